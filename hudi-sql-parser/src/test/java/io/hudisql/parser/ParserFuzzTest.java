@@ -1,0 +1,108 @@
+package io.hudisql.parser;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Damages valid statements at random. For a soak, set hudisql.fuzz.seed and hudisql.fuzz.inputs.
+ */
+class ParserFuzzTest {
+  private static final long SEED = Long.getLong("hudisql.fuzz.seed", 1);
+  private static final int INPUTS = Integer.getInteger("hudisql.fuzz.inputs", 20_000);
+
+  private static final List<List<String>> STATEMENTS =
+      List.of(
+          words("DELETE FROM db . t AS x WHERE a IN ( SELECT /*+ h */ b FROM u ) ;"),
+          words("WITH a ( x ) AS ( SELECT 1 ) , b AS ( SELECT 2 ) DELETE FROM t"),
+          words("UPDATE `t` SET a . b = m [ 'k' ] , c = CASE WHEN d THEN 1. ELSE end END WHERE e"),
+          words(
+              "MERGE WITH SCHEMA EVOLUTION INTO t USING ( SELECT * FROM u ) s ON t . k = s . k"
+                  + " WHEN MATCHED AND NOT a THEN UPDATE SET a = 1 WHEN MATCHED THEN UPDATE SET *"
+                  + " WHEN NOT MATCHED BY TARGET THEN INSERT ( a , b ) VALUES ( 1 , r'x' )"
+                  + " WHEN NOT MATCHED BY SOURCE THEN DELETE"));
+  private static final List<String> NOISE =
+      words("' \" ` \\ /* */ -- \n \r \0 \uffff \ud83d 😀 é ; ( ) [ ] . r' $ ==");
+
+  private enum Outcome {
+    STATEMENT,
+    NOT_OURS,
+    SYNTAX_ERROR
+  }
+
+  @Test
+  void yieldsOnlyStatementsOrSyntaxErrors() {
+    Random random = new Random(SEED);
+    Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
+    for (int i = 0; i < INPUTS; i++) {
+      String sql = damagedStatement(random);
+      try {
+        outcomes.merge(check(sql), 1, Integer::sum);
+      } catch (RuntimeException | AssertionError failure) {
+        throw new AssertionError("seed " + SEED + ", input " + i + ": " + sql, failure);
+      }
+    }
+
+    assertThat(outcomes).containsOnlyKeys(Outcome.values());
+  }
+
+  private static Outcome check(String sql) {
+    try {
+      Optional<Statement> statement = StatementParser.parse(sql);
+      statement.ifPresent(parsed -> checkFragments(sql, parsed));
+      return statement.isPresent() ? Outcome.STATEMENT : Outcome.NOT_OURS;
+    } catch (SqlSyntaxException error) {
+      checkPosition(sql, error.position());
+      // A name in this style is the lexer's, and means nothing to a user.
+      assertThat(error.problem()).doesNotContain("QUOTED_NAME", "OPERATOR", "WORD");
+      return Outcome.SYNTAX_ERROR;
+    }
+  }
+
+  private static void checkFragments(String sql, Statement statement) {
+    int previousEnd = 0;
+    for (Fragment fragment : Fragments.expressionsOf(statement)) {
+      checkPosition(sql, fragment.start());
+      assertThat(fragment.start().offset()).isGreaterThanOrEqualTo(previousEnd);
+      assertThat(fragment.text())
+          .isNotEmpty()
+          .isEqualTo(sql.substring(fragment.start().offset(), fragment.endOffset()));
+      previousEnd = fragment.endOffset();
+    }
+  }
+
+  private static void checkPosition(String sql, Position position) {
+    String before = sql.substring(0, position.offset());
+    assertThat(position.line()).isEqualTo(1 + before.chars().filter(c -> c == '\n').count());
+    assertThat(position.column()).isEqualTo(before.length() - before.lastIndexOf('\n'));
+  }
+
+  private static String damagedStatement(Random random) {
+    List<String> words = new ArrayList<>(pick(random, STATEMENTS));
+    for (int edits = 1 + random.nextInt(3); edits > 0 && !words.isEmpty(); edits--) {
+      int at = random.nextInt(words.size());
+      switch (random.nextInt(5)) {
+        case 0 -> words.remove(at);
+        case 1 -> words.add(at, pick(random, NOISE));
+        case 2 -> words.add(at, pick(random, pick(random, STATEMENTS)));
+        case 3 -> words.set(at, words.get(at) + pick(random, NOISE));
+        default -> words.subList(at, words.size()).clear();
+      }
+    }
+    return String.join(" ", words);
+  }
+
+  private static <T> T pick(Random random, List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  private static List<String> words(String text) {
+    return List.of(text.split(" ", -1));
+  }
+}
