@@ -1,0 +1,119 @@
+package io.hudisql.core.parquet;
+
+import java.io.IOException;
+import java.util.List;
+
+/** Applies a patch to the column chunks of a row group, encoding only the pages that change. */
+final class ChunkPatcher {
+  private final List<Leaf> leaves;
+  private final ParquetSettings settings;
+  private final PageCodec codec;
+  private final ByteSink sourceBytes = new ByteSink();
+  private final Entries decoded;
+  private final Entries openPage;
+
+  ChunkPatcher(List<Leaf> leaves, ParquetSettings settings, PageCodec codec) {
+    this.leaves = leaves;
+    this.settings = settings;
+    this.codec = codec;
+    decoded = new Entries(leaves.get(0), null);
+    openPage = new Entries(leaves.get(0), null);
+  }
+
+  /** A leaf's patched chunk, which is valid until the next call. */
+  EncodedChunk patch(SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch)
+      throws IOException {
+    Leaf leaf = leaves.get(leafIndex);
+    ChunkBuilder out = new ChunkBuilder(leaf, settings, codec, openPage);
+    if (appendReplacement(rowGroup, leaf, patch, out)) {
+      return out.finish();
+    }
+    SourceChunk source = rowGroup.read(leafIndex, leaf, sourceBytes);
+    LeafEdits edits = patch.editsFor(leaf);
+    EncodedChunk unchanged = source.unchanged();
+    if (unchanged != null && edits.isEmpty()) {
+      return unchanged;
+    }
+    if (!source.isRowAligned()) {
+      encodeAfresh(source, edits, out);
+      return out.finish();
+    }
+    boolean changed = patchPages(source, edits, out, /* openLastPage= */ false);
+    return unchanged == null || changed ? out.finish() : unchanged;
+  }
+
+  /** Appends a leaf's patched rows to a chunk that more rows will follow. */
+  void patchInto(SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch, ChunkBuilder out)
+      throws IOException {
+    Leaf leaf = leaves.get(leafIndex);
+    if (appendReplacement(rowGroup, leaf, patch, out)) {
+      return;
+    }
+    SourceChunk source = rowGroup.read(leafIndex, leaf, new ByteSink());
+    // A lone page may have been too short to judge a dictionary by, so it gets a new hearing.
+    if (out.isEmpty() && source.isRowAligned() && source.pages.size() > 1) {
+      patchPages(source, patch.editsFor(leaf), out, /* openLastPage= */ true);
+    } else {
+      encodeAfresh(source, patch.editsFor(leaf), out);
+    }
+  }
+
+  private static boolean appendReplacement(
+      SourceRowGroup rowGroup, Leaf leaf, RowGroupPatch patch, ChunkBuilder out)
+      throws IOException {
+    RowCursor replacement = patch.replacementFor(leaf);
+    if (replacement != null) {
+      out.append(replacement, rowGroup.rowCount() - patch.deleteCount());
+    }
+    return replacement != null;
+  }
+
+  /** Copies or rewrites each page, and says whether it rewrote any. */
+  private boolean patchPages(
+      SourceChunk source, LeafEdits edits, ChunkBuilder out, boolean openLastPage)
+      throws IOException {
+    Dictionary dictionary = source.decodeDictionary(codec);
+    out.adopt(dictionary);
+    boolean changed = false;
+    int firstRow = 0;
+    for (int i = 0; i < source.pages.size(); i++) {
+      Page page = source.pages.get(i);
+      int endRow = firstRow + page.rowCount;
+      boolean rewrite = !out.canCopy(page) || (openLastPage && i == source.pages.size() - 1);
+      if (rewrite || edits.hasEditBefore(endRow)) {
+        codec.decode(source.leaf, page, dictionary, decoded);
+        rewrite = rewrite || edits.skipToRealChange(decoded, firstRow, endRow);
+      }
+      if (rewrite) {
+        out.beginRewrite(page);
+        edits.splice(new RowCursor(decoded), firstRow, endRow, out);
+        out.endRewrite();
+        changed = true;
+      } else {
+        out.copy(page);
+      }
+      firstRow = endRow;
+    }
+    return changed;
+  }
+
+  /** Treats the source as new rows, whatever its pages and dictionary were. */
+  private void encodeAfresh(SourceChunk source, LeafEdits edits, ChunkBuilder out)
+      throws IOException {
+    Dictionary dictionary = source.decodeDictionary(codec);
+    Entries rows = new Entries(source.leaf, null);
+    int firstRow = 0;
+    for (int i = 0; i < source.pages.size(); i++) {
+      codec.decode(source.leaf, source.pages.get(i), dictionary, decoded);
+      rows.add(RowCursor.selectAll(decoded));
+      // The last row is held back, as the next page may continue it.
+      int heldBack = i == source.pages.size() - 1 ? 0 : 1;
+      int endRow = firstRow + rows.levels().rowCount() - heldBack;
+      RowCursor cursor = new RowCursor(rows);
+      edits.splice(cursor, firstRow, endRow, out);
+      rows = new Entries(source.leaf, null);
+      rows.add(cursor.select(heldBack));
+      firstRow = endRow;
+    }
+  }
+}

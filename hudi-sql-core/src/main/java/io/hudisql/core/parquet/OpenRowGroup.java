@@ -1,0 +1,62 @@
+package io.hudisql.core.parquet;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The row group that is still growing in memory. */
+final class OpenRowGroup {
+  private final List<Leaf> leaves;
+  private final ParquetSettings settings;
+  private final PageCodec codec;
+  private final List<Entries> pageBuffers = new ArrayList<>();
+  private final List<ChunkBuilder> chunks = new ArrayList<>();
+  private int rowCount;
+
+  OpenRowGroup(List<Leaf> leaves, ParquetSettings settings, PageCodec codec) {
+    this.leaves = leaves;
+    this.settings = settings;
+    this.codec = codec;
+  }
+
+  int rowCount() {
+    return rowCount;
+  }
+
+  /** Counts rows, which the caller then appends to each of the chunks returned. */
+  List<ChunkBuilder> extendBy(int rows) {
+    rowCount = Math.addExact(rowCount, rows);
+    for (int i = chunks.size(); i < leaves.size(); i++) {
+      if (i == pageBuffers.size()) {
+        pageBuffers.add(new Entries(leaves.get(i), null));
+      }
+      chunks.add(new ChunkBuilder(leaves.get(i), settings, codec, pageBuffers.get(i)));
+    }
+    return chunks;
+  }
+
+  long estimatedSize() {
+    long size = 0;
+    for (ChunkBuilder chunk : chunks) {
+      size += chunk.estimatedSize();
+    }
+    return size;
+  }
+
+  /** Writes the rows as a row group, if there are any, and starts anew. */
+  void flushTo(FileAssembler file) throws IOException {
+    if (rowCount > 0) {
+      for (ChunkBuilder chunk : chunks) {
+        file.write(chunk.finish());
+      }
+      file.endRowGroup(rowCount);
+    }
+    chunks.clear();
+    rowCount = 0;
+  }
+
+  void discard() {
+    chunks.clear();
+    pageBuffers.clear();
+  }
+}

@@ -1,0 +1,90 @@
+package io.hudisql.core.parquet;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.schema.MessageType;
+
+/** Rows shredded into their leaf columns. */
+public final class RowBuffer {
+  private final MessageType schema;
+  private final List<Leaf> leaves;
+  private final LeafValues[] values;
+  private final Map<Integer, byte[]> constants = new HashMap<>();
+  private int rowCount;
+
+  /** An empty buffer. */
+  public RowBuffer(MessageType schema) {
+    this.schema = schema;
+    leaves = Leaf.allOf(schema);
+    values = leaves.stream().map(LeafValues::new).toArray(LeafValues[]::new);
+  }
+
+  /** The schema of the rows. */
+  public MessageType schema() {
+    return schema;
+  }
+
+  /** The buffer of a leaf, numbered as in {@link MessageType#getColumns()}. */
+  public LeafValues leaf(int index) {
+    return values[index];
+  }
+
+  /**
+   * Gives a top-level BINARY leaf one value in every row. Nothing is then added to that leaf. The
+   * value survives {@link #clear()}.
+   */
+  public void setConstant(int leafIndex, byte[] value) {
+    leaves.get(leafIndex).requireTopLevelBinary();
+    constants.put(leafIndex, value.clone());
+  }
+
+  /** Counts a row, once each leaf has its entries. */
+  public void endRow() {
+    rowCount++;
+  }
+
+  /** The rows ended since the last {@link #clear()}. */
+  public int rowCount() {
+    return rowCount;
+  }
+
+  /** About how much memory the rows take. */
+  public long byteSize() {
+    long size = 0;
+    for (LeafValues leaf : values) {
+      size += leaf.byteSize();
+    }
+    return size;
+  }
+
+  /** Forgets the rows, and keeps the constants and the memory. */
+  public void clear() {
+    for (LeafValues leaf : values) {
+      leaf.entries().clear();
+    }
+    rowCount = 0;
+  }
+
+  List<Leaf> leaves() {
+    return leaves;
+  }
+
+  /** A cursor at the first row of a leaf. */
+  RowCursor cursor(int leafIndex) {
+    Leaf leaf = leaves.get(leafIndex);
+    byte[] constant = constants.get(leafIndex);
+    Entries entries = values[leafIndex].entries();
+    int expected = constant == null ? rowCount : 0;
+    if (entries.levels().rowCount() != expected) {
+      throw new IllegalStateException(
+          "Column "
+              + leaf
+              + " was given "
+              + entries.levels().rowCount()
+              + " rows, not "
+              + expected);
+    }
+    return constant == null ? new RowCursor(entries) : RowCursor.constant(leaf, constant);
+  }
+}

@@ -1,0 +1,123 @@
+package io.hudisql.core.parquet;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Set;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.EncodingStats;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.MessageType;
+
+/** An open Parquet file whose row groups a {@link ColumnarFileWriter} can patch. */
+public final class SourceFile implements Closeable {
+  @SuppressWarnings("deprecation") // Version 1 pages name their dictionary encoding so.
+  private static final Set<Encoding> VALUE_ENCODINGS =
+      EnumSet.of(Encoding.PLAIN, Encoding.PLAIN_DICTIONARY, Encoding.RLE_DICTIONARY);
+
+  /** A chunk is patched in one array. */
+  private static final long MAX_CHUNK_BYTES = Integer.MAX_VALUE - 1024;
+
+  private final SeekableInputStream in;
+  private final ParquetMetadata footer;
+
+  private SourceFile(SeekableInputStream in, ParquetMetadata footer) {
+    this.in = in;
+    this.footer = footer;
+  }
+
+  /** Opens the file and reads its footer. */
+  public static SourceFile open(InputFile file) throws IOException {
+    SeekableInputStream in = file.newStream();
+    try {
+      return new SourceFile(in, ParquetFileReader.readFooter(file, readOptions(file), in));
+    } catch (IOException | RuntimeException e) {
+      try {
+        in.close();
+      } catch (IOException suppressed) {
+        e.addSuppressed(suppressed);
+      }
+      throw e;
+    }
+  }
+
+  /** The file's footer. */
+  public ParquetMetadata footer() {
+    return footer;
+  }
+
+  /** How many row groups the file has. */
+  public int rowGroupCount() {
+    return footer.getBlocks().size();
+  }
+
+  /** How many rows a row group has. */
+  public int rowCount(int rowGroup) {
+    return rowGroup(rowGroup).rowCount();
+  }
+
+  /**
+   * Whether this file's pages are valid in a file of that schema and codec, and of kinds that the
+   * patcher reads. The schemas may differ in their root name and field ids.
+   */
+  public boolean canBePatchedAs(MessageType schema, CompressionCodecName codec) {
+    for (int rowGroup = 0; rowGroup < rowGroupCount(); rowGroup++) {
+      if (!hasPatchablePages(rowGroup, codec)) {
+        return false;
+      }
+    }
+    return hasLayoutOf(schema);
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  SourceRowGroup rowGroup(int index) {
+    return new SourceRowGroup(in, footer.getBlocks().get(index));
+  }
+
+  boolean hasLayoutOf(MessageType schema) {
+    return !isEncrypted() && Layouts.haveSameFields(footer.getFileMetaData().getSchema(), schema);
+  }
+
+  boolean hasPatchablePages(int rowGroup, CompressionCodecName codec) {
+    BlockMetaData block = footer.getBlocks().get(rowGroup);
+    return !isEncrypted()
+        && block.getRowCount() <= Integer.MAX_VALUE
+        && block.getColumns().stream().allMatch(column -> isPatchable(column, codec));
+  }
+
+  private boolean isEncrypted() {
+    return footer.getFileMetaData().getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED;
+  }
+
+  private static boolean isPatchable(ColumnChunkMetaData column, CompressionCodecName codec) {
+    EncodingStats pages = column.getEncodingStats();
+    return column.getCodec() == codec
+        && column.getTotalSize() <= MAX_CHUNK_BYTES
+        && pages != null
+        && !pages.usesV2Pages()
+        && VALUE_ENCODINGS.containsAll(pages.getDataEncodings());
+  }
+
+  /** An encrypted footer needs the keys that a Hadoop file's configuration leads to. */
+  private static ParquetReadOptions readOptions(InputFile file) {
+    if (file instanceof HadoopInputFile) {
+      HadoopInputFile hadoopFile = (HadoopInputFile) file;
+      return HadoopReadOptions.builder(hadoopFile.getConfiguration(), hadoopFile.getPath()).build();
+    }
+    return ParquetReadOptions.builder().build();
+  }
+}
