@@ -181,20 +181,21 @@
                 </path>
               </annotationProcessorPaths>
             </configuration>
+            <!--
+              Analysis has passes of its own, whose classes are not used, so that what a quick build
+              compiled does not count as checked. Both use the testCompile goal, which does not make
+              its output the module's artifact.
+            -->
             <executions>
-              <!--
-                A pass of its own, whose classes are not used: at release 8 javac warns about
-                @NullMarked's MODULE target, and that warning cannot be turned off.
-              -->
               <execution>
                 <id>analyse-main</id>
                 <phase>process-classes</phase>
                 <goals>
-                  <!-- Unlike compile, this goal does not make its output the module's artifact. -->
                   <goal>testCompile</goal>
                 </goals>
                 <configuration>
                   <compileSourceRoots>${project.compileSourceRoots}</compileSourceRoots>
+                  <!-- At release 8, javac always warns about the MODULE target of @NullMarked. -->
                   <testRelease>9</testRelease>
                   <outputDirectory>${project.build.directory}/analysed-classes</outputDirectory>
                   <failOnWarning>true</failOnWarning>
@@ -207,8 +208,13 @@
                 </configuration>
               </execution>
               <execution>
-                <id>default-testCompile</id>
+                <id>analyse-tests</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
+                  <outputDirectory>${project.build.directory}/analysed-test-classes</outputDirectory>
                   <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-Xlint:rawtypes,unchecked</arg>
