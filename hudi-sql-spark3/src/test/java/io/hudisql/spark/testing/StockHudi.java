@@ -1,0 +1,119 @@
+package io.hudisql.spark.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hudisql.spark.testing.StockHudiProcess.Reply;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Hudi's own Spark SQL, in a JVM without the product. Each bundle gets one JVM, started on first
+ * use and ended with this one. All tests share its session, so give tables there unique names.
+ */
+public final class StockHudi implements SqlEngine {
+  private static final Map<Path, StockHudi> RUNNING = new ConcurrentHashMap<>();
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Path log;
+  private final Writer requests;
+  private final BufferedReader replies;
+
+  private StockHudi(Path bundle) {
+    Path folder = ScratchFolders.create("stock-hudi");
+    log = folder.resolve("stderr.log");
+    try {
+      Process process =
+          new ProcessBuilder(command(bundle))
+              .directory(folder.toFile())
+              .redirectError(log.toFile())
+              .start();
+      requests = process.outputWriter(UTF_8);
+      replies = process.inputReader(UTF_8);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** The release that the product is built on. */
+  public static StockHudi current() {
+    return withBundle(TestClasspath.hudiBundle());
+  }
+
+  public static StockHudi withBundle(Path bundleJar) {
+    return RUNNING.computeIfAbsent(bundleJar.toAbsolutePath(), StockHudi::new);
+  }
+
+  @Override
+  public synchronized QueryResult sql(String statement) {
+    Reply reply;
+    try {
+      requests.write(JSON.writeValueAsString(statement) + "\n");
+      requests.flush();
+      reply = nextReply();
+    } catch (IOException failure) {
+      throw new UncheckedIOException("Lost stock Hudi's JVM; see " + log, failure);
+    }
+    if (reply.error() != null) {
+      throw new IllegalStateException("Stock Hudi failed: " + reply.error());
+    }
+    return reply.result();
+  }
+
+  /** Reads the table's folder, and checks that it gives the rows that {@code engine} reads. */
+  public void assertReadsSameRows(SqlEngine engine, String table) {
+    QueryResult expected = engine.sql("SELECT * FROM " + table);
+    // Stock Hudi finds no columns in a table that was never written.
+    String columns =
+        expected.rows().isEmpty()
+            ? "*"
+            : expected.columns().stream().map(name -> "`" + name + "`").collect(joining(", "));
+    RowAssertions.assertSameRows(
+        "Stock Hudi's reread of " + table, read(engine.location(table), columns), expected.rows());
+  }
+
+  private synchronized List<String> read(Path location, String columns) {
+    sql("CREATE OR REPLACE TEMPORARY VIEW reread USING hudi OPTIONS (path '" + location + "')");
+    return rows("SELECT " + columns + " FROM reread");
+  }
+
+  private Reply nextReply() throws IOException {
+    for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+      if (line.startsWith(StockHudiProcess.REPLY_MARK)) {
+        return JSON.readValue(line.substring(StockHudiProcess.REPLY_MARK.length()), Reply.class);
+      }
+    }
+    throw new IOException("It ended without a reply");
+  }
+
+  private static List<String> command(Path bundle) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(argument -> argument.startsWith("--add-opens"))
+        .forEach(command::add);
+    for (String name : List.of("user.timezone", "file.encoding", "log4j2.configurationFile")) {
+      command.add("-D" + name + "=" + System.getProperty(name, ""));
+    }
+    // Its statements are short, so the optimising compiler would only take a core from the tests.
+    command.addAll(List.of("-Xmx2g", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"));
+    command.add("-cp");
+    command.add(
+        Stream.concat(TestClasspath.withoutProductOrHudi().stream(), Stream.of(bundle))
+            .map(Path::toString)
+            .collect(joining(File.pathSeparator)));
+    command.add(StockHudiProcess.class.getName());
+    return command;
+  }
+}

@@ -1,0 +1,57 @@
+package io.hudisql.spark.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JVM behind {@link StockHudi}. It answers each line of input, a statement as a JSON string,
+ * with one {@link Reply}, and ends when its input does.
+ */
+final class StockHudiProcess {
+  /** Starts each reply's line, since the JVM and libraries print to standard output too. */
+  static final String REPLY_MARK = "reply:";
+
+  record Reply(@Nullable QueryResult result, @Nullable String error) {}
+
+  private StockHudiProcess() {}
+
+  public static void main(String[] args) throws IOException {
+    PrintStream replies = new PrintStream(System.out, true, UTF_8);
+    System.setOut(System.err);
+    SparkSession spark =
+        LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
+            .config("spark.sql.extensions", "org.apache.spark.sql.hudi.HoodieSparkSessionExtension")
+            .config(
+                "spark.sql.catalog.spark_catalog",
+                "org.apache.spark.sql.hudi.catalog.HoodieCatalog")
+            .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+            .config("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
+            // Hudi's timeline server would listen on every interface.
+            .config("hoodie.embed.timeline.server", false)
+            .getOrCreate();
+    ObjectMapper json = new ObjectMapper();
+    BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+      Reply reply = answer(spark, json.readValue(line, String.class));
+      replies.println(REPLY_MARK + json.writeValueAsString(reply));
+    }
+    // Hudi leaves threads behind that would keep the JVM alive.
+    System.exit(0);
+  }
+
+  private static Reply answer(SparkSession spark, String statement) {
+    try {
+      return new Reply(QueryResult.of(spark.sql(statement)), null);
+    } catch (Exception | LinkageError | AssertionError failure) {
+      return new Reply(null, Failures.describe(failure));
+    }
+  }
+}
