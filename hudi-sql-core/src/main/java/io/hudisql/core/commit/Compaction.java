@@ -1,0 +1,199 @@
+package io.hudisql.core.commit;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.service.Heartbeat;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.timeline.Instants;
+import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.write.WriteContext;
+import io.hudisql.core.write.WrittenFile;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hudi.avro.model.HoodieCompactionOperation;
+import org.apache.hudi.avro.model.HoodieCompactionPlan;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.CompactionUtils;
+import org.apache.hudi.common.util.Option;
+
+/** Folds logs into base files through Hudi's compaction protocol, with our own writers. */
+public final class Compaction {
+  private static final String STATEMENT = "COMPACT";
+  private static final long LARGE_LOG_BYTES = 16 << 20;
+
+  private final Transactions transactions;
+  private final Rewriter rewriter;
+
+  public Compaction(Transactions transactions, Rewriter rewriter) {
+    this.transactions = transactions;
+    this.rewriter = rewriter;
+  }
+
+  /**
+   * Whether, with this new log, reading its slice's logs has come to cost more than folding them
+   * in.
+   */
+  public static boolean isDue(WrittenFile log, Snapshot before) {
+    Settings settings = before.definition().settings();
+    Slice slice =
+        before.slices(Collections.singleton(log.group().getPartitionPath())).stream()
+            .filter(candidate -> candidate.group().equals(log.group()))
+            .findAny()
+            .get();
+    long baseBytes = slice.base().map(DataFile::bytes).orElse(0L);
+    long logBytes = slice.bytes() - baseBytes + log.stat().getFileSizeInBytes();
+    return settings.inlineCompaction()
+        && (slice.logs().size() + 1 >= settings.maxLogFiles()
+            || logBytes > Math.max(LARGE_LOG_BYTES, baseBytes * 2 / 3));
+  }
+
+  /** Plans and runs a compaction of the slices that pass both tests, if there are any. */
+  public Optional<String> compact(Predicate<String> partitions, Predicate<Slice> wanted)
+      throws IOException {
+    return transactions
+        .lock()
+        .holding(
+            () -> {
+              Optional<String> time = schedule(partitions, wanted);
+              if (time.isPresent()) {
+                execute(time.get());
+              }
+              return time;
+            });
+  }
+
+  /** Puts a plan on the timeline and returns its instant. */
+  public Optional<String> schedule(Predicate<String> partitions, Predicate<Slice> wanted)
+      throws IOException {
+    return transactions
+        .lock()
+        .holding(
+            () -> {
+              Snapshot snapshot = transactions.handle().latest();
+              HoodieTableMetaClient table = snapshot.metaClient();
+              Set<HoodieFileGroupId> planned = new PendingServices(table).groups();
+              List<HoodieCompactionOperation> operations =
+                  snapshot.slices(partitions).stream()
+                      .filter(
+                          slice ->
+                              !slice.logs().isEmpty()
+                                  && !planned.contains(slice.group())
+                                  && wanted.test(slice))
+                      .map(Compaction::operation)
+                      .collect(Collectors.toList());
+              // Before version 8, the log of a write that is still running would land in the old
+              // slice.
+              boolean unsafe =
+                  snapshot.definition().version() < 8
+                      && !table.getCommitsTimeline().filterPendingExcludingCompaction().empty();
+              if (operations.isEmpty() || unsafe) {
+                return Optional.empty();
+              }
+              String time = Instants.nextTime(table, Instants.zone(table.getTableConfig()), "");
+              table
+                  .getActiveTimeline()
+                  .saveToCompactionRequested(
+                      table.getInstantGenerator().getCompactionRequestedInstant(time),
+                      HoodieCompactionPlan.newBuilder()
+                          .setOperations(operations)
+                          .setVersion(CompactionUtils.LATEST_COMPACTION_METADATA_VERSION)
+                          .setExtraMetadata(Collections.singletonMap(Commits.OPERATION, STATEMENT))
+                          .build());
+              return Optional.of(time);
+            });
+  }
+
+  private static HoodieCompactionOperation operation(Slice slice) {
+    return HoodieCompactionOperation.newBuilder()
+        .setPartitionPath(slice.partition())
+        .setFileId(slice.fileId())
+        .setBaseInstantTime(slice.baseInstant())
+        .setDataFilePath(slice.base().map(DataFile::name).orElse(null))
+        .setDeltaFilePaths(slice.logs().stream().map(DataFile::name).collect(Collectors.toList()))
+        .setMetrics(Collections.emptyMap())
+        .build();
+  }
+
+  /**
+   * Runs a planned compaction, ours or Hudi's, unless it is done or another process is running it.
+   */
+  public void execute(String time) throws IOException {
+    transactions.runLocked(
+        STATEMENT,
+        transaction -> {
+          Snapshot snapshot = transaction.snapshot();
+          HoodieTableMetaClient table = snapshot.metaClient();
+          Option<HoodieInstant> pending =
+              table
+                  .getActiveTimeline()
+                  .filterPendingCompactionTimeline()
+                  .filter(instant -> instant.requestedTime().equals(time))
+                  .firstInstant();
+          if (pending.isPresent()) {
+            HoodieCompactionPlan plan = CompactionUtils.getCompactionPlan(table, time);
+            if (pending.get().isRequested()) {
+              table.getActiveTimeline().transitionCompactionRequestedToInflight(pending.get());
+            } else if (!isOurs(plan) && !Heartbeat.hasStopped(table, snapshot.definition(), time)) {
+              throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+                  snapshot.definition().name(),
+                  "compaction "
+                      + time
+                      + " of the same files is running elsewhere. Let it end; if its process is dead, roll it back with CALL run_rollback_inflight_tableservice");
+            }
+            WriteContext context = transaction.beginCompaction(time);
+            transaction.commit(rewriter.rewrite(snapshot, context, plannedSlices(snapshot, plan)));
+          }
+          return time;
+        });
+  }
+
+  private static boolean isOurs(HoodieCompactionPlan plan) {
+    return plan.getExtraMetadata() != null
+        && plan.getExtraMetadata().containsKey(Commits.OPERATION);
+  }
+
+  /** The slices without the logs that were written after the plan, which stay logs. */
+  private static List<Slice> plannedSlices(Snapshot snapshot, HoodieCompactionPlan plan) {
+    Map<HoodieFileGroupId, List<String>> logs = new HashMap<>();
+    plan.getOperations()
+        .forEach(
+            operation ->
+                logs.put(
+                    new HoodieFileGroupId(operation.getPartitionPath(), operation.getFileId()),
+                    operation.getDeltaFilePaths()));
+    return snapshot
+        .slices(
+            logs.keySet().stream()
+                .map(HoodieFileGroupId::getPartitionPath)
+                .collect(Collectors.toSet()))
+        .stream()
+        .filter(slice -> logs.containsKey(slice.group()))
+        .map(
+            slice ->
+                slice.withLogs(
+                    slice.logs().stream()
+                        .filter(
+                            log ->
+                                logs.getOrDefault(slice.group(), Collections.emptyList())
+                                    .contains(log.name()))
+                        .collect(Collectors.toList())))
+        .collect(Collectors.toList());
+  }
+
+  /** Writes a new base file for each slice, on executors. */
+  public interface Rewriter {
+    List<WrittenFile> rewrite(Snapshot snapshot, WriteContext context, List<Slice> slices);
+  }
+}

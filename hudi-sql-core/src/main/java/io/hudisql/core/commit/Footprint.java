@@ -1,0 +1,97 @@
+package io.hudisql.core.commit;
+
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.PendingServices;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+
+/** What one attempt of a statement read and wrote. */
+public final class Footprint {
+  private final List<Predicate<String>> partitionsRead = new CopyOnWriteArrayList<>();
+  private final Set<HoodieFileGroupId> groupsWritten = new HashSet<>();
+
+  /** The result depends on every partition that passes the test, those yet to exist included. */
+  public void read(Predicate<String> partitions) {
+    partitionsRead.add(partitions);
+  }
+
+  void wrote(HoodieFileGroupId group) {
+    groupsWritten.add(group);
+  }
+
+  /** Fails unless the attempt would have done the same on {@code now} as it did on {@code then}. */
+  void check(Snapshot then, Snapshot now, TableDefinition definitionThen) {
+    checkDefinition(definitionThen, now.definition());
+    then.commits()
+        .lastInstant()
+        .ifPresent(
+            last ->
+                loseIf(
+                    !now.commits().containsInstant(last),
+                    "its history was restored or archived meanwhile"));
+    loseIf(
+        !now.metaClient()
+            .getActiveTimeline()
+            .getRestoreTimeline()
+            .filterInflightsAndRequested()
+            .empty(),
+        "a restore of it is under way");
+    for (HoodieInstant instant : now.commits().getInstants()) {
+      if (!then.commits().containsInstant(instant)) {
+        checkCommit(instant.requestedTime(), Commits.read(now.metaClient(), instant));
+      }
+    }
+    Set<HoodieFileGroupId> newlyPlanned = new PendingServices(now.metaClient()).groups();
+    if (!newlyPlanned.isEmpty()) {
+      newlyPlanned.removeAll(new PendingServices(then.metaClient()).groups());
+      loseIf(
+          !Collections.disjoint(newlyPlanned, groupsWritten),
+          "a compaction or clustering of the same files was planned meanwhile");
+    }
+  }
+
+  private static void checkDefinition(TableDefinition then, TableDefinition now) {
+    loseIf(!then.hasColumnsOf(now), "its columns or constraints changed meanwhile");
+    loseIf(
+        then.version() != now.version() || !then.indexes().equals(now.indexes()),
+        "its version or indexes changed meanwhile");
+  }
+
+  private void checkCommit(String instant, HoodieCommitMetadata commit) {
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    commit
+        .getWriteStats()
+        .forEach(
+            stat -> groups.add(new HoodieFileGroupId(stat.getPartitionPath(), stat.getFileId())));
+    Commits.replacedGroups(commit)
+        .forEach(
+            (partition, ids) ->
+                ids.forEach(id -> groups.add(new HoodieFileGroupId(partition, id))));
+    loseIf(
+        !Collections.disjoint(groups, groupsWritten),
+        "commit " + instant + " changed the same files");
+    if (WriteOperationType.canUpdateSchema(commit.getOperationType())) {
+      for (String partition : Commits.touchedPartitions(commit)) {
+        loseIf(
+            partitionsRead.stream().anyMatch(read -> read.test(partition)),
+            "commit " + instant + " changed rows that the statement read");
+      }
+    }
+  }
+
+  private static void loseIf(boolean conflict, String reason) {
+    if (conflict) {
+      throw new LostRace(reason);
+    }
+  }
+}

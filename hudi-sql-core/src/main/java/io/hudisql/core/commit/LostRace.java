@@ -1,0 +1,10 @@
+package io.hudisql.core.commit;
+
+/** Another commit made this attempt's snapshot stale. The statement can run again. */
+public final class LostRace extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public LostRace(String reason) {
+    super(reason);
+  }
+}

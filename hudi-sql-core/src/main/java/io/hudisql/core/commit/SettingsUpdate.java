@@ -1,0 +1,43 @@
+package io.hudisql.core.commit;
+
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.StoredSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+
+/** Changes the settings that are stored with a table. */
+public final class SettingsUpdate {
+  private SettingsUpdate() {}
+
+  /** Stores those of the settings that are news to the table; if none is, it writes nothing. */
+  public static void declare(
+      Snapshot snapshot, Map<String, String> settings, Supplier<Transactions> transactions)
+      throws IOException {
+    Map<String, String> news = new TreeMap<>(settings);
+    news.keySet()
+        .removeIf(
+            key -> snapshot.definition().config().contains(key) || !StoredSettings.isStorable(key));
+    news.entrySet().removeAll(StoredSettings.read(snapshot.metaClient()).entrySet());
+    if (!news.isEmpty()) {
+      apply(transactions.get(), stored -> stored.putAll(news));
+    }
+  }
+
+  public static void apply(Transactions transactions, Consumer<Map<String, String>> change)
+      throws IOException {
+    transactions
+        .lock()
+        .holding(
+            () -> {
+              HoodieTableMetaClient table = transactions.handle().open();
+              Map<String, String> stored = StoredSettings.read(table);
+              change.accept(stored);
+              StoredSettings.write(table, stored);
+              return stored;
+            });
+  }
+}

@@ -1,0 +1,322 @@
+package io.hudisql.core.commit;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.service.HudiEngine;
+import io.hudisql.core.service.MetadataTable;
+import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.snapshot.ColumnStats;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.IndexedColumns;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.Instants;
+import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.write.Destination;
+import io.hudisql.core.write.FileSchemas;
+import io.hudisql.core.write.WriteContext;
+import io.hudisql.core.write.WrittenFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.CommitUtils;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.table.action.rollback.RollbackUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One attempt to change a table: {@link #begin}, write files, {@link #commit}. Closing undoes the
+ * rest.
+ */
+public final class Transaction implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
+
+  private final TableLock lock;
+  private final HudiEngine engine;
+  private final TableDefinition storedDefinition;
+  private final Footprint footprint = new Footprint();
+  private final Map<String, String> notes = new TreeMap<>();
+  private final Map<String, List<String>> replaced = new HashMap<>();
+  private Snapshot snapshot;
+  private WriteOperationType operation = WriteOperationType.UPSERT;
+  private String action = "";
+  private @Nullable PendingWrite write;
+  private @Nullable IndexedColumns indexed;
+  private boolean metadataTouched;
+  private boolean committed;
+  private boolean closed;
+  private boolean upkeepDue;
+  private boolean metadataCompactionDue;
+
+  Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine) {
+    this.snapshot = snapshot;
+    this.storedDefinition = snapshot.definition();
+    this.lock = lock;
+    this.engine = engine;
+    notes.put(Commits.OPERATION, statement);
+  }
+
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  public Footprint footprint() {
+    return footprint;
+  }
+
+  /** Makes the commit give the table a new schema, under which the rest of the attempt works. */
+  public void redefine(TableDefinition definition) {
+    snapshot = snapshot.redefined(definition);
+  }
+
+  /** Adds an entry to the commit's extra metadata. */
+  public void note(String key, String value) {
+    notes.put(key, value);
+  }
+
+  /** Puts a pending commit on the timeline, which will write and replace these file groups. */
+  public WriteContext begin(
+      WriteOperationType operationType, List<Destination> destinations, List<Slice> dropped)
+      throws IOException {
+    operation = operationType;
+    action =
+        CommitUtils.getCommitActionType(operation, snapshot.definition().config().getTableType());
+    HoodieCommitMetadata plan = new HoodieCommitMetadata();
+    plan.setOperationType(operation);
+    notes.forEach(plan::addMetadata);
+    destinations.forEach(
+        destination ->
+            destination
+                .slice()
+                .ifPresent(slice -> plan.addWriteStat(slice.partition(), planned(slice))));
+    for (Slice slice : dropped) {
+      footprint.wrote(slice.group());
+      replaced
+          .computeIfAbsent(slice.partition(), partition -> new ArrayList<>())
+          .add(slice.fileId());
+    }
+    return lock.holding(
+        () -> {
+          Snapshot now = snapshot.handle().latest();
+          if (new Upkeep(now, engine).rollBackDeadWriters()) {
+            now = snapshot.handle().latest();
+          }
+          footprint.check(snapshot, now, storedDefinition);
+          HoodieTableMetaClient table = now.metaClient();
+          PendingWrite started =
+              new PendingWrite(
+                  table,
+                  snapshot.definition(),
+                  Instants.nextTime(table, Instants.zone(table.getTableConfig()), ""));
+          write = started;
+          Instants.request(table, action, started.time());
+          Instants.start(table, action, started.time(), plan);
+          return admitTasks(started);
+        });
+  }
+
+  /**
+   * Takes over a compaction that is inflight on the timeline. The caller holds the lock throughout.
+   */
+  WriteContext beginCompaction(String time) throws IOException {
+    operation = WriteOperationType.COMPACT;
+    action = HoodieTimeline.COMMIT_ACTION;
+    PendingWrite started = new PendingWrite(snapshot.metaClient(), snapshot.definition(), time);
+    write = started;
+    started.keepOnly(Collections.emptyList());
+    return admitTasks(started);
+  }
+
+  private WriteContext admitTasks(PendingWrite started) throws IOException {
+    started.admitTasks();
+    TableDefinition table = snapshot.definition();
+    indexed =
+        table.indexes().contains("column_stats")
+            ? IndexedColumns.of(snapshot.metaClient(), table)
+            : null;
+    return new WriteContext(
+        table,
+        started.time(),
+        indexed,
+        operation == WriteOperationType.COMPACT
+            ? new HashMap<>()
+            : new PendingServices(snapshot.metaClient()).compactions());
+  }
+
+  /** Rollback of a version 6 table finds the logs to undo through these. */
+  private HoodieWriteStat planned(Slice slice) {
+    footprint.wrote(slice.group());
+    HoodieWriteStat stat = new HoodieWriteStat();
+    stat.setPartitionPath(slice.partition());
+    stat.setFileId(slice.fileId());
+    stat.setPrevCommit(slice.baseInstant());
+    return stat;
+  }
+
+  public void commit(List<WrittenFile> files) throws IOException {
+    PendingWrite pending = Objects.requireNonNull(write, "begin comes first");
+    pending.keepOnly(files);
+    if (indexed != null) {
+      LogRanges.complete(snapshot, files, indexed);
+      files.forEach(
+          file ->
+              ColumnStats.remember(
+                  snapshot.definition(),
+                  file.stat().getPartitionPath(),
+                  file.name(),
+                  file.ranges()));
+    }
+    lock.holding(
+        () -> {
+          Snapshot now = snapshot.handle().latest();
+          footprint.check(snapshot, now, storedDefinition);
+          checkNotRolledBack(now.metaClient(), pending.time());
+          HoodieCommitMetadata commit = describe(now, files);
+          pending.declarePartitions(
+              commit.getPartitionToWriteStats().keySet().stream()
+                  .filter(
+                      partition ->
+                          !now.partitions().contains(partition)
+                              || now.slices(Collections.singleton(partition)).isEmpty())
+                  .collect(Collectors.toSet()));
+          metadataTouched = true;
+          metadataCompactionDue =
+              new MetadataTable(now.redefined(snapshot.definition()), engine)
+                  .record(pending.time(), commit, files);
+          complete(now.metaClient(), pending.time(), commit);
+          upkeepDue = metadataCompactionDue || Upkeep.isDue(now);
+          return commit;
+        });
+  }
+
+  private static void checkNotRolledBack(HoodieTableMetaClient table, String time)
+      throws IOException {
+    boolean pending = table.getActiveTimeline().filterInflights().containsInstant(time);
+    for (HoodieInstant rollback :
+        table.getActiveTimeline().filterPendingRollbackTimeline().getInstants()) {
+      pending &=
+          rollback.requestedTime().compareTo(time) < 0
+              || !RollbackUtils.getRollbackPlan(table, rollback)
+                  .getInstantToRollback()
+                  .getCommitTime()
+                  .equals(time);
+    }
+    if (!pending) {
+      throw new LostRace("another writer rolled it back");
+    }
+  }
+
+  private HoodieCommitMetadata describe(Snapshot now, List<WrittenFile> files) {
+    Map<String, String> extra = new HashMap<>(CarriedMetadata.of(now));
+    extra.putAll(notes);
+    HoodieCommitMetadata commit =
+        CommitUtils.buildMetadata(
+            files.stream().map(WrittenFile::stat).collect(Collectors.toList()),
+            replaced,
+            Option.of(extra),
+            operation,
+            FileSchemas.committed(snapshot.definition()),
+            action);
+    commit.setCompacted(operation == WriteOperationType.COMPACT);
+    return commit;
+  }
+
+  /** A call that fails may still have taken effect, so the timeline has the last word. */
+  private void complete(HoodieTableMetaClient table, String time, HoodieCommitMetadata commit)
+      throws IOException {
+    try {
+      Instants.complete(table, Instants.zone(table.getTableConfig()), action, time, commit);
+    } catch (IOException | RuntimeException failure) {
+      try {
+        committed = Commits.completed(snapshot.handle().open()).containsInstant(time);
+      } catch (RuntimeException unknown) {
+        Objects.requireNonNull(write).abandon();
+        write = null;
+        throw ErrorClass.HUDI_COMMIT_UNKNOWN
+            .with(storedDefinition.name(), time, failure)
+            .causedBy(failure);
+      }
+      if (!committed) {
+        throw failure;
+      }
+    }
+    committed = true;
+    Commits.remember(table, time, commit);
+  }
+
+  /** The instant of the commit, once it is in. */
+  public Optional<String> version() {
+    return committed && write != null ? Optional.of(write.time()) : Optional.empty();
+  }
+
+  /** Never fails: the outcome is settled, and the next writer clears what is left. */
+  @Override
+  public void close() {
+    if (write == null || closed) {
+      return;
+    }
+    closed = true;
+    // A cancelled statement arrives here interrupted, and could not use the file system.
+    boolean interrupted = Thread.interrupted();
+    PendingWrite pending = write;
+    try {
+      if (!committed) {
+        lock.holding(() -> undo(pending));
+      }
+      pending.end();
+      if (upkeepDue) {
+        lock.holding(
+            () -> {
+              new Upkeep(snapshot.handle().latest(), engine).run(metadataCompactionDue);
+              return this;
+            });
+      }
+    } catch (IOException | RuntimeException e) {
+      pending.abandon();
+      LOG.warn(
+          "Could not tidy {} after instant {}; a later statement will",
+          storedDefinition.name(),
+          pending.time(),
+          e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private PendingWrite undo(PendingWrite pending) throws IOException {
+    Snapshot now = snapshot.handle().latest();
+    HoodieTimeline others =
+        now.metaClient()
+            .getCommitsTimeline()
+            .filterInflightsAndRequested()
+            .filter(instant -> !instant.requestedTime().equals(pending.time()));
+    pending.discardFiles(others.empty());
+    // A compaction's plan stays, since logs may have been written on top of it.
+    if (operation != WriteOperationType.COMPACT) {
+      if (metadataTouched && !now.definition().indexes().isEmpty()) {
+        new Upkeep(now, engine).rollBack(pending.time());
+      } else {
+        Instants.withdraw(now.metaClient(), action, pending.time());
+      }
+    }
+    return pending;
+  }
+}

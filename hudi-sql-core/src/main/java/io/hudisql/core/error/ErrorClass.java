@@ -1,0 +1,73 @@
+package io.hudisql.core.error;
+
+import java.util.Locale;
+
+/** Every error of the product: a stable name, a SQLSTATE and a message that says what to do. */
+public enum ErrorClass {
+  HUDI_AMBIGUOUS_COLUMN_ORDER(
+      "42000",
+      "The query has the columns of %s in another order: %s. Write INSERT ... BY NAME to match them by name, or list the columns after the table's name to match them by position."),
+  HUDI_BUNDLE_UNSUPPORTED(
+      "0A000",
+      "hudi-sql needs a Hudi 1.2 Spark bundle on the classpath, and found %s. Add org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0 with --packages or --jars."),
+  HUDI_CHECK_VIOLATION("23514", "A row for %s breaks the constraint %s: %s. Nothing was written."),
+  HUDI_COLUMN_NOT_STORABLE("42000", "Hudi cannot store column %s: %s."),
+  HUDI_COMMITTED_WITH_ERROR(
+      "58030",
+      "The statement is committed to %s as version %s, so do not run it again. A later step failed: %s"),
+  HUDI_COMMIT_UNKNOWN(
+      "40003",
+      "Storage failed while version %2$s of %1$s was being committed, and cannot say whether it arrived. Look for that version in the table's history before you run the statement again. Cause: %3$s"),
+  HUDI_CONCURRENT_CHANGE("40001", "The statement was not applied to %s, because %s. Run it again."),
+  HUDI_DUPLICATE_KEY(
+      "23505",
+      "Duplicate primary key %2$s in %1$s: %3$s. Nothing was written. To let INSERT replace rows, set hoodie.spark.sql.insert.into.operation=upsert or give the table an ordering field."),
+  HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
+  HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
+  HUDI_INVALID_PROPERTY("22023", "Invalid value '%2$s' for %1$s: %3$s."),
+  HUDI_KEYS_SPELLED_ALIKE(
+      "23505",
+      "Two different primary keys of %s would both be stored as '%s', and Hudi would take them for one. Nothing was written. Change one of the keys."),
+  HUDI_LOCATION_IN_USE("42710", "Cannot create %s at location %s: %s."),
+  HUDI_LOCK_TIMEOUT(
+      "55P03",
+      "Could not lock %s within %s seconds, because another writer holds the lock. Nothing was written. Run the statement again, or raise hoodie.write.lock.wait_time_ms."),
+  HUDI_META_COLUMN_ASSIGNED("42808", "Column %2$s of %1$s is kept by Hudi and cannot be assigned."),
+  HUDI_NOT_A_TABLE(
+      "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
+  HUDI_NO_SAFE_LOCK(
+      "55000",
+      "Cannot write %s safely: %s:// storage offers no lock. Set hoodie.write.lock.provider, or, if only one process ever writes the table, hoodie.write.concurrency.mode=SINGLE_WRITER."),
+  HUDI_NULL_KEY(
+      "23502",
+      "A row for %s has a NULL or empty primary key (%s). Nothing was written. Filter such rows out or give them a key."),
+  HUDI_NULL_VALUE("23502", "Column %2$s of %1$s cannot be NULL: %3$s. Nothing was written."),
+  HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
+  HUDI_UNDECLARED_INDEX(
+      "55000",
+      "Cannot write %s: its files were placed by %s, which the table does not declare. Set %s."),
+  HUDI_UNSUPPORTED_FEATURE("0A000", "Table %s uses %s, which hudi-sql cannot %s."),
+  HUDI_UNSUPPORTED_OPERATION("0A000", "Cannot %s on Hudi table %s: %s."),
+  HUDI_WRITE_FAILED("58030", "The statement failed and %s is unchanged. Cause: %s"),
+  MERGE_CARDINALITY_VIOLATION(
+      "23K01",
+      "More than one source row would change the same row of %s. Nothing was written. Reduce the source to one row for each target row.");
+
+  private final String sqlState;
+  private final String template;
+
+  ErrorClass(String sqlState, String template) {
+    this.sqlState = sqlState;
+    this.template = template;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  /** The error, with {@code values} put into its message. */
+  public HudiSqlException with(Object... values) {
+    String text = String.format(Locale.ROOT, template, values);
+    return new HudiSqlException(this, "[" + name() + "] " + text + " SQLSTATE: " + sqlState);
+  }
+}

@@ -1,0 +1,62 @@
+package io.hudisql.core.keys;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableProperties;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.apache.hudi.index.bucket.partition.NumBucketsFunction;
+
+/** The simple bucket index: each bucket of a partition is one file group. */
+public final class Buckets implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final NumBucketsFunction counts;
+  private final List<String> hashFields;
+
+  private Buckets(NumBucketsFunction counts, List<String> hashFields) {
+    this.counts = counts;
+    this.hashFields = hashFields;
+  }
+
+  public static Optional<Buckets> of(HoodieTableMetaClient table, TableDefinition definition) {
+    Settings settings = definition.settings();
+    if (!settings.bucketIndex()) {
+      return Optional.empty();
+    }
+    List<String> fields =
+        settings
+            .text(Settings.BUCKET_FIELDS)
+            .map(TableProperties::columnList)
+            .orElse(definition.keyFields());
+    return Optional.of(
+        new Buckets(NumBucketsFunction.fromMetaClient(table, settings.buckets()), fields));
+  }
+
+  public int count(String partition) {
+    return counts.getNumBuckets(partition);
+  }
+
+  public int bucketOf(String partition, String recordKey) {
+    return BucketIdentifier.getBucketId(recordKey, hashFields, count(partition));
+  }
+
+  /** Fails if another writer has put the rows in buckets, which new rows would not follow. */
+  public static void checkDeclared(TableDefinition table, List<Slice> slices) {
+    // One random id in four million starts like a bucket's, so all of them must.
+    boolean bucketed =
+        !slices.isEmpty()
+            && slices.stream().allMatch(slice -> slice.fileId().matches("0000\\d{4}-.*"));
+    if (bucketed && !table.createdHere() && !table.settings().bucketIndex()) {
+      throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
+          table.name(),
+          "a bucket index",
+          "the table properties hoodie.index.type=BUCKET and " + Settings.BUCKETS);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.hudisql.core.log;
+
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.HoodieLogFileReader;
+import org.apache.hudi.common.table.log.block.HoodieCommandBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+
+/** Lists a slice's committed data and delete blocks in the order that they apply. */
+public final class LogBlocks implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int READ_BUFFER_BYTES = 64 << 10;
+
+  private final TableDefinition table;
+  private final Set<String> committed;
+  private final Set<String> pending;
+  private final String firstActive;
+
+  public LogBlocks(Snapshot snapshot) {
+    table = snapshot.definition();
+    HoodieTimeline all = snapshot.metaClient().getActiveTimeline().getWriteTimeline();
+    // From version 8 the snapshot has already chosen whole log files.
+    committed = table.version() < 8 ? times(snapshot.commits()) : Collections.emptySet();
+    pending = times(all.filterInflightsAndRequested());
+    firstActive = all.getFirstNonSavepointCommit().map(HoodieInstant::requestedTime).orElse("");
+  }
+
+  private static Set<String> times(HoodieTimeline timeline) {
+    return timeline
+        .getInstantsAsStream()
+        .map(HoodieInstant::requestedTime)
+        .collect(Collectors.toSet());
+  }
+
+  /** The blocks' contents are read when asked for. */
+  public List<HoodieLogBlock> of(Slice slice, HoodieStorage storage) throws IOException {
+    List<HoodieLogBlock> blocks = new ArrayList<>();
+    for (DataFile log : slice.logs()) {
+      HoodieLogFile file =
+          new HoodieLogFile(
+              new StoragePath(table.folder(slice.partition()), log.name()), log.bytes());
+      String keyField =
+          table.hasMetaFields()
+              ? HoodieRecord.RECORD_KEY_METADATA_FIELD
+              : table.config().getRecordKeyFieldProp();
+      try (HoodieLogFileReader reader =
+          new HoodieLogFileReader(storage, file, null, READ_BUFFER_BYTES, false, false, keyField)) {
+        while (reader.hasNext()) {
+          add(reader.next(), file, blocks);
+        }
+      }
+    }
+    return blocks;
+  }
+
+  private void add(HoodieLogBlock block, HoodieLogFile file, List<HoodieLogBlock> blocks)
+      throws IOException {
+    Map<HeaderMetadataType, String> header = block.getLogBlockHeader();
+    if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {
+      // Before version 8 a failed writer may leave a torn block; later it would be lost data.
+      if (table.version() >= 8) {
+        throw new IOException("The committed log file " + file.getPath() + " is damaged");
+      }
+    } else if (block instanceof HoodieCommandBlock) {
+      blocks.removeIf(
+          earlier -> instant(earlier).equals(header.get(HeaderMetadataType.TARGET_INSTANT_TIME)));
+    } else if (block.isDataOrDeleteBlock() && isCommitted(instant(block))) {
+      String compacted = header.get(HeaderMetadataType.COMPACTED_BLOCK_TIMES);
+      if (compacted == null) {
+        blocks.add(block);
+      } else {
+        replace(Arrays.asList(compacted.split(",", -1)), block, blocks);
+      }
+    }
+  }
+
+  /** Log compaction writes a block that stands where the blocks that it merged stood. */
+  private static void replace(
+      List<String> instants, HoodieLogBlock merged, List<HoodieLogBlock> blocks) {
+    int place = blocks.size();
+    for (int i = 0; i < blocks.size(); i++) {
+      if (instants.contains(instant(blocks.get(i)))
+          || instant(blocks.get(i)).equals(instant(merged))) {
+        place = i + 1;
+      }
+    }
+    blocks.add(place, merged);
+    blocks.removeIf(block -> instants.contains(instant(block)));
+  }
+
+  private boolean isCommitted(String instant) {
+    return table.version() >= 8
+        || committed.contains(instant)
+        || (instant.compareTo(firstActive) < 0 && !pending.contains(instant));
+  }
+
+  private static String instant(HoodieLogBlock block) {
+    return block.getLogBlockHeader().getOrDefault(HeaderMetadataType.INSTANT_TIME, "");
+  }
+}

@@ -1,0 +1,47 @@
+package io.hudisql.core.service;
+
+import io.hudisql.core.table.TableDefinition;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.client.BaseHoodieWriteClient;
+import org.apache.hudi.client.HoodieJavaWriteClient;
+import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.metadata.HoodieTableMetadataWriter;
+import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+
+/** Runs Hudi's services in this process: right for work that grows with files, not with rows. */
+public final class DriverEngine implements HudiEngine {
+  private final HoodieJavaEngineContext context;
+
+  public DriverEngine(Configuration conf) {
+    context = new HoodieJavaEngineContext(new HadoopStorageConfiguration(conf));
+  }
+
+  /** Whether keeping the table's indexes takes no reading of rows. */
+  public static boolean suits(TableDefinition table) {
+    return Arrays.asList("files", "column_stats", "partition_stats")
+        .containsAll(HudiConfigs.wantedIndexes(table));
+  }
+
+  @Override
+  public EngineType type() {
+    return EngineType.JAVA;
+  }
+
+  @Override
+  public BaseHoodieWriteClient<?, ?, ?, ?> client(HoodieWriteConfig config) {
+    return new HoodieJavaWriteClient<>(context, config);
+  }
+
+  @Override
+  public HoodieTableMetadataWriter<?, ?> metadataWriter(
+      HoodieWriteConfig config, Option<String> instant) {
+    return JavaHoodieBackedTableMetadataWriter.create(
+        context.getStorageConf(), config, HoodieFailedWritesCleaningPolicy.LAZY, context, instant);
+  }
+}

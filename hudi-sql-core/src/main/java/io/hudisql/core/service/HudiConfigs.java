@@ -1,0 +1,135 @@
+package io.hudisql.core.service;
+
+import io.hudisql.core.snapshot.IndexedColumns;
+import io.hudisql.core.table.Retention;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.TableDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.index.record.HoodieRecordIndex;
+
+/** Builds Hudi's write configuration so that it changes nothing about the table by itself. */
+public final class HudiConfigs {
+  private static final String GLOBAL_RECORD_INDEX =
+      HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key();
+  private static final String PARTITIONED_RECORD_INDEX =
+      HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key();
+  static final String METADATA_COMPACTION = "hoodie.metadata.compact.max.delta.commits";
+  static final int METADATA_COMMITS_PER_COMPACTION = 20;
+
+  private HudiConfigs() {}
+
+  /** The indexes that the table has; for a table of ours without commits, those it asks for. */
+  public static Set<String> wantedIndexes(TableDefinition table) {
+    Set<String> indexes = new TreeSet<>(table.indexes());
+    Settings settings = table.settings();
+    if (indexes.isEmpty() && table.createdHere() && settings.flag("hoodie.metadata.enable", true)) {
+      indexes.add("files");
+      if (settings.flag("hoodie.metadata.index.column.stats.enable", table.version() >= 8)) {
+        indexes.add("column_stats");
+      }
+      if (settings.flag("hoodie.metadata.index.bloom.filter.enable", false)) {
+        indexes.add("bloom_filters");
+      }
+      if (settings.indexType().contains("RECORD_")
+          || partitionedRecordIndexAsked(settings)
+          || settings.flag(
+              GLOBAL_RECORD_INDEX, settings.flag("hoodie.metadata.record.index.enable", false))) {
+        indexes.add("record_index");
+      }
+    }
+    return indexes;
+  }
+
+  private static boolean partitionedRecordIndexAsked(Settings settings) {
+    return settings.indexType().equals("RECORD_LEVEL_INDEX")
+        || settings.flag(PARTITIONED_RECORD_INDEX, false);
+  }
+
+  /** For Hudi's lock providers, which read the user's settings. */
+  public static HoodieWriteConfig forLock(TableDefinition table) {
+    return builder(table, userProperties(table)).build();
+  }
+
+  /** For calls made with the table's lock already held. */
+  public static HoodieWriteConfig forServices(
+      HoodieTableMetaClient metaClient, TableDefinition table, EngineType engine) {
+    Properties properties = userProperties(table);
+    properties
+        .keySet()
+        .removeIf(
+            key ->
+                key.toString().startsWith("hoodie.write.lock.")
+                    || key.toString().startsWith("hoodie.bucket.")
+                    || key.equals("hoodie.metadata.record.index.enable"));
+    properties.putIfAbsent(METADATA_COMPACTION, Integer.toString(METADATA_COMMITS_PER_COMPACTION));
+    Retention.policy(table.settings().asMap())
+        .ifPresent(policy -> properties.put(Settings.CLEAN_POLICY, policy));
+    properties.put(Settings.INDEX_TYPE, "SIMPLE");
+    properties.put("hoodie.write.concurrency.mode", "SINGLE_WRITER");
+    // Hudi's other policies would roll back a live writer that sends no heartbeat.
+    properties.put("hoodie.clean.failed.writes.policy", "NEVER");
+    properties.put("hoodie.embed.timeline.server", "false");
+    properties.put("hoodie.write.markers.type", "DIRECT");
+    properties.put("hoodie.write.auto.upgrade", "false");
+    properties.put("hoodie.auto.adjust.lock.configs", "false");
+    properties.put("hoodie.write.complex.keygen.validation.enable", "false");
+    addIndexes(metaClient, table, properties);
+    HoodieInstantTimeGenerator.setCommitTimeZone(table.config().getTimelineTimezone());
+    return builder(table, properties).withEngineType(engine).build();
+  }
+
+  /** Hudi drops, or leaves stale, each index that the configuration does not name. */
+  private static void addIndexes(
+      HoodieTableMetaClient metaClient, TableDefinition table, Properties properties) {
+    Set<String> indexes = wantedIndexes(table);
+    boolean partitioned =
+        metaClient
+            .getIndexForMetadataPartition("record_index")
+            .map(HoodieRecordIndex::isPartitioned)
+            .orElse(partitionedRecordIndexAsked(table.settings()));
+    Map<String, Boolean> flags = new HashMap<>();
+    flags.put("hoodie.metadata.enable", !indexes.isEmpty());
+    flags.put("hoodie.metadata.index.column.stats.enable", indexes.contains("column_stats"));
+    flags.put("hoodie.metadata.index.bloom.filter.enable", indexes.contains("bloom_filters"));
+    flags.put(GLOBAL_RECORD_INDEX, indexes.contains("record_index") && !partitioned);
+    flags.put(PARTITIONED_RECORD_INDEX, indexes.contains("record_index") && partitioned);
+    flags.put(
+        "hoodie.metadata.index.secondary.enable",
+        indexes.stream().anyMatch(index -> index.startsWith("secondary_index")));
+    flags.put(
+        "hoodie.metadata.index.expression.enable",
+        indexes.stream().anyMatch(index -> index.startsWith("expr_index")));
+    flags.put("hoodie.metadata.auto.delete.partitions", false);
+    flags.put("hoodie.metadata.streaming.write.enabled", false);
+    flags.forEach((key, value) -> properties.put(key, value.toString()));
+    if (indexes.contains("column_stats")) {
+      properties.put(
+          HoodieMetadataConfig.COLUMN_STATS_INDEX_FOR_COLUMNS.key(),
+          String.join(",", IndexedColumns.of(metaClient, table).names()));
+    }
+  }
+
+  private static Properties userProperties(TableDefinition table) {
+    Properties properties = new Properties();
+    table.settings().asMap().forEach(properties::setProperty);
+    return properties;
+  }
+
+  private static HoodieWriteConfig.Builder builder(TableDefinition table, Properties properties) {
+    return HoodieWriteConfig.newBuilder()
+        .withProperties(properties)
+        .withPath(table.location())
+        .forTable(table.config().getTableName())
+        .withSchema(table.schemaJson())
+        .withWriteTableVersion(table.version());
+  }
+}

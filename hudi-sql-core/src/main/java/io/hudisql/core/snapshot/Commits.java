@@ -1,0 +1,71 @@
+package io.hudisql.core.snapshot;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.timeline.TimelineUtils;
+
+/** Reads completed commits. They never change, so the recent ones are kept. */
+public final class Commits {
+  /** The extra-metadata key that marks a commit as ours; its value names the statement. */
+  public static final String OPERATION = "hudi-sql.operation";
+
+  private static final Cache<String, HoodieCommitMetadata> RECENT =
+      Caffeine.newBuilder()
+          .maximumWeight(50_000)
+          .weigher((String key, HoodieCommitMetadata commit) -> 20 + commit.getWriteStats().size())
+          .softValues()
+          .build();
+
+  private Commits() {}
+
+  public static HoodieTimeline completed(HoodieTableMetaClient table) {
+    return table.getActiveTimeline().getCommitsTimeline().filterCompletedInstants();
+  }
+
+  public static HoodieCommitMetadata read(HoodieTableMetaClient table, HoodieInstant instant) {
+    return Objects.requireNonNull(
+        RECENT.get(
+            key(table, instant.requestedTime()),
+            key -> {
+              try {
+                return TimelineUtils.getCommitMetadata(instant, table.getActiveTimeline());
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            }));
+  }
+
+  public static void remember(
+      HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
+    RECENT.put(key(table, instant), commit);
+  }
+
+  public static Map<String, List<String>> replacedGroups(HoodieCommitMetadata commit) {
+    return commit instanceof HoodieReplaceCommitMetadata
+        ? ((HoodieReplaceCommitMetadata) commit).getPartitionToReplaceFileIds()
+        : Collections.emptyMap();
+  }
+
+  public static Set<String> touchedPartitions(HoodieCommitMetadata commit) {
+    Set<String> partitions = new HashSet<>(commit.getPartitionToWriteStats().keySet());
+    partitions.addAll(replacedGroups(commit).keySet());
+    return partitions;
+  }
+
+  private static String key(HoodieTableMetaClient table, String instant) {
+    return table.getBasePath() + "@" + instant;
+  }
+}

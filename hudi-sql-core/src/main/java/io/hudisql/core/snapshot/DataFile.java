@@ -1,0 +1,36 @@
+package io.hudisql.core.snapshot;
+
+import java.io.Serializable;
+
+/** A base file or a log file. */
+public final class DataFile implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String name;
+  private final long bytes;
+
+  private final boolean mayHoldDeletes;
+
+  public DataFile(String name, long bytes) {
+    this(name, bytes, true);
+  }
+
+  DataFile(String name, long bytes, boolean mayHoldDeletes) {
+    this.name = name;
+    this.bytes = bytes;
+    this.mayHoldDeletes = mayHoldDeletes;
+  }
+
+  /** For a log file: false only where its commit is known to have deleted nothing in it. */
+  public boolean mayHoldDeletes() {
+    return mayHoldDeletes;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+}

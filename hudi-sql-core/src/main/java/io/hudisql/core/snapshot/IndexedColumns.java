@@ -1,0 +1,101 @@
+package io.hudisql.core.snapshot;
+
+import io.hudisql.core.table.TableDefinition;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.metadata.HoodieIndexVersion;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.util.Lazy;
+
+/** The columns whose statistics a table's metadata table keeps. */
+public final class IndexedColumns implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final String INDEX = HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS;
+
+  private final List<String> names;
+  private final HoodieIndexVersion version;
+
+  private final transient Map<String, HoodieSchema> types;
+
+  private IndexedColumns(Map<String, HoodieSchema> types, HoodieIndexVersion version) {
+    this.names = new ArrayList<>(types.keySet());
+    this.types = types;
+    this.version = version;
+  }
+
+  /** The list that the table has recorded, or else Hudi's choice under the settings. */
+  public static IndexedColumns of(HoodieTableMetaClient table, TableDefinition definition) {
+    HoodieIndexVersion version =
+        HoodieTableMetadataUtil.existingIndexVersionOrDefault(INDEX, table);
+    Properties properties = new Properties();
+    definition
+        .settings()
+        .asMap()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("hoodie.metadata.index.column.stats.")) {
+                properties.setProperty(key, value);
+              }
+            });
+    if (!definition.createdHere()) {
+      table
+          .getIndexForMetadataPartition(INDEX)
+          .ifPresent(
+              index ->
+                  properties.putIfAbsent(
+                      HoodieMetadataConfig.COLUMN_STATS_INDEX_FOR_COLUMNS.key(),
+                      String.join(",", index.getSourceFields())));
+    }
+    HoodieSchema schema = HoodieSchemaUtils.addMetadataFields(definition.schema());
+    Map<String, HoodieSchema> types =
+        new LinkedHashMap<>(
+            HoodieTableMetadataUtil.getColumnsToIndex(
+                definition.config(),
+                HoodieMetadataConfig.newBuilder().fromProperties(properties).build(),
+                Lazy.eagerly(Option.of(schema)),
+                Option.of(HoodieRecord.HoodieRecordType.AVRO),
+                version));
+    if (definition.config().shouldDropPartitionColumns()) {
+      types.keySet().removeAll(definition.partitionFields());
+    }
+    return new IndexedColumns(types, version);
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  /** On the driver only. */
+  Map<String, HoodieSchema> types() {
+    return types;
+  }
+
+  public HoodieIndexVersion version() {
+    return version;
+  }
+
+  /** Records the list in the table, where Hudi's readers look before they skip files. */
+  public void register(HoodieTableMetaClient table) {
+    table.buildIndexDefinition(
+        HoodieIndexDefinition.newBuilder()
+            .withIndexName(INDEX)
+            .withIndexType(INDEX)
+            .withIndexFunction(INDEX)
+            .withSourceFields(names)
+            .withVersion(version)
+            .withIndexOptions(Collections.emptyMap())
+            .build());
+  }
+}

@@ -1,0 +1,168 @@
+package io.hudisql.core.snapshot;
+
+import io.hudisql.core.table.TableDefinition;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.engine.HoodieEngineContext;
+import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
+import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.hudi.storage.StoragePath;
+
+/** A table as one set of whole commits left it. */
+public final class Snapshot {
+  private final TableHandle handle;
+  private final HoodieTableMetaClient table;
+  private final TableDefinition definition;
+  private final HoodieTimeline commits;
+  private final FileListing listing;
+
+  Snapshot(
+      TableHandle handle,
+      HoodieTableMetaClient table,
+      TableDefinition definition,
+      HoodieTimeline commits,
+      FileListing listing) {
+    this.handle = handle;
+    this.table = table;
+    this.definition = definition;
+    this.commits = commits;
+    this.listing = listing;
+  }
+
+  /** The same files under the schema that a statement is about to commit. */
+  public Snapshot redefined(TableDefinition newDefinition) {
+    return new Snapshot(handle, table, newDefinition, commits, listing);
+  }
+
+  public TableHandle handle() {
+    return handle;
+  }
+
+  /** Its timeline is this snapshot's: never reload it. */
+  public HoodieTableMetaClient metaClient() {
+    return table;
+  }
+
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  public HoodieTimeline commits() {
+    return commits;
+  }
+
+  public Set<String> partitions() {
+    return listing.partitions(() -> readMetadata(HoodieTableMetadata::getAllPartitionPaths));
+  }
+
+  public List<Slice> slices(Predicate<String> partitionFilter) {
+    return slices(partitions().stream().filter(partitionFilter).collect(Collectors.toList()));
+  }
+
+  public List<Slice> slices(Collection<String> partitions) {
+    return listing.slices(
+        partitions.stream().filter(partitions()::contains).collect(Collectors.toList()),
+        this::loadSlices);
+  }
+
+  /** What a partition will hold once {@code commit}, made on this snapshot, is in. */
+  public List<Slice> slicesAfter(String partition, String instant, HoodieCommitMetadata commit) {
+    return FileListing.after(slices(Collections.singleton(partition)), partition, instant, commit);
+  }
+
+  private Map<String, List<Slice>> loadSlices(List<String> partitions) {
+    if (commits.empty()) {
+      return Collections.emptyMap();
+    }
+    return readMetadata(
+        metadata -> {
+          // Pending compactions must be in the view, or the logs written since would be missed.
+          HoodieTimeline visible =
+              table
+                  .getActiveTimeline()
+                  .getWriteTimeline()
+                  .filter(
+                      instant ->
+                          instant.isCompleted()
+                              ? commits.containsInstant(instant)
+                              : instant.getAction().equals(HoodieTimeline.COMPACTION_ACTION));
+          String last = visible.lastInstant().get().requestedTime();
+          HoodieTableFileSystemView view = new HoodieTableFileSystemView(metadata, table, visible);
+          try {
+            view.loadPartitions(partitions);
+            Map<String, List<Slice>> slices = new HashMap<>();
+            for (String partition : partitions) {
+              slices.put(
+                  partition,
+                  view.getLatestMergedFileSlicesBeforeOrOn(partition, last)
+                      .map(Slice::of)
+                      .map(this::withoutLaterLogs)
+                      .filter(slice -> !slice.files().isEmpty())
+                      .sorted(Comparator.comparing(Slice::fileId))
+                      .collect(Collectors.toList()));
+            }
+            return slices;
+          } finally {
+            view.close();
+          }
+        });
+  }
+
+  /** From version 8 a log is named after its commit. Before that, readers judge block by block. */
+  private Slice withoutLaterLogs(Slice slice) {
+    if (definition.version() < 8) {
+      return slice;
+    }
+    return slice.withLogs(
+        slice.logs().stream()
+            .filter(
+                log -> {
+                  String instant =
+                      FSUtils.getDeltaCommitTimeFromLogPath(new StoragePath(log.name()));
+                  return commits.containsInstant(instant)
+                      || !table.getActiveTimeline().containsInstant(instant);
+                })
+            .collect(Collectors.toList()));
+  }
+
+  /** Opens the metadata table, or file listing where there is none, for one lookup. */
+  public <T> T readMetadata(MetadataLookup<T> lookup) {
+    HoodieEngineContext context = new HoodieLocalEngineContext(table.getStorageConf());
+    HoodieMetadataConfig config =
+        HoodieMetadataConfig.newBuilder().enable(true).withMetadataIndexColumnStats(true).build();
+    try (HoodieTableMetadata metadata =
+        table.getTableConfig().isMetadataTableAvailable()
+            ? new HoodieBackedTableMetadata(
+                context, table.getStorage(), config, definition.location(), true)
+            : new FileSystemBackedTableMetadata(
+                context, table.getTableConfig(), table.getStorage(), definition.location())) {
+      return lookup.apply(metadata);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new HoodieException("Could not read the metadata of " + definition.name(), e);
+    }
+  }
+
+  /** A question to the metadata table. */
+  public interface MetadataLookup<T> {
+    T apply(HoodieTableMetadata metadata) throws IOException;
+  }
+}

@@ -1,0 +1,5 @@
+/** One committed state of a table: its file slices and their statistics. */
+@NullMarked
+package io.hudisql.core.snapshot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package io.hudisql.core.storage;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/**
+ * Hadoop's checksummed local file system, less the {@code chmod} process that it starts for each
+ * new file when its native library is missing. Those processes cost more than a small commit does.
+ */
+public final class LocalFiles extends LocalFileSystem {
+  public LocalFiles() {
+    super(new Raw());
+  }
+
+  /** Makes {@code conf} use this class, unless the user has chosen another for local files. */
+  public static void useIn(Configuration conf) {
+    if (conf.get("fs.file.impl") == null && File.separatorChar == '/') {
+      conf.set("fs.file.impl", LocalFiles.class.getName());
+      conf.setBoolean("fs.file.impl.disable.cache", true);
+    }
+  }
+
+  private static final class Raw extends RawLocalFileSystem {
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+      if (permission.getStickyBit()) {
+        super.setPermission(path, permission);
+      } else {
+        Files.setPosixFilePermissions(
+            pathToFile(path).toPath(), PosixFilePermissions.fromString(permission.toString()));
+      }
+    }
+  }
+}

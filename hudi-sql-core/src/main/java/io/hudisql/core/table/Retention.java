@@ -1,0 +1,37 @@
+package io.hudisql.core.table;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** How long a table keeps old versions. Until that is declared, nothing of it is cleaned. */
+public final class Retention {
+  private static final String VERSIONS_RETAINED = "hoodie.clean.fileversions.retained";
+
+  private Retention() {}
+
+  public static boolean isDeclared(Map<String, String> settings) {
+    return policy(settings).isPresent();
+  }
+
+  /** Hudi's cleaning policy: the one named, or else the one that the given amount implies. */
+  public static Optional<String> policy(Map<String, String> settings) {
+    Optional<String> named = value(settings, Settings.CLEAN_POLICY);
+    if (named.isPresent()) {
+      return named.map(policy -> policy.toUpperCase(Locale.ROOT));
+    }
+    if (value(settings, Settings.COMMITS_RETAINED).isPresent()) {
+      return Optional.of("KEEP_LATEST_COMMITS");
+    }
+    if (value(settings, VERSIONS_RETAINED).isPresent()) {
+      return Optional.of("KEEP_LATEST_FILE_VERSIONS");
+    }
+    return value(settings, Settings.HOURS_RETAINED).map(hours -> "KEEP_LATEST_BY_HOURS");
+  }
+
+  /** Hudi 0.x spelled these keys with "cleaner", and 1.x still accepts that. */
+  private static Optional<String> value(Map<String, String> settings, String key) {
+    return Optional.ofNullable(
+        settings.getOrDefault(key, settings.get(key.replace(".clean.", ".cleaner."))));
+  }
+}

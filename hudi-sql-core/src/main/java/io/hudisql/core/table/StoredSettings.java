@@ -1,0 +1,100 @@
+package io.hudisql.core.table;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.storage.Storage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.storage.StoragePath;
+
+/**
+ * What Hudi leaves to job settings, and what we add, kept under the table's {@code .hoodie}. Each
+ * change is a new numbered file, so that a reader never meets a missing or half-written one.
+ */
+public final class StoredSettings {
+  /** The declared columns, as Spark's JSON: order, NOT NULL, CHAR, small integers and comments. */
+  public static final String COLUMNS = "hudi-sql.columns";
+
+  /** Set on tables that we created, whose partition paths spell every value in one way. */
+  public static final String CREATED_HERE = "hudi-sql.created";
+
+  private static final String FORMAT = "hudi-sql.format";
+  private static final String FORMAT_VERSION = "1";
+  private static final Pattern NAME = Pattern.compile("settings-(\\d{10})\\.properties");
+
+  private StoredSettings() {}
+
+  public static StoragePath folder(HoodieTableMetaClient table) {
+    return new StoragePath(table.getMetaPath(), "hudi-sql");
+  }
+
+  public static Map<String, String> read(HoodieTableMetaClient table) throws IOException {
+    Map<String, String> settings = new TreeMap<>();
+    long latest = latest(table);
+    if (latest > 0) {
+      Properties stored = new Properties();
+      try (InputStream in = table.getStorage().open(file(table, latest))) {
+        stored.load(in);
+      }
+      stored.stringPropertyNames().forEach(key -> settings.put(key, stored.getProperty(key)));
+      String format = settings.remove(FORMAT);
+      if (!FORMAT_VERSION.equals(format)) {
+        throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
+            table.getBasePath(), "settings format " + format, "read in this release; upgrade it");
+      }
+    }
+    return settings;
+  }
+
+  /** Replaces the settings. Credentials are left out: all who read the table can read this file. */
+  public static void write(HoodieTableMetaClient table, Map<String, String> settings)
+      throws IOException {
+    Properties stored = new Properties();
+    settings.forEach(
+        (key, value) -> {
+          if (isStorable(key)) {
+            stored.setProperty(key, value);
+          }
+        });
+    stored.setProperty(FORMAT, FORMAT_VERSION);
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    stored.store(content, null);
+    Storage.publish(table.getStorage(), file(table, latest(table) + 1), content.toByteArray());
+  }
+
+  /**
+   * False for credentials, for what hoodie.properties rules, and for what one catalog entry asks.
+   */
+  public static boolean isStorable(String key) {
+    return !key.matches("(?i)hoodie\\..*(password|secret|token|credential|access\\.key).*")
+        && !key.startsWith("hoodie.table.")
+        && !Arrays.asList(
+                TableProperties.VERSION,
+                TableProperties.PAYLOAD_CLASS,
+                TableProperties.PARTITION_FIELDS,
+                "hoodie.query.as.ro.table")
+            .contains(key);
+  }
+
+  private static long latest(HoodieTableMetaClient table) throws IOException {
+    return Storage.list(table.getStorage(), folder(table)).stream()
+        .map(file -> NAME.matcher(file.getPath().getName()))
+        .filter(Matcher::matches)
+        .mapToLong(name -> Long.parseLong(name.group(1)))
+        .max()
+        .orElse(0);
+  }
+
+  private static StoragePath file(HoodieTableMetaClient table, long number) {
+    return new StoragePath(
+        folder(table), String.format(Locale.ROOT, "settings-%010d.properties", number));
+  }
+}

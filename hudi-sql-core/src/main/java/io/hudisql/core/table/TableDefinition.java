@@ -1,0 +1,160 @@
+package io.hudisql.core.table;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
+
+/** The facts about a table that planning and tasks need, fixed at one moment. */
+public final class TableDefinition implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String name;
+  private final String location;
+  private final HoodieTableConfig config;
+  private final String schemaJson;
+  private final Settings settings;
+  private final Set<String> indexes;
+  private transient @Nullable HoodieSchema schema;
+
+  public TableDefinition(
+      String name,
+      String location,
+      HoodieTableConfig config,
+      String schemaJson,
+      Settings settings) {
+    this.name = name;
+    this.location = location;
+    this.config = config;
+    this.schemaJson = schemaJson;
+    this.settings = settings;
+    this.indexes = new HashSet<>(config.getMetadataPartitions());
+    indexes.addAll(config.getMetadataPartitionsInflight());
+  }
+
+  /** The same table under a schema that a statement is about to give it. */
+  public TableDefinition withSchema(String newSchemaJson, Settings newSettings) {
+    return new TableDefinition(name, location, config, newSchemaJson, newSettings);
+  }
+
+  /** The name to show in messages. */
+  public String name() {
+    return name;
+  }
+
+  public String location() {
+    return location;
+  }
+
+  public StoragePath folder(String partition) {
+    return FSUtils.constructAbsolutePath(location, partition);
+  }
+
+  public HoodieTableConfig config() {
+    return config;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public String schemaJson() {
+    return schemaJson;
+  }
+
+  /** The Avro schema, without meta columns. */
+  public HoodieSchema schema() {
+    if (schema == null) {
+      schema = HoodieSchema.parse(schemaJson);
+    }
+    return schema;
+  }
+
+  /** Whether a statement analysed against {@code other} means the same against this. */
+  public boolean hasColumnsOf(TableDefinition other) {
+    return (schemaJson.equals(other.schemaJson) || schema().equals(other.schema()))
+        && settings.declarations().equals(other.settings.declarations());
+  }
+
+  public boolean mergeOnRead() {
+    return config.getTableType() == HoodieTableType.MERGE_ON_READ;
+  }
+
+  public int version() {
+    return config.getTableVersion().versionCode();
+  }
+
+  public List<String> keyFields() {
+    return config
+        .getRecordKeyFields()
+        .map(fields -> TableProperties.columnList(String.join(",", fields)))
+        .orElse(Collections.emptyList());
+  }
+
+  public boolean keyed() {
+    return !keyFields().isEmpty();
+  }
+
+  public List<String> partitionFields() {
+    return config.getPartitionFields().map(Arrays::asList).orElse(Collections.emptyList());
+  }
+
+  /** Without a key there is nothing to order, so a keyless table has none. */
+  public List<String> orderingFields() {
+    return keyed() ? config.getOrderingFields() : Collections.emptyList();
+  }
+
+  public RecordMergeMode mergeMode() {
+    if (version() >= 8) {
+      return config.getRecordMergeMode();
+    }
+    return HoodieTableConfig.inferMergingConfigsForPreV9Table(
+            null,
+            config.getPayloadClass(),
+            null,
+            config.getOrderingFieldsStr().orElse(null),
+            config.getTableVersion())
+        .getLeft();
+  }
+
+  /** Whether a stored row is protected from a row with a lower ordering value. */
+  public boolean eventTime() {
+    return !orderingFields().isEmpty() && mergeMode() != RecordMergeMode.COMMIT_TIME_ORDERING;
+  }
+
+  /** Whether Hudi's readers of this table can merge a log record that has only some columns. */
+  public boolean allowsPartialLogs() {
+    return version() >= 8
+        && !config.isCDCEnabled()
+        && !settings.flag("hoodie.schema.on.read.enable", false)
+        && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
+  }
+
+  public boolean hasMetaFields() {
+    return config.populateMetaFields();
+  }
+
+  /** The partitions of the metadata table, those being built included. */
+  public Set<String> indexes() {
+    return Collections.unmodifiableSet(indexes);
+  }
+
+  /** Whether some index holds an entry for each row, rather than for each file. */
+  public boolean hasRowIndex() {
+    return indexes.stream()
+        .anyMatch(index -> index.equals("record_index") || index.startsWith("secondary_index"));
+  }
+
+  public boolean createdHere() {
+    return settings.flag(StoredSettings.CREATED_HERE, false);
+  }
+}

@@ -1,0 +1,78 @@
+package io.hudisql.core.table;
+
+import io.hudisql.core.error.ErrorClass;
+import java.util.Locale;
+import org.apache.hudi.common.model.HoodieFileFormat;
+import org.apache.hudi.common.table.HoodieTableConfig;
+
+/** Refuses, by name and before any work, the features of a table that we cannot honour. */
+public final class TableFeatures {
+  private TableFeatures() {}
+
+  public static void checkReadable(TableDefinition table) {
+    HoodieTableConfig config = table.config();
+    refuseIf(
+        config.getBaseFileFormat() != HoodieFileFormat.PARQUET,
+        table,
+        config.getBaseFileFormat() + " base files",
+        "read or write");
+    refuseIf(
+        config.isMultipleBaseFileFormatsEnabled(),
+        table,
+        "several base file formats",
+        "read or write");
+    refuseIf(
+        config.getBootstrapBasePath().isPresent(), table, "bootstrapped files", "read or write");
+  }
+
+  public static void checkWritable(TableDefinition table) {
+    Settings settings = table.settings();
+    refuseIf(
+        table.version() < 6,
+        table,
+        "table version " + table.version(),
+        "write. Upgrade it first: CALL upgrade_table(table => '"
+            + table.name()
+            + "', to_version => 'SIX')");
+    refuseIf(table.version() == 7, table, "table version 7, of Hudi's 1.0 betas", "write");
+    refuseIf(
+        settings.bucketIndex()
+            && settings
+                .text("hoodie.index.bucket.engine")
+                .filter(engine -> !engine.equalsIgnoreCase("SIMPLE"))
+                .isPresent(),
+        table,
+        "a consistent-hashing bucket index",
+        "write");
+    refuseIf(
+        settings.indexType().equals("FLINK_STATE"),
+        table,
+        "Flink's state index",
+        "write while that job's state lives. Stop the job, set hoodie.index.type=GLOBAL_SIMPLE, and restart it with index.bootstrap.enabled");
+    refuseIf(
+        settings
+            .text("hoodie.write.concurrency.mode")
+            .filter(mode -> mode.toUpperCase(Locale.ROOT).startsWith("NON_BLOCKING"))
+            .isPresent(),
+        table,
+        "non-blocking concurrency control",
+        "write");
+    refuseIf(
+        settings.text("hoodie.precommit.validators").isPresent(),
+        table,
+        "pre-commit validators",
+        "run. Use a CHECK constraint");
+    refuseIf(
+        !settings.text("hoodie.table.format").orElse("native").equalsIgnoreCase("native"),
+        table,
+        "a pluggable table format",
+        "write");
+  }
+
+  private static void refuseIf(
+      boolean present, TableDefinition table, String feature, String verb) {
+    if (present) {
+      throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(table.name(), feature, verb);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.parquet.ColumnarFileWriter;
+import io.hudisql.core.parquet.RowBuffer;
+import io.hudisql.core.parquet.SourceFile;
+import io.hudisql.core.snapshot.ColumnRange;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.IOType;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one base file: the rows of its group that stay, then new rows. */
+public final class BaseFileWriter implements Closeable {
+  private static final int BATCH_ROWS = 4096;
+  private static final int BATCH_BYTES = 4 << 20;
+
+  private final TaskFiles files;
+  private final MetaColumns meta;
+  private final Destination destination;
+  private final String fileId;
+  private final StoragePath path;
+  private final ColumnarFileWriter parquet;
+  private final MessageType schema;
+  private final CompressionCodecName codec;
+  private final RowBuffer newRows;
+  private final RowBuffer keptRows;
+  private final HoodieWriteStat stat = new HoodieWriteStat();
+  private KeyFooter keys;
+  private boolean uniqueKeys;
+  private boolean copiedPastDeletes;
+
+  /**
+   * @param earlier the footer of the base file that this one follows, if it has rows to keep
+   */
+  public BaseFileWriter(
+      TaskFiles files, MetaColumns meta, Destination destination, @Nullable ParquetMetadata earlier)
+      throws IOException {
+    WriteContext context = files.context();
+    Optional<Slice> slice = destination.slice();
+    this.files = files;
+    this.meta = meta;
+    this.destination = destination;
+    this.fileId = slice.map(Slice::fileId).orElseGet(destination::newFileId);
+    String name =
+        FSUtils.makeBaseFileName(context.instant(), files.writeToken(), fileId, ".parquet");
+    path =
+        files.announce(
+            destination.partition(), name, slice.isPresent() ? IOType.MERGE : IOType.CREATE);
+    schema = FileSchemas.whole(context.table()).parquet();
+    codec = Footers.codec(context.table(), earlier);
+    Configuration conf = Storage.conf(files.storage());
+    parquet =
+        new ColumnarFileWriter(
+            HadoopOutputFile.fromPath(Storage.hadoopPath(path), conf),
+            schema,
+            context.table().settings().parquet(codec),
+            conf);
+    newRows = new RowBuffer(schema);
+    keptRows = new RowBuffer(schema);
+    meta.prepare(newRows, destination.partition(), name);
+    meta.prepareKept(keptRows, destination.partition(), name);
+    long earlierRows =
+        earlier == null
+            ? 0
+            : earlier.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+    keys = new KeyFooter(earlierRows + destination.inserts());
+    uniqueKeys =
+        destination.keysAreChecked() && (earlier == null || Footers.hasUniqueKeys(earlier));
+  }
+
+  /** Starts to take over {@code source} page by page; nothing if its layout rules that out. */
+  public Optional<FilePatcher> patch(SourceFile source, Collection<String> updatedColumns) {
+    if (!source.canBePatchedAs(schema, codec) || Footers.hasLegacyCalendar(source.footer())) {
+      return Optional.empty();
+    }
+    keys = new KeyFooter(source.footer().getFileMetaData().getKeyValueMetaData());
+    String fileName = files.context().table().hasMetaFields() ? path.getName() : "";
+    return Optional.of(new FilePatcher(this, source, schema, updatedColumns, meta, fileName));
+  }
+
+  ColumnarFileWriter parquet() {
+    return parquet;
+  }
+
+  /** Adds a stored row as it is. */
+  public void keep(
+      byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber, byte[] key, RowValues row)
+      throws IOException {
+    meta.addKept(keptRows, commitTime, sequenceNumber, key);
+    add(keptRows, key, row);
+  }
+
+  /** Adds a stored row with its new values. */
+  public void update(byte[] key, RowValues row) throws IOException {
+    keep(null, null, key, row);
+    countUpdate();
+  }
+
+  public void insert(byte[] key, RowValues row) throws IOException {
+    flush(keptRows);
+    meta.addNew(newRows, key);
+    add(newRows, key, row);
+    stat.setNumInserts(stat.getNumInserts() + 1);
+  }
+
+  void countUpdate() {
+    stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
+  }
+
+  public void countDelete() {
+    stat.setNumDeletes(stat.getNumDeletes() + 1);
+  }
+
+  void countCopiedDelete() {
+    copiedPastDeletes = true;
+    countDelete();
+  }
+
+  private void add(RowBuffer rows, byte[] key, RowValues row) throws IOException {
+    row.addTo(rows, FileSchemas.META_COLUMNS);
+    rows.endRow();
+    keys.add(key);
+    if (rows.rowCount() >= BATCH_ROWS
+        || (rows.rowCount() % 16 == 0 && rows.byteSize() > BATCH_BYTES)) {
+      flush(rows);
+    }
+  }
+
+  private void flush(RowBuffer rows) throws IOException {
+    if (rows.rowCount() > 0) {
+      parquet.write(rows);
+      rows.clear();
+    }
+  }
+
+  /** Whether new rows should go on to another file. Known only between batches. */
+  public boolean isFull() {
+    return newRows.rowCount() == 0
+        && stat.getNumInserts() > 0
+        && parquet.size() > files.context().table().settings().maxFileBytes();
+  }
+
+  public HoodieWriteStat finish() throws IOException {
+    flush(keptRows);
+    flush(newRows);
+    Map<String, String> footer = Footers.gregorianCalendar();
+    if (files.context().table().hasMetaFields()) {
+      footer.putAll(keys.entries(copiedPastDeletes));
+    }
+    if (uniqueKeys) {
+      footer.put(KeyFooter.UNIQUE_KEYS, "true");
+    }
+    stat.setNumWrites(parquet.rowCount());
+    Map<String, ColumnRange> ranges =
+        files.context().ranges(parquet.finish(footer), path.getName());
+    stat.setPrevCommit(
+        destination.slice().map(Slice::baseInstant).orElse(HoodieWriteStat.NULL_COMMIT));
+    destination.slice().flatMap(Slice::base).ifPresent(base -> stat.setPrevBaseFile(base.name()));
+    files.describe(stat, destination.partition(), fileId, path);
+    files.add(new WrittenFile(stat, ranges, parquet.bytesCopied()));
+    return stat;
+  }
+
+  @Override
+  public void close() throws IOException {
+    parquet.close();
+  }
+}

@@ -1,0 +1,88 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.snapshot.Slice;
+import java.io.Serializable;
+import java.util.Optional;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** One file group that a commit writes, and how. */
+public final class Destination implements Serializable {
+  private static final long serialVersionUID = 1L;
+  public static final int NO_BUCKET = -1;
+
+  /** What becomes of the rows that the group has. */
+  public enum Mode {
+    /** They stay, and the changes go to a log file. */
+    LOG,
+    /** They go, changed, into a new base file. */
+    REWRITE,
+    /** There are none, or all of them are deleted. */
+    START_EMPTY
+  }
+
+  private final String partition;
+  private final @Nullable Slice slice;
+  private final int bucket;
+  private final boolean keysAreChecked;
+  private Mode mode;
+  private long inserts;
+
+  public Destination(Slice slice, Mode mode, boolean keysAreChecked) {
+    this(slice.partition(), slice, NO_BUCKET, mode, keysAreChecked);
+  }
+
+  Destination(
+      String partition, @Nullable Slice slice, int bucket, Mode mode, boolean keysAreChecked) {
+    this.partition = partition;
+    this.slice = slice;
+    this.bucket = bucket;
+    this.mode = mode;
+    this.keysAreChecked = keysAreChecked;
+  }
+
+  public String partition() {
+    return partition;
+  }
+
+  /** The group's current files; none for a new group. */
+  public Optional<Slice> slice() {
+    return Optional.ofNullable(slice);
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  public long inserts() {
+    return inserts;
+  }
+
+  /** Whether the new rows' keys are known to differ from each other and from the stored ones. */
+  boolean keysAreChecked() {
+    return keysAreChecked || inserts == 0;
+  }
+
+  /** Hudi's indexes look for keys in base files only, so new rows always go to one. */
+  void addInserts(long rows) {
+    inserts += rows;
+    mode = mode == Mode.LOG ? Mode.REWRITE : mode;
+  }
+
+  String newFileId() {
+    return FSUtils.createNewFileId(
+        bucket == NO_BUCKET
+            ? FSUtils.createNewFileIdPfx()
+            : BucketIdentifier.newBucketFileIdPrefix(bucket),
+        0);
+  }
+
+  /** A new group for the rows that did not fit into this one. */
+  public Destination overflow(long rows) {
+    Destination next =
+        new Destination(partition, null, NO_BUCKET, Mode.START_EMPTY, keysAreChecked);
+    next.addInserts(rows);
+    return next;
+  }
+}

@@ -1,0 +1,193 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.parquet.ColumnarFileWriter;
+import io.hudisql.core.parquet.ParquetSettings;
+import io.hudisql.core.parquet.RowBuffer;
+import io.hudisql.core.snapshot.ColumnRange;
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.storage.Storage;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.DeleteRecord;
+import org.apache.hudi.common.model.HoodieDeltaWriteStat;
+import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.table.log.LogReaderUtils;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.org.roaringbitmap.longlong.Roaring64NavigableMap;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one slice's updates and deletes as a log file whose blocks name rows by position. */
+public final class LogFileWriter implements RowChanges, Closeable {
+  private static final int BATCH_ROWS = 4096;
+  private static final long BLOCK_BYTES = 64 << 20;
+  private static final int DELETES_PER_BLOCK = 250_000;
+
+  private final TaskFiles files;
+  private final WriteContext context;
+  private final MetaColumns meta;
+  private final Slice slice;
+  private final FileSchemas schemas;
+  private final ParquetSettings settings;
+  private final LogFile log;
+  private final RowBuffer rows;
+  private final HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
+  private final Map<String, ColumnRange> ranges = new HashMap<>();
+  private final List<Pair<DeleteRecord, Long>> deletes = new ArrayList<>();
+  private final Roaring64NavigableMap positions = new Roaring64NavigableMap();
+  private final MemoryFile content = new MemoryFile();
+  private @Nullable ColumnarFileWriter block;
+
+  public LogFileWriter(
+      TaskFiles files,
+      MetaColumns meta,
+      Slice slice,
+      ParquetMetadata base,
+      Collection<String> updatedColumns)
+      throws IOException {
+    this.files = files;
+    this.context = files.context();
+    this.meta = meta;
+    this.slice = slice;
+    schemas = FileSchemas.of(context.table(), updatedColumns);
+    settings = context.table().settings().parquet(Footers.codec(context.table(), base));
+    rows = new RowBuffer(schemas.parquet());
+    meta.prepare(rows, slice.partition(), slice.fileId());
+    log = LogFile.next(files, slice, HoodieLogFile.DELTA_EXTENSION);
+  }
+
+  @Override
+  public void update(long position, byte[] key, RowValues row) throws IOException {
+    meta.addNew(rows, key);
+    row.addTo(rows, FileSchemas.META_COLUMNS);
+    rows.endRow();
+    positions.addLong(position);
+    stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
+    if (rows.rowCount() >= BATCH_ROWS && encodeRows().size() > BLOCK_BYTES) {
+      endDataBlock();
+    }
+  }
+
+  /** The delete carries Hudi's default ordering value, with which it always wins. */
+  @Override
+  public void delete(long position, byte[] key) throws IOException {
+    deletes.add(
+        Pair.of(
+            DeleteRecord.create(new String(key, StandardCharsets.UTF_8), slice.partition()),
+            position));
+    stat.setNumDeletes(stat.getNumDeletes() + 1);
+    if (deletes.size() >= DELETES_PER_BLOCK) {
+      endDeleteBlock();
+    }
+  }
+
+  private ColumnarFileWriter encodeRows() throws IOException {
+    if (block == null) {
+      block =
+          new ColumnarFileWriter(
+              content, schemas.parquet(), settings, Storage.conf(files.storage()));
+    }
+    block.write(rows);
+    rows.clear();
+    return block;
+  }
+
+  private void endDataBlock() throws IOException {
+    if (positions.isEmpty()) {
+      return;
+    }
+    try (ColumnarFileWriter parquet = encodeRows()) {
+      context
+          .ranges(parquet.finish(Footers.gregorianCalendar()), log.path().getName())
+          .forEach(
+              (column, range) ->
+                  ranges.merge(column, range, (all, next) -> all.union(next).orElse(all)));
+    }
+    block = null;
+    Map<HeaderMetadataType, String> header = header();
+    if (context.table().version() >= 8) {
+      header.put(HeaderMetadataType.RECORD_POSITIONS, LogReaderUtils.encodePositions(positions));
+    }
+    if (schemas.isPartial()) {
+      header.put(HeaderMetadataType.IS_PARTIAL, "true");
+    }
+    log.append(new EncodedBlock(header, content.bytes()));
+    positions.clear();
+  }
+
+  private void endDeleteBlock() throws IOException {
+    if (!deletes.isEmpty()) {
+      log.append(new HoodieDeleteBlock(deletes, header()));
+      deletes.clear();
+    }
+  }
+
+  private Map<HeaderMetadataType, String> header() {
+    Map<HeaderMetadataType, String> header = new EnumMap<>(HeaderMetadataType.class);
+    header.put(HeaderMetadataType.INSTANT_TIME, context.instant());
+    header.put(HeaderMetadataType.SCHEMA, schemas.avro());
+    if (context.table().version() >= 8) {
+      header.put(
+          HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS, slice.baseInstant());
+    }
+    return header;
+  }
+
+  public void finish() throws IOException {
+    endDataBlock();
+    endDeleteBlock();
+    log.close();
+    stat.setNumWrites(stat.getNumUpdateWrites());
+    stat.setPrevCommit(
+        context.table().config().isCDCEnabled() ? slice.baseInstant() : context.logInstant(slice));
+    stat.setLogVersion(FSUtils.getFileVersionFromLog(log.path()));
+    stat.setBaseFile(slice.base().map(DataFile::name).orElse(""));
+    slice.logs().forEach(earlier -> stat.addLogFiles(earlier.name()));
+    stat.addLogFiles(log.path().getName());
+    files.describe(stat, slice.partition(), slice.fileId(), log.path());
+    files.add(new WrittenFile(stat, ranges, 0));
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (block != null) {
+      block.close();
+    }
+    log.close();
+  }
+
+  /** A Parquet data block whose content is already encoded. */
+  private static final class EncodedBlock extends HoodieLogBlock {
+    EncodedBlock(Map<HeaderMetadataType, String> header, ByteArrayOutputStream content) {
+      super(header, new HashMap<>(), Option.empty(), Option.empty(), null, false);
+      this.content = content;
+    }
+
+    private final ByteArrayOutputStream content;
+
+    @Override
+    public ByteArrayOutputStream getContentBytes(HoodieStorage storage) {
+      return content;
+    }
+
+    @Override
+    public HoodieLogBlockType getBlockType() {
+      return HoodieLogBlockType.PARQUET_DATA_BLOCK;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.parquet.RowBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the five meta columns, which lead each row that we add to a file. */
+public final class MetaColumns {
+  private static final int COMMIT_TIME = 0;
+  private static final int SEQUENCE = 1;
+  private static final int KEY = 2;
+  private static final int PARTITION = 3;
+  private static final int FILE_NAME = 4;
+  private static final byte[] BLANK = {};
+
+  private final boolean populated;
+  private final byte[] instant;
+  private final byte[] sequence;
+  private final int prefixLength;
+  private int length;
+
+  public MetaColumns(WriteContext context, int task) {
+    populated = context.table().hasMetaFields();
+    instant = bytes(context.instant());
+    byte[] prefix = bytes(context.instant() + "_" + task + "_");
+    prefixLength = prefix.length;
+    sequence = Arrays.copyOf(prefix, prefixLength + 20);
+    length = prefixLength;
+  }
+
+  /** Sets the columns that are the same in every row that {@code rows} will get. */
+  void prepare(RowBuffer rows, String partition, String fileName) {
+    prepareUpdates(rows);
+    rows.setConstant(PARTITION, populated ? bytes(partition) : BLANK);
+    rows.setConstant(FILE_NAME, populated ? bytes(fileName) : BLANK);
+    if (!populated) {
+      rows.setConstant(KEY, BLANK);
+    }
+  }
+
+  /** For a patch, which has only the first two meta columns. */
+  void prepareUpdates(RowBuffer rows) {
+    rows.setConstant(COMMIT_TIME, populated ? instant : BLANK);
+    if (!populated) {
+      rows.setConstant(SEQUENCE, BLANK);
+    }
+  }
+
+  void addNew(RowBuffer rows, byte[] key) {
+    addUpdate(rows);
+    if (populated) {
+      rows.leaf(KEY).addBytes(0, key, 0, key.length);
+    }
+  }
+
+  void addUpdate(RowBuffer rows) {
+    if (populated) {
+      advance();
+      rows.leaf(SEQUENCE).addBytes(0, sequence, 0, length);
+    }
+  }
+
+  /** Sets the constants of rows that bring their own commit time and sequence number. */
+  void prepareKept(RowBuffer rows, String partition, String fileName) {
+    rows.setConstant(PARTITION, populated ? bytes(partition) : BLANK);
+    rows.setConstant(FILE_NAME, populated ? bytes(fileName) : BLANK);
+  }
+
+  /** Adds a row's first three meta columns; a null commit time means that it changes now. */
+  void addKept(
+      RowBuffer rows, byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber, byte[] key) {
+    if (!populated) {
+      add(rows, COMMIT_TIME, BLANK);
+      add(rows, SEQUENCE, BLANK);
+    } else if (commitTime == null || sequenceNumber == null) {
+      add(rows, COMMIT_TIME, instant);
+      addUpdate(rows);
+    } else {
+      add(rows, COMMIT_TIME, commitTime);
+      add(rows, SEQUENCE, sequenceNumber);
+    }
+    add(rows, KEY, populated ? key : BLANK);
+  }
+
+  private static void add(RowBuffer rows, int leaf, byte[] value) {
+    rows.leaf(leaf).addBytes(0, value, 0, value.length);
+  }
+
+  /** Counts in place, in decimal digits: formatting a number for each row is too slow. */
+  private void advance() {
+    for (int digit = length - 1; digit >= prefixLength; digit--) {
+      if (sequence[digit] != '9') {
+        sequence[digit]++;
+        return;
+      }
+      sequence[digit] = '0';
+    }
+    sequence[length++] = '0';
+    sequence[prefixLength] = '1';
+  }
+
+  private static byte[] bytes(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

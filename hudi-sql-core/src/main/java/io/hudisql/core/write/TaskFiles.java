@@ -1,0 +1,84 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.IOType;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+
+/** The files of one task attempt. Closed before {@link #finish}, it deletes them. */
+public final class TaskFiles implements Closeable {
+  private final WriteContext context;
+  private final HoodieStorage storage;
+  private final Markers markers;
+  private final String writeToken;
+  private final List<StoragePath> created = new ArrayList<>();
+  private final List<WrittenFile> written = new ArrayList<>();
+
+  /**
+   * @param writeToken Hudi's {@code task-stage-attempt}, which no other attempt shares
+   */
+  public TaskFiles(WriteContext context, Configuration conf, String writeToken) {
+    this.context = context;
+    this.storage = Storage.open(context.table().location(), conf);
+    this.markers = new Markers(storage, context.table().location(), context.instant());
+    this.writeToken = writeToken;
+  }
+
+  public WriteContext context() {
+    return context;
+  }
+
+  public HoodieStorage storage() {
+    return storage;
+  }
+
+  String writeToken() {
+    return writeToken;
+  }
+
+  /** Marks a file that is about to be created. */
+  StoragePath announce(String partition, String name, IOType type) throws IOException {
+    markers.mark(relativePath(partition, name), type);
+    StoragePath path = new StoragePath(context.table().folder(partition), name);
+    created.add(path);
+    return path;
+  }
+
+  /** Fills in what every write statistic says about its file. */
+  void describe(HoodieWriteStat stat, String partition, String fileId, StoragePath path)
+      throws IOException {
+    long bytes = storage.getPathInfo(path).getLength();
+    stat.setPartitionPath(partition);
+    stat.setFileId(fileId);
+    stat.setPath(relativePath(partition, path.getName()));
+    stat.setFileSizeInBytes(bytes);
+    stat.setTotalWriteBytes(bytes);
+  }
+
+  void add(WrittenFile file) {
+    written.add(file);
+  }
+
+  static String relativePath(String partition, String name) {
+    return partition.isEmpty() ? name : partition + "/" + name;
+  }
+
+  public List<WrittenFile> finish() throws IOException {
+    markers.checkOpen();
+    created.clear();
+    return written;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (StoragePath path : created) {
+      storage.deleteFile(path);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.snapshot.ColumnRange;
+import io.hudisql.core.snapshot.IndexedColumns;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.table.TableDefinition;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** What every task of one commit needs to write files. */
+public final class WriteContext implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final TableDefinition table;
+  private final String instant;
+  private final @Nullable IndexedColumns indexed;
+  private final Map<HoodieFileGroupId, String> pendingCompactions;
+
+  public WriteContext(
+      TableDefinition table,
+      String instant,
+      @Nullable IndexedColumns indexed,
+      Map<HoodieFileGroupId, String> pendingCompactions) {
+    this.table = table;
+    this.instant = instant;
+    this.indexed = indexed;
+    this.pendingCompactions = pendingCompactions;
+  }
+
+  public TableDefinition table() {
+    return table;
+  }
+
+  public String instant() {
+    return instant;
+  }
+
+  public boolean awaitsCompaction(Slice slice) {
+    return pendingCompactions.containsKey(slice.group());
+  }
+
+  /** The instant in a new log file's name: the commit's, or before version 8 the slice's. */
+  String logInstant(Slice slice) {
+    return table.version() >= 8
+        ? instant
+        : pendingCompactions.getOrDefault(slice.group(), slice.baseInstant());
+  }
+
+  Map<String, ColumnRange> ranges(ParquetMetadata footer, String fileName) {
+    return indexed == null ? new HashMap<>() : ColumnRange.ofFooter(footer, fileName, indexed);
+  }
+}

@@ -1,0 +1,49 @@
+package io.hudisql.core.write;
+
+import io.hudisql.core.snapshot.ColumnRange;
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.hudi.common.model.HoodieDeltaWriteStat;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.storage.StoragePath;
+
+/** A task's report of one file. */
+public final class WrittenFile implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final HoodieWriteStat stat;
+  private final Map<String, ColumnRange> ranges;
+  private final long bytesCopied;
+
+  WrittenFile(HoodieWriteStat stat, Map<String, ColumnRange> ranges, long bytesCopied) {
+    this.stat = stat;
+    this.ranges = ranges;
+    this.bytesCopied = bytesCopied;
+  }
+
+  public HoodieWriteStat stat() {
+    return stat;
+  }
+
+  public String name() {
+    return new StoragePath(stat.getPath()).getName();
+  }
+
+  public HoodieFileGroupId group() {
+    return new HoodieFileGroupId(stat.getPartitionPath(), stat.getFileId());
+  }
+
+  public boolean isLog() {
+    return stat instanceof HoodieDeltaWriteStat;
+  }
+
+  /** The statistics of the indexed columns that the file has values for. */
+  public Map<String, ColumnRange> ranges() {
+    return ranges;
+  }
+
+  public long bytesCopied() {
+    return bytesCopied;
+  }
+}
