@@ -1,0 +1,24 @@
+package io.hudisql;
+
+import io.hudisql.spark.analysis.HoodieAnalysis;
+import io.hudisql.spark.analysis.UnsafeWriteCheck;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.OfferFilters;
+import io.hudisql.spark.scan.TakeSnapshots;
+import io.hudisql.spark.session.HudiBundle;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** Set {@code spark.sql.extensions=io.hudisql.HudiSqlExtension} to use hudi-sql. */
+public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    HudiBundle.check();
+    extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
+    extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
+    extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
+    extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));
+    return BoxedUnit.UNIT;
+  }
+}

@@ -1,0 +1,111 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.statement.InsertedRows;
+import io.hudisql.spark.statement.Inserts;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+
+/** INSERT INTO and OVERWRITE, from SQL, {@code insertInto} and {@code writeTo}. */
+final class InsertAnalysis implements StatementRule {
+  private final SparkSession session;
+
+  InsertAnalysis(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public Optional<ChangeCommand> apply(LogicalPlan node) {
+    if (node instanceof InsertIntoStatement && ((InsertIntoStatement) node).query().resolved()) {
+      InsertIntoStatement insert = (InsertIntoStatement) node;
+      return StatementRule.targetOf(insert.table())
+          .map(target -> new ChangeCommand(statement(insert, target)));
+    }
+    if (node instanceof V2WriteCommand
+        && ((V2WriteCommand) node).query().resolved()
+        && Scala.stream(node.expressions()).allMatch(Expression::resolved)) {
+      V2WriteCommand write = (V2WriteCommand) node;
+      return StatementRule.targetOf((LogicalPlan) write.table())
+          .map(target -> new ChangeCommand(statement(write, target)));
+    }
+    return Optional.empty();
+  }
+
+  private RowStatement statement(InsertIntoStatement insert, Target target) {
+    if (insert.ifPartitionNotExists()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "run INSERT OVERWRITE ... IF NOT EXISTS",
+          target.table().name(),
+          "add NOT EXISTS to the query instead");
+    }
+    InsertedRows rows = new InsertedRows(session, target);
+    Map<String, Optional<String>> spec = new LinkedHashMap<>();
+    Scala.map(insert.partitionSpec())
+        .forEach(
+            (column, value) ->
+                spec.put(
+                    column,
+                    value.isDefined()
+                        ? Optional.of(value.get() == null ? "" : value.get())
+                        : Optional.empty()));
+    Map<Attribute, Expression> fixed = rows.staticPartitions(spec);
+    LogicalPlan source =
+        rows.align(insert.query(), Scala.list(insert.userSpecifiedCols()), insert.byName(), fixed);
+    if (!insert.overwrite()) {
+      return Inserts.append("INSERT", target, source);
+    }
+    List<FieldPath> partitions = target.schema().partitionFields();
+    String sparksMode = Sessions.conf(session).partitionOverwriteMode().toString();
+    boolean dynamic =
+        target
+            .schema()
+            .definition()
+            .settings()
+            .choice("hoodie.datasource.overwrite.mode", "STATIC", "DYNAMIC")
+            .orElse(sparksMode)
+            .equals("DYNAMIC");
+    if (dynamic && fixed.size() < partitions.size()) {
+      return Inserts.overwritePartitions(target, source);
+    }
+    List<Expression> named = new ArrayList<>();
+    fixed.forEach((column, value) -> named.add(new EqualNullSafe(column, value)));
+    return Inserts.overwrite("INSERT OVERWRITE", target, source, Exprs.and(named));
+  }
+
+  private RowStatement statement(V2WriteCommand write, Target target) {
+    LogicalPlan source =
+        new InsertedRows(session, target)
+            .align(
+                write.query(), Collections.emptyList(), write.isByName(), Collections.emptyMap());
+    if (write instanceof OverwriteByExpression) {
+      return Inserts.replaceWhere(
+          target,
+          source,
+          RowExpressions.condition(
+              ((OverwriteByExpression) write).deleteExpr(), "REPLACE WHERE", target));
+    }
+    return write instanceof OverwritePartitionsDynamic
+        ? Inserts.overwritePartitions(target, source)
+        : Inserts.append("INSERT", target, source);
+  }
+}

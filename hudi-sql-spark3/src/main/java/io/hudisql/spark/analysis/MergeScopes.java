@@ -1,0 +1,128 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.statement.Assignments;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
+import org.apache.spark.sql.catalyst.plans.logical.InsertStarAction;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
+import org.apache.spark.sql.errors.QueryCompilationErrors;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.Seq;
+
+/** Resolves the names in a MERGE, each against the sides that its clause can see. */
+final class MergeScopes {
+  private final Analyzer analyzer;
+  private final MergeIntoTable merge;
+  private final List<AttributeReference> columns;
+  private final LogicalPlan targetOnly;
+  private final LogicalPlan sourceOnly;
+
+  MergeScopes(Analyzer analyzer, MergeIntoTable merge, List<AttributeReference> columns) {
+    this.analyzer = analyzer;
+    this.merge = merge;
+    this.columns = columns;
+    targetOnly = Plans.project(Collections.emptyList(), merge.targetTable());
+    sourceOnly = Plans.project(Collections.emptyList(), merge.sourceTable());
+  }
+
+  MergeIntoTable resolve() {
+    return new MergeIntoTable(
+        merge.targetTable(),
+        merge.sourceTable(),
+        resolve(merge.mergeCondition(), merge),
+        resolve(merge.matchedActions(), merge),
+        resolve(merge.notMatchedActions(), sourceOnly),
+        resolve(merge.notMatchedBySourceActions(), targetOnly));
+  }
+
+  private Seq<MergeAction> resolve(Seq<MergeAction> actions, LogicalPlan scope) {
+    return Scala.seq(
+        Scala.stream(actions)
+            .map(action -> resolveAction(action, scope))
+            .collect(Collectors.toList()));
+  }
+
+  private MergeAction resolveAction(MergeAction action, LogicalPlan scope) {
+    scala.Option<Expression> condition =
+        action.condition().map(Scala.function(test -> resolve(test, scope)));
+    if (action instanceof UpdateStarAction) {
+      return new UpdateAction(condition, everyColumn());
+    }
+    if (action instanceof InsertStarAction) {
+      return new InsertAction(condition, everyColumn());
+    }
+    if (action instanceof UpdateAction) {
+      return new UpdateAction(
+          condition, assign(Scala.list(((UpdateAction) action).assignments()), scope));
+    }
+    return action instanceof InsertAction
+        ? new InsertAction(
+            condition, assign(Scala.list(((InsertAction) action).assignments()), scope))
+        : new DeleteAction(condition);
+  }
+
+  private Seq<Assignment> everyColumn() {
+    return Scala.seq(
+        columns.stream()
+            .map(
+                column ->
+                    new Assignment(
+                        column, resolve(UnresolvedAttribute.quoted(column.name()), sourceOnly)))
+            .collect(Collectors.toList()));
+  }
+
+  private Seq<Assignment> assign(List<Assignment> assignments, LogicalPlan scope) {
+    return Scala.seq(
+        assignments.stream()
+            .map(
+                assignment -> {
+                  Expression key = resolve(assignment.key(), targetOnly);
+                  Expression value = assignment.value();
+                  boolean isDefault =
+                      value instanceof UnresolvedAttribute
+                          && ((UnresolvedAttribute) value).name().equalsIgnoreCase("DEFAULT")
+                          && !analyzer.resolveExprInAssignment(value, scope).resolved();
+                  Expression fallback =
+                      key instanceof Attribute
+                          ? Assignments.defaultOf((Attribute) key)
+                          : Exprs.literal(null, DataTypes.NullType);
+                  return new Assignment(key, isDefault ? fallback : resolve(value, scope));
+                })
+            .collect(Collectors.toList()));
+  }
+
+  /** A name that is left would later be resolved against both sides, so it is an error now. */
+  private Expression resolve(Expression expression, LogicalPlan scope) {
+    Expression resolved = analyzer.resolveExprInAssignment(expression, scope);
+    for (Attribute name : Exprs.references(resolved)) {
+      if (!name.resolved()) {
+        List<String> candidates =
+            Scala.stream(scope.children())
+                .flatMap(side -> Plans.output(side).stream())
+                .map(Attribute::name)
+                .collect(Collectors.toList());
+        throw SparkErrors.unchecked(
+            QueryCompilationErrors.unresolvedAttributeError(
+                "UNRESOLVED_COLUMN", name.name(), Scala.seq(candidates), name.origin()));
+      }
+    }
+    return resolved;
+  }
+}

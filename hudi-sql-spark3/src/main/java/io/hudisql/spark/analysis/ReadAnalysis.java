@@ -1,0 +1,51 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.UnresolvedCatalogRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** Gives our own scan to a catalog table that reached Spark's V1 path, and Hudi's to a stream. */
+final class ReadAnalysis implements StatementRule {
+  private final SparkSession session;
+
+  ReadAnalysis(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (node instanceof StreamingRelationV2
+        && ((StreamingRelationV2) node).table() instanceof HudiTable) {
+      StreamingRelationV2 stream = (StreamingRelationV2) node;
+      return ((HudiTable) stream.table())
+          .entry()
+          .map(entry -> new UnresolvedCatalogRelation(entry, stream.extraOptions(), true));
+    }
+    if (node instanceof LogicalRelation) {
+      return Scala.optional(((LogicalRelation) node).catalogTable())
+          .filter(entry -> HudiTables.isOursToRead(entry))
+          .map(entry -> HudiTables.relation(session, entry));
+    }
+    return HudiTable.of(node)
+        .filter(
+            table ->
+                !table.isPinned()
+                    && HudiTables.asksForHudisReader(((DataSourceV2Relation) node).options()))
+        .map(
+            table ->
+                session
+                    .read()
+                    .format("hudi")
+                    .options(((DataSourceV2Relation) node).options().asCaseSensitiveMap())
+                    .load(table.location())
+                    .queryExecution()
+                    .analyzed());
+  }
+}

@@ -1,0 +1,38 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.statement.Target;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** The analysis of one kind of statement. */
+interface StatementRule {
+  /** The node's replacement; nothing if it is not this rule's, or not ready yet. */
+  Optional<? extends LogicalPlan> apply(LogicalPlan node);
+
+  /** The Hudi table that a statement names, behind its aliases. */
+  static Optional<Target> targetOf(LogicalPlan table) {
+    if (table instanceof SubqueryAlias
+        || (table instanceof View && ((View) table).isTempViewStoringAnalyzedPlan())) {
+      return targetOf(table.children().head());
+    }
+    return HudiTable.of(table)
+        .map(
+            found -> {
+              if (found.isPinned()) {
+                throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                    "change an earlier version", found.name(), "name the table itself");
+              }
+              return new Target((DataSourceV2Relation) table);
+            });
+  }
+
+  /** Resolved, with every meta column that it names added to its relation. */
+  static boolean isReady(LogicalPlan statement) {
+    return statement.resolved() && statement.missingInput().isEmpty();
+  }
+}

@@ -1,0 +1,31 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+
+/**
+ * Stops Spark from writing a Hudi table as a folder of files: its overwrite would delete the table.
+ */
+public final class UnsafeWriteCheck {
+  private UnsafeWriteCheck() {}
+
+  public static void check(LogicalPlan plan) {
+    if (plan instanceof InsertIntoHadoopFsRelationCommand) {
+      InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) plan;
+      if (write.fileFormat().getClass().getSimpleName().contains("Hoodie")
+          || Scala.optional(write.catalogTable()).filter(HudiTables::isHudi).isPresent()) {
+        SparkErrors.whileAnalysing(
+            () -> {
+              throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                  "write through a view or a read-only alias",
+                  write.outputPath(),
+                  "name the table itself");
+            });
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.hudisql.spark.catalog;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.session.Sessions;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.connector.catalog.CatalogExtension;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.V1Table;
+import org.apache.spark.sql.execution.datasources.v2.V2SessionCatalog;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Makes the session catalog hand out our table for each Hudi table. Without it Spark refuses {@code
+ * writeTo}, time travel and much of ALTER before an extension's rules have run.
+ */
+public final class HudiSqlCatalog extends DelegatingCatalogExtension {
+  private static final String SETTING = "spark.sql.catalog.spark_catalog";
+  private static final Set<CatalogPlugin> EXTENDED =
+      Collections.newSetFromMap(Collections.synchronizedMap(new WeakHashMap<>()));
+
+  /**
+   * Becomes the session's catalog, unless the user has set one. Safe while the analyzer is built.
+   */
+  public static void setAsDefault(SparkSession session) {
+    SQLConf conf = Sessions.conf(session);
+    if (!conf.contains(SETTING)) {
+      conf.setConfString(SETTING, HudiSqlCatalog.class.getName());
+    }
+  }
+
+  /** Becomes the session's catalog, or slips in beneath the one that the user has set. */
+  public static void install(SparkSession session) {
+    setAsDefault(session);
+    CatalogPlugin outer =
+        session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+    if (EXTENDED.add(outer)) {
+      SaveAsTableGuard.install(session);
+      if (outer instanceof CatalogExtension && !(outer instanceof HudiSqlCatalog)) {
+        HudiSqlCatalog inner = new HudiSqlCatalog();
+        inner.setDelegateCatalog(new V2SessionCatalog(session.sessionState().catalog()));
+        ((CatalogExtension) outer).setDelegateCatalog(inner);
+      }
+    }
+  }
+
+  @Override
+  public Table loadTable(Identifier name) throws NoSuchTableException {
+    Table table = super.loadTable(name);
+    SparkSession session = SparkSession.active();
+    return entryOf(table)
+        .filter(entry -> HudiTables.isOursToRead(entry))
+        .<Table>map(entry -> HudiTables.load(session, entry))
+        .orElse(table);
+  }
+
+  /** Spark would change only the catalog's entry, and the table would not follow. */
+  @Override
+  public Table alterTable(Identifier name, TableChange... changes) throws NoSuchTableException {
+    if (entryOf(super.loadTable(name)).isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "run this ALTER TABLE", name, "it is not implemented");
+    }
+    return super.alterTable(name, changes);
+  }
+
+  private static Optional<CatalogTable> entryOf(Table table) {
+    return table instanceof V1Table
+        ? Optional.of(((V1Table) table).v1Table()).filter(HudiTables::isHudi)
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,90 @@
+package io.hudisql.spark.catalog;
+
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.session.Sessions;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.analysis.NoSuchDatabaseException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** From an entry of the session catalog to the table behind it. */
+public final class HudiTables {
+  private HudiTables() {}
+
+  public static boolean isHudi(CatalogTable entry) {
+    return isHudi(Scala.optional(entry.provider()).orElse(""));
+  }
+
+  public static boolean isHudi(String provider) {
+    return provider.equalsIgnoreCase("hudi") || provider.equalsIgnoreCase("org.apache.hudi");
+  }
+
+  /** False for a read-optimized alias, which Hudi's reader serves. */
+  public static boolean isOursToRead(CatalogTable entry) {
+    return isHudi(entry)
+        && !"true".equalsIgnoreCase(settingsOf(entry).get("hoodie.query.as.ro.table"));
+  }
+
+  /** Whether a read's options ask for something other than the latest rows. */
+  public static boolean asksForHudisReader(Map<String, String> options) {
+    return options.containsKey("as.of.instant")
+        || !options
+            .getOrDefault("hoodie.datasource.query.type", "snapshot")
+            .equalsIgnoreCase("snapshot");
+  }
+
+  /** The entry's Hudi settings. TBLPROPERTIES win over OPTIONS. */
+  public static Map<String, String> settingsOf(CatalogTable entry) {
+    Map<String, String> settings =
+        TableProperties.normalize(Scala.map(entry.storage().properties()));
+    settings.putAll(TableProperties.normalize(Scala.map(entry.properties())));
+    return settings;
+  }
+
+  public static String displayName(TableIdentifier name) {
+    return name.database().get() + "." + name.table();
+  }
+
+  public static CatalogTable entry(SparkSession session, TableIdentifier name) {
+    try {
+      return session.sessionState().catalog().getTableMetadata(name);
+    } catch (NoSuchTableException | NoSuchDatabaseException missing) {
+      throw SparkErrors.unchecked(missing);
+    }
+  }
+
+  public static TableHandle handle(SparkSession session, CatalogTable entry) throws IOException {
+    return Sessions.handle(
+        session, displayName(entry.identifier()), new Path(entry.location()), settingsOf(entry));
+  }
+
+  static HudiTable load(SparkSession session, CatalogTable entry) {
+    return SparkErrors.whileAnalysing(
+        () -> new HudiTable(session, handle(session, entry).latest(), entry));
+  }
+
+  /** The relation that the table's name resolves to. */
+  public static DataSourceV2Relation relation(SparkSession session, CatalogTable entry) {
+    CatalogPlugin catalog =
+        session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+    Identifier name = Identifier.of(new String[] {entry.database()}, entry.identifier().table());
+    return DataSourceV2Relation.create(
+        load(session, entry), Scala.option(catalog), Scala.option(name));
+  }
+
+  public static DataSourceV2Relation relation(HudiTable table) {
+    return DataSourceV2Relation.create(table, Scala.none(), Scala.none());
+  }
+}

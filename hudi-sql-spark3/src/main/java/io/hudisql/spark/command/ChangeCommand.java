@@ -1,0 +1,55 @@
+package io.hudisql.spark.command;
+
+import io.hudisql.core.write.RowCounts;
+import io.hudisql.spark.compat.LeafCommandNode;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.statement.RowStatement;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** INSERT, UPDATE, DELETE or MERGE. It returns one row of counts. */
+public final class ChangeCommand extends LeafCommandNode implements Explainable {
+  private final RowStatement statement;
+  private final StatementMetrics metrics = new StatementMetrics();
+
+  public ChangeCommand(RowStatement statement) {
+    super(statement.name() + " " + statement.target().table().name(), result());
+    this.statement = statement;
+  }
+
+  public static StructType result() {
+    return new StructType(
+        RowCounts.NONE.byName().keySet().stream()
+            .map(name -> DataTypes.createStructField(name, DataTypes.LongType, false))
+            .toArray(StructField[]::new));
+  }
+
+  public RowStatement statement() {
+    return statement;
+  }
+
+  @Override
+  protected List<Row> execute(SparkSession session) throws IOException {
+    RowCounts counts = new StatementRun(session, statement, metrics).commit();
+    return Collections.singletonList(RowFactory.create(counts.byName().values().toArray()));
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return Scala.immutable(metrics.forSpark());
+  }
+
+  @Override
+  public List<LogicalPlan> queries(SparkSession session) {
+    return StatementRun.queries(session, statement);
+  }
+}

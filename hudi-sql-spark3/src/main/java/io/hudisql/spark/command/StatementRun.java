@@ -1,0 +1,186 @@
+package io.hudisql.spark.command;
+
+import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.commit.LostRace;
+import io.hudisql.core.commit.Transaction;
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.write.RowCounts;
+import io.hudisql.core.write.WrittenFile;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.plan.ChangePlanner;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.session.JobPhases;
+import io.hudisql.spark.stage.Staged;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.write.AwaitsCompaction;
+import io.hudisql.spark.write.ChangeWriter;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a statement: plan the changes, write the files, commit; again if another writer got in
+ * first.
+ */
+public final class StatementRun {
+  private static final Logger LOG = LoggerFactory.getLogger(StatementRun.class);
+
+  private final SparkSession session;
+  private final RowStatement statement;
+  private final StatementMetrics metrics;
+  private final HudiTable table;
+  private final Set<HoodieFileGroupId> logged = new HashSet<>();
+  private Preparation preparation = transaction -> false;
+
+  /** Readies each attempt's transaction. */
+  public interface Preparation {
+    /** Returns whether to commit even if no row changes. */
+    boolean prepare(Transaction transaction) throws IOException;
+  }
+
+  public StatementRun(SparkSession session, RowStatement statement, StatementMetrics metrics) {
+    this.session = session;
+    this.statement = statement;
+    this.metrics = metrics;
+    this.table = statement.target().table();
+  }
+
+  public StatementRun preparedBy(Preparation newPreparation) {
+    preparation = newPreparation;
+    return this;
+  }
+
+  public static Transactions transactions(SparkSession session, TableHandle handle) {
+    return new Transactions(handle, () -> new ExecutorEngine(session));
+  }
+
+  static List<LogicalPlan> queries(SparkSession session, RowStatement statement) {
+    try (ChangePlanner planner =
+        new ChangePlanner(
+            session, statement, statement.target().table().snapshot(), new Footprint())) {
+      return planner.queries();
+    }
+  }
+
+  public RowCounts commit() throws IOException {
+    return commit(transactions(session, table.handle(session)));
+  }
+
+  public RowCounts commit(Transactions transactions) throws IOException {
+    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
+    try (JobPhases phases = new JobPhases(session, statement.name() + " " + table.name())) {
+      RowCounts counts =
+          transactions.run(
+              statement.name(),
+              transaction -> {
+                try {
+                  return attempt(transactions, transaction, phases);
+                } catch (Exception failure) {
+                  throw SparkErrors.unchecked(explain(failure, transaction, compaction));
+                }
+              });
+      phases.start("compacting");
+      compact(compaction);
+      metrics.show(session.sparkContext());
+      TableCaches.refresh(session, statement.target().relation());
+      return counts;
+    }
+  }
+
+  private RowCounts attempt(Transactions transactions, Transaction transaction, JobPhases phases)
+      throws IOException {
+    logged.clear();
+    boolean mustCommit = preparation.prepare(transaction);
+    Snapshot snapshot = transaction.snapshot();
+    if (!snapshot.definition().hasColumnsOf(table.tableSchema().definition())) {
+      throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+          table.name(), "its columns or constraints changed after the statement was analysed");
+    }
+    phases.start("finding the rows to change");
+    try (ChangePlanner planner =
+        new ChangePlanner(session, statement, snapshot, transaction.footprint())) {
+      planner.plan();
+      planner.counts().byName().forEach(metrics::set);
+      metrics.set("files_read", planner.slices().readCount());
+      metrics.set("files_pruned", planner.slices().prunedCount());
+      metrics.set("files_dropped", planner.slices().dropped().size());
+      metrics.set("planning_ms", phases.start("writing files"));
+      ChangeWriter writer = new ChangeWriter(session, planner, transaction);
+      if (mustCommit || !writer.changesNothing()) {
+        List<WrittenFile> files = writer.write();
+        metrics.setFiles(files);
+        metrics.set("writing_ms", phases.start("committing"));
+        metrics.set("lock_wait_ms", transactions.lock().waitedMillis());
+        metrics.set("retries", transactions.retries());
+        metrics.noteIn(transaction);
+        transaction.note("hudi-sql.application", session.sparkContext().applicationId());
+        transaction.commit(files);
+        metrics.set("commit_ms", phases.start("cleaning"));
+        files.stream()
+            .filter(file -> file.isLog() && Compaction.isDue(file, snapshot))
+            .forEach(file -> logged.add(file.group()));
+      }
+      return planner.counts();
+    }
+  }
+
+  /** The failure as the user, or the loop of attempts, should see it. */
+  private Exception explain(Exception failure, Transaction transaction, Compaction compaction)
+      throws IOException {
+    if (transaction.version().isPresent()) {
+      return ErrorClass.HUDI_COMMITTED_WITH_ERROR
+          .with(table.name(), transaction.version().get(), failure.toString())
+          .causedBy(failure);
+    }
+    if (Staged.wasLost(failure)) {
+      return new LostRace("executors that held its rows were lost");
+    }
+    for (Throwable cause = failure;
+        cause != null && !HudiSqlException.within(failure).isPresent();
+        cause = cause.getCause()) {
+      if (cause instanceof AwaitsCompaction) {
+        transaction.close();
+        compaction.execute(
+            Objects.requireNonNull(
+                new PendingServices(transaction.snapshot().metaClient())
+                    .compactions()
+                    .get(((AwaitsCompaction) cause).group())));
+        return new LostRace("its files awaited a compaction");
+      }
+      if (cause instanceof IOException || cause instanceof HoodieException) {
+        return ErrorClass.HUDI_WRITE_FAILED.with(table.name(), cause.toString()).causedBy(failure);
+      }
+    }
+    return failure;
+  }
+
+  /** The rows are in whatever happens here, and a later statement will try again. */
+  private void compact(Compaction compaction) {
+    if (logged.isEmpty()) {
+      return;
+    }
+    try {
+      Set<String> partitions =
+          logged.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+      compaction.compact(partitions::contains, slice -> logged.contains(slice.group()));
+    } catch (Exception e) {
+      LOG.warn("The statement is committed, but compacting {} after it failed", table.name(), e);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.hudisql.spark.command;
+
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.scan.HudiTable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.CacheManager;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** Keeps CACHE TABLE and {@code Dataset.cache} true after a commit. */
+public final class TableCaches {
+  private TableCaches() {}
+
+  public static void refresh(SparkSession session, DataSourceV2Relation relation) {
+    CacheManager cache = session.sharedState().cacheManager();
+    if (!cache.isEmpty()) {
+      HudiTable table = HudiTable.of(relation).get();
+      // The cache finds plans by their relation, which may or may not show the meta columns.
+      DataSourceV2Relation plain =
+          table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
+      cache.recacheByPlan(session, plain);
+      cache.recacheByPlan(session, plain.withMetadataColumns());
+      cache.recacheByPath(session, table.location());
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.hudisql.spark.compat;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.IndexedSeq;
+import scala.collection.Seq;
+
+/** An expression that Java code computes. It is interpreted, so it is for the rare paths. */
+public final class Computed extends Expression implements CodegenFallback, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<Expression> arguments;
+  private final DataType type;
+  private final Body body;
+
+  public Computed(Seq<Expression> arguments, DataType type, Body body) {
+    this.arguments = arguments;
+    this.type = type;
+    this.body = body;
+  }
+
+  /** Maps a row of the arguments' values to the result, both in Catalyst's types. */
+  public interface Body extends Serializable {
+    @Nullable Object apply(InternalRow arguments);
+  }
+
+  @Override
+  public @Nullable Object eval(InternalRow input) {
+    return body.apply(
+        new GenericInternalRow(
+            Scala.stream(arguments).map(argument -> argument.eval(input)).toArray()));
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode code) {
+    return CodegenFallback.super.doGenCode(context, code);
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new Computed(children.toList(), type, body);
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public DataType dataType() {
+    return type;
+  }
+
+  @Override
+  public int productArity() {
+    return 3;
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return Arrays.asList(arguments, type, body).get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof Computed;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Computed
+        && body.equals(((Computed) other).body)
+        && arguments.equals(((Computed) other).arguments);
+  }
+
+  @Override
+  public int hashCode() {
+    return arguments.hashCode();
+  }
+}

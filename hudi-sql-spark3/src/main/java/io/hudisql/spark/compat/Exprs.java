@@ -1,0 +1,229 @@
+package io.hudisql.spark.compat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Descending$;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.NullsLast$;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.PythonUDF;
+import org.apache.spark.sql.catalyst.expressions.RowNumber;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
+import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Builds and takes apart Catalyst expressions. */
+public final class Exprs {
+  public static final Expression TRUE = Literal.TrueLiteral();
+  public static final Expression FALSE = Literal.FalseLiteral();
+
+  private Exprs() {}
+
+  public static Expression literal(@Nullable Object value, DataType type) {
+    return new Literal(value, type);
+  }
+
+  /** The literal for one of Java's own values. */
+  public static Literal literal(Object value) {
+    return Literal$.MODULE$.apply(value);
+  }
+
+  public static Expression integer(int value) {
+    return literal(value, DataTypes.IntegerType);
+  }
+
+  public static Expression text(String value) {
+    return literal(UTF8String.fromString(value), DataTypes.StringType);
+  }
+
+  public static AttributeReference attribute(String name, DataType type, boolean nullable) {
+    return attribute(new StructField(name, type, nullable, Metadata.empty()));
+  }
+
+  public static AttributeReference attribute(StructField field) {
+    return new AttributeReference(
+        field.name(),
+        field.dataType(),
+        field.nullable(),
+        field.metadata(),
+        NamedExpression.newExprId(),
+        Scala.emptySeq());
+  }
+
+  public static Alias alias(Expression value, String name) {
+    return new Alias(
+        value, name, NamedExpression.newExprId(), Scala.emptySeq(), Scala.none(), Scala.emptySeq());
+  }
+
+  public static Expression cast(Expression value, DataType type, String timeZone, boolean strict) {
+    return new Cast(value, type, Scala.option(timeZone), EvalMode.fromBoolean(strict));
+  }
+
+  public static Expression and(Expression... conditions) {
+    return and(Arrays.asList(conditions));
+  }
+
+  public static Expression and(List<Expression> conditions) {
+    return conditions.stream()
+        .filter(condition -> !condition.equals(TRUE))
+        .reduce(And::new)
+        .orElse(TRUE);
+  }
+
+  public static Expression or(List<Expression> conditions) {
+    return conditions.stream().reduce(Or::new).orElse(FALSE);
+  }
+
+  /** Whether the value is one of these, which are in Catalyst's types. */
+  public static Expression in(Expression value, Collection<?> candidates) {
+    return new InSet(value, Scala.<Object>seq(candidates).toSet());
+  }
+
+  /** True where the condition is false or NULL. */
+  public static Expression notTrue(Expression condition) {
+    return new Not(new EqualNullSafe(condition, TRUE));
+  }
+
+  public static List<Expression> conjuncts(Expression condition) {
+    List<Expression> conjuncts = new ArrayList<>();
+    if (condition instanceof And) {
+      conjuncts.addAll(conjuncts(((And) condition).left()));
+      conjuncts.addAll(conjuncts(((And) condition).right()));
+    } else if (!condition.equals(TRUE)) {
+      conjuncts.add(condition);
+    }
+    return conjuncts;
+  }
+
+  /** The value of the first condition that holds. */
+  public static Expression firstOf(
+      List<Expression> conditions, List<Expression> values, Expression otherwise) {
+    List<Tuple2<Expression, Expression>> branches = new ArrayList<>();
+    for (int i = 0; i < conditions.size(); i++) {
+      branches.add(new Tuple2<>(conditions.get(i), values.get(i)));
+    }
+    return branches.isEmpty()
+        ? otherwise
+        : new CaseWhen(Scala.seq(branches), Scala.option(otherwise));
+  }
+
+  /** One value that compares as the given ones do in turn. */
+  public static Expression tuple(List<Expression> values) {
+    List<Expression> fields = new ArrayList<>();
+    for (Expression value : values) {
+      fields.add(text("field" + fields.size()));
+      fields.add(value);
+    }
+    return values.size() == 1 ? values.get(0) : new CreateNamedStruct(Scala.seq(fields));
+  }
+
+  public static Expression field(Expression struct, int ordinal) {
+    return new GetStructField(struct, ordinal, Scala.none());
+  }
+
+  /** Takes a field straight from the struct that is built around it. */
+  public static Expression simplifyFields(Expression expression) {
+    return rewrite(
+        expression,
+        part ->
+            part instanceof GetStructField
+                    && ((GetStructField) part).child() instanceof CreateNamedStruct
+                ? ((CreateNamedStruct) ((GetStructField) part).child())
+                    .valExprs()
+                    .apply(((GetStructField) part).ordinal())
+                : part);
+  }
+
+  public static Expression hash(List<Expression> values) {
+    return new XxHash64(Scala.seq(values), 42);
+  }
+
+  public static SortOrder descending(Expression value) {
+    return new SortOrder(value, Descending$.MODULE$, NullsLast$.MODULE$, Scala.emptySeq());
+  }
+
+  public static Expression rowNumber(List<Expression> groups, List<SortOrder> order) {
+    RowNumber number = new RowNumber();
+    return new WindowExpression(
+        number, new WindowSpecDefinition(Scala.seq(groups), Scala.seq(order), number.frame()));
+  }
+
+  public static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
+    return expression.transformUp(Scala.rule(rule));
+  }
+
+  public static boolean contains(Expression expression, Predicate<Expression> test) {
+    return expression.find(Scala.function(test::test)).isDefined();
+  }
+
+  public static List<Attribute> references(Expression expression) {
+    return Scala.list(expression.references().toSeq());
+  }
+
+  public static boolean isAmong(Attribute attribute, Collection<? extends Attribute> attributes) {
+    return attributes.stream().anyMatch(other -> other.exprId().equals(attribute.exprId()));
+  }
+
+  /** Whether the expression reads only these attributes, and gives one value for the same input. */
+  public static boolean isFunctionOf(
+      Expression expression, Collection<? extends Attribute> attributes) {
+    return expression.deterministic()
+        && !SubqueryExpression.hasSubquery(expression)
+        && !contains(expression, part -> part instanceof PythonUDF)
+        && references(expression).stream().allMatch(attribute -> isAmong(attribute, attributes));
+  }
+
+  /** The expression without the casts and NULL checks around it that cannot change its value. */
+  public static Expression bare(Expression expression) {
+    if (expression instanceof CheckOverflowInTableInsert) {
+      return bare(((CheckOverflowInTableInsert) expression).child());
+    }
+    if (expression instanceof Cast && isExact((Cast) expression)) {
+      return bare(((Cast) expression).child());
+    }
+    if (expression instanceof Coalesce
+        && expression.children().size() == 2
+        && expression.children().apply(1) instanceof Raise) {
+      return bare(expression.children().head());
+    }
+    return expression;
+  }
+
+  private static boolean isExact(Cast cast) {
+    DataType from = cast.child().dataType();
+    DataType to = cast.dataType();
+    boolean integral = from instanceof IntegralType && to instanceof IntegralType;
+    return from.sameType(to) || (integral && (cast.ansiEnabled() || Cast.canUpCast(from, to)));
+  }
+}

@@ -1,0 +1,145 @@
+package io.hudisql.spark.compat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.JoinType$;
+import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.math.BigInt;
+
+/** Builds and runs Catalyst plans. */
+public final class Plans {
+  private Plans() {}
+
+  public static List<Attribute> output(LogicalPlan plan) {
+    return Scala.list(plan.output());
+  }
+
+  public static LogicalPlan project(List<? extends NamedExpression> columns, LogicalPlan child) {
+    return new Project(Scala.seq(columns), child);
+  }
+
+  /** The child's columns and then more. */
+  public static LogicalPlan append(LogicalPlan child, List<? extends NamedExpression> more) {
+    List<NamedExpression> columns = new ArrayList<>(output(child));
+    columns.addAll(more);
+    return project(columns, child);
+  }
+
+  public static LogicalPlan filter(Expression condition, LogicalPlan child) {
+    return condition.equals(Exprs.TRUE) ? child : new Filter(condition, child);
+  }
+
+  /**
+   * @param type as Spark's DataFrame API spells it
+   */
+  public static LogicalPlan join(
+      LogicalPlan left, LogicalPlan right, String type, Expression condition) {
+    return new Join(
+        left, right, JoinType$.MODULE$.apply(type), Scala.option(condition), JoinHint.NONE());
+  }
+
+  public static LogicalPlan hinted(LogicalPlan plan, JoinStrategyHint strategy) {
+    return new ResolvedHint(plan, new HintInfo(Scala.option(strategy)));
+  }
+
+  public static LogicalPlan broadcast(LogicalPlan plan) {
+    return hinted(plan, BROADCAST$.MODULE$);
+  }
+
+  /** No rows, with these columns: something to resolve expressions against. */
+  public static LogicalPlan empty(List<? extends Attribute> columns) {
+    return new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false);
+  }
+
+  public static LogicalPlan first(LogicalPlan plan) {
+    return new GlobalLimit(Exprs.integer(1), new LocalLimit(Exprs.integer(1), plan));
+  }
+
+  /** Rows that Spark has already computed, with their size, from which it chooses joins. */
+  public static LogicalPlan ofRows(
+      SparkSession session,
+      List<? extends Attribute> output,
+      JavaRDD<InternalRow> rows,
+      long bytes) {
+    Statistics size =
+        new Statistics(BigInt.apply(bytes), Scala.none(), AttributeMap$.MODULE$.empty(), false);
+    return new LogicalRDD(
+        Scala.seq(output),
+        rows.rdd(),
+        new UnknownPartitioning(0),
+        Scala.emptySeq(),
+        false,
+        session,
+        Scala.option(size),
+        Scala.none());
+  }
+
+  public static DataSourceV2Relation relation(Table table, List<AttributeReference> output) {
+    return new DataSourceV2Relation(
+        table, Scala.seq(output), Scala.none(), Scala.none(), CaseInsensitiveStringMap.empty());
+  }
+
+  public static DataSourceV2Relation withTable(DataSourceV2Relation relation, Table table) {
+    return new DataSourceV2Relation(
+        table, relation.output(), relation.catalog(), relation.identifier(), relation.options());
+  }
+
+  /** Applies the rule to each node, in subqueries too. */
+  public static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
+    return plan.transformUpWithSubqueries(Scala.rule(rule));
+  }
+
+  public static void forEachNode(LogicalPlan plan, Consumer<LogicalPlan> action) {
+    plan.foreach(
+        Scala.procedure(
+            node -> {
+              action.accept(node);
+              Scala.list(node.subqueries()).forEach(subquery -> forEachNode(subquery, action));
+            }));
+  }
+
+  /** Analyses the plan, but runs no command in it. */
+  public static QueryExecution prepare(SparkSession session, LogicalPlan plan) {
+    return session.sessionState().executePlan(plan, CommandExecutionMode.SKIP());
+  }
+
+  /** The plan's rows, each an {@link UnsafeRow} that the next one overwrites. */
+  public static JavaRDD<InternalRow> rows(SparkSession session, LogicalPlan plan) {
+    QueryExecution query = prepare(session, plan);
+    return query.toRdd().toJavaRDD();
+  }
+
+  public static List<InternalRow> collect(SparkSession session, LogicalPlan plan) {
+    return Arrays.asList(prepare(session, plan).executedPlan().executeCollect());
+  }
+}

@@ -1,0 +1,84 @@
+package io.hudisql.spark.compat;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.function.Function;
+import org.apache.spark.QueryContext;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+
+/** Gives the catalogue's errors the types by which Spark's clients read class and SQLSTATE. */
+public final class SparkErrors {
+  private SparkErrors() {}
+
+  /** Work that may fail on storage. */
+  public interface Work<T> {
+    T run() throws IOException;
+  }
+
+  public static <T> T whileAnalysing(Work<T> work) {
+    return translate(work, AnalysisError::new);
+  }
+
+  public static <T> T whileRunning(Work<T> work) {
+    return translate(work, RuntimeError::new);
+  }
+
+  private static <T> T translate(Work<T> work, Function<HudiSqlException, Exception> translation) {
+    try {
+      return work.run();
+    } catch (Exception failure) {
+      throw unchecked(HudiSqlException.within(failure).map(translation).orElse(failure));
+    }
+  }
+
+  /** Throws one of Spark's exceptions, which Scala does not declare, as it is. */
+  @SuppressWarnings("unchecked")
+  public static <E extends Throwable> RuntimeException unchecked(Throwable failure) throws E {
+    throw (E) failure;
+  }
+
+  private static final class AnalysisError extends AnalysisException {
+    private static final long serialVersionUID = 1L;
+    private final ErrorClass errorClass;
+
+    AnalysisError(HudiSqlException error) {
+      super(
+          error.getMessage(),
+          Scala.none(),
+          Scala.none(),
+          Scala.option(error),
+          Scala.option(error.errorClass().name()),
+          Scala.immutable(Collections.emptyMap()),
+          new QueryContext[0]);
+      errorClass = error.errorClass();
+    }
+
+    @Override
+    public String getSqlState() {
+      return errorClass.sqlState();
+    }
+  }
+
+  private static final class RuntimeError extends RuntimeException implements SparkThrowable {
+    private static final long serialVersionUID = 1L;
+    private final ErrorClass errorClass;
+
+    RuntimeError(HudiSqlException error) {
+      super(error.getMessage(), error);
+      errorClass = error.errorClass();
+    }
+
+    @Override
+    public String getErrorClass() {
+      return errorClass.name();
+    }
+
+    @Override
+    public String getSqlState() {
+      return errorClass.sqlState();
+    }
+  }
+}

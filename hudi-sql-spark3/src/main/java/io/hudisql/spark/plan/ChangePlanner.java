@@ -1,0 +1,261 @@
+package io.hudisql.spark.plan;
+
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.write.RowCounts;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.read.SliceJobs;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.PartitionFilter;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.schema.KeyEncoder;
+import io.hudisql.spark.stage.StagedChanges;
+import io.hudisql.spark.statement.Clause;
+import io.hudisql.spark.statement.Clause.Action;
+import io.hudisql.spark.statement.Clause.When;
+import io.hudisql.spark.statement.JoinKeys;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.RowStatement.Trait;
+import io.hudisql.spark.statement.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/**
+ * Works out, on one snapshot, everything that a statement changes, and checks it. It writes
+ * nothing.
+ */
+public final class ChangePlanner implements AutoCloseable {
+  private final SparkSession session;
+  private final RowStatement statement;
+  private final Target target;
+  private final TargetSlices slices;
+  private final JoinKeys keys;
+  private final ExpressionPayload payload;
+  private final StagedChanges changes;
+  private RowCounts counts = RowCounts.NONE;
+  private boolean explaining;
+
+  public ChangePlanner(
+      SparkSession session, RowStatement analysed, Snapshot snapshot, Footprint footprint) {
+    this.session = session;
+    target = analysed.target();
+    statement =
+        analysed.rewriteReads(
+            node ->
+                HudiTable.of(node)
+                    .filter(
+                        table ->
+                            !table.isPinned() && table.location().equals(target.table().location()))
+                    .<LogicalPlan>map(
+                        table ->
+                            Plans.withTable(
+                                (DataSourceV2Relation) node,
+                                table.pinned(snapshot, ScanScope.recordedIn(footprint))))
+                    .orElse(node));
+    slices = new TargetSlices(snapshot, target.schema(), footprint);
+    keys = new JoinKeys(statement);
+    payload = new ExpressionPayload(statement, keys);
+    changes =
+        new StagedChanges(
+            session, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+  }
+
+  /** Stages the changes; fails if they break a rule of the statement or the table. */
+  public void plan() {
+    Expression removed = dropPartitions();
+    boolean joins =
+        !statement.on().equals(Exprs.FALSE) || statement.has(When.NOT_MATCHED_BY_SOURCE);
+    if (statement.source().isPresent()
+        && (joins
+            || statement.is(Trait.KEEPS_NEWEST)
+            || statement.is(Trait.OVERWRITES_ITS_PARTITIONS))) {
+      stageJoin(removed);
+    } else {
+      stageRemoval(removed);
+      withoutJoin().ifPresent(changes::add);
+    }
+    counts = counts.plus(changes.counts());
+    checkCardinality();
+    if (target.schema().definition().keyed() && !statement.is(Trait.APPENDS_BLINDLY)) {
+      new KeyCheck(session, target.newInstance(), slices, changes).run();
+    }
+  }
+
+  /**
+   * Drops the partitions that the statement removes whole. Returns what is left to remove row by
+   * row.
+   */
+  private Expression dropPartitions() {
+    Expression removed = statement.removed();
+    PartitionFilter partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(removed));
+    if (removed.equals(Exprs.FALSE) || !partitions.decides(slices.snapshot().partitions())) {
+      return removed;
+    }
+    slices.drop(partitions);
+    if (statement.is(Trait.COUNTS_REMOVED)) {
+      counts =
+          RowCounts.deleted(
+              SliceJobs.countRows(
+                  session,
+                  slices.snapshot(),
+                  target.schema(),
+                  new ArrayList<>(slices.dropped().values())));
+    }
+    return Exprs.FALSE;
+  }
+
+  private void stageRemoval(Expression removed) {
+    removal(removed).ifPresent(changes::add);
+  }
+
+  private Optional<LogicalPlan> removal(Expression removed) {
+    Clause delete = new Clause(When.NOT_MATCHED_BY_SOURCE, Exprs.TRUE, Action.DELETE);
+    RowStatement deletion =
+        new RowStatement(statement.name(), target).withClauses(Collections.singletonList(delete));
+    return removed.equals(Exprs.FALSE)
+        ? Optional.empty()
+        : storedRows(removed)
+            .map(
+                rows ->
+                    new ExpressionPayload(deletion, new JoinKeys(deletion))
+                        .over(rows, Collections.emptyList(), false));
+  }
+
+  /** A plain append, or an UPDATE, whose WHERE filters the scan. */
+  private Optional<LogicalPlan> withoutJoin() {
+    if (statement.source().isPresent()) {
+      return Optional.of(
+          payload.over(
+              JoinedRows.ofOneSide(statement.source().get(), target, When.NOT_MATCHED),
+              Collections.emptyList(),
+              false));
+    }
+    return statement.clauses().isEmpty()
+        ? Optional.empty()
+        : storedRows(statement.where())
+            .map(rows -> payload.over(rows, Collections.emptyList(), false));
+  }
+
+  private Optional<JoinedRows> storedRows(Expression condition) {
+    List<Slice> candidates = slices.matching(Exprs.conjuncts(condition));
+    return candidates.isEmpty() && !explaining
+        ? Optional.empty()
+        : Optional.of(
+            JoinedRows.ofOneSide(
+                Plans.filter(condition, slices.scan(target, candidates)),
+                target,
+                When.NOT_MATCHED_BY_SOURCE));
+  }
+
+  private void stageJoin(Expression removed) {
+    try (SourceJoin join = new SourceJoin(session, statement, keys, payload, slices)) {
+      if (statement.is(Trait.OVERWRITES_ITS_PARTITIONS)) {
+        slices.drop(join.partitions()::contains);
+      }
+      Expression survivors = removed.equals(Exprs.FALSE) ? Exprs.TRUE : Exprs.notTrue(removed);
+      join.stage(changes, survivors, false);
+      // A table seldom holds a key twice, so the plan for that is the second one tried.
+      if (statement.is(Trait.COLLAPSES_DUPLICATES) && changes.sourceRowRepeats()) {
+        changes.close();
+        join.stage(changes, survivors, true);
+      }
+      stageRemoval(removed);
+    }
+  }
+
+  private void checkCardinality() {
+    List<Clause> matched =
+        statement.clauses().stream()
+            .filter(clause -> clause.when() == When.MATCHED)
+            .collect(Collectors.toList());
+    long surplus =
+        matched.isEmpty() || statement.is(Trait.KEEPS_NEWEST)
+            ? 0
+            : changes.repeatedTargets().surplus();
+    boolean bareDelete =
+        matched.size() == 1
+            && matched.get(0).action() == Action.DELETE
+            && matched.get(0).condition().equals(Exprs.TRUE);
+    if (surplus > 0 && !bareDelete) {
+      throw ErrorClass.MERGE_CARDINALITY_VIOLATION.with(target.table().name());
+    }
+    counts = counts.plus(RowCounts.deleted(-surplus));
+  }
+
+  /**
+   * The queries that {@link #plan} would run, as far as they are known before the source is read.
+   */
+  public List<LogicalPlan> queries() {
+    explaining = true;
+    List<LogicalPlan> queries = new ArrayList<>();
+    if (!new PartitionFilter(target.schema(), Exprs.conjuncts(statement.removed()))
+        .decides(slices.snapshot().partitions())) {
+      removal(statement.removed()).ifPresent(queries::add);
+    }
+    boolean bySource = statement.has(When.NOT_MATCHED_BY_SOURCE);
+    if (statement.source().isPresent() && (bySource || !statement.on().equals(Exprs.FALSE))) {
+      Alias id = Exprs.alias(new MonotonicallyIncreasingID(), "_source_row");
+      LogicalPlan stored =
+          slices.scan(
+              target, slices.matching(bySource ? Collections.emptyList() : keys.targetOnly()));
+      LogicalPlan given = Plans.append(statement.source().get(), Collections.singletonList(id));
+      JoinedRows rows =
+          SourceJoin.join(
+              statement,
+              stored,
+              given,
+              id.toAttribute(),
+              bySource,
+              statement.has(When.NOT_MATCHED));
+      queries.add(new Precedence(statement, keys).settle(rows, payload, false, false, false));
+    } else {
+      withoutJoin().ifPresent(queries::add);
+    }
+    return queries;
+  }
+
+  private Optional<String> anyStoredKey() {
+    LogicalPlan keyColumn =
+        Plans.project(
+            Collections.singletonList(target.recordKey()),
+            target.scan(slices.snapshot(), ScanScope.unrecorded()));
+    return Plans.collect(session, Plans.first(keyColumn)).stream()
+        .filter(row -> !row.isNullAt(0))
+        .map(row -> row.getString(0))
+        .filter(key -> !key.isEmpty())
+        .findAny();
+  }
+
+  public RowStatement statement() {
+    return statement;
+  }
+
+  public RowCounts counts() {
+    return counts;
+  }
+
+  public StagedChanges changes() {
+    return changes;
+  }
+
+  public TargetSlices slices() {
+    return slices;
+  }
+
+  @Override
+  public void close() {
+    changes.close();
+  }
+}

@@ -1,0 +1,79 @@
+package io.hudisql.spark.plan;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Raise;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.statement.Target;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+
+/** A table's CHECK constraints. */
+public final class Constraints {
+  /** Followed by a constraint's name, the setting that holds its condition as SQL. */
+  public static final String PREFIX = "hudi-sql.constraint.";
+
+  private Constraints() {}
+
+  /** Each constraint's condition, by name. */
+  public static Map<String, String> of(TableDefinition table) {
+    Map<String, String> constraints = new TreeMap<>();
+    table
+        .settings()
+        .declarations()
+        .forEach(
+            (key, condition) -> {
+              if (key.startsWith(PREFIX)) {
+                constraints.put(key.substring(PREFIX.length()), condition);
+              }
+            });
+    return constraints;
+  }
+
+  /** For each constraint, the test that a row breaks it, with the failure to raise then. */
+  static Map<Expression, Expression> violations(Target target, List<Expression> row) {
+    Map<Expression, Expression> violations = new LinkedHashMap<>();
+    of(target.schema().definition())
+        .forEach(
+            (name, sql) -> {
+              Expression condition =
+                  Exprs.rewrite(
+                      resolve(target, sql),
+                      part ->
+                          part instanceof Attribute
+                              ? row.get(indexOf(target, (Attribute) part))
+                              : part);
+              violations.put(
+                  new Not(condition),
+                  new Raise(
+                      DataTypes.IntegerType,
+                      ErrorClass.HUDI_CHECK_VIOLATION,
+                      Arrays.asList(target.table().name(), name, sql)));
+            });
+    return violations;
+  }
+
+  /** A condition over the target's columns. */
+  public static Expression resolve(Target target, String sql) {
+    SparkSession session = SparkSession.active();
+    LogicalPlan filter =
+        new Filter(org.apache.spark.sql.functions.expr(sql).expr(), Plans.empty(target.columns()));
+    return ((Filter) Plans.prepare(session, filter).analyzed()).condition();
+  }
+
+  private static int indexOf(Target target, Attribute column) {
+    return FieldPath.indexOf(target.schema().columns(), column.name());
+  }
+}

@@ -1,0 +1,181 @@
+package io.hudisql.spark.plan;
+
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.stage.StagedChanges;
+import io.hudisql.spark.stage.StagedSource;
+import io.hudisql.spark.statement.Clause.When;
+import io.hudisql.spark.statement.JoinKeys;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.RowStatement.Trait;
+import io.hudisql.spark.statement.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
+import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * Pairs a statement's source with the target rows that it can match, and stages what its clauses
+ * do.
+ */
+final class SourceJoin implements AutoCloseable {
+  private static final long BROADCAST_BYTES = 32 << 20;
+
+  private final SparkSession session;
+  private final RowStatement statement;
+  private final Target target;
+  private final JoinKeys keys;
+  private final ExpressionPayload payload;
+  private final Precedence precedence;
+  private final TargetSlices slices;
+  private final StagedSource source;
+  private final Optional<JoinStrategyHint> hint;
+
+  SourceJoin(
+      SparkSession session,
+      RowStatement statement,
+      JoinKeys keys,
+      ExpressionPayload payload,
+      TargetSlices slices) {
+    this.session = session;
+    this.statement = statement;
+    this.target = statement.target();
+    this.keys = keys;
+    this.payload = payload;
+    this.slices = slices;
+    precedence = new Precedence(statement, keys);
+    hint = hintOf(statement.source().get());
+    source =
+        new StagedSource(
+            session,
+            statement.source().get(),
+            statement.sourceColumnsRead(),
+            keys.sourceSides(),
+            precedence.sourceIdentity());
+  }
+
+  /** The hint that a join with this plan would follow. */
+  private static Optional<JoinStrategyHint> hintOf(LogicalPlan plan) {
+    if (plan instanceof ResolvedHint) {
+      return Scala.optional(((ResolvedHint) plan).hints().strategy());
+    }
+    return plan.children().size() == 1 ? hintOf(plan.children().head()) : Optional.empty();
+  }
+
+  /**
+   * The partitions that an INSERT's rows belong to; its source has the table's columns in order.
+   */
+  Set<String> partitions() {
+    Partitioning partitioning = new Partitioning(target.schema());
+    return new HashSet<>(
+        source
+            .rows()
+            .mapPartitions(
+                rows -> {
+                  Set<String> paths = new HashSet<>();
+                  rows.forEachRemaining(row -> paths.add(partitioning.pathOf(row, 0)));
+                  return paths.iterator();
+                })
+            .collect());
+  }
+
+  /**
+   * @param survivors the condition for stored rows that the statement has not already removed
+   */
+  void stage(StagedChanges changes, Expression survivors, boolean storedRepeats) {
+    boolean sourceRepeats = statement.is(Trait.KEEPS_NEWEST) && source.identityRepeats();
+    boolean bySource = statement.has(When.NOT_MATCHED_BY_SOURCE);
+    List<Slice> candidates =
+        statement.on().equals(Exprs.FALSE) && !bySource
+            ? Collections.emptyList()
+            : slices.matching(bySource ? Collections.emptyList() : whatCanMatch());
+    Roaring64NavigableMap matched = new Roaring64NavigableMap();
+    if (!candidates.isEmpty()) {
+      LogicalPlan stored = Plans.filter(survivors, slices.scan(target, candidates));
+      boolean small = isSmall();
+      LogicalPlan given =
+          small
+              ? Plans.broadcast(source.plan())
+              : hint.map(strategy -> Plans.hinted(source.plan(), strategy)).orElseGet(source::plan);
+      // An outer join cannot broadcast the side that it preserves. So a small source's unmatched
+      // rows are found afterwards, by their ids, and the target is never shuffled.
+      boolean byIds = small && !bySource && statement.has(When.NOT_MATCHED);
+      JoinedRows rows = join(stored, given, bySource, statement.has(When.NOT_MATCHED) && !byIds);
+      LogicalPlan plan = precedence.settle(rows, payload, sourceRepeats, storedRepeats, byIds);
+      if (!byIds) {
+        changes.add(plan);
+        return;
+      }
+      matched = changes.addMatched(plan);
+    }
+    if (statement.has(When.NOT_MATCHED) && matched.getLongCardinality() < source.rowCount()) {
+      JoinedRows unmatched =
+          new JoinedRows(
+              source.without(matched), target, source.id(), EnumSet.of(When.NOT_MATCHED));
+      changes.add(precedence.settle(unmatched, payload, sourceRepeats, false, false));
+    }
+  }
+
+  private JoinedRows join(
+      LogicalPlan stored, LogicalPlan given, boolean allStored, boolean allGiven) {
+    return join(statement, stored, given, source.id(), allStored, allGiven);
+  }
+
+  static JoinedRows join(
+      RowStatement statement,
+      LogicalPlan stored,
+      LogicalPlan given,
+      Attribute sourceRow,
+      boolean allStored,
+      boolean allGiven) {
+    Set<When> kinds = EnumSet.of(When.MATCHED);
+    if (allStored) {
+      kinds.add(When.NOT_MATCHED_BY_SOURCE);
+    }
+    if (allGiven) {
+      kinds.add(When.NOT_MATCHED);
+    }
+    String type =
+        allStored ? (allGiven ? "full_outer" : "left_outer") : (allGiven ? "right_outer" : "inner");
+    return new JoinedRows(
+        Plans.join(stored, given, type, statement.on()), statement.target(), sourceRow, kinds);
+  }
+
+  /** Conditions that every target row with a match passes. */
+  private List<Expression> whatCanMatch() {
+    List<Expression> conditions = new ArrayList<>(keys.targetOnly());
+    for (int i = 0; i < keys.targetSides().size(); i++) {
+      conditions.add(source.values(i).covering(keys.targetSides().get(i), keys.isNullSafe(i)));
+    }
+    conditions.add(source.rowCount() == 0 ? Exprs.FALSE : Exprs.TRUE);
+    return conditions;
+  }
+
+  private boolean isSmall() {
+    long threshold = Sessions.conf(session).autoBroadcastJoinThreshold();
+    boolean fits = threshold > 0 && source.bytes() <= Math.max(threshold, BROADCAST_BYTES);
+    boolean fullOuter =
+        statement.has(When.NOT_MATCHED) && statement.has(When.NOT_MATCHED_BY_SOURCE);
+    return !fullOuter && hint.map(BROADCAST$.MODULE$::equals).orElse(fits);
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

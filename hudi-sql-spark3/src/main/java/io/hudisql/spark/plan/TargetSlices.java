@@ -1,0 +1,83 @@
+package io.hudisql.spark.plan;
+
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.scan.PartitionFilter;
+import io.hudisql.spark.scan.RangeFilter;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.statement.Target;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** The target's slices as one attempt sees them: which it drops whole, and which it reads. */
+public final class TargetSlices {
+  private final Snapshot snapshot;
+  private final TableSchema schema;
+  private final Footprint footprint;
+  private final SliceNumbers numbers = new SliceNumbers();
+  private final Set<HoodieFileGroupId> considered = new HashSet<>();
+  private final Set<HoodieFileGroupId> read = new HashSet<>();
+  private final Map<HoodieFileGroupId, Slice> dropped = new LinkedHashMap<>();
+
+  public TargetSlices(Snapshot snapshot, TableSchema schema, Footprint footprint) {
+    this.snapshot = snapshot;
+    this.schema = schema;
+    this.footprint = footprint;
+  }
+
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  public SliceNumbers numbers() {
+    return numbers;
+  }
+
+  void drop(Predicate<String> partitions) {
+    footprint.read(partitions);
+    snapshot.slices(partitions).forEach(slice -> dropped.put(slice.group(), slice));
+  }
+
+  public Map<HoodieFileGroupId, Slice> dropped() {
+    return dropped;
+  }
+
+  /** The slices, not dropped, that may hold a row which passes all the conditions. */
+  List<Slice> matching(List<Expression> conditions) {
+    return matching(new PartitionFilter(schema, conditions), conditions);
+  }
+
+  List<Slice> matching(Predicate<String> partitions, List<Expression> conditions) {
+    footprint.read(partitions);
+    List<Slice> slices =
+        snapshot.slices(partitions).stream()
+            .filter(slice -> !dropped.containsKey(slice.group()))
+            .collect(Collectors.toList());
+    slices.forEach(slice -> considered.add(slice.group()));
+    return RangeFilter.prune(snapshot, slices, conditions);
+  }
+
+  LogicalPlan scan(Target target, List<Slice> slices) {
+    slices.forEach(slice -> read.add(slice.group()));
+    return target.scan(snapshot, ScanScope.of(slices, numbers::number));
+  }
+
+  /** How many slices of the partitions in question their statistics ruled out. */
+  public int prunedCount() {
+    return considered.size() - read.size();
+  }
+
+  public int readCount() {
+    return read.size();
+  }
+}

@@ -1,0 +1,11 @@
+package io.hudisql.spark.read;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of column batches, each valid until the next is asked for. */
+public interface Batches extends Closeable {
+  @Nullable ColumnarBatch next() throws IOException;
+}

@@ -1,0 +1,164 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.spark.schema.FieldPath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.AvroConversionUtils;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.model.DeleteRecord;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.log.block.HoodieDataBlock;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
+import org.apache.hudi.common.table.log.block.HoodieParquetDataBlock;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.inline.InLineFSUtils;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+
+/** Some consecutive records of one log block, in memory: deletes, or the wanted columns of rows. */
+final class LogRecords {
+  private static final int ROWS_PER_RUN = 1 << 16;
+
+  private final int size;
+  private final @Nullable ColumnarBatch rows;
+  private final boolean[] hasColumn;
+  private final List<DeleteRecord> deletes;
+
+  private LogRecords(ColumnarBatch rows, boolean[] hasColumn) {
+    this.size = rows.numRows();
+    this.rows = rows;
+    this.hasColumn = hasColumn;
+    this.deletes = Collections.emptyList();
+  }
+
+  private LogRecords(List<DeleteRecord> deletes, int columns) {
+    this.size = deletes.size();
+    this.rows = null;
+    this.hasColumn = new boolean[columns];
+    this.deletes = deletes;
+  }
+
+  static List<LogRecords> read(HoodieLogBlock block, StructType columns, Configuration conf)
+      throws IOException {
+    if (block instanceof HoodieDeleteBlock) {
+      return Collections.singletonList(
+          new LogRecords(
+              Arrays.asList(((HoodieDeleteBlock) block).getRecordsToDelete()), columns.length()));
+    }
+    HoodieDataBlock data = (HoodieDataBlock) block;
+    boolean[] hasColumn = new boolean[columns.length()];
+    for (int i = 0; i < hasColumn.length; i++) {
+      hasColumn[i] =
+          !data.containsPartialUpdates()
+              || data.getSchema().getField(columns.fields()[i].name()).isPresent();
+    }
+    List<ColumnarBatch> runs =
+        block instanceof HoodieParquetDataBlock
+            ? parquet(data, columns, conf)
+            : avro(data, columns);
+    return runs.stream().map(run -> new LogRecords(run, hasColumn)).collect(Collectors.toList());
+  }
+
+  private static List<ColumnarBatch> parquet(
+      HoodieDataBlock block, StructType columns, Configuration conf) throws IOException {
+    HoodieLogBlock.HoodieLogBlockContentLocation place = block.getBlockContentLocation().get();
+    StoragePath log = place.getLogFile().getPath();
+    ParquetSource source =
+        new ParquetSource(
+            conf,
+            InLineFSUtils.getInlineFilePath(
+                log,
+                log.toUri().getScheme(),
+                place.getContentPositionInLogFile(),
+                place.getBlockSize()),
+            place.getBlockSize());
+    List<ColumnarBatch> runs = new ArrayList<>();
+    for (BlockMetaData rowGroup : source.rowGroups()) {
+      try (Batches batches =
+          source.read(
+              columns,
+              Collections.singletonList(rowGroup),
+              Collections.emptyList(),
+              Math.toIntExact(rowGroup.getRowCount()))) {
+        runs.add(Objects.requireNonNull(batches.next()));
+      }
+    }
+    return runs;
+  }
+
+  private static List<ColumnarBatch> avro(HoodieDataBlock block, StructType columns) {
+    HoodieSchema schema =
+        HoodieSchema.parse(block.getLogBlockHeader().get(HeaderMetadataType.SCHEMA));
+    StructType stored =
+        new StructType(
+            Arrays.stream(
+                    HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema).fields())
+                .filter(field -> FieldPath.indexOf(columns, field.name()) >= 0)
+                .toArray(StructField[]::new));
+    Function1<GenericRecord, scala.Option<InternalRow>> toRow =
+        AvroConversionUtils.createAvroToInternalRowConverter(schema, stored);
+    List<ColumnarBatch> runs = new ArrayList<>();
+    try (ClosableIterator<HoodieRecord<Object>> records =
+        block.getRecordIterator(HoodieRecord.HoodieRecordType.AVRO)) {
+      while (records.hasNext()) {
+        runs.add(
+            ValueAdapter.toBatch(
+                new Iterator<InternalRow>() {
+                  private int taken;
+
+                  @Override
+                  public boolean hasNext() {
+                    return taken < ROWS_PER_RUN && records.hasNext();
+                  }
+
+                  @Override
+                  public InternalRow next() {
+                    taken++;
+                    return toRow.apply((GenericRecord) records.next().getData()).get();
+                  }
+                },
+                stored,
+                columns));
+      }
+    }
+    return runs;
+  }
+
+  int size() {
+    return size;
+  }
+
+  boolean isDeletes() {
+    return rows == null;
+  }
+
+  DeleteRecord delete(int index) {
+    return deletes.get(index);
+  }
+
+  ColumnarBatch rows() {
+    return Objects.requireNonNull(rows);
+  }
+
+  /** False for the columns that a partial update leaves as they were. */
+  boolean hasColumn(int column) {
+    return hasColumn[column];
+  }
+}

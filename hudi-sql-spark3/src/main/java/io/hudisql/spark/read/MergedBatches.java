@@ -1,0 +1,147 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.TableSchema;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a slice with logs: the wanted columns, those that merging needs, then the position.
+ */
+final class MergedBatches implements Batches {
+  private final StructType columns;
+  private final SliceLog log;
+  private final LogOverlay overlay;
+  private final @Nullable Batches base;
+  private final int batchRows;
+  private int logOnlyRowsRead;
+
+  MergedBatches(
+      TableSchema schema,
+      Slice slice,
+      @Nullable ParquetSource file,
+      List<HoodieLogBlock> blocks,
+      StructType wanted,
+      List<Filter> filters,
+      Configuration conf,
+      int batchRows)
+      throws IOException {
+    this.batchRows = batchRows;
+    StructType all =
+        schema.columns().add(HoodieRecord.RECORD_KEY_METADATA_FIELD, DataTypes.StringType);
+    FieldPath key =
+        FieldPath.find(
+                all,
+                schema.definition().hasMetaFields()
+                    ? HoodieRecord.RECORD_KEY_METADATA_FIELD
+                    : schema.definition().config().getRecordKeyFieldProp())
+            .orElse(null);
+    boolean byKey = !blocks.stream().allMatch(block -> SliceLog.hasPositions(block, slice));
+    List<String> needed = MergeRules.columnsNeeded(schema);
+    if (byKey) {
+      needed.add(
+          Objects.requireNonNull(key, "a log without positions needs a one-column key")
+              .columnName());
+    }
+    StructType logColumns = wanted;
+    for (String name : needed) {
+      logColumns =
+          FieldPath.indexOf(logColumns, name) < 0 ? logColumns.add(all.apply(name)) : logColumns;
+    }
+    FieldPath logKey = byKey && key != null ? FieldPath.find(logColumns, key.name()).get() : null;
+    log =
+        new SliceLog(
+            blocks,
+            logColumns,
+            logKey,
+            action -> readKeys(file, all, Objects.requireNonNull(key), action),
+            conf);
+    columns = logColumns.add(ParquetSource.POSITION);
+    overlay = new LogOverlay(log, new MergeRules(schema, columns), columns, batchRows);
+    List<Filter> safe =
+        filters.stream()
+            .filter(
+                filter ->
+                    Arrays.stream(filter.references()).allMatch(name -> isUnchanged(schema, name)))
+            .collect(Collectors.toList());
+    base = file == null ? null : file.read(columns, file.rowGroups(), safe, batchRows);
+  }
+
+  /** Base rows may be skipped only on the strength of values that no log record replaces. */
+  private boolean isUnchanged(TableSchema schema, String name) {
+    int column = FieldPath.indexOf(columns, name);
+    return schema.keys().stream().anyMatch(key -> key.name().equals(name))
+        || (column >= 0 && log.runs().stream().noneMatch(run -> run.hasColumn(column)));
+  }
+
+  private void readKeys(
+      @Nullable ParquetSource file,
+      StructType all,
+      FieldPath key,
+      ObjLongConsumer<UTF8String> action)
+      throws IOException {
+    if (file == null) {
+      return;
+    }
+    StructType keyColumn = new StructType().add(all.fields()[key.column()]);
+    FieldPath path = FieldPath.find(keyColumn, key.name()).get();
+    long position = 0;
+    try (Batches batches =
+        file.read(keyColumn, file.rowGroups(), Collections.emptyList(), batchRows)) {
+      for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.numRows(); row++) {
+          Object value = path.get(batch.getRow(row), 0);
+          action.accept(
+              value instanceof UTF8String
+                  ? (UTF8String) value
+                  : UTF8String.fromString(String.valueOf(value)),
+              position++);
+        }
+      }
+    }
+  }
+
+  @Override
+  public @Nullable ColumnarBatch next() throws IOException {
+    ColumnarBatch stored = base == null ? null : base.next();
+    if (stored != null) {
+      return overlay.apply(stored, true);
+    }
+    int rows = Math.min(batchRows, log.logOnlyRows() - logOnlyRowsRead);
+    if (rows == 0) {
+      return null;
+    }
+    OnHeapColumnVector[] blanks = OnHeapColumnVector.allocateColumns(rows, columns.asNullable());
+    for (int column = 0; column < blanks.length - 1; column++) {
+      blanks[column].putNulls(0, rows);
+    }
+    for (int row = 0; row < rows; row++) {
+      blanks[blanks.length - 1].putLong(
+          row, SliceReader.FIRST_LOG_ONLY_POSITION + logOnlyRowsRead++);
+    }
+    return overlay.apply(new ColumnarBatch(blanks, rows), false);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (base != null) {
+      base.close();
+    }
+  }
+}

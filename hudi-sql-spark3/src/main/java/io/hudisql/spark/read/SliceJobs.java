@@ -1,0 +1,96 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.session.SharedConf;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+/** Small jobs over whole slices that need no query plan. */
+public final class SliceJobs {
+  private SliceJobs() {}
+
+  /** Reads only footers and logs. */
+  public static long countRows(
+      SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices) {
+    return each(
+            session,
+            snapshot,
+            schema,
+            slices,
+            (reader, slice, conf) -> {
+              long rows = 0;
+              try (Batches batches = reader.read(SlicePart.whole(slice), conf)) {
+                for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
+                  rows += batch.numRows();
+                }
+              }
+              return rows;
+            })
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  /** The slices whose logs delete a key that passes the test. */
+  public static List<Slice> deletingAny(
+      SparkSession session,
+      Snapshot snapshot,
+      TableSchema schema,
+      List<Slice> slices,
+      KeyTest test) {
+    List<Boolean> found =
+        each(
+            session,
+            snapshot,
+            schema,
+            slices,
+            (reader, slice, conf) ->
+                reader.logBlocks(slice, conf).stream()
+                    .filter(HoodieDeleteBlock.class::isInstance)
+                    .flatMap(
+                        block -> Arrays.stream(((HoodieDeleteBlock) block).getRecordsToDelete()))
+                    .anyMatch(delete -> test.passes(slice.partition(), delete.getRecordKey())));
+    return IntStream.range(0, slices.size())
+        .filter(found::get)
+        .mapToObj(slices::get)
+        .collect(Collectors.toList());
+  }
+
+  /** A test of a record key. */
+  public interface KeyTest extends Serializable {
+    boolean passes(String partition, String key);
+  }
+
+  private interface Job<T> extends Serializable {
+    T run(SliceReader reader, Slice slice, Configuration conf) throws IOException;
+  }
+
+  private static <T> List<T> each(
+      SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices, Job<T> job) {
+    if (slices.isEmpty()) {
+      return Collections.emptyList();
+    }
+    SliceReader reader =
+        new SliceReader(snapshot, schema, new StructType(), Collections.emptyList());
+    Broadcast<SharedConf> conf = SharedConf.broadcast(session, snapshot.handle().conf());
+    int tasks = Math.min(slices.size(), 2 * session.sparkContext().defaultParallelism());
+    return Sessions.context(session)
+        .parallelize(slices, tasks)
+        .map(slice -> job.run(reader, slice, conf.value().get()))
+        .collect();
+  }
+}

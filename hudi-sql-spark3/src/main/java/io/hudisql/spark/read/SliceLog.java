@@ -1,0 +1,141 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.spark.schema.FieldPath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.org.roaringbitmap.longlong.LongIterator;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** A slice's log records, each tied to the position of the row that it changes. */
+final class SliceLog {
+  private final List<LogRecords> runs = new ArrayList<>();
+  private final int[] runOfRecord;
+  private final int[] firstRecordOfRun;
+
+  /** Position in the high half and record number in the low, sorted, with the sign bit flipped. */
+  private final long[] entries;
+
+  private int logOnlyRows;
+
+  /** Yields each key of the base file with its position. */
+  interface BaseKeys {
+    void forEach(ObjLongConsumer<UTF8String> action) throws IOException;
+  }
+
+  /**
+   * @param key the record key among {@code columns}; null if every block gives positions
+   */
+  SliceLog(
+      List<HoodieLogBlock> blocks,
+      StructType columns,
+      @Nullable FieldPath key,
+      BaseKeys baseKeys,
+      Configuration conf)
+      throws IOException {
+    for (HoodieLogBlock block : blocks) {
+      runs.addAll(LogRecords.read(block, columns, conf));
+    }
+    entries = new long[runs.stream().mapToInt(LogRecords::size).sum()];
+    runOfRecord = new int[entries.length];
+    firstRecordOfRun = new int[runs.size()];
+    for (int run = 0, record = 0; run < runs.size(); record += runs.get(run++).size()) {
+      firstRecordOfRun[run] = record;
+      Arrays.fill(runOfRecord, record, record + runs.get(run).size(), run);
+    }
+    if (key == null) {
+      placeByHeader(blocks);
+    } else {
+      placeByKey(key, baseKeys);
+    }
+    Arrays.sort(entries);
+  }
+
+  static boolean hasPositions(HoodieLogBlock block, Slice slice) {
+    return slice.base().isPresent()
+        && slice.baseInstant().equals(block.getBaseFileInstantTimeOfPositions())
+        && block
+            .getLogBlockHeader()
+            .containsKey(HoodieLogBlock.HeaderMetadataType.RECORD_POSITIONS);
+  }
+
+  private void placeByHeader(List<HoodieLogBlock> blocks) throws IOException {
+    int record = 0;
+    for (HoodieLogBlock block : blocks) {
+      for (LongIterator positions = block.getRecordPositions().getLongIterator();
+          positions.hasNext();
+          record++) {
+        if (record < entries.length) {
+          place(record, positions.next());
+        } else {
+          positions.next();
+        }
+      }
+    }
+    if (record != entries.length) {
+      throw new IOException(
+          "A log has " + entries.length + " records but " + record + " positions");
+    }
+  }
+
+  /** As in Hudi, a key means the first base row that has it. Other keys are rows of their own. */
+  private void placeByKey(FieldPath key, BaseKeys baseKeys) throws IOException {
+    UTF8String[] keys = new UTF8String[entries.length];
+    Map<UTF8String, Long> positions = new HashMap<>();
+    for (int record = 0; record < keys.length; record++) {
+      LogRecords run = runs.get(runOfRecord[record]);
+      int row = record - firstRecordOfRun[runOfRecord[record]];
+      keys[record] =
+          UTF8String.fromString(
+              run.isDeletes()
+                  ? run.delete(row).getRecordKey()
+                  : String.valueOf(key.get(run.rows().getRow(row), 0)));
+      positions.put(keys[record], -1L);
+    }
+    baseKeys.forEach((stored, position) -> positions.replace(stored, -1L, position));
+    for (int record = 0; record < keys.length; record++) {
+      place(
+          record,
+          positions.merge(
+              keys[record],
+              -1L,
+              (known, unused) ->
+                  known >= 0 ? known : SliceReader.FIRST_LOG_ONLY_POSITION + logOnlyRows++));
+    }
+  }
+
+  private void place(int record, long position) {
+    entries[record] = (position << 32 | record) ^ Long.MIN_VALUE;
+  }
+
+  List<LogRecords> runs() {
+    return runs;
+  }
+
+  /** How many keys are in the log but not in the base file. */
+  int logOnlyRows() {
+    return logOnlyRows;
+  }
+
+  /** The position that the entry changes; past the last entry, more than any position. */
+  long position(int entry) {
+    return entry < entries.length ? (entries[entry] ^ Long.MIN_VALUE) >>> 32 : Long.MAX_VALUE;
+  }
+
+  int run(int entry) {
+    return runOfRecord[(int) entries[entry]];
+  }
+
+  int row(int entry) {
+    return (int) entries[entry] - firstRecordOfRun[run(entry)];
+  }
+}

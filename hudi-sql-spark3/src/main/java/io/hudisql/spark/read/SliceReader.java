@@ -1,0 +1,186 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.core.log.LogBlocks;
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.schema.TableSchema;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
+import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the current rows of slices: the base file, the log over it, and the columns that no file
+ * holds.
+ */
+public final class SliceReader implements Serializable {
+  /** The number that a statement has given to the row's slice. */
+  public static final String SLICE = "_hoodie_slice";
+
+  /** The row's position in its slice. */
+  public static final String POSITION = "_hoodie_position";
+
+  /** Rows that are only in the log are numbered from here, past any base file's. */
+  public static final long FIRST_LOG_ONLY_POSITION = 1L << 31;
+
+  private static final long serialVersionUID = 1L;
+  private static final int BATCH_ROWS = 4096;
+
+  private final TableSchema schema;
+  private final Partitioning partitioning;
+  private final LogBlocks logBlocks;
+  private final StructType output;
+  private final List<Filter> filters;
+
+  /** Rows that cannot pass the filters may be left out. */
+  public SliceReader(
+      Snapshot snapshot, TableSchema schema, StructType output, List<Filter> filters) {
+    this.schema = schema;
+    this.partitioning = new Partitioning(schema);
+    this.logBlocks = new LogBlocks(snapshot);
+    this.output = output;
+    this.filters = filters;
+  }
+
+  /** The columns that merging reads whole, whichever of their fields a query wants. */
+  public static List<String> columnsReadWhole(TableSchema schema) {
+    return schema.definition().mergeOnRead()
+        ? MergeRules.columnsNeeded(schema)
+        : Collections.emptyList();
+  }
+
+  private SliceReader(SliceReader other, StructType output) {
+    this.schema = other.schema;
+    this.partitioning = other.partitioning;
+    this.logBlocks = other.logBlocks;
+    this.output = output;
+    this.filters = other.filters;
+  }
+
+  /** A reader of other columns of the same snapshot. */
+  public SliceReader reading(StructType columns) {
+    return new SliceReader(this, columns);
+  }
+
+  /** Takes rows, each valid only during the call. */
+  public interface RowAction {
+    void accept(InternalRow row) throws IOException;
+  }
+
+  public void forEachRow(Slice slice, Configuration conf, RowAction action) throws IOException {
+    try (Batches batches = read(SlicePart.whole(slice), conf)) {
+      for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.numRows(); row++) {
+          action.accept(batch.getRow(row));
+        }
+      }
+    }
+  }
+
+  public List<HoodieLogBlock> logBlocks(Slice slice, Configuration conf) throws IOException {
+    return slice.logs().isEmpty()
+        ? Collections.emptyList()
+        : logBlocks.of(slice, Storage.open(schema.definition().location(), conf));
+  }
+
+  public Batches read(SlicePart part, Configuration conf) throws IOException {
+    Slice slice = part.slice();
+    Map<String, @Nullable Object> constants =
+        new HashMap<>(partitioning.valuesOf(slice.partition()).orElse(Collections.emptyMap()));
+    constants.put(SLICE, part.number());
+    constants.put(
+        HoodieRecord.PARTITION_PATH_METADATA_FIELD, UTF8String.fromString(slice.partition()));
+    StructType stored =
+        new StructType(
+            Arrays.stream(output.fields())
+                .filter(
+                    field -> !constants.containsKey(field.name()) && !field.name().equals(POSITION))
+                .toArray(StructField[]::new));
+    List<HoodieLogBlock> blocks = logBlocks(slice, conf);
+    Optional<DataFile> file = slice.base();
+    ParquetSource base =
+        file.isPresent()
+            ? new ParquetSource(
+                conf,
+                new StoragePath(schema.definition().folder(slice.partition()), file.get().name()),
+                file.get().bytes())
+            : null;
+    List<Filter> onFile =
+        filters.stream()
+            .filter(filter -> Arrays.stream(filter.references()).noneMatch(constants::containsKey))
+            .collect(Collectors.toList());
+    Batches rows;
+    if (blocks.isEmpty() && base != null) {
+      StructType columns =
+          FieldPath.indexOf(output, POSITION) < 0 ? stored : stored.add(ParquetSource.POSITION);
+      rows = base.read(columns, part.choose(base.rowGroups()), onFile, BATCH_ROWS);
+    } else {
+      rows = new MergedBatches(schema, slice, base, blocks, stored, onFile, conf, BATCH_ROWS);
+    }
+    return arrange(rows, stored, constants);
+  }
+
+  /** Puts the stored columns, the position that ends each batch, and the constants in order. */
+  private Batches arrange(
+      Batches rows, StructType stored, Map<String, @Nullable Object> constants) {
+    ColumnVector[] vectors = new ColumnVector[output.length()];
+    int[] sources =
+        Arrays.stream(output.fieldNames())
+            .mapToInt(name -> FieldPath.indexOf(stored, name))
+            .toArray();
+    for (int i = 0; i < vectors.length; i++) {
+      StructField field = output.fields()[i];
+      if (constants.containsKey(field.name())) {
+        ConstantColumnVector constant = new ConstantColumnVector(BATCH_ROWS, field.dataType());
+        ColumnVectorUtils.populate(
+            constant, new GenericInternalRow(new Object[] {constants.get(field.name())}), 0);
+        vectors[i] = constant;
+      }
+    }
+    int position = FieldPath.indexOf(output, POSITION);
+    return new Batches() {
+      @Override
+      public @Nullable ColumnarBatch next() throws IOException {
+        ColumnarBatch batch = rows.next();
+        if (batch == null) {
+          return null;
+        }
+        for (int i = 0; i < vectors.length; i++) {
+          if (sources[i] >= 0 || i == position) {
+            vectors[i] = batch.column(i == position ? batch.numCols() - 1 : sources[i]);
+          }
+        }
+        return new ColumnarBatch(vectors.clone(), batch.numRows());
+      }
+
+      @Override
+      public void close() throws IOException {
+        rows.close();
+      }
+    };
+  }
+}

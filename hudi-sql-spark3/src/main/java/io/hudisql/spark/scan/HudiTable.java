@@ -1,0 +1,207 @@
+package io.hudisql.spark.scan;
+
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.Sessions;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.V1Table;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** A Hudi table in a plan. Its writes never run through this class: HoodieAnalysis takes them. */
+public final class HudiTable implements SupportsRead, SupportsMetadataColumns {
+  private final SparkSession session;
+  private final TableSchema schema;
+  private final @Nullable CatalogTable entry;
+  private final @Nullable ScanScope scope;
+  private final List<Expression> filters;
+  private volatile Snapshot snapshot;
+
+  /** A table that each query reads at its latest commit. */
+  public HudiTable(SparkSession session, Snapshot snapshot, @Nullable CatalogTable entry) {
+    this(session, snapshot, schemaOf(snapshot, entry), entry, null, Collections.emptyList());
+  }
+
+  private HudiTable(
+      SparkSession session,
+      Snapshot snapshot,
+      TableSchema schema,
+      @Nullable CatalogTable entry,
+      @Nullable ScanScope scope,
+      List<Expression> filters) {
+    this.session = session;
+    this.snapshot = snapshot;
+    this.schema = schema;
+    this.entry = entry;
+    this.scope = scope;
+    this.filters = filters;
+  }
+
+  private static TableSchema schemaOf(Snapshot snapshot, @Nullable CatalogTable entry) {
+    return new TableSchema(
+        snapshot.definition(),
+        entry == null ? Collections.emptyList() : Arrays.asList(entry.schema().fieldNames()));
+  }
+
+  /** The table that a plan node reads, if it is one of these. */
+  public static Optional<HudiTable> of(LogicalPlan node) {
+    return node instanceof DataSourceV2Relation
+            && ((DataSourceV2Relation) node).table() instanceof HudiTable
+        ? Optional.of((HudiTable) ((DataSourceV2Relation) node).table())
+        : Optional.empty();
+  }
+
+  /** This table, held at one snapshot. */
+  public HudiTable pinned(Snapshot at, ScanScope newScope) {
+    return new HudiTable(session, at, schema, entry, newScope, filters);
+  }
+
+  HudiTable filtered(List<Expression> conditions) {
+    return new HudiTable(
+        session,
+        snapshot,
+        schema,
+        entry,
+        scope == null ? ScanScope.unrecorded() : scope,
+        conditions);
+  }
+
+  public boolean isPinned() {
+    return scope != null;
+  }
+
+  void moveTo(Snapshot latest) {
+    snapshot = latest;
+  }
+
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  public TableSchema tableSchema() {
+    return schema;
+  }
+
+  public Optional<CatalogTable> entry() {
+    return Optional.ofNullable(entry);
+  }
+
+  public String location() {
+    return schema.definition().location();
+  }
+
+  /** The table's handle under the settings that a session has now. */
+  public TableHandle handle(SparkSession current) {
+    return snapshot
+        .handle()
+        .inSession(Sessions.hadoopConf(current), Sessions.hudiSettings(current));
+  }
+
+  TableHandle handle() {
+    return handle(session);
+  }
+
+  @Override
+  public String name() {
+    return schema.definition().name();
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Its successor, columns(), is derived from it.
+  public StructType schema() {
+    return schema.columns();
+  }
+
+  @Override
+  public Transform[] partitioning() {
+    return schema.partitionFields().stream()
+        .map(field -> Expressions.identity("`" + field.name().replace(".", "`.`") + "`"))
+        .toArray(Transform[]::new);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    Map<String, String> properties =
+        entry == null ? new HashMap<>() : new HashMap<>(new V1Table(entry).properties());
+    properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
+    properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
+    return properties;
+  }
+
+  /** Accepting any schema stops Spark from aligning columns by its own rules. */
+  @Override
+  public Set<TableCapability> capabilities() {
+    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.ACCEPT_ANY_SCHEMA);
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return HoodieRecord.HOODIE_META_COLUMNS.stream()
+        .map(MetaColumn::new)
+        .toArray(MetadataColumn[]::new);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new HudiScanBuilder(
+        session, snapshot, schema, scope == null ? ScanScope.unrecorded() : scope, filters);
+  }
+
+  /** Spark's cache finds a table by this, and must never stand in for a pinned one. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof HudiTable
+            && !isPinned()
+            && !((HudiTable) other).isPinned()
+            && location().equals(((HudiTable) other).location()));
+  }
+
+  @Override
+  public int hashCode() {
+    return location().hashCode();
+  }
+
+  private static final class MetaColumn implements MetadataColumn {
+    private final String name;
+
+    MetaColumn(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public String name() {
+      return name;
+    }
+
+    @Override
+    public DataType dataType() {
+      return DataTypes.StringType;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.hudisql.spark.scan;
+
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which slices of a snapshot a scan may read, and whom it tells what it read. */
+public final class ScanScope {
+  private final Consumer<Predicate<String>> reads;
+  private final @Nullable List<Slice> slices;
+  private final ToIntFunction<Slice> numbers;
+
+  private ScanScope(
+      Consumer<Predicate<String>> reads,
+      @Nullable List<Slice> slices,
+      ToIntFunction<Slice> numbers) {
+    this.reads = reads;
+    this.slices = slices;
+    this.numbers = numbers;
+  }
+
+  public static ScanScope unrecorded() {
+    return recordedIn(new Footprint());
+  }
+
+  public static ScanScope recordedIn(Footprint footprint) {
+    return new ScanScope(footprint::read, null, slice -> 0);
+  }
+
+  /** Just these slices, which the caller has already pruned, recorded and numbered. */
+  public static ScanScope of(List<Slice> slices, ToIntFunction<Slice> numbers) {
+    return new ScanScope(partitions -> {}, slices, numbers);
+  }
+
+  List<Slice> candidates(Snapshot snapshot, Predicate<String> partitions) {
+    reads.accept(partitions);
+    return slices == null
+        ? snapshot.slices(partitions)
+        : slices.stream()
+            .filter(slice -> partitions.test(slice.partition()))
+            .collect(Collectors.toList());
+  }
+
+  int number(Slice slice) {
+    return numbers.applyAsInt(slice);
+  }
+}

@@ -1,0 +1,96 @@
+package io.hudisql.spark.schema;
+
+import io.hudisql.core.keys.RecordKeys;
+import io.hudisql.core.table.TableDefinition;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Computes the record key of a new row. */
+public final class KeyEncoder implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final TableSchema schema;
+  private final List<FieldPath> fields;
+  private final RecordKeys spelling;
+  private final boolean plain;
+  private final boolean[] inMillis;
+  private final boolean timestampsAsText;
+  private transient @Nullable SparkKeyGeneratorInterface generator;
+
+  public KeyEncoder(TableSchema schema, Supplier<Optional<String>> storedKey) {
+    TableDefinition table = schema.definition();
+    this.schema = schema;
+    fields = schema.keys();
+    spelling = new RecordKeys(table, storedKey);
+    plain = KeyGenerators.hasPlainKeys(table);
+    timestampsAsText =
+        table
+            .settings()
+            .flag(
+                "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", false);
+    inMillis = new boolean[fields.size()];
+    for (int i = 0; i < inMillis.length; i++) {
+      inMillis[i] =
+          HoodieSchemaUtils.getNestedField(table.schema(), fields.get(i).name())
+              .get()
+              .getRight()
+              .schema()
+              .toString()
+              .contains("timestamp-millis");
+    }
+  }
+
+  public RecordKeys spelling() {
+    return spelling;
+  }
+
+  /** The key, in UTF-8, of a row whose columns start at {@code offset}. */
+  public byte[] keyOf(InternalRow row, int offset) {
+    if (!plain) {
+      if (generator == null) {
+        generator = KeyGenerators.create(schema.definition());
+      }
+      return generator
+          .getRecordKey(KeyGenerators.columnsOf(row, offset, schema.columns()), schema.columns())
+          .getBytes();
+    }
+    if (spelling.isBare()) {
+      Object value = fields.get(0).get(row, offset);
+      byte[] key =
+          value instanceof UTF8String
+              ? ((UTF8String) value).getBytes()
+              : value == null ? new byte[0] : text(0, value).getBytes(StandardCharsets.UTF_8);
+      if (key.length == 0) {
+        throw spelling.nullKey();
+      }
+      return key;
+    }
+    List<@Nullable String> parts = new ArrayList<>(fields.size());
+    for (int i = 0; i < fields.size(); i++) {
+      Object value = fields.get(i).get(row, offset);
+      parts.add(value == null ? null : text(i, value));
+    }
+    return spelling.encode(parts).getBytes(StandardCharsets.UTF_8);
+  }
+
+  private String text(int field, Object value) {
+    DataType type = fields.get(field).type();
+    if (timestampsAsText && type instanceof TimestampType) {
+      return new java.sql.Timestamp((Long) value / 1000).toString();
+    }
+    return inMillis[field]
+        ? Long.toString(Math.floorDiv((Long) value, 1000L))
+        : KeyGenerators.text(value, type);
+  }
+}

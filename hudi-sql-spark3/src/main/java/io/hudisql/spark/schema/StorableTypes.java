@@ -1,0 +1,121 @@
+package io.hudisql.spark.schema;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.Scala;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import scala.Tuple2;
+
+/** Which of Spark's columns Hudi can store, and as what. */
+public final class StorableTypes {
+  private static final int DEEPEST_NESTING = 50;
+
+  private StorableTypes() {}
+
+  /** The Avro schema for declared columns. All of it is nullable: we enforce NOT NULL ourselves. */
+  public static HoodieSchema avro(StructType columns, String tableName) {
+    for (StructField column : columns.fields()) {
+      if (TableSchema.isMetaColumn(column.name())) {
+        throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(
+            column.name(), "that is the name of one of Hudi's meta columns");
+      }
+    }
+    check(columns, "", 0);
+    Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName);
+    return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
+        stored(columns), name._1(), name._2());
+  }
+
+  /** The type as it comes back from Avro, which has no small integers. */
+  public static DataType stored(DataType type) {
+    if (type instanceof StructType) {
+      return new StructType(
+          Arrays.stream(((StructType) type).fields())
+              .map(
+                  field ->
+                      new StructField(
+                          field.name(), stored(field.dataType()), true, commentOnly(field)))
+              .toArray(StructField[]::new));
+    }
+    if (type instanceof ArrayType) {
+      return DataTypes.createArrayType(stored(((ArrayType) type).elementType()));
+    }
+    if (type instanceof MapType) {
+      return DataTypes.createMapType(DataTypes.StringType, stored(((MapType) type).valueType()));
+    }
+    return type instanceof ByteType || type instanceof ShortType ? DataTypes.IntegerType : type;
+  }
+
+  private static Metadata commentOnly(StructField field) {
+    return Scala.optional(field.getComment())
+        .map(comment -> new MetadataBuilder().putString("comment", comment).build())
+        .orElse(Metadata.empty());
+  }
+
+  private static void check(DataType type, String path, int depth) {
+    refuseIf(
+        depth > DEEPEST_NESTING,
+        path,
+        "it is nested more than " + DEEPEST_NESTING + " levels deep");
+    if (type instanceof StructType) {
+      refuseIf(((StructType) type).isEmpty(), path, "a struct needs at least one field");
+      Set<String> names = new HashSet<>();
+      for (StructField field : ((StructType) type).fields()) {
+        String fieldPath = path.isEmpty() ? field.name() : path + "." + field.name();
+        refuseIf(
+            !field.name().matches("[\\p{L}_][\\p{L}\\p{Nd}_]*"),
+            "`" + fieldPath + "`",
+            "an Avro name has only letters, digits and underscores, and starts with no digit. Rename it");
+        refuseIf(
+            !names.add(field.name().toLowerCase(Locale.ROOT)), fieldPath, "the name occurs twice");
+        check(field.dataType(), fieldPath, depth + 1);
+      }
+    } else if (type instanceof ArrayType) {
+      check(((ArrayType) type).elementType(), path, depth + 1);
+    } else if (type instanceof MapType) {
+      refuseIf(
+          !(((MapType) type).keyType() instanceof StringType),
+          path,
+          "the keys of a map must be strings");
+      check(((MapType) type).valueType(), path, depth + 1);
+    } else {
+      refuseIf(
+          !isScalar(type),
+          path,
+          "it has no type for " + type.sql() + ". Cast the value to another type");
+    }
+  }
+
+  public static boolean isScalar(DataType type) {
+    return type instanceof NumericType
+        || type instanceof BooleanType
+        || type instanceof StringType
+        || type instanceof BinaryType
+        || type instanceof DatetimeType;
+  }
+
+  private static void refuseIf(boolean refused, String path, String reason) {
+    if (refused) {
+      throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(path, reason);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.hudisql.spark.schema;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableDefinition;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** A table's columns as SQL sees them, and which of them are keys. */
+public final class TableSchema implements Serializable {
+  public static final String DELETE_MARKER = HoodieRecord.HOODIE_IS_DELETED_FIELD;
+
+  private static final long serialVersionUID = 1L;
+  private static final Cache<List<Object>, StructType> COLUMNS =
+      Caffeine.newBuilder().maximumSize(200).build();
+
+  private final TableDefinition definition;
+  private final StructType columns;
+
+  /**
+   * @param catalogOrder the order of columns to use if the table declares none
+   */
+  public TableSchema(TableDefinition definition, List<String> catalogOrder) {
+    this.definition = definition;
+    Optional<String> declared = definition.settings().text(StoredSettings.COLUMNS);
+    this.columns =
+        Objects.requireNonNull(
+            COLUMNS.get(
+                Arrays.asList(definition.schemaJson(), declared, catalogOrder),
+                key -> {
+                  StructType stored =
+                      HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(
+                          definition.schema());
+                  return declared.isPresent()
+                      ? declare(stored, (StructType) DataType.fromJson(declared.get()))
+                      : inOrder(stored.fields(), catalogOrder);
+                }));
+  }
+
+  /** Avro's schema rules. The declaration adds what Avro cannot say, wherever it still fits. */
+  private static StructType declare(StructType stored, StructType declared) {
+    StructField[] fields = stored.fields().clone();
+    for (int i = 0; i < fields.length; i++) {
+      int index = FieldPath.indexOf(declared, fields[i].name());
+      if (index >= 0
+          && StorableTypes.stored(declared.fields()[index].dataType())
+              .sameType(StorableTypes.stored(fields[i].dataType()))) {
+        StructField column = declared.fields()[index];
+        fields[i] =
+            new StructField(
+                fields[i].name(),
+                column.dataType(),
+                column.nullable() && fields[i].nullable(),
+                column.metadata());
+      }
+    }
+    return inOrder(fields, Arrays.asList(declared.fieldNames()));
+  }
+
+  private static StructType inOrder(StructField[] fields, List<String> order) {
+    List<String> names =
+        order.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toList());
+    return new StructType(
+        Arrays.stream(fields)
+            .sorted(
+                Comparator.comparingLong(
+                    field ->
+                        Integer.toUnsignedLong(
+                            names.indexOf(field.name().toLowerCase(Locale.ROOT)))))
+            .toArray(StructField[]::new));
+  }
+
+  public static boolean isMetaColumn(String name) {
+    return HoodieRecord.HOODIE_META_COLUMNS_WITH_OPERATION.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  /** In declared order, without meta columns. CHAR and VARCHAR are strings with metadata. */
+  public StructType columns() {
+    return columns;
+  }
+
+  public List<FieldPath> keys() {
+    return find(definition.keyFields());
+  }
+
+  public List<FieldPath> partitionFields() {
+    return find(definition.partitionFields());
+  }
+
+  public List<FieldPath> orderingFields() {
+    // Hudi 0.x recorded its default, "ts", even for tables without such a column.
+    return find(
+        definition.orderingFields().stream()
+            .filter(name -> FieldPath.find(columns, name).isPresent())
+            .collect(Collectors.toList()));
+  }
+
+  public boolean eventTime() {
+    return definition.eventTime() && !orderingFields().isEmpty();
+  }
+
+  public Optional<FieldPath> deleteMarker() {
+    return FieldPath.find(columns, DELETE_MARKER)
+        .filter(marker -> marker.type() instanceof BooleanType);
+  }
+
+  private List<FieldPath> find(List<String> names) {
+    return names.stream()
+        .map(
+            name ->
+                FieldPath.find(columns, name)
+                    .orElseThrow(
+                        () ->
+                            ErrorClass.HUDI_SCHEMA_MISMATCH.with(
+                                definition.name(),
+                                "its properties name the column " + name + ", which it lacks")))
+        .collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,62 @@
+package io.hudisql.spark.session;
+
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.LocalFiles;
+import io.hudisql.spark.compat.Scala;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Reads a session's settings. */
+public final class Sessions {
+  private Sessions() {}
+
+  public static SQLConf conf(SparkSession session) {
+    return session.sessionState().conf();
+  }
+
+  public static JavaSparkContext context(SparkSession session) {
+    return JavaSparkContext.fromSparkContext(session.sparkContext());
+  }
+
+  public static Configuration hadoopConf(SparkSession session) {
+    Configuration conf = session.sessionState().newHadoopConf();
+    LocalFiles.useIn(conf);
+    return conf;
+  }
+
+  /** The session's {@code hoodie.*} settings, which win over its {@code spark.hoodie.*} ones. */
+  public static Map<String, String> hudiSettings(SparkSession session) {
+    Map<String, String> settings = new HashMap<>();
+    Scala.map(conf(session).getAllConfs())
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("hoodie.")) {
+                settings.put(key, value);
+              } else if (key.startsWith("spark.hoodie.")) {
+                settings.putIfAbsent(key.substring("spark.".length()), value);
+              }
+            });
+    return settings;
+  }
+
+  /**
+   * @param properties those of the table's catalog entry, normalized
+   */
+  public static TableHandle handle(
+      SparkSession session, String name, Path location, Map<String, String> properties)
+      throws IOException {
+    Configuration conf = hadoopConf(session);
+    return new TableHandle(
+        name,
+        location.getFileSystem(conf).makeQualified(location).toString(),
+        conf,
+        properties,
+        hudiSettings(session));
+  }
+}

@@ -1,0 +1,184 @@
+package io.hudisql.spark.stage;
+
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.Platform;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** A statement's source, evaluated once. Each row has an id that rises in the source's order. */
+public final class StagedSource implements AutoCloseable {
+  private final SparkSession session;
+  private final List<Attribute> output;
+  private final List<DataType> summarized;
+  private final Staged<Summary> staged;
+
+  /**
+   * @param columns those of the source to keep, which lead each staged row
+   * @param summarize expressions whose values will prune the target
+   * @param identity expressions that {@link #identityRepeats} judges by; none if it is not needed
+   */
+  public StagedSource(
+      SparkSession session,
+      LogicalPlan source,
+      List<Attribute> columns,
+      List<Expression> summarize,
+      List<Expression> identity) {
+    this.session = session;
+    List<NamedExpression> kept = new ArrayList<>(columns);
+    int[] ordinals = new int[summarize.size()];
+    for (int i = 0; i < ordinals.length; i++) {
+      Expression value = summarize.get(i);
+      ordinals[i] =
+          IntStream.range(0, columns.size())
+              .filter(column -> columns.get(column).semanticEquals(value))
+              .findFirst()
+              .orElse(kept.size());
+      if (ordinals[i] == kept.size()) {
+        kept.add(Exprs.alias(value, "summarized"));
+      }
+    }
+    kept.add(
+        Exprs.alias(
+            identity.isEmpty() ? Exprs.literal(0L, DataTypes.LongType) : Exprs.hash(identity),
+            "identity"));
+    kept.add(Exprs.alias(new MonotonicallyIncreasingID(), "_source_row"));
+    output = kept.stream().map(NamedExpression::toAttribute).collect(Collectors.toList());
+    summarized = summarize.stream().map(Expression::dataType).collect(Collectors.toList());
+    List<DataType> types = summarized;
+    boolean hashed = !identity.isEmpty();
+    staged =
+        new Staged<>(
+            Plans.rows(session, Plans.project(kept, source)),
+            tasks -> new Summary(ordinals, types, hashed, tasks));
+  }
+
+  public Attribute id() {
+    return output.get(output.size() - 1);
+  }
+
+  public long rowCount() {
+    return staged.summaries().stream().mapToLong(summary -> summary.rows).sum();
+  }
+
+  public long bytes() {
+    return staged.summaries().stream().mapToLong(summary -> summary.bytes).sum();
+  }
+
+  public ValueSummary values(int index) {
+    return ValueSummary.merge(
+        summarized.get(index),
+        staged.summaries().stream()
+            .map(summary -> summary.values.get(index))
+            .collect(Collectors.toList()));
+  }
+
+  /** False only if no two rows have the same identity. */
+  public boolean identityRepeats() {
+    int fields = output.size();
+    long offset = UnsafeRow.calculateBitSetWidthInBytes(fields) + 8L * (fields - 2);
+    List<Numbers> hashes =
+        staged.summaries().stream().map(summary -> summary.hashes).collect(Collectors.toList());
+    return Repeats.find(
+                hashes,
+                staged::blocks,
+                (record, hash) ->
+                    hash.accept(Platform.getLong(record.base(), record.offset() + offset)))
+            .surplus()
+        > 0;
+  }
+
+  public LogicalPlan plan() {
+    return without(new Roaring64NavigableMap());
+  }
+
+  /** The rows whose ids are not among these. */
+  public LogicalPlan without(Roaring64NavigableMap ids) {
+    return Plans.ofRows(session, output, rows(ids), bytes());
+  }
+
+  public JavaRDD<InternalRow> rows() {
+    return rows(new Roaring64NavigableMap());
+  }
+
+  private JavaRDD<InternalRow> rows(Roaring64NavigableMap excluded) {
+    int fields = output.size();
+    return staged
+        .blocks()
+        .mapPartitions(
+            blocks -> {
+              Block.Cursor cursor = new Block.Cursor(blocks);
+              UnsafeRow row = new UnsafeRow(fields);
+              boolean all = excluded.isEmpty();
+              return Producer.<InternalRow>of(
+                  () -> {
+                    while (cursor.next()) {
+                      row.pointTo(cursor.base(), cursor.offset(), cursor.length());
+                      if (all || !excluded.contains(row.getLong(fields - 1))) {
+                        return row;
+                      }
+                    }
+                    return null;
+                  });
+            });
+  }
+
+  @Override
+  public void close() {
+    staged.close();
+  }
+
+  private static final class Summary implements Staged.Packer<Summary>, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    final int[] ordinals;
+    final List<DataType> types;
+    final List<ValueSummary> values;
+    final boolean hashed;
+    final Numbers hashes;
+    long rows;
+    long bytes;
+
+    Summary(int[] ordinals, List<DataType> types, boolean hashed, int tasks) {
+      this.ordinals = ordinals;
+      this.types = types;
+      this.values = types.stream().map(ValueSummary::new).collect(Collectors.toList());
+      this.hashed = hashed;
+      this.hashes = new Numbers(tasks);
+    }
+
+    @Override
+    public void add(UnsafeRow row, Block block) {
+      long offset = block.add(row.getSizeInBytes());
+      row.writeToMemory(block.bytes(), offset);
+      rows++;
+      bytes += row.getSizeInBytes();
+      for (int i = 0; i < ordinals.length; i++) {
+        values.get(i).add(row.isNullAt(ordinals[i]) ? null : row.get(ordinals[i], types.get(i)));
+      }
+      if (hashed) {
+        hashes.add(row.getLong(row.numFields() - 2));
+      }
+    }
+
+    @Override
+    public Summary summary() {
+      return this;
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package io.hudisql.spark.statement;
+
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.compat.Computed;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The table that a statement changes, with the attributes by which its expressions know it. */
+public final class Target {
+  private final DataSourceV2Relation relation;
+  private final HudiTable table;
+  private final List<AttributeReference> columns;
+  private final List<AttributeReference> all;
+  private final AttributeReference slice =
+      Exprs.attribute(SliceReader.SLICE, DataTypes.IntegerType, false);
+  private final AttributeReference position =
+      Exprs.attribute(SliceReader.POSITION, DataTypes.LongType, false);
+
+  public Target(DataSourceV2Relation relation) {
+    this.relation = relation;
+    table = HudiTable.of(relation).get();
+    all = Scala.list(relation.withMetadataColumns().output());
+    columns = new ArrayList<>(all.subList(0, table.tableSchema().columns().length()));
+    all.add(slice);
+    all.add(position);
+  }
+
+  /** The same table under attributes of its own. */
+  public Target newInstance() {
+    return new Target(relation.newInstance());
+  }
+
+  public DataSourceV2Relation relation() {
+    return relation;
+  }
+
+  public HudiTable table() {
+    return table;
+  }
+
+  public TableSchema schema() {
+    return table.tableSchema();
+  }
+
+  public List<AttributeReference> columns() {
+    return columns;
+  }
+
+  /** The columns, the meta columns, the slice and the position. */
+  public List<AttributeReference> all() {
+    return all;
+  }
+
+  public Attribute slice() {
+    return slice;
+  }
+
+  public Attribute position() {
+    return position;
+  }
+
+  public Attribute recordKey() {
+    return meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+  }
+
+  public Attribute partitionPath() {
+    return meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+  }
+
+  private Attribute meta(String name) {
+    return all.stream().filter(attribute -> attribute.name().equals(name)).findFirst().get();
+  }
+
+  public LogicalPlan scan(Snapshot snapshot, ScanScope scope) {
+    return Plans.relation(table.pinned(snapshot, scope), all);
+  }
+
+  /**
+   * The fields whose values tell one row from another: the key, and the partition unless keys are
+   * global.
+   */
+  public List<FieldPath> identityFields() {
+    List<FieldPath> fields = new ArrayList<>(schema().keys());
+    if (!schema().definition().settings().globalIndex()
+        && !new Partitioning(schema()).isGenerated()) {
+      schema().partitionFields().stream()
+          .filter(field -> !schema().definition().keyFields().contains(field.name()))
+          .forEach(fields::add);
+    }
+    return fields;
+  }
+
+  /**
+   * Those values in a row of expressions, one for each column; and the path, if a generator makes
+   * it.
+   */
+  public List<Expression> identity(List<? extends Expression> row) {
+    List<Expression> identity =
+        identityFields().stream().map(field -> field.of(row)).collect(Collectors.toList());
+    Partitioning partitioning = new Partitioning(schema());
+    if (partitioning.isGenerated() && !schema().definition().settings().globalIndex()) {
+      identity.add(row.equals(columns) ? partitionPath() : path(partitioning, row));
+    }
+    return identity;
+  }
+
+  private static Expression path(Partitioning partitioning, List<? extends Expression> row) {
+    List<Expression> needed = new ArrayList<>();
+    for (int column = 0; column < row.size(); column++) {
+      int index = column;
+      boolean used = partitioning.fields().stream().anyMatch(field -> field.column() == index);
+      needed.add(used ? row.get(column) : Exprs.literal(null, row.get(column).dataType()));
+    }
+    return new Computed(
+        Scala.seq(needed),
+        DataTypes.StringType,
+        values -> UTF8String.fromString(partitioning.pathOf(values, 0)));
+  }
+
+  /** The condition that a stored row has the identity of {@code row}. */
+  public Expression hasIdentityOf(List<? extends Expression> row) {
+    List<Expression> stored = identity(columns);
+    List<Expression> given = identity(row);
+    boolean keyIsNeverNull = schema().keys().size() == 1;
+    return Exprs.and(
+        IntStream.range(0, stored.size())
+            .mapToObj(
+                i ->
+                    i == 0 && keyIsNeverNull
+                        ? new EqualTo(stored.get(i), given.get(i))
+                        : new EqualNullSafe(stored.get(i), given.get(i)))
+            .collect(Collectors.<Expression>toList()));
+  }
+}

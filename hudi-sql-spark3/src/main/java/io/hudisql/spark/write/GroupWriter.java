@@ -1,0 +1,217 @@
+package io.hudisql.spark.write;
+
+import io.hudisql.core.parquet.SourceFile;
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.BaseFileWriter;
+import io.hudisql.core.write.Destination;
+import io.hudisql.core.write.Destination.Mode;
+import io.hudisql.core.write.FilePatcher;
+import io.hudisql.core.write.Footers;
+import io.hudisql.core.write.LogFileWriter;
+import io.hudisql.core.write.MetaColumns;
+import io.hudisql.core.write.RowChanges;
+import io.hudisql.core.write.TaskFiles;
+import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.stage.Change;
+import io.hudisql.spark.stage.ChangeFormat;
+import io.hudisql.spark.stage.Outcome;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the file groups of one task, each by the cheapest means that can say its changes. */
+final class GroupWriter {
+  private static final int COMMIT_TIME = 0;
+  private static final int SEQUENCE = 1;
+  private static final int KEY = 2;
+  private static final int POSITION = 3;
+
+  private final TaskFiles files;
+  private final SortedChanges changes;
+  private final SliceReader storedRows;
+  private final Configuration conf;
+  private final TableDefinition table;
+  private final MetaColumns meta;
+  private final List<String> updatedColumns;
+  private final RowShredder newRow;
+  private final RowShredder updatedValues;
+  private final RowShredder updatedRow;
+  private final RowShredder keptRow;
+
+  /**
+   * @param storedRows reads {@link #storedColumns}
+   */
+  GroupWriter(
+      TaskFiles files,
+      ChangeFormat format,
+      SortedChanges changes,
+      SliceReader storedRows,
+      Configuration conf) {
+    this.files = files;
+    this.changes = changes;
+    this.storedRows = storedRows;
+    this.conf = conf;
+    TableSchema schema = format.schema();
+    table = schema.definition();
+    meta = new MetaColumns(files.context(), TaskContext.getPartitionId());
+    updatedColumns = format.updatedColumns();
+    List<String> all = Arrays.asList(schema.columns().fieldNames());
+    StructType given = format.valueColumns();
+    ToIntFunction<String> inChange = name -> Outcome.FIRST_VALUE + FieldPath.indexOf(given, name);
+    ToIntFunction<String> inStored = storedColumns(schema)::fieldIndex;
+    newRow = new RowShredder(schema, all, inChange, inStored);
+    updatedValues = new RowShredder(schema, updatedColumns, inChange, inStored);
+    updatedRow =
+        new RowShredder(
+            schema,
+            all,
+            name -> updatedColumns.contains(name) ? inChange.applyAsInt(name) : -1,
+            inStored);
+    keptRow = new RowShredder(schema, all, name -> -1, inStored);
+  }
+
+  static StructType storedColumns(TableSchema schema) {
+    StructType columns = new StructType();
+    for (String name : HoodieRecord.HOODIE_META_COLUMNS.subList(0, POSITION)) {
+      columns = columns.add(name, DataTypes.StringType);
+    }
+    return columns.add(SliceReader.POSITION, DataTypes.LongType).merge(schema.columns(), true);
+  }
+
+  void write(int number, Destination destination) throws IOException {
+    Optional<DataFile> base = destination.slice().flatMap(Slice::base);
+    if (!base.isPresent() || destination.mode() == Mode.START_EMPTY) {
+      writeBaseFile(number, destination, null);
+      return;
+    }
+    Slice slice = destination.slice().get();
+    Path path =
+        Storage.hadoopPath(new StoragePath(table.folder(slice.partition()), base.get().name()));
+    try (SourceFile source =
+        SourceFile.open(
+            HadoopInputFile.fromStatus(
+                new FileStatus(base.get().bytes(), false, 0, 0, 0, path), conf))) {
+      // Readers that merge by key would apply a log record to the wrong one of two duplicates.
+      if (destination.mode() == Mode.LOG
+          && (Footers.hasUniqueKeys(source.footer()) || !hasDuplicateKeys(slice))) {
+        try (LogFileWriter log =
+            new LogFileWriter(files, meta, slice, source.footer(), updatedColumns)) {
+          send(number, log);
+          log.finish();
+        }
+      } else {
+        writeBaseFile(number, destination, source);
+      }
+    }
+  }
+
+  private boolean hasDuplicateKeys(Slice slice) throws IOException {
+    LongStream.Builder hashes = LongStream.builder();
+    SliceReader keys =
+        storedRows.reading(
+            new StructType().add(HoodieRecord.RECORD_KEY_METADATA_FIELD, DataTypes.StringType));
+    keys.forEachRow(
+        slice.withLogs(Collections.emptyList()),
+        conf,
+        row -> hashes.add(ChangeFormat.keyHash(row.getUTF8String(0), 0)));
+    long[] sorted = hashes.build().sorted().toArray();
+    return IntStream.range(1, sorted.length).anyMatch(i -> sorted[i] == sorted[i - 1]);
+  }
+
+  private void writeBaseFile(int number, Destination destination, @Nullable SourceFile source)
+      throws IOException {
+    Optional<Slice> slice = destination.slice();
+    if (slice.isPresent() && files.context().awaitsCompaction(slice.get())) {
+      throw new AwaitsCompaction(slice.get().group());
+    }
+    long inserted;
+    try (BaseFileWriter file =
+        new BaseFileWriter(files, meta, destination, source == null ? null : source.footer())) {
+      if (slice.isPresent() && destination.mode() != Mode.START_EMPTY) {
+        Optional<FilePatcher> patcher =
+            source == null || !slice.get().logs().isEmpty()
+                ? Optional.empty()
+                : file.patch(source, updatedColumns);
+        if (patcher.isPresent()) {
+          send(number, patcher.get());
+          patcher.get().finish(changes.hasAnyOf(number));
+        } else {
+          rewriteRows(number, slice.get(), file);
+        }
+      }
+      // A bucket is one file however large it gets.
+      while (changes.hasAnyOf(number) && (!file.isFull() || table.settings().bucketIndex())) {
+        file.insert(changes.current().key(), newRow.of(changes.current().row()));
+        changes.advance();
+      }
+      inserted = file.finish().getNumInserts();
+    }
+    if (changes.hasAnyOf(number)) {
+      write(number, destination.overflow(destination.inserts() - inserted));
+    }
+  }
+
+  private void send(int number, RowChanges receiver) throws IOException {
+    for (; changes.hasStoredRowOf(number); changes.advance()) {
+      Change change = changes.current();
+      if (change.kind() == Change.DELETE) {
+        receiver.delete(change.position(), change.key());
+      } else {
+        receiver.update(change.position(), change.key(), updatedValues.of(change.row()));
+      }
+    }
+  }
+
+  /** The general way, for slices with logs and files in another layout. */
+  private void rewriteRows(int number, Slice slice, BaseFileWriter file) throws IOException {
+    storedRows.forEachRow(
+        slice,
+        conf,
+        row -> {
+          byte[] key = row.isNullAt(KEY) ? new byte[0] : row.getUTF8String(KEY).getBytes();
+          Change change = changes.current();
+          if (!changes.hasStoredRowOf(number) || change.position() != row.getLong(POSITION)) {
+            file.keep(bytes(row, COMMIT_TIME), bytes(row, SEQUENCE), key, keptRow.of(row));
+            return;
+          }
+          if (change.kind() == Change.DELETE) {
+            file.countDelete();
+          } else {
+            file.update(key, updatedRow.of(change.row(), row));
+          }
+          changes.advance();
+        });
+    if (changes.hasStoredRowOf(number)) {
+      throw new IllegalStateException(
+          "File group "
+              + slice.group()
+              + " has no row at position "
+              + changes.current().position());
+    }
+  }
+
+  private static byte @Nullable [] bytes(InternalRow row, int ordinal) {
+    return row.isNullAt(ordinal) ? null : row.getUTF8String(ordinal).getBytes();
+  }
+}

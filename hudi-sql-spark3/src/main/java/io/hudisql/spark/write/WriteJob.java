@@ -1,0 +1,134 @@
+package io.hudisql.spark.write;
+
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.write.TaskFiles;
+import io.hudisql.core.write.WriteContext;
+import io.hudisql.core.write.WrittenFile;
+import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.session.SharedConf;
+import io.hudisql.spark.stage.Block;
+import io.hudisql.spark.stage.Change;
+import io.hudisql.spark.stage.ChangeFormat;
+import io.hudisql.spark.stage.Producer;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import scala.Tuple2;
+
+/** The Spark job that writes a commit's files. */
+final class WriteJob implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final long MOST_BYTES_BUFFERED = 32 << 20;
+
+  private final WriteContext context;
+  private final ChangeFormat format;
+  private final Routes routes;
+  private final SliceReader storedRows;
+  private final Broadcast<SharedConf> conf;
+
+  WriteJob(
+      SparkSession session,
+      Snapshot snapshot,
+      WriteContext context,
+      ChangeFormat format,
+      Routes routes) {
+    this.context = context;
+    this.format = format;
+    this.routes = routes;
+    storedRows =
+        new SliceReader(
+            snapshot,
+            format.schema(),
+            GroupWriter.storedColumns(format.schema()),
+            Collections.emptyList());
+    conf = SharedConf.broadcast(session, snapshot.handle().conf());
+  }
+
+  List<WrittenFile> run(JavaSparkContext spark, JavaRDD<byte[]> staged) {
+    if (routes.destinations().isEmpty()) {
+      return Collections.emptyList();
+    }
+    int writersOnly = routes.tasks() - staged.getNumPartitions();
+    JavaRDD<byte[]> held =
+        writersOnly == 0
+            ? staged
+            : staged.union(spark.parallelize(Collections.emptyList(), writersOnly));
+    if (!routes.shuffles()) {
+      return held.mapPartitions(own -> write(own, Collections.emptyIterator())).collect();
+    }
+    JavaRDD<byte[]> received =
+        staged
+            .mapPartitionsToPair(this::send)
+            .partitionBy(new HashPartitioner(routes.tasks()))
+            .values();
+    return held.zipPartitions(received, this::write).collect();
+  }
+
+  /** Packs the changes that other tasks write, each marked with its destination. */
+  private Iterator<Tuple2<Integer, byte[]>> send(Iterator<byte[]> blocks) {
+    int task = TaskContext.getPartitionId();
+    ToIntFunction<Change> router = routes.router(task);
+    Block.Cursor cursor = new Block.Cursor(blocks);
+    Change change = format.newChange();
+    Map<Integer, Block> outgoing = new HashMap<>();
+    Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
+    return Producer.of(
+        () -> {
+          for (long buffered = 0;
+              ready.isEmpty() && buffered < MOST_BYTES_BUFFERED && cursor.next(); ) {
+            int destination = router.applyAsInt(change.at(cursor));
+            if (destination != Routes.NOWHERE && routes.home(destination) != task) {
+              change.copyTo(
+                  outgoing.computeIfAbsent(routes.home(destination), home -> new Block()),
+                  destination);
+              buffered += cursor.length();
+            }
+          }
+          outgoing.forEach((home, block) -> ready.add(new Tuple2<>(home, block.take())));
+          outgoing.clear();
+          return ready.poll();
+        });
+  }
+
+  private Iterator<WrittenFile> write(Iterator<byte[]> own, Iterator<byte[]> received)
+      throws IOException {
+    TaskContext task = TaskContext.get();
+    String writeToken = task.partitionId() + "-" + task.stageId() + "-" + task.taskAttemptId();
+    try (SortedChanges changes = new SortedChanges(format.newChange());
+        TaskFiles files = new TaskFiles(context, conf.value().get(), writeToken)) {
+      ToIntFunction<Change> router = routes.router(task.partitionId());
+      Change change = format.newChange();
+      for (Block.Cursor cursor = new Block.Cursor(own); cursor.next(); ) {
+        int destination = router.applyAsInt(change.at(cursor));
+        if (destination != Routes.NOWHERE && routes.home(destination) == task.partitionId()) {
+          changes.add(cursor, destination);
+        }
+      }
+      for (Block.Cursor cursor = new Block.Cursor(received); cursor.next(); ) {
+        changes.add(cursor, change.at(cursor).group());
+      }
+      changes.advance();
+      GroupWriter writer = new GroupWriter(files, format, changes, storedRows, conf.value().get());
+      for (int number = 0; number < routes.destinations().size(); number++) {
+        if (routes.home(number) == task.partitionId()) {
+          task.killTaskIfInterrupted();
+          writer.write(number, routes.destinations().get(number));
+        }
+      }
+      return files.finish().iterator();
+    }
+  }
+}
