@@ -107,7 +107,7 @@ public final class FileAssignment {
               .map(slice -> open(slice, Mode.REWRITE))
               .orElseGet(() -> create(group));
       bucket.addInserts(rows);
-      return Collections.singletonList(bucket);
+      return new ArrayList<>(Collections.singleton(bucket));
     }
     List<Destination> chosen = new ArrayList<>();
     double bytesPerRow = Math.max(1, rowBytes * COMPRESSION / rows);

@@ -15,7 +15,6 @@ import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.RowStatement.Trait;
 import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -129,7 +128,7 @@ final class MergeAnalysis implements StatementRule {
       Optional<Expression> time =
           writes.isEmpty() ? namedLike(field, source) : assignedByAll(field, writes, source);
       if (!time.isPresent()) {
-        return Collections.emptyList();
+        return new ArrayList<>();
       }
       times.add(time.get());
     }

@@ -59,9 +59,7 @@ public final class Plans {
     return condition.equals(Exprs.TRUE) ? child : new Filter(condition, child);
   }
 
-  /**
-   * @param type as Spark's DataFrame API spells it
-   */
+  /** A join, of a type as Spark's DataFrame API spells it. */
   public static LogicalPlan join(
       LogicalPlan left, LogicalPlan right, String type, Expression condition) {
     return new Join(

@@ -129,7 +129,7 @@ public final class RangeFilter {
       return bounds.mayHold(value);
     }
     boolean less = comparison instanceof LessThan || comparison instanceof LessThanOrEqual;
-    int slack = less != flipped ? -bounds.minVersus(value) : bounds.maxVersus(value);
+    int slack = (less != flipped) ? -bounds.minVersus(value) : bounds.maxVersus(value);
     return comparison instanceof LessThan || comparison instanceof GreaterThan
         ? slack > 0
         : slack >= 0;
@@ -167,6 +167,9 @@ public final class RangeFilter {
    * Null where the statistic cannot be trusted: floats hide NaN, and old indexes blur time units.
    */
   private static @Nullable Object toCatalyst(@Nullable Object value, DataType type) {
+    if (value == null) {
+      return null;
+    }
     if (type instanceof IntegralType && (value instanceof Integer || value instanceof Long)) {
       return Exprs.cast(Exprs.literal(value), type, "UTC", false).eval(InternalRow.empty());
     }

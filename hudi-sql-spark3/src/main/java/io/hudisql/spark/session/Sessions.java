@@ -45,9 +45,7 @@ public final class Sessions {
     return settings;
   }
 
-  /**
-   * @param properties those of the table's catalog entry, normalized
-   */
+  /** The table at a location, with the normalized properties of its catalog entry. */
   public static TableHandle handle(
       SparkSession session, String name, Path location, Map<String, String> properties)
       throws IOException {

@@ -79,9 +79,7 @@ public final class InsertedRows {
     return fixed;
   }
 
-  /**
-   * @param listed the columns that the statement lists, if it does
-   */
+  /** Matches the query to the listed columns, or to all but the fixed ones if none is listed. */
   public LogicalPlan align(
       LogicalPlan given, List<String> listed, boolean byName, Map<Attribute, Expression> fixed) {
     LogicalPlan query = listed.isEmpty() ? withoutMetaColumns(given) : given;

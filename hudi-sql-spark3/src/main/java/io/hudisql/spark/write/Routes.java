@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +46,7 @@ final class Routes implements Serializable {
       int cores) {
     this.destinations = destinations;
     homes = new int[destinations.size()];
-    Map<Destination, Integer> numbers = new IdentityHashMap<>();
+    Map<Destination, Integer> numbers = new HashMap<>();
     destinations.forEach(destination -> numbers.put(destination, numbers.size()));
     ofSlice.forEach(
         (slice, destination) ->
