@@ -120,19 +120,17 @@ public final class RangeFilter {
     }
     Bounds bounds = known.get();
     if (comparison instanceof StartsWith) {
-      return flipped
-          || (bounds.maxVersus(value) >= 0
-              && (bounds.minVersus(value) <= 0
-                  || ((UTF8String) bounds.min).startsWith((UTF8String) value)));
+      boolean startsBelow =
+          bounds.minVersus(value) <= 0 || ((UTF8String) bounds.min).startsWith((UTF8String) value);
+      return flipped || (bounds.maxVersus(value) >= 0 && startsBelow);
     }
     if (comparison instanceof EqualTo || comparison instanceof EqualNullSafe) {
       return bounds.mayHold(value);
     }
     boolean less = comparison instanceof LessThan || comparison instanceof LessThanOrEqual;
     int slack = (less != flipped) ? -bounds.minVersus(value) : bounds.maxVersus(value);
-    return comparison instanceof LessThan || comparison instanceof GreaterThan
-        ? slack > 0
-        : slack >= 0;
+    boolean strict = comparison instanceof LessThan || comparison instanceof GreaterThan;
+    return strict ? slack > 0 : slack >= 0;
   }
 
   private Optional<ColumnRange> range(Expression column) {
