@@ -6,6 +6,7 @@ import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.spark.syntax.HudiSqlParser;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -15,6 +16,7 @@ public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtens
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     HudiBundle.check();
+    extensions.injectParser(HudiSqlParser.builder());
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));

@@ -16,6 +16,8 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 /** Ends the parse at the first token that does not fit, saying what would have. */
 final class FirstErrorStrategy extends DefaultErrorStrategy {
   private static final int MAX_QUOTED_LENGTH = 40;
+  private static final IntervalSet PARAMETER_MARKS =
+      new IntervalSet(FrameParser.COLON, FrameParser.QUESTION_MARK);
 
   @Override
   public void sync(Parser parser) {
@@ -34,6 +36,11 @@ final class FirstErrorStrategy extends DefaultErrorStrategy {
 
   @Override
   public void reportError(Parser parser, RecognitionException cause) {
+    Token offender = cause.getOffendingToken();
+    if (offender.getTokenIndex() > parser.getCurrentToken().getTokenIndex()) {
+      // One of the few choices that look further ahead.
+      throw new SqlSyntaxException(offender, "did not expect " + describe(offender));
+    }
     throw syntaxError(parser);
   }
 
@@ -60,9 +67,12 @@ final class FirstErrorStrategy extends DefaultErrorStrategy {
   private static String describeExpected(Parser parser) {
     IntervalSet expected = parser.getExpectedTokens();
     List<String> choices = new ArrayList<>();
+    expected = summarize(parser, expected, FrameParser.RULE_remainder, "a statement", choices);
+    expected = summarize(parser, expected, FrameParser.RULE_predicate, "a condition", choices);
     expected = summarize(parser, expected, FrameParser.RULE_expression, "an expression", choices);
     expected = summarize(parser, expected, FrameParser.RULE_nameAfterDot, "a name", choices);
     expected = summarize(parser, expected, FrameParser.RULE_identifier, "a name", choices);
+    expected = expected.subtract(PARAMETER_MARKS);
     for (int type : expected.toList()) {
       if (type != Token.EOF && type != FrameParser.SEMICOLON) {
         choices.add(describeType(type));
@@ -93,6 +103,9 @@ final class FirstErrorStrategy extends DefaultErrorStrategy {
     }
     if (type == FrameParser.DIGITS) {
       return "a number";
+    }
+    if (type == FrameParser.STRING) {
+      return "a string";
     }
     String quoted = FrameParser.VOCABULARY.getDisplayName(type);
     return Character.isLetter(quoted.charAt(1)) ? quoted.replace("'", "") : quoted;

@@ -27,7 +27,7 @@ final class PartReader {
     return fragment(rule.getStart(), rule.getStop());
   }
 
-  private Fragment fragment(Token first, Token last) {
+  Fragment fragment(Token first, Token last) {
     return new Fragment(
         sql.substring(first.getStartIndex(), last.getStopIndex() + 1), new Position(first));
   }
@@ -50,12 +50,15 @@ final class PartReader {
   }
 
   Relation.Subquery subquery(ParenthesizedContext group, @Nullable AliasContext alias) {
-    List<EnclosedContext> query = group.enclosed();
-    if (query.isEmpty()) {
-      throw new SqlSyntaxException(group.getStop(), "expected a query but found ')'");
+    return new Relation.Subquery(inside(group, "a query"), alias(alias));
+  }
+
+  Fragment inside(ParenthesizedContext group, String expected) {
+    List<EnclosedContext> content = group.enclosed();
+    if (content.isEmpty()) {
+      throw new SqlSyntaxException(group.getStop(), "expected " + expected + " but found ')'");
     }
-    return new Relation.Subquery(
-        fragment(query.get(0).getStart(), query.get(query.size() - 1).getStop()), alias(alias));
+    return fragment(content.get(0).getStart(), content.get(content.size() - 1).getStop());
   }
 
   List<Assignment> assignments(AssignmentsContext list) {
@@ -70,7 +73,7 @@ final class PartReader {
     return alias == null ? null : unquote(alias.getStop());
   }
 
-  private static String unquote(Token name) {
+  static String unquote(Token name) {
     String text = name.getText();
     return name.getType() == FrameParser.QUOTED_NAME
         ? text.substring(1, text.length() - 1).replace("``", "`")

@@ -24,12 +24,26 @@ public final class StatementParser {
     if (!StatementRecognizer.isOurs(lexer(sql))) {
       return Optional.empty();
     }
+    return Optional.of(new StatementBuilder(sql).build(parser(sql).statement()));
+  }
+
+  /**
+   * Like {@link #parse}, for the statements that Spark 3.5 has no grammar for. Plain MERGE, UPDATE
+   * and DELETE are not among them.
+   */
+  public static Optional<Statement> parseCommand(String sql) {
+    return StatementRecognizer.isCommand(lexer(sql))
+        ? Optional.of(new CommandBuilder(sql).build(parser(sql).command()))
+        : Optional.empty();
+  }
+
+  private static FrameParser parser(String sql) {
     FrameParser parser = new FrameParser(new CommonTokenStream(lexer(sql)));
     parser.removeErrorListeners();
     parser.setErrorHandler(new FirstErrorStrategy());
     parser.addParseListener(new NestingGuard(MAX_NESTING));
     parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
-    return Optional.of(new StatementBuilder(sql).build(parser.statement()));
+    return parser;
   }
 
   private static FrameLexer lexer(String sql) {

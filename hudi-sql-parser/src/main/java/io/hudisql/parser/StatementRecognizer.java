@@ -3,15 +3,71 @@ package io.hudisql.parser;
 import io.hudisql.parser.grammar.FrameLexer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenSource;
+import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Decides whether a statement is ours from as few tokens as it can, keeping none of them. */
 final class StatementRecognizer {
+  private static final IntervalSet EXPLAIN_MODES =
+      new IntervalSet(
+          FrameLexer.EXTENDED, FrameLexer.CODEGEN, FrameLexer.COST, FrameLexer.FORMATTED);
+
   private StatementRecognizer() {}
 
   static boolean isOurs(TokenSource tokens) {
     int first = tokens.nextToken().getType();
     int verb = first == FrameLexer.WITH ? verbAfterWithClause(tokens) : first;
     return verb == FrameLexer.MERGE || verb == FrameLexer.UPDATE || verb == FrameLexer.DELETE;
+  }
+
+  static boolean isCommand(TokenSource tokens) {
+    int first = next(tokens);
+    if (first == FrameLexer.EXPLAIN) {
+      first = next(tokens);
+      if (EXPLAIN_MODES.contains(first)) {
+        first = next(tokens);
+      }
+    }
+    switch (first == FrameLexer.WITH ? verbAfterWithClause(tokens) : first) {
+      case FrameLexer.CALL:
+      case FrameLexer.CHECK:
+      case FrameLexer.DRY:
+      case FrameLexer.OPTIMIZE:
+      case FrameLexer.RESTORE:
+      case FrameLexer.REVERT:
+      case FrameLexer.RUN:
+      case FrameLexer.SCHEDULE:
+      case FrameLexer.VACUUM:
+        return true;
+      case FrameLexer.MERGE:
+        return next(tokens) == FrameLexer.WITH;
+      case FrameLexer.CREATE:
+      case FrameLexer.DROP:
+      case FrameLexer.REFRESH:
+        return next(tokens) == FrameLexer.INDEX;
+      case FrameLexer.DESC:
+      case FrameLexer.DESCRIBE:
+        return new IntervalSet(FrameLexer.HISTORY, FrameLexer.DETAIL).contains(next(tokens));
+      case FrameLexer.SHOW:
+        return new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES).contains(next(tokens));
+      case FrameLexer.ALTER:
+        return next(tokens) == FrameLexer.TABLE && altersConstraint(tokens);
+      default:
+        return false;
+    }
+  }
+
+  private static boolean altersConstraint(TokenSource tokens) {
+    int afterName;
+    do {
+      next(tokens);
+      afterName = next(tokens);
+    } while (afterName == FrameLexer.DOT);
+    return (afterName == FrameLexer.ADD || afterName == FrameLexer.DROP)
+        && next(tokens) == FrameLexer.CONSTRAINT;
+  }
+
+  private static int next(TokenSource tokens) {
+    return tokens.nextToken().getType();
   }
 
   /** The first token after a closed group that cannot continue a WITH clause. */

@@ -1,12 +1,114 @@
 // The frames of our statements. Expressions and queries are only delimited here: their text goes
-// to Spark's parser. Every choice is made on one token, which keeps parsing linear and lets an
-// error say exactly what was expected.
+// to Spark's parser. Nearly every choice is made on one token, and none on more than a few, which
+// keeps parsing linear and lets an error say exactly what was expected.
 parser grammar FrameParser;
 
 options { tokenVocab = FrameLexer; }
 
 statement
     : withClause? (merge | update | delete) SEMICOLON* EOF
+    ;
+
+// What Spark 3.5 lacks.
+command
+    : explain? (dryRun | evolvingMerge | call | tableCommand) SEMICOLON* EOF
+    ;
+
+explain
+    : EXPLAIN (EXTENDED | CODEGEN | COST | FORMATTED)?
+    ;
+
+dryRun
+    : DRY RUN remainder
+    ;
+
+evolvingMerge
+    : withClause? MERGE WITH SCHEMA EVOLUTION remainder
+    ;
+
+remainder
+    : ~(SEMICOLON | UNCLOSED)+
+    ;
+
+call
+    : CALL qualifiedName (OPEN_PAREN (argument (COMMA argument)*)? CLOSE_PAREN)?
+    ;
+
+argument
+    : (identifier ARROW)? expression
+    ;
+
+tableCommand
+    : ALTER TABLE target (addConstraint | dropConstraint)                         # alterConstraint
+    | (DESC | DESCRIBE) (HISTORY target limit? | DETAIL target)                   # describe
+    | RESTORE TABLE? target TO? (VERSION | TIMESTAMP) AS OF expression            # restore
+    | REVERT COMMIT version ON TABLE? target                                      # revert
+    | OPTIMIZE target (WHERE predicate)? zorder?                                  # optimize
+    | VACUUM target (RETAIN number HOURS)? (DRY RUN)?                             # vacuum
+    | CHECK TABLE target                                                          # check
+    | (RUN | SCHEDULE) COMPACTION ON target (AT version)?                         # compact
+    | SHOW (COMPACTION ON target limit? | INDEXES (FROM | IN) TABLE? target)      # show
+    | CREATE INDEX (IF NOT EXISTS)? name=identifier ON TABLE? target
+      (USING kind=identifier)? indexColumns optionList?                           # createIndex
+    | DROP INDEX (IF EXISTS)? identifier ON TABLE? target                         # dropIndex
+    | REFRESH INDEX identifier ON TABLE? target                                   # refreshIndex
+    ;
+
+addConstraint
+    : ADD CONSTRAINT identifier CHECK parenthesized
+    ;
+
+dropConstraint
+    : DROP CONSTRAINT (IF EXISTS)? identifier
+    ;
+
+target
+    : qualifiedName
+    | STRING
+    ;
+
+limit
+    : LIMIT number
+    ;
+
+version
+    : DIGITS
+    | STRING
+    | parameter
+    ;
+
+number
+    : DIGITS DIGITS?
+    | parameter
+    ;
+
+parameter
+    : QUESTION_MARK
+    | COLON identifier
+    ;
+
+predicate
+    : (parenthesized | ~(ZORDER | OPEN_PAREN | CLOSE_PAREN | SEMICOLON | UNCLOSED))+
+    ;
+
+zorder
+    : ZORDER BY (OPEN_PAREN columns CLOSE_PAREN | columns)
+    ;
+
+columns
+    : qualifiedName (COMMA qualifiedName)*
+    ;
+
+indexColumns
+    : OPEN_PAREN qualifiedName optionList? (COMMA qualifiedName optionList?)* CLOSE_PAREN
+    ;
+
+optionList
+    : OPTIONS OPEN_PAREN option (COMMA option)* CLOSE_PAREN
+    ;
+
+option
+    : (qualifiedName | STRING) EQUALS? expression
     ;
 
 withClause
@@ -87,13 +189,13 @@ term
     | bracketed
     | caseExpression
     | DOT (nameAfterDot | DIGITS)
-    | WORD | QUOTED_NAME | STRING | DIGITS | OTHER
+    | WORD | QUOTED_NAME | STRING | DIGITS | QUESTION_MARK | OTHER
     | plainKeyword
     | keywordAfterTable
     ;
 
 operator
-    : OPERATOR | EQUALS | STAR | AND | OR | NOT
+    : OPERATOR | COLON | EQUALS | STAR | AND | OR | NOT
     ;
 
 caseExpression
@@ -132,6 +234,11 @@ bareAlias
 plainKeyword
     : BY | DELETE | EVOLUTION | FROM | INSERT | INTO | MATCHED | MERGE | SCHEMA | SOURCE | TARGET
     | UPDATE | VALUES | WITH
+    | ADD | ALTER | AT | CALL | CHECK | CODEGEN | COMMIT | COMPACTION | CONSTRAINT | COST
+    | CREATE | DESC | DESCRIBE | DETAIL | DROP | DRY | EXISTS | EXPLAIN | EXTENDED
+    | FORMATTED | HISTORY | HOURS | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
+    | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
+    | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
     ;
 
 // These can follow a table's name, so as its alias they need AS.

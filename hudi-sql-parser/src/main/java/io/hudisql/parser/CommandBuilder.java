@@ -1,0 +1,60 @@
+package io.hudisql.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import io.hudisql.parser.grammar.FrameParser.ArgumentContext;
+import io.hudisql.parser.grammar.FrameParser.CallContext;
+import io.hudisql.parser.grammar.FrameParser.CommandContext;
+import io.hudisql.parser.grammar.FrameParser.EvolvingMergeContext;
+import io.hudisql.parser.grammar.FrameParser.ExplainContext;
+/** Builds the model of a command from its parse tree. */
+final class CommandBuilder {
+  private final PartReader parts;
+
+  CommandBuilder(String sql) {
+    this.parts = new PartReader(sql);
+  }
+
+  Statement build(CommandContext command) {
+    ExplainContext explain = command.explain();
+    if (explain == null) {
+      return body(command);
+    }
+    return new Explain(
+        explain.getChildCount() == 1 ? "simple" : explain.getStop().getText(), body(command));
+  }
+
+  private Statement body(CommandContext command) {
+    if (command.dryRun() != null) {
+      return new DryRun(parts.fragment(command.dryRun().remainder()));
+    }
+    if (command.call() != null) {
+      return call(command.call());
+    }
+    EvolvingMergeContext merge = command.evolvingMerge();
+    if (merge != null) {
+      return new EvolvingMerge(
+          parts.fragment(merge.getStart(), merge.MERGE().getSymbol()),
+          parts.fragment(merge.remainder()));
+    }
+    return new TableCommandBuilder(parts).visit(command.tableCommand()).build();
+  }
+
+  private Call call(CallContext call) {
+    List<Argument> arguments = new ArrayList<>();
+    boolean named = false;
+    for (ArgumentContext argument : call.argument()) {
+      if (named && argument.identifier() == null) {
+        throw new SqlSyntaxException(
+            argument.getStart(), "an argument without a name cannot follow one with a name");
+      }
+      named = argument.identifier() != null;
+      arguments.add(
+          new Argument(
+              named ? PartReader.unquote(argument.getStart()) : null,
+              parts.fragment(argument.expression())));
+    }
+    return new Call(parts.name(call.qualifiedName()), arguments);
+  }
+}

@@ -1,0 +1,119 @@
+package io.hudisql.parser;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+
+/** A command on one table: what it does, and those of its clauses that were written. */
+public final class TableCommand implements Statement {
+  /** What the command does. */
+  public enum Kind {
+    ADD_CONSTRAINT,
+    CHECK_TABLE,
+    CREATE_INDEX,
+    DESCRIBE_DETAIL,
+    DESCRIBE_HISTORY,
+    DROP_CONSTRAINT,
+    DROP_INDEX,
+    OPTIMIZE,
+    REFRESH_INDEX,
+    RESTORE,
+    REVERT_COMMIT,
+    RUN_COMPACTION,
+    SCHEDULE_COMPACTION,
+    SHOW_COMPACTION,
+    SHOW_INDEXES,
+    VACUUM;
+
+    /** As it is written in SQL. */
+    public String words() {
+      return name().replace('_', ' ');
+    }
+  }
+
+  /** The clauses that hold an expression. */
+  public enum Value {
+    CONDITION,
+    HOURS,
+    LIMIT,
+    /** The table's location, where a string stands in place of its name. */
+    PATH,
+    TIMESTAMP,
+    VERSION
+  }
+
+  /** The clauses that are there or not. */
+  public enum Flag {
+    DRY_RUN,
+    IF_EXISTS,
+    IF_NOT_EXISTS
+  }
+
+  private final Builder parts;
+
+  private TableCommand(Builder parts) {
+    this.parts = parts;
+  }
+
+  public Kind kind() {
+    return parts.kind;
+  }
+
+  /** Empty if the table is given by {@link Value#PATH}. */
+  public Optional<QualifiedName> table() {
+    return Optional.ofNullable(parts.table);
+  }
+
+  public Map<Value, Fragment> values() {
+    return Collections.unmodifiableMap(parts.values);
+  }
+
+  public boolean has(Flag flag) {
+    return parts.flags.contains(flag);
+  }
+
+  /** The constraint's or the index's name; empty for other commands. */
+  public String name() {
+    return parts.name;
+  }
+
+  /** What follows USING in CREATE INDEX, or the empty string. */
+  public String indexType() {
+    return parts.indexType;
+  }
+
+  /** Those of ZORDER BY or of an index. */
+  public List<QualifiedName> columns() {
+    return Collections.unmodifiableList(parts.columns);
+  }
+
+  /** An index's options, those of its columns included. All have names. */
+  public List<Argument> options() {
+    return Collections.unmodifiableList(parts.options);
+  }
+
+  static final class Builder {
+    final Kind kind;
+    final Map<Value, Fragment> values = new EnumMap<>(Value.class);
+    final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    final List<QualifiedName> columns = new ArrayList<>();
+    final List<Argument> options = new ArrayList<>();
+    @Nullable QualifiedName table;
+    String name = "";
+    String indexType = "";
+
+    Builder(Kind kind) {
+      this.kind = kind;
+    }
+
+    TableCommand build() {
+      return new TableCommand(this);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.hudisql.spark.compat;
+
+import java.util.function.BiFunction;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.execution.ExplainMode$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Map;
+import org.apache.spark.QueryContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.internal.VariableSubstitution;
+
+import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import scala.Function2;
+import scala.runtime.AbstractFunction2;
+/** The pieces of Spark's parser that ours builds on. */
+public final class Parsing {
+  private Parsing() {}
+
+  public static Function2<SparkSession, ParserInterface, ParserInterface> builder(
+      BiFunction<SparkSession, ParserInterface, ParserInterface> wrap) {
+    return new AbstractFunction2<SparkSession, ParserInterface, ParserInterface>() {
+      @Override
+      public ParserInterface apply(SparkSession session, ParserInterface next) {
+        return wrap.apply(session, next);
+      }
+    };
+  }
+
+  /**
+   * @param position in the line, from 0
+   */
+  public static ParseException syntaxError(String sql, int line, int position, String problem) {
+    Origin place =
+        new Origin(
+            Scala.<Object>option(line),
+            Scala.<Object>option(position),
+            Scala.none(),
+            Scala.none(),
+            Scala.none(),
+            Scala.none(),
+            Scala.none());
+    Map<String, String> parameters = new HashMap<>();
+    parameters.put("error", "this place");
+    parameters.put("hint", ": " + problem);
+    return new ParseException(
+        Scala.option(sql),
+        "[PARSE_SYNTAX_ERROR] Syntax error: " + problem + ".",
+        place,
+        place,
+        Scala.option("PARSE_SYNTAX_ERROR"),
+        Scala.immutable(parameters),
+        new QueryContext[0]);
+  }
+
+  /** Replaces each {@code ${name}}, as Spark's own parser does first. */
+  public static String substituteVariables(String sql) {
+    return sql.contains("${") ? new VariableSubstitution().substitute(sql) : sql;
+  }
+
+  public static LogicalPlan relation(List<String> name) {
+    return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false);
+  }
+
+  public static Expression column(List<String> name) {
+    return new UnresolvedAttribute(Scala.seq(name));
+  }
+
+  public static LogicalPlan explain(LogicalPlan plan, String mode) {
+    return new ExplainCommand(plan, ExplainMode$.MODULE$.fromString(mode));
+  }
+}

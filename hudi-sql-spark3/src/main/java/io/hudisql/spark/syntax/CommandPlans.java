@@ -1,0 +1,144 @@
+package io.hudisql.spark.syntax;
+
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.analysis.MultiAlias;
+import java.util.Objects;
+import java.util.Optional;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Scala;
+
+import io.hudisql.parser.Argument;
+import io.hudisql.parser.Call;
+import io.hudisql.parser.DryRun;
+import io.hudisql.parser.EvolvingMerge;
+import io.hudisql.parser.Explain;
+import io.hudisql.parser.Fragment;
+import io.hudisql.parser.Statement;
+import io.hudisql.parser.TableCommand;
+import io.hudisql.parser.TableCommand.Value;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+/** Turns one of our statements into an unresolved plan. Its fragments go to Spark's parser. */
+final class CommandPlans {
+  private final String sql;
+  private final ParserInterface parser;
+
+  CommandPlans(String sql, ParserInterface parser) {
+    this.sql = sql;
+    this.parser = parser;
+  }
+
+  static String procedureName(Call call) {
+    List<String> name = call.procedure().parts();
+    return name.get(name.size() - 1).toLowerCase(Locale.ROOT);
+  }
+
+  LogicalPlan plan(Statement statement) throws ParseException {
+    if (statement instanceof Explain) {
+      Explain explain = (Explain) statement;
+      return Parsing.explain(plan(explain.statement()), explain.mode());
+    }
+    if (statement instanceof DryRun) {
+      return dryRun(((DryRun) statement).statement());
+    }
+    if (statement instanceof EvolvingMerge) {
+      EvolvingMerge merge = (EvolvingMerge) statement;
+      return markTarget(parser.parsePlan(only(merge.head(), merge.tail())));
+    }
+    return statement instanceof Call ? call((Call) statement) : onTable((TableCommand) statement);
+  }
+
+  List<String> tableName(TableCommand command) throws ParseException {
+    Fragment path = command.values().get(Value.PATH);
+    if (path == null) {
+      return command.table().get().parts();
+    }
+    Expression location = expression(path);
+    if (!(location instanceof Literal)) {
+      throw error(path, "expected a table's name or its path in single quotes");
+    }
+    return Arrays.asList("hudi", String.valueOf(((Literal) location).value()));
+  }
+
+  private LogicalPlan dryRun(Fragment statement) throws ParseException {
+    // Checked before parsing, so that DRY RUN DRY RUN ... cannot nest.
+    if (!statement.text().matches("(?is)(INSERT|UPDATE|DELETE|MERGE|COPY|WITH|FROM)\\b.*")) {
+      throw error(statement, "DRY RUN takes an INSERT, UPDATE, DELETE or MERGE");
+    }
+    return new UnresolvedDryRun(parser.parsePlan(only(statement)));
+  }
+
+  private static LogicalPlan markTarget(LogicalPlan plan) {
+    List<LogicalPlan> children = Scala.list(plan.children());
+    LogicalPlan first = children.get(0);
+    children.set(0, plan instanceof MergeIntoTable ? new EvolvingTarget(first) : markTarget(first));
+    return plan.withNewChildren(Scala.seq(children));
+  }
+
+  private LogicalPlan call(Call call) throws ParseException {
+    List<Optional<String>> names = new ArrayList<>();
+    List<Expression> values = new ArrayList<>();
+    for (Argument argument : call.arguments()) {
+      names.add(argument.name());
+      values.add(expression(argument.value()));
+    }
+    return new UnresolvedCall(procedureName(call), names, values);
+  }
+
+  private LogicalPlan onTable(TableCommand command) throws ParseException {
+    LogicalPlan table = Parsing.relation(tableName(command));
+    List<Expression> arguments = new ArrayList<>();
+    for (Fragment value : command.values().values()) {
+      arguments.add(expression(value));
+    }
+    command.columns().forEach(column -> arguments.add(Parsing.column(column.parts())));
+    for (Argument option : command.options()) {
+      arguments.add(expression(option.value()));
+    }
+    switch (command.kind()) {
+      case ADD_CONSTRAINT:
+        Fragment condition = Objects.requireNonNull(command.values().get(Value.CONDITION));
+        return new AddConstraint(table, command.name(), condition.text());
+      case DROP_CONSTRAINT:
+        return new DropConstraint(table, command.name(), command.has(TableCommand.Flag.IF_EXISTS));
+      default:
+        return new UnresolvedTableCommand(command, table, arguments);
+    }
+  }
+
+  private Expression expression(Fragment fragment) throws ParseException {
+    Expression parsed = parser.parseExpression(only(fragment));
+    // Spark takes a trailing word for an alias, which here would be a clause that is ignored.
+    if (parsed instanceof Alias || parsed instanceof MultiAlias) {
+      throw error(fragment, "this expression is followed by a word that does not belong to it");
+    }
+    return parsed;
+  }
+
+  /**
+   * The statement with all else blanked out, so that Spark's lines, columns and positional
+   * parameters are those of the whole text.
+   */
+  private String only(Fragment... fragments) {
+    StringBuilder text = new StringBuilder();
+    for (Fragment fragment : fragments) {
+      for (int i = text.length(); i < fragment.start().offset(); i++) {
+        text.append(sql.charAt(i) == '\n' ? '\n' : ' ');
+      }
+      text.append(fragment.text());
+    }
+    return text.toString();
+  }
+
+  private ParseException error(Fragment place, String problem) {
+    return Parsing.syntaxError(sql, place.start().line(), place.start().column() - 1, problem);
+  }
+}

@@ -1,0 +1,32 @@
+package io.hudisql.spark.syntax;
+
+import java.util.Collections;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import io.hudisql.spark.compat.UnresolvedNode;
+
+/** {@code ALTER TABLE child DROP CONSTRAINT [IF EXISTS] name}. */
+public final class DropConstraint extends UnresolvedNode {
+  private final String name;
+  private final boolean ifExists;
+
+  DropConstraint(LogicalPlan table, String name, boolean ifExists) {
+    super(Collections.singletonList(table), Collections.emptyList());
+    this.name = name;
+    this.ifExists = ifExists;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean ifExists() {
+    return ifExists;
+  }
+
+  @Override
+  protected UnresolvedNode with(List<LogicalPlan> inputs, List<Expression> arguments) {
+    return new DropConstraint(inputs.get(0), name, ifExists);
+  }
+}

@@ -1,0 +1,22 @@
+package io.hudisql.spark.syntax;
+
+import java.util.Collections;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import io.hudisql.spark.compat.UnresolvedNode;
+
+/**
+ * Stands around the target of MERGE WITH SCHEMA EVOLUTION. Spark resolves the table beneath it and
+ * the source, but leaves the MERGE's conditions and clauses alone until this node is gone.
+ */
+public final class EvolvingTarget extends UnresolvedNode {
+  EvolvingTarget(LogicalPlan table) {
+    super(Collections.singletonList(table), Collections.emptyList());
+  }
+
+  @Override
+  protected UnresolvedNode with(List<LogicalPlan> inputs, List<Expression> arguments) {
+    return new EvolvingTarget(inputs.get(0));
+  }
+}

@@ -1,0 +1,106 @@
+package io.hudisql.spark.syntax;
+
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Optional;
+import io.hudisql.spark.compat.Parsing;
+import scala.collection.Seq;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+
+import io.hudisql.parser.Position;
+import io.hudisql.parser.SqlSyntaxException;
+import io.hudisql.parser.Statement;
+import io.hudisql.parser.StatementParser;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import scala.Function2;
+/** Parses the statements that Spark lacks, and hands all else to the next parser. */
+public final class HudiSqlParser implements ParserInterface {
+  private final ParserInterface next;
+  private final Ownership ownership;
+  private final ParsedPlans parsedPlans;
+
+  private HudiSqlParser(SparkSession session, ParserInterface next) {
+    this.next = next;
+    this.ownership = new Ownership(session);
+    this.parsedPlans = new ParsedPlans();
+  }
+
+  public static Function2<SparkSession, ParserInterface, ParserInterface> builder() {
+    return Parsing.builder(HudiSqlParser::new);
+  }
+
+  @Override
+  public LogicalPlan parsePlan(String written) throws ParseException {
+    String sql = Parsing.substituteVariables(written);
+    Optional<Statement> ours;
+    try {
+      ours = StatementParser.parseCommand(sql);
+    } catch (SqlSyntaxException malformed) {
+      Position place = malformed.position();
+      return parseElsewhere(written)
+          .orElseThrow(
+              () -> Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem()));
+    }
+    if (!ours.isPresent()) {
+      return parsedPlans.rewrite(next.parsePlan(written));
+    }
+    try {
+      CommandPlans plans = new CommandPlans(sql, this);
+      Optional<LogicalPlan> others =
+          ownership.isSurelyOurs(ours.get(), plans) ? Optional.empty() : parseElsewhere(written);
+      return others.isPresent() ? others.get() : plans.plan(ours.get());
+    } catch (ParseException inFragment) {
+      throw inFragment.withCommand(sql);
+    }
+  }
+
+  private Optional<LogicalPlan> parseElsewhere(String sql) {
+    try {
+      return Optional.of(next.parsePlan(sql))
+          .filter(plan -> !ownership.isMisread(plan))
+          .map(parsedPlans::rewrite);
+    } catch (Exception | StackOverflowError unknownThere) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public LogicalPlan parseQuery(String sql) throws ParseException {
+    return parsedPlans.rewrite(next.parseQuery(sql));
+  }
+
+  @Override
+  public Expression parseExpression(String sql) throws ParseException {
+    return next.parseExpression(sql);
+  }
+
+  @Override
+  public TableIdentifier parseTableIdentifier(String sql) throws ParseException {
+    return next.parseTableIdentifier(sql);
+  }
+
+  @Override
+  public FunctionIdentifier parseFunctionIdentifier(String sql) throws ParseException {
+    return next.parseFunctionIdentifier(sql);
+  }
+
+  @Override
+  public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
+    return next.parseMultipartIdentifier(sql);
+  }
+
+  @Override
+  public StructType parseTableSchema(String sql) throws ParseException {
+    return next.parseTableSchema(sql);
+  }
+
+  @Override
+  public DataType parseDataType(String sql) throws ParseException {
+    return next.parseDataType(sql);
+  }
+}

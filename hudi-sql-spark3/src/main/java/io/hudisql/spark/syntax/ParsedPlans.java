@@ -1,0 +1,25 @@
+package io.hudisql.spark.syntax;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.function.UnaryOperator;
+
+/** Rewrites plans as they leave the parser, where Spark would refuse them before our rules run. */
+final class ParsedPlans {
+  /** Each rule gets a whole statement or query, in this order. */
+  private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
+
+  LogicalPlan rewrite(LogicalPlan parsed) {
+    if (parsed instanceof ExplainCommand) {
+      ExplainCommand explain = (ExplainCommand) parsed;
+      return new ExplainCommand(rewrite(explain.logicalPlan()), explain.mode());
+    }
+    LogicalPlan plan = parsed;
+    for (UnaryOperator<LogicalPlan> rule : rules) {
+      plan = rule.apply(plan);
+    }
+    return plan;
+  }
+}

@@ -1,0 +1,39 @@
+package io.hudisql.spark.syntax;
+
+import java.util.Collections;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Optional;
+import io.hudisql.spark.compat.UnresolvedNode;
+
+/** {@code CALL procedure(arguments)}. */
+public final class UnresolvedCall extends UnresolvedNode {
+  private final String procedure;
+  private final List<Optional<String>> names;
+
+  UnresolvedCall(String procedure, List<Optional<String>> names, List<Expression> values) {
+    super(Collections.emptyList(), values);
+    this.procedure = procedure;
+    this.names = names;
+  }
+
+  /** The last part of its name, in lower case. */
+  public String procedure() {
+    return procedure;
+  }
+
+  /** One for each value; empty where that is given by position. */
+  public List<Optional<String>> names() {
+    return names;
+  }
+
+  public List<Expression> values() {
+    return arguments();
+  }
+
+  @Override
+  protected UnresolvedNode with(List<LogicalPlan> inputs, List<Expression> arguments) {
+    return new UnresolvedCall(procedure, names, arguments);
+  }
+}
