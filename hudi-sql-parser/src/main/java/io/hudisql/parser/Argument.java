@@ -1,7 +1,7 @@
 package io.hudisql.parser;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A procedure's argument, or one of an index's options. */
 public final class Argument {

@@ -1,13 +1,13 @@
 package io.hudisql.parser;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import io.hudisql.parser.grammar.FrameParser.ArgumentContext;
 import io.hudisql.parser.grammar.FrameParser.CallContext;
 import io.hudisql.parser.grammar.FrameParser.CommandContext;
 import io.hudisql.parser.grammar.FrameParser.EvolvingMergeContext;
 import io.hudisql.parser.grammar.FrameParser.ExplainContext;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Builds the model of a command from its parse tree. */
 final class CommandBuilder {
   private final PartReader parts;

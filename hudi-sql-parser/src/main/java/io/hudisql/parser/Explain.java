@@ -1,6 +1,7 @@
 package io.hudisql.parser;
 
 import java.util.Locale;
+
 /** {@code EXPLAIN [mode]} before one of our commands. */
 public final class Explain implements Statement {
   private final String mode;

@@ -1,7 +1,5 @@
 package io.hudisql.parser;
 
-import org.jspecify.annotations.Nullable;
-
 import io.hudisql.parser.TableCommand.Builder;
 import io.hudisql.parser.TableCommand.Flag;
 import io.hudisql.parser.TableCommand.Kind;
@@ -10,6 +8,8 @@ import io.hudisql.parser.grammar.FrameParser;
 import io.hudisql.parser.grammar.FrameParserBaseVisitor;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
 /** Collects the clauses of each command on a table. */
 final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
   private final PartReader parts;
@@ -112,7 +112,7 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
           option.qualifiedName() != null
               ? String.join(".", parts.name(option.qualifiedName()).parts())
               : written.substring(1, written.length() - 1);
-      command.options.add(new Argument(key, parts.fragment(option.expression())));
+      command.options.add(new Argument(key, parts.fragment(option.optionValue())));
     }
   }
 

@@ -108,7 +108,11 @@ optionList
     ;
 
 option
-    : (qualifiedName | STRING) EQUALS? expression
+    : (qualifiedName | STRING) EQUALS? optionValue
+    ;
+
+optionValue
+    : STRING | WORD | number
     ;
 
 withClause

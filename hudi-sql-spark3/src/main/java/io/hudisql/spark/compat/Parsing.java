@@ -1,25 +1,25 @@
 package io.hudisql.spark.compat;
 
-import java.util.function.BiFunction;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.apache.spark.sql.execution.command.ExplainCommand;
-import org.apache.spark.sql.execution.ExplainMode$;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.HashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.spark.QueryContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
-import org.apache.spark.sql.internal.VariableSubstitution;
-
-import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.execution.ExplainMode$;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.internal.VariableSubstitution;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Function2;
 import scala.runtime.AbstractFunction2;
+
 /** The pieces of Spark's parser that ours builds on. */
 public final class Parsing {
   private Parsing() {}

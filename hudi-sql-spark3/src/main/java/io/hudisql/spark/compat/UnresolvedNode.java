@@ -1,13 +1,13 @@
 package io.hudisql.spark.compat;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.collection.IndexedSeq;
 import scala.collection.Seq;
 
-import scala.collection.IndexedSeq;
 /**
  * A parsed statement, or part of one, that a rule of ours must replace. Until then Spark resolves
  * its children and expressions, and binds the parameter markers in them.

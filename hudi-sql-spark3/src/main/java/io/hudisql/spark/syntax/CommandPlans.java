@@ -1,20 +1,5 @@
 package io.hudisql.spark.syntax;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Locale;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.catalyst.analysis.MultiAlias;
-import java.util.Objects;
-import java.util.Optional;
-import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Scala;
-
 import io.hudisql.parser.Argument;
 import io.hudisql.parser.Call;
 import io.hudisql.parser.DryRun;
@@ -24,8 +9,23 @@ import io.hudisql.parser.Fragment;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Scala;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.analysis.MultiAlias;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+
 /** Turns one of our statements into an unresolved plan. Its fragments go to Spark's parser. */
 final class CommandPlans {
   private final String sql;

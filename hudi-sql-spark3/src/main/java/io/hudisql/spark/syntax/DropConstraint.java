@@ -1,10 +1,10 @@
 package io.hudisql.spark.syntax;
 
-import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import io.hudisql.spark.compat.UnresolvedNode;
+import java.util.Collections;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** {@code ALTER TABLE child DROP CONSTRAINT [IF EXISTS] name}. */
 public final class DropConstraint extends UnresolvedNode {

@@ -1,23 +1,23 @@
 package io.hudisql.spark.syntax;
 
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
-import io.hudisql.spark.compat.Parsing;
-import scala.collection.Seq;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.TableIdentifier;
-
 import io.hudisql.parser.Position;
 import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
+import io.hudisql.spark.compat.Parsing;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 import scala.Function2;
+import scala.collection.Seq;
+
 /** Parses the statements that Spark lacks, and hands all else to the next parser. */
 public final class HudiSqlParser implements ParserInterface {
   private final ParserInterface next;
@@ -44,7 +44,8 @@ public final class HudiSqlParser implements ParserInterface {
       Position place = malformed.position();
       return parseElsewhere(written)
           .orElseThrow(
-              () -> Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem()));
+              () ->
+                  Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem()));
     }
     if (!ours.isPresent()) {
       return parsedPlans.rewrite(next.parsePlan(written));

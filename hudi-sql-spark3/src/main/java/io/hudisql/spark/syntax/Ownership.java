@@ -1,25 +1,25 @@
 package io.hudisql.spark.syntax;
 
-import org.apache.spark.sql.connector.catalog.CatalogManager;
-import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
-import io.hudisql.spark.catalog.HudiTables;
-import java.io.IOException;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.hadoop.fs.Path;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.session.Sessions;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.TableIdentifier;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
-
 import io.hudisql.parser.Call;
 import io.hudisql.parser.Explain;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.session.Sessions;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.hudi.command.procedures.HoodieProcedures;
+
 /** Tells our statements from those that Delta, Iceberg or Spark spell the same way. */
 final class Ownership {
   private final SparkSession session;

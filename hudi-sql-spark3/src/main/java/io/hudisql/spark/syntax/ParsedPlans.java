@@ -1,10 +1,10 @@
 package io.hudisql.spark.syntax;
 
 import java.util.ArrayList;
-import org.apache.spark.sql.execution.command.ExplainCommand;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /** Rewrites plans as they leave the parser, where Spark would refuse them before our rules run. */
 final class ParsedPlans {

@@ -1,11 +1,11 @@
 package io.hudisql.spark.syntax;
 
-import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
 import io.hudisql.spark.compat.UnresolvedNode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** {@code CALL procedure(arguments)}. */
 public final class UnresolvedCall extends UnresolvedNode {

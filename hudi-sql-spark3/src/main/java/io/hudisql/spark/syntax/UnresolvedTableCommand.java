@@ -1,16 +1,16 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.parser.TableCommand;
+import io.hudisql.spark.compat.UnresolvedNode;
 import java.util.ArrayList;
 import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Map;
 import java.util.Optional;
-import io.hudisql.spark.compat.UnresolvedNode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-import io.hudisql.parser.TableCommand;
 /** A command on the table that its child names, such as OPTIMIZE or RESTORE. */
 public final class UnresolvedTableCommand extends UnresolvedNode {
   private final TableCommand command;
