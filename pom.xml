@@ -35,6 +35,7 @@
     <antlr.version>4.9.3</antlr.version>
 
     <conf.dir>${maven.multiModuleProjectDirectory}/conf</conf.dir>
+    <skipped.tags>long</skipped.tags>
   </properties>
 
   <dependencyManagement>
@@ -126,6 +127,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>"@${conf.dir}/spark-jvm.args" -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -Duser.timezone=UTC -Dfile.encoding=UTF-8</argLine>
+            <excludedGroups>${skipped.tags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -242,6 +244,13 @@
     </profile>
     <profile>
       <id>quick</id>
+    </profile>
+    <!-- Adds the tests tagged "long". Use -Plong,checks to keep the analysis. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
     </profile>
   </profiles>
 </project>
