@@ -2,6 +2,7 @@ package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.schema.SchemaFiles;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
@@ -10,6 +11,8 @@ import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PendingServices;
@@ -187,7 +190,7 @@ public final class Transaction implements AutoCloseable {
           Snapshot now = snapshot.handle().latest();
           footprint.check(snapshot, now, storedDefinition);
           checkNotRolledBack(now.metaClient(), pending.time());
-          HoodieCommitMetadata commit = describe(now, files);
+          HoodieCommitMetadata commit = describe(now, pending.time(), files);
           pending.declarePartitions(
               commit.getPartitionToWriteStats().keySet().stream()
                   .filter(
@@ -200,6 +203,7 @@ public final class Transaction implements AutoCloseable {
               new MetadataTable(now.redefined(snapshot.definition()), engine)
                   .record(pending.time(), commit, files);
           complete(now.metaClient(), pending.time(), commit);
+          storeDeclarations(now.metaClient());
           upkeepDue = metadataCompactionDue || Upkeep.isDue(now);
           return commit;
         });
@@ -222,9 +226,14 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private HoodieCommitMetadata describe(Snapshot now, List<WrittenFile> files) {
+  private HoodieCommitMetadata describe(Snapshot now, String time, List<WrittenFile> files)
+      throws IOException {
     Map<String, String> extra = new HashMap<>(CarriedMetadata.of(now));
     extra.putAll(notes);
+    extra.putAll(declarationsOf(snapshot.definition()));
+    extra.putAll(
+        SchemaFiles.write(
+            now.metaClient(), time, snapshot.definition().history(), now.definition().history()));
     HoodieCommitMetadata commit =
         CommitUtils.buildMetadata(
             files.stream().map(WrittenFile::stat).collect(Collectors.toList()),
@@ -235,6 +244,19 @@ public final class Transaction implements AutoCloseable {
             action);
     commit.setCompacted(operation == WriteOperationType.COMPACT);
     return commit;
+  }
+
+  private static Map<String, String> declarationsOf(TableDefinition table) {
+    return Declarations.among(table.settings().asMap());
+  }
+
+  private void storeDeclarations(HoodieTableMetaClient table) throws IOException {
+    Map<String, String> declarations = declarationsOf(snapshot.definition());
+    if (!declarations.equals(declarationsOf(storedDefinition))) {
+      Map<String, String> stored = StoredSettings.read(table);
+      Declarations.replace(stored, declarations);
+      StoredSettings.write(table, stored);
+    }
   }
 
   /** A call that fails may still have taken effect, so the timeline has the last word. */

@@ -72,10 +72,12 @@ public final class ColumnStats {
     return slice.files().stream()
         .map(
             file ->
-                byFile
-                    .getOrDefault(
-                        key(table, slice.partition(), file.name()), Collections.emptyMap())
-                    .getOrDefault(column, Optional.empty()))
+                isOutdated(file, column)
+                    ? Optional.<ColumnRange>empty()
+                    : byFile
+                        .getOrDefault(
+                            key(table, slice.partition(), file.name()), Collections.emptyMap())
+                        .getOrDefault(column, Optional.empty()))
         .collect(Collectors.toList());
   }
 
@@ -84,6 +86,11 @@ public final class ColumnStats {
     return ranges(slice, column).stream()
         .reduce((left, right) -> left.flatMap(first -> right.flatMap(first::union)))
         .orElse(Optional.empty());
+  }
+
+  private boolean isOutdated(DataFile file, String column) {
+    return table.history().everChanged().contains(column)
+        && table.history().changedSince(file.instant()).contains(column);
   }
 
   private static String key(TableDefinition table, String partition, String fileName) {

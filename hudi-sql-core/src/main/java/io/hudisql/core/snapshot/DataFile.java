@@ -1,6 +1,7 @@
 package io.hudisql.core.snapshot;
 
 import java.io.Serializable;
+import org.apache.hudi.common.fs.FSUtils;
 
 /** A base file or a log file. */
 public final class DataFile implements Serializable {
@@ -32,5 +33,10 @@ public final class DataFile implements Serializable {
 
   public long bytes() {
     return bytes;
+  }
+
+  /** The instant in its name. No row of the file was written before that. */
+  public String instant() {
+    return FSUtils.getCommitTime(name);
   }
 }

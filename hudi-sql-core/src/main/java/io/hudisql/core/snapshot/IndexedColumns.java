@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -25,11 +27,14 @@ public final class IndexedColumns implements Serializable {
   private static final String INDEX = HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS;
 
   private final List<String> names;
+  private final Set<String> changed;
   private final HoodieIndexVersion version;
 
   private final transient Map<String, HoodieSchema> types;
 
-  private IndexedColumns(Map<String, HoodieSchema> types, HoodieIndexVersion version) {
+  private IndexedColumns(
+      Map<String, HoodieSchema> types, Set<String> changed, HoodieIndexVersion version) {
+    this.changed = changed;
     this.names = new ArrayList<>(types.keySet());
     this.types = types;
     this.version = version;
@@ -70,7 +75,12 @@ public final class IndexedColumns implements Serializable {
     if (definition.config().shouldDropPartitionColumns()) {
       types.keySet().removeAll(definition.partitionFields());
     }
-    return new IndexedColumns(types, version);
+    Set<String> changed = definition.history().everChanged();
+    if (definition.hasRowIndex() || definition.version() < 8) {
+      // Hudi's own writer keeps these tables' statistics, and would mix old ones with new.
+      types.keySet().removeAll(changed);
+    }
+    return new IndexedColumns(types, changed, version);
   }
 
   public List<String> names() {
@@ -93,7 +103,10 @@ public final class IndexedColumns implements Serializable {
             .withIndexName(INDEX)
             .withIndexType(INDEX)
             .withIndexFunction(INDEX)
-            .withSourceFields(names)
+            // Hudi's readers would take an old file's statistics for the column that has the name
+            // now.
+            .withSourceFields(
+                names.stream().filter(name -> !changed.contains(name)).collect(Collectors.toList()))
             .withVersion(version)
             .withIndexOptions(Collections.emptyMap())
             .build());

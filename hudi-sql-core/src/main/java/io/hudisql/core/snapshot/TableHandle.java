@@ -1,7 +1,9 @@
 package io.hudisql.core.snapshot;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
@@ -93,17 +95,23 @@ public final class TableHandle {
   private TableDefinition define(HoodieTableMetaClient table, HoodieTimeline commits) {
     Map<String, String> settings = new HashMap<>(table.getTableConfig().propsMap());
     settings.putAll(catalogSettings);
+    String schema = TableSchemas.at(table, commits);
+    ColumnHistory history;
     try {
       settings.putAll(StoredSettings.read(table));
+      history = TableSchemas.history(table, commits, schema);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    TableSchemas.declarations(table, commits, settings.containsKey(StoredSettings.COLUMNS))
+        .ifPresent(declared -> Declarations.replace(settings, declared));
     TableDefinition definition =
         new TableDefinition(
             name,
             location,
             table.getTableConfig(),
-            TableSchemas.at(table, commits),
+            schema,
+            history,
             Settings.of(settings, sessionSettings));
     TableFeatures.checkReadable(definition);
     return definition;

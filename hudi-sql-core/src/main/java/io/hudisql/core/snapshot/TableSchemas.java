@@ -3,10 +3,17 @@ package io.hudisql.core.snapshot;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.schema.ColumnHistory;
+import io.hudisql.core.schema.SchemaFiles;
+import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.StoredSettings;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -16,7 +23,9 @@ import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
 
 /** Finds a table's Avro schema, which each commit carries. */
 final class TableSchemas {
@@ -26,12 +35,10 @@ final class TableSchemas {
   private TableSchemas() {}
 
   static String at(HoodieTableMetaClient table, HoodieTimeline commits) {
-    // Table services repeat the schema that they started with, which may be outdated by now.
+
     Optional<String> committed =
-        commits
-            .getReverseOrderedInstantsByCompletionTime()
+        defining(table, commits)
             .map(instant -> Commits.read(table, instant))
-            .filter(commit -> WriteOperationType.canUpdateSchema(commit.getOperationType()))
             .map(commit -> commit.getMetadata(HoodieCommitMetadata.SCHEMA_KEY))
             .filter(schema -> schema != null && schema.startsWith("{"))
             .findFirst();
@@ -52,6 +59,51 @@ final class TableSchemas {
         WITHOUT_META_FIELDS.get(
             json,
             text -> HoodieSchemaUtils.removeMetadataFields(HoodieSchema.parse(text)).toString()));
+  }
+
+  /**
+   * Newest first. Table services repeat the schema that they started with, so they are left out.
+   */
+  private static Stream<HoodieInstant> defining(
+      HoodieTableMetaClient table, HoodieTimeline commits) {
+    return commits
+        .getReverseOrderedInstantsByCompletionTime()
+        .filter(
+            instant ->
+                WriteOperationType.canUpdateSchema(
+                    Commits.read(table, instant).getOperationType()));
+  }
+
+  static ColumnHistory history(HoodieTableMetaClient table, HoodieTimeline commits, String schema)
+      throws IOException {
+    // Each commit of ours names the internal schema, if the table has one.
+    boolean hasNone =
+        defining(table, Commits.completed(table))
+            .findFirst()
+            .map(instant -> Commits.read(table, instant).getExtraMetadata())
+            .map(
+                extra ->
+                    extra.containsKey(Commits.OPERATION)
+                        && !extra.containsKey(SerDeHelper.LATEST_SCHEMA))
+            .orElse(false);
+    return hasNone || commits.empty()
+        ? ColumnHistory.NONE
+        : SchemaFiles.read(table, commits.lastInstant().get().requestedTime(), schema);
+  }
+
+  /**
+   * What the newest commit of ours declares.
+   *
+   * @param expected whether to look for one behind other writers' commits
+   */
+  static Optional<Map<String, String>> declarations(
+      HoodieTableMetaClient table, HoodieTimeline commits, boolean expected) {
+    return defining(table, commits)
+        .limit(expected ? Long.MAX_VALUE : 1)
+        .map(instant -> Commits.read(table, instant).getExtraMetadata())
+        .filter(extra -> extra.containsKey(StoredSettings.COLUMNS))
+        .findFirst()
+        .map(Declarations::among);
   }
 
   private static HoodieSchema withPartitionColumns(HoodieTableConfig config, HoodieSchema schema) {

@@ -1,6 +1,7 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.schema.ColumnHistory;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -81,7 +82,7 @@ public final class NewTable {
     HoodieTableConfig config = new HoodieTableConfig();
     config.setAll(builder(database, name).build());
     return new TableDefinition(
-        database + "." + name, location, config, schema.toString(), settings);
+        database + "." + name, location, config, schema.toString(), ColumnHistory.NONE, settings);
   }
 
   private HoodieTableMetaClient.TableBuilder builder(String database, String name) {

@@ -53,7 +53,14 @@ public final class Settings implements Serializable {
     return new Settings(all);
   }
 
-  static boolean placesRows(String key) {
+  /** These settings with another set of {@link Declarations}. */
+  public Settings declaring(Map<String, String> declarations) {
+    Map<String, String> all = new HashMap<>(values);
+    Declarations.replace(all, declarations);
+    return new Settings(all);
+  }
+
+  public static boolean placesRows(String key) {
     return key.equals(INDEX_TYPE)
         || key.startsWith("hoodie.bucket.index.")
         || key.startsWith("hoodie.index.bucket.");

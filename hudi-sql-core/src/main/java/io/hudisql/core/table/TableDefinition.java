@@ -1,5 +1,7 @@
 package io.hudisql.core.table;
 
+import io.hudisql.core.schema.ColumnHistory;
+import io.hudisql.core.schema.Lineage;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,6 +26,8 @@ public final class TableDefinition implements Serializable {
   private final String schemaJson;
   private final Settings settings;
   private final Set<String> indexes;
+  private final ColumnHistory history;
+  private transient @Nullable TableDefinition predecessor;
   private transient @Nullable HoodieSchema schema;
 
   public TableDefinition(
@@ -31,7 +35,9 @@ public final class TableDefinition implements Serializable {
       String location,
       HoodieTableConfig config,
       String schemaJson,
+      ColumnHistory history,
       Settings settings) {
+    this.history = history;
     this.name = name;
     this.location = location;
     this.config = config;
@@ -43,7 +49,30 @@ public final class TableDefinition implements Serializable {
 
   /** The same table under a schema that a statement is about to give it. */
   public TableDefinition withSchema(String newSchemaJson, Settings newSettings) {
-    return new TableDefinition(name, location, config, newSchemaJson, newSettings);
+    return withSchema(
+        newSchemaJson,
+        history.changedTo(HoodieSchema.parse(newSchemaJson), Lineage.BY_NAME),
+        newSettings);
+  }
+
+  /** The same, where columns are told apart by {@code newHistory} rather than by name. */
+  public TableDefinition withSchema(
+      String newSchemaJson, ColumnHistory newHistory, Settings newSettings) {
+    TableDefinition next =
+        new TableDefinition(name, location, config, newSchemaJson, newHistory, newSettings);
+    next.predecessor = this;
+    return next;
+  }
+
+  /**
+   * Whether a statement has derived this definition from one with the columns of {@code stored}.
+   */
+  public boolean succeeds(TableDefinition stored) {
+    return predecessor != null && predecessor.hasColumnsOf(stored);
+  }
+
+  public ColumnHistory history() {
+    return history;
   }
 
   /** The name to show in messages. */
@@ -82,6 +111,7 @@ public final class TableDefinition implements Serializable {
   /** Whether a statement analysed against {@code other} means the same against this. */
   public boolean hasColumnsOf(TableDefinition other) {
     return (schemaJson.equals(other.schemaJson) || schema().equals(other.schema()))
+        && history.hasColumnsOf(other.history)
         && settings.declarations().equals(other.settings.declarations());
   }
 
@@ -135,6 +165,7 @@ public final class TableDefinition implements Serializable {
   public boolean allowsPartialLogs() {
     return version() >= 8
         && !config.isCDCEnabled()
+        && history.isEmpty()
         && !settings.flag("hoodie.schema.on.read.enable", false)
         && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
   }

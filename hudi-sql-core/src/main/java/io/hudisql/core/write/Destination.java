@@ -42,6 +42,11 @@ public final class Destination implements Serializable {
     this.keysAreChecked = keysAreChecked;
   }
 
+  /** A new group with no rows, by which a partition exists. */
+  public static Destination placeholder(String partition, boolean bucketed) {
+    return new Destination(partition, null, bucketed ? 0 : NO_BUCKET, Mode.START_EMPTY, true);
+  }
+
   public String partition() {
     return partition;
   }

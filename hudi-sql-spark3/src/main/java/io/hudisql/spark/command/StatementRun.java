@@ -107,6 +107,10 @@ public final class StatementRun {
       throws IOException {
     logged.clear();
     boolean mustCommit = preparation.prepare(transaction);
+    if (table.tableSchema().definition().succeeds(transaction.snapshot().definition())) {
+      transaction.redefine(table.tableSchema().definition());
+      mustCommit = true;
+    }
     Snapshot snapshot = transaction.snapshot();
     if (!snapshot.definition().hasColumnsOf(table.tableSchema().definition())) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(

@@ -1,6 +1,7 @@
 package io.hudisql.spark.read;
 
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.FileColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,7 +89,8 @@ final class LogRecords {
                 log.toUri().getScheme(),
                 place.getContentPositionInLogFile(),
                 place.getBlockSize()),
-            place.getBlockSize());
+            place.getBlockSize(),
+            FileColumns.UNCHANGED);
     List<ColumnarBatch> runs = new ArrayList<>();
     for (BlockMetaData rowGroup : source.rowGroups()) {
       try (Batches batches =

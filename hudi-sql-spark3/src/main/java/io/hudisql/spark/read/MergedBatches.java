@@ -68,6 +68,7 @@ final class MergedBatches implements Batches {
     log =
         new SliceLog(
             blocks,
+            schema.definition().history(),
             logColumns,
             logKey,
             action -> readKeys(file, all, Objects.requireNonNull(key), action),

@@ -3,6 +3,7 @@ package io.hudisql.spark.read;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.write.Footers;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.schema.FileColumns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -51,8 +52,11 @@ final class ParquetSource {
   private final long length;
   private final ParquetMetadata footer;
   private final StructType stored;
+  private final FileColumns names;
 
-  ParquetSource(Configuration conf, StoragePath path, long length) throws IOException {
+  ParquetSource(Configuration conf, StoragePath path, long length, FileColumns names)
+      throws IOException {
+    this.names = names;
     this.conf = conf;
     this.path = Storage.hadoopPath(path);
     this.length = length;
@@ -72,12 +76,14 @@ final class ParquetSource {
 
   /** Reads these row groups. Rows that cannot pass the filters may be left out. */
   Batches read(
-      StructType columns, List<BlockMetaData> rowGroups, List<Filter> filters, int batchRows)
+      StructType wanted, List<BlockMetaData> rowGroups, List<Filter> filters, int batchRows)
       throws IOException {
+    StructType columns = names.inFile(wanted);
     StructType readable = (StructType) ValueAdapter.readable(columns, stored);
     boolean sameTypes = readable.sameType(columns);
     JobConf job = jobConf(readable);
-    Optional<FilterPredicate> predicate = sameTypes ? predicate(filters) : Optional.empty();
+    Optional<FilterPredicate> predicate =
+        sameTypes ? predicate(names.unaffected(filters)) : Optional.empty();
     if (predicate.isPresent()) {
       ParquetInputFormat.setFilterPredicate(job, predicate.get());
     }

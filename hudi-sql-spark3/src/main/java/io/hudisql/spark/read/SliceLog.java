@@ -1,7 +1,9 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.FileColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,13 +39,14 @@ final class SliceLog {
    */
   SliceLog(
       List<HoodieLogBlock> blocks,
+      ColumnHistory history,
       StructType columns,
       @Nullable FieldPath key,
       BaseKeys baseKeys,
       Configuration conf)
       throws IOException {
     for (HoodieLogBlock block : blocks) {
-      runs.addAll(LogRecords.read(block, columns, conf));
+      runs.addAll(LogRecords.read(block, FileColumns.of(history, block).inFile(columns), conf));
     }
     entries = new long[runs.stream().mapToInt(LogRecords::size).sum()];
     runOfRecord = new int[entries.length];

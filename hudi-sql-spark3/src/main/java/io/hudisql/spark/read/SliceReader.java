@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.FileColumns;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
@@ -127,7 +128,8 @@ public final class SliceReader implements Serializable {
             ? new ParquetSource(
                 conf,
                 new StoragePath(schema.definition().folder(slice.partition()), file.get().name()),
-                file.get().bytes())
+                file.get().bytes(),
+                FileColumns.at(schema.definition().history(), slice.baseInstant()))
             : null;
     List<Filter> onFile =
         filters.stream()

@@ -19,6 +19,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -47,18 +48,18 @@ final class ValueAdapter {
                 field.name(),
                 index < 0
                     ? field.dataType().asNullable()
-                    : readable(field.dataType(), ((StructType) stored).fields()[index].dataType()));
+                    : nested(field.dataType(), ((StructType) stored).fields()[index].dataType()));
       }
       return fields;
     }
     if (wanted instanceof ArrayType && stored instanceof ArrayType) {
       return DataTypes.createArrayType(
-          readable(((ArrayType) wanted).elementType(), ((ArrayType) stored).elementType()));
+          nested(((ArrayType) wanted).elementType(), ((ArrayType) stored).elementType()));
     }
     if (wanted instanceof MapType && stored instanceof MapType) {
       return DataTypes.createMapType(
           DataTypes.StringType,
-          readable(((MapType) wanted).valueType(), ((MapType) stored).valueType()));
+          nested(((MapType) wanted).valueType(), ((MapType) stored).valueType()));
     }
     boolean timestamps =
         wanted instanceof DatetimeType
@@ -67,6 +68,19 @@ final class ValueAdapter {
     return timestamps || StorableTypes.stored(wanted).sameType(StorableTypes.stored(stored))
         ? wanted
         : stored;
+  }
+
+  /** Only a field that the file has can tell whether the struct around it is NULL. */
+  private static DataType nested(DataType wanted, DataType stored) {
+    DataType readable = readable(wanted, stored);
+    boolean allMissing =
+        readable instanceof StructType
+            && stored instanceof StructType
+            && Arrays.stream(((StructType) readable).fieldNames())
+                .allMatch(name -> FieldPath.indexOf((StructType) stored, name) < 0);
+    return allMissing
+        ? ((StructType) readable).add(((StructType) stored).fields()[0]).asNullable()
+        : readable;
   }
 
   static Conversion between(DataType from, DataType to) {
@@ -95,7 +109,16 @@ final class ValueAdapter {
               ((MapData) value).keyArray(),
               (ArrayData) values.apply(((MapData) value).valueArray()));
     }
-    Expression cast = Exprs.cast(new BoundReference(0, from, false), to, "UTC", true);
+    Expression stored = new BoundReference(0, from, false);
+    // As in Hudi's readers, a float widens by its digits: 1.1 stays 1.1.
+    Expression cast =
+        Exprs.cast(
+            from instanceof FloatType
+                ? Exprs.cast(stored, DataTypes.StringType, "UTC", true)
+                : stored,
+            to,
+            "UTC",
+            true);
     return value -> cast.eval(new GenericInternalRow(new Object[] {value}));
   }
 

@@ -150,7 +150,9 @@ final class GroupWriter {
         new BaseFileWriter(files, meta, destination, source == null ? null : source.footer())) {
       if (slice.isPresent() && destination.mode() != Mode.START_EMPTY) {
         Optional<FilePatcher> patcher =
-            source == null || !slice.get().logs().isEmpty()
+            source == null
+                    || !slice.get().logs().isEmpty()
+                    || !table.history().changedSince(slice.get().baseInstant()).isEmpty()
                 ? Optional.empty()
                 : file.patch(source, updatedColumns);
         if (patcher.isPresent()) {
