@@ -31,6 +31,7 @@ import org.apache.hudi.common.util.Option;
 /** Folds logs into base files through Hudi's compaction protocol, with our own writers. */
 public final class Compaction {
   private static final String STATEMENT = "COMPACT";
+  private static final String RUN_AT_ONCE = "hudi-sql.run-at-once";
   private static final long LARGE_LOG_BYTES = 16 << 20;
 
   private final Transactions transactions;
@@ -66,7 +67,7 @@ public final class Compaction {
         .lock()
         .holding(
             () -> {
-              Optional<String> time = schedule(partitions, wanted);
+              Optional<String> time = schedule(partitions, wanted, true);
               if (time.isPresent()) {
                 execute(time.get());
               }
@@ -74,9 +75,32 @@ public final class Compaction {
             });
   }
 
+  /**
+   * Finishes the compactions of {@link #compact} that were pending in a snapshot, if any still are.
+   */
+  public void resume(Snapshot snapshot) throws IOException {
+    HoodieTableMetaClient table = snapshot.metaClient();
+    for (HoodieInstant pending :
+        table.getActiveTimeline().filterPendingCompactionTimeline().getInstants()) {
+      Map<String, String> notes =
+          CompactionUtils.getCompactionPlan(table, pending.requestedTime()).getExtraMetadata();
+      if (notes != null && Boolean.parseBoolean(notes.get(RUN_AT_ONCE))) {
+        execute(pending.requestedTime());
+      }
+    }
+  }
+
   /** Puts a plan on the timeline and returns its instant. */
   public Optional<String> schedule(Predicate<String> partitions, Predicate<Slice> wanted)
       throws IOException {
+    return schedule(partitions, wanted, false);
+  }
+
+  private Optional<String> schedule(
+      Predicate<String> partitions, Predicate<Slice> wanted, boolean runAtOnce) throws IOException {
+    Map<String, String> notes = new HashMap<>();
+    notes.put(Commits.OPERATION, STATEMENT);
+    notes.put(RUN_AT_ONCE, Boolean.toString(runAtOnce));
     return transactions
         .lock()
         .holding(
@@ -109,7 +133,7 @@ public final class Compaction {
                       HoodieCompactionPlan.newBuilder()
                           .setOperations(operations)
                           .setVersion(CompactionUtils.LATEST_COMPACTION_METADATA_VERSION)
-                          .setExtraMetadata(Collections.singletonMap(Commits.OPERATION, STATEMENT))
+                          .setExtraMetadata(notes)
                           .build());
               return Optional.of(time);
             });

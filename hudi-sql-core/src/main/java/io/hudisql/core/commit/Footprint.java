@@ -25,6 +25,22 @@ public final class Footprint {
     partitionsRead.add(partitions);
   }
 
+  /**
+   * Hudi applies partition statistics in the order in which commits began. So where a commit that
+   * began later is already in, it would hide ours, and readers would skip our rows.
+   */
+  static void checkNotOvertaken(Snapshot now, String time, HoodieCommitMetadata commit) {
+    if (now.definition().indexes().contains("partition_stats")) {
+      for (HoodieInstant later : now.commits().findInstantsAfter(time).getInstants()) {
+        loseIf(
+            !Collections.disjoint(
+                Commits.touchedPartitions(commit),
+                Commits.touchedPartitions(Commits.read(now.metaClient(), later))),
+            "commit " + later.requestedTime() + " overtook it in the same partition");
+      }
+    }
+  }
+
   void wrote(HoodieFileGroupId group) {
     groupsWritten.add(group);
   }
@@ -32,13 +48,7 @@ public final class Footprint {
   /** Fails unless the attempt would have done the same on {@code now} as it did on {@code then}. */
   void check(Snapshot then, Snapshot now, TableDefinition definitionThen) {
     checkDefinition(definitionThen, now.definition());
-    then.commits()
-        .lastInstant()
-        .ifPresent(
-            last ->
-                loseIf(
-                    !now.commits().containsInstant(last),
-                    "its history was restored or archived meanwhile"));
+    loseIf(mayHideCommits(then, now), "its history was restored or archived meanwhile");
     loseIf(
         !now.metaClient()
             .getActiveTimeline()
@@ -58,6 +68,24 @@ public final class Footprint {
           !Collections.disjoint(newlyPlanned, groupsWritten),
           "a compaction or clustering of the same files was planned meanwhile");
     }
+  }
+
+  /** Whether something may have happened since {@code then} that the timeline no longer shows. */
+  private static boolean mayHideCommits(Snapshot then, Snapshot now) {
+    if (then.commits().empty()) {
+      // Archiving never leaves fewer than two.
+      return now.commits().countInstants() > 1;
+    }
+    return !now.commits().containsInstant(then.commits().lastInstant().get())
+        || then.metaClient()
+            .getCommitsTimeline()
+            .filterInflightsAndRequested()
+            .getInstantsAsStream()
+            .anyMatch(
+                pending ->
+                    now.metaClient()
+                        .getCommitsTimeline()
+                        .isBeforeTimelineStarts(pending.requestedTime()));
   }
 
   private static void checkDefinition(TableDefinition then, TableDefinition now) {

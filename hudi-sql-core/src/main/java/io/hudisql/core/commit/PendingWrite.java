@@ -99,7 +99,10 @@ final class PendingWrite {
   void discardFiles(boolean alone) throws IOException {
     Set<String> deleted = keepOnly(Collections.emptyList());
     for (StoragePath file : newPartitionFiles) {
-      table.getStorage().deleteFile(file);
+      // Another commit may have come to rely on it.
+      if (alone && Storage.list(table.getStorage(), file.getParent()).size() == 1) {
+        table.getStorage().deleteFile(file);
+      }
     }
     for (String path : alone ? deleted : Collections.<String>emptySet()) {
       StoragePath folder = new StoragePath(table.getBasePath(), path).getParent();

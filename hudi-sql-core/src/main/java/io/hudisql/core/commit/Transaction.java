@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -191,6 +192,10 @@ public final class Transaction implements AutoCloseable {
           footprint.check(snapshot, now, storedDefinition);
           checkNotRolledBack(now.metaClient(), pending.time());
           HoodieCommitMetadata commit = describe(now, pending.time(), files);
+          if (operation != WriteOperationType.COMPACT) {
+            Footprint.checkNotOvertaken(now, pending.time(), commit);
+          }
+          checkLockHeld();
           pending.declarePartitions(
               commit.getPartitionToWriteStats().keySet().stream()
                   .filter(
@@ -202,11 +207,27 @@ public final class Transaction implements AutoCloseable {
           metadataCompactionDue =
               new MetadataTable(now.redefined(snapshot.definition()), engine)
                   .record(pending.time(), commit, files);
+          checkLockHeld();
           complete(now.metaClient(), pending.time(), commit);
           storeDeclarations(now.metaClient());
           upkeepDue = metadataCompactionDue || Upkeep.isDue(now);
           return commit;
         });
+  }
+
+  private void checkLockHeld() {
+    if (!lock.isStillHeld()) {
+      throw new LostRace("it lost the table's lock");
+    }
+  }
+
+  /** Throws {@link LostRace} if this attempt could no longer commit. */
+  public void checkStillCurrent() throws IOException {
+    Snapshot now = snapshot.handle().latest();
+    footprint.check(snapshot, now, storedDefinition);
+    if (write != null) {
+      checkNotRolledBack(now.metaClient(), write.time());
+    }
   }
 
   private static void checkNotRolledBack(HoodieTableMetaClient table, String time)
@@ -264,15 +285,20 @@ public final class Transaction implements AutoCloseable {
       throws IOException {
     try {
       Instants.complete(table, Instants.zone(table.getTableConfig()), action, time, commit);
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | Error failure) {
+      boolean interrupted = Thread.interrupted();
       try {
         committed = Commits.completed(snapshot.handle().open()).containsInstant(time);
-      } catch (RuntimeException unknown) {
+      } catch (RuntimeException | Error unknown) {
         Objects.requireNonNull(write).abandon();
         write = null;
         throw ErrorClass.HUDI_COMMIT_UNKNOWN
             .with(storedDefinition.name(), time, failure)
             .causedBy(failure);
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
       }
       if (!committed) {
         throw failure;
@@ -309,7 +335,7 @@ public final class Transaction implements AutoCloseable {
               return this;
             });
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | FSError e) {
       pending.abandon();
       LOG.warn(
           "Could not tidy {} after instant {}; a later statement will",
@@ -324,20 +350,26 @@ public final class Transaction implements AutoCloseable {
   }
 
   private PendingWrite undo(PendingWrite pending) throws IOException {
+    boolean compaction = operation == WriteOperationType.COMPACT;
+    boolean exclusive = lock.isStillHeld();
+    if (compaction || metadataTouched) {
+      // Another process may be running this compaction by now, or writing the metadata table.
+      checkLockHeld();
+    }
     Snapshot now = snapshot.handle().latest();
     HoodieTimeline others =
         now.metaClient()
             .getCommitsTimeline()
             .filterInflightsAndRequested()
             .filter(instant -> !instant.requestedTime().equals(pending.time()));
-    pending.discardFiles(others.empty());
-    // A compaction's plan stays, since logs may have been written on top of it.
-    if (operation != WriteOperationType.COMPACT) {
-      if (metadataTouched && !now.definition().indexes().isEmpty()) {
-        new Upkeep(now, engine).rollBack(pending.time());
-      } else {
-        Instants.withdraw(now.metaClient(), action, pending.time());
-      }
+    pending.discardFiles(exclusive && others.empty());
+    if (compaction) {
+      // Its plan stays, since logs may have been written on top of it.
+      Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
+    } else if (metadataTouched && !now.definition().indexes().isEmpty()) {
+      new Upkeep(now, engine).rollBack(pending.time());
+    } else {
+      Instants.withdraw(now.metaClient(), action, pending.time());
     }
     return pending;
   }

@@ -1,7 +1,6 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.lock.ProcessLock;
 import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
@@ -39,9 +38,7 @@ public final class Transactions {
     TableDefinition table = first.definition();
     TableFeatures.checkWritable(table);
     this.handle = handle;
-    this.lock =
-        new TableLock(
-            table, ProcessLock.of(first.metaClient(), table, () -> HudiConfigs.forLock(table)));
+    this.lock = new TableLock(first.metaClient(), table, () -> HudiConfigs.forLock(table));
     this.engine = DriverEngine.suits(table) ? new DriverEngine(handle.conf()) : executors.get();
     this.unused = first;
   }

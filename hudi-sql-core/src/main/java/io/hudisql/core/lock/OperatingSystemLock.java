@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +28,8 @@ final class OperatingSystemLock implements ProcessLock {
   @Override
   public boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     long deadline = System.nanoTime() + waitNanos;
-    Files.createDirectories(file.toPath().getParent());
+    // Not the folders above it, which would bring back the remains of a dropped table.
+    file.getParentFile().mkdir();
     File real = file.getCanonicalFile();
     while (!OPEN.add(real)) {
       if (!pause(deadline)) {
@@ -67,6 +67,11 @@ final class OperatingSystemLock implements ProcessLock {
   private static boolean pause(long deadline) throws InterruptedException {
     Thread.sleep(PAUSE_MILLIS);
     return deadline - System.nanoTime() > 0;
+  }
+
+  @Override
+  public boolean isStillHeld() {
+    return channel != null && channel.isOpen();
   }
 
   @Override

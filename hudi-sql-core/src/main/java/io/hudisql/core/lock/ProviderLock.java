@@ -1,7 +1,20 @@
 package io.hudisql.core.lock;
 
+import io.hudisql.core.storage.Storage;
+import java.io.IOException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.client.transaction.lock.BaseZookeeperBasedLockProvider;
+import org.apache.hudi.client.transaction.lock.FileSystemBasedLockProvider;
+import org.apache.hudi.client.transaction.lock.HoodieInterProcessMutex;
 import org.apache.hudi.client.transaction.lock.LockManager;
+import org.apache.hudi.client.transaction.lock.StorageBasedLockProvider;
+import org.apache.hudi.client.transaction.lock.models.StorageLockFile;
+import org.apache.hudi.common.lock.LockProvider;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieLockException;
+import org.apache.hudi.storage.HoodieStorage;
 
 /** One of Hudi's lock providers, shared with Hudi's own writers. */
 final class ProviderLock implements ProcessLock {
@@ -9,39 +22,101 @@ final class ProviderLock implements ProcessLock {
   private static final long PAUSE_MILLIS = 50;
 
   private final LockManager manager;
+  private final HoodieStorage storage;
+  private Object holderAtStart = "";
 
-  ProviderLock(LockManager manager) {
-    this.manager = manager;
+  ProviderLock(HoodieWriteConfig config, HoodieStorage storage) {
+    this.manager = new LockManager(config, storage);
+    this.storage = storage;
   }
 
   /** Asks the provider itself, since the manager sleeps five seconds after each refusal. */
   @Override
-  public boolean tryLock(long waitNanos) throws InterruptedException {
+  public boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     long start = System.nanoTime();
+    LockProvider<?> provider = manager.getLockProvider();
     boolean acquired = false;
     try {
-      do {
-        long left = TimeUnit.NANOSECONDS.toMillis(waitNanos - (System.nanoTime() - start));
-        acquired =
-            manager.getLockProvider().tryLock(Math.max(left, TRY_MILLIS), TimeUnit.MILLISECONDS);
-        if (!acquired) {
-          Thread.sleep(PAUSE_MILLIS);
+      while (!ask(provider, waitNanos - (System.nanoTime() - start))) {
+        if (System.nanoTime() - start >= waitNanos) {
+          return false;
         }
-      } while (!acquired && System.nanoTime() - start < waitNanos);
-      return acquired;
+        Thread.sleep(PAUSE_MILLIS);
+      }
+      holderAtStart = holder(provider);
+      acquired = true;
+      return true;
     } finally {
       if (!acquired) {
-        manager.close();
+        disconnect(provider);
       }
     }
   }
 
-  @Override
-  public void unlock() {
+  private static boolean ask(LockProvider<?> provider, long waitNanos) throws InterruptedException {
     try {
-      manager.getLockProvider().unlock();
+      return provider.tryLock(
+          Math.max(TimeUnit.NANOSECONDS.toMillis(waitNanos), TRY_MILLIS), TimeUnit.MILLISECONDS);
+    } catch (HoodieLockException failure) {
+      // The ZooKeeper and Hive providers throw when their time is up.
+      Throwable cause = failure.getCause();
+      if (cause instanceof TimeoutException
+          || (cause == null
+              && String.valueOf(failure.getMessage()).contains("FAILED_TO_ACQUIRE"))) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+
+  /** Something that changes when the lock changes hands, for the providers that can tell. */
+  private Object holder(LockProvider<?> provider) throws IOException {
+    if (provider instanceof FileSystemBasedLockProvider) {
+      Path file = new Path(((FileSystemBasedLockProvider) provider).getLock());
+      return file.getFileSystem(Storage.conf(storage)).getFileStatus(file).getModificationTime();
+    }
+    if (provider instanceof StorageBasedLockProvider) {
+      StorageLockFile lease = ((StorageBasedLockProvider) provider).getLock();
+      return lease != null
+          && !lease.isExpired()
+          && lease.getValidUntilMs() > System.currentTimeMillis();
+    }
+    if (provider instanceof BaseZookeeperBasedLockProvider) {
+      try {
+        return ((HoodieInterProcessMutex) provider.getLock())
+            .getParticipantNodes().stream().findFirst();
+      } catch (Exception e) {
+        throw new IOException("Could not ask ZooKeeper who holds the lock", e);
+      }
+    }
+    return "";
+  }
+
+  @Override
+  public boolean isStillHeld() throws IOException {
+    return holder(manager.getLockProvider()).equals(holderAtStart);
+  }
+
+  @Override
+  public void unlock() throws IOException {
+    LockProvider<?> provider = manager.getLockProvider();
+    try {
+      if (!deletesAnyonesLock(provider) || isStillHeld()) {
+        provider.unlock();
+      }
     } finally {
+      disconnect(provider);
+    }
+  }
+
+  private void disconnect(LockProvider<?> provider) {
+    if (!deletesAnyonesLock(provider)) {
       manager.close();
     }
+  }
+
+  /** This provider deletes the lock file on unlock and again on close, whoever holds it. */
+  private static boolean deletesAnyonesLock(LockProvider<?> provider) {
+    return provider instanceof FileSystemBasedLockProvider;
   }
 }

@@ -6,9 +6,16 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,22 +24,27 @@ import org.slf4j.LoggerFactory;
  */
 public final class TableLock {
   private static final Logger LOG = LoggerFactory.getLogger(TableLock.class);
-  private static final Cache<String, ReentrantLock> BY_LOCATION =
+  private static final Cache<String, Shared> BY_LOCATION =
       Caffeine.newBuilder().weakValues().build();
   // Long, because a statement that keeps losing races runs with the lock held.
   private static final long DEFAULT_WAIT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
   private final TableDefinition table;
+  private final Shared shared;
   private final ReentrantLock threads;
-  private final ProcessLock processes;
+  private final List<ProcessLock> processes;
   private long waitedNanos;
 
-  public TableLock(TableDefinition table, ProcessLock processes) {
+  /**
+   * @param config the settings for the user's lock provider
+   */
+  public TableLock(
+      HoodieTableMetaClient client, TableDefinition table, Supplier<HoodieWriteConfig> config) {
     this.table = table;
-    this.processes = processes;
-    this.threads =
-        Objects.requireNonNull(
-            BY_LOCATION.get(table.location(), location -> new ReentrantLock(true)));
+    this.processes = ProcessLocks.of(client, table, config);
+    this.shared =
+        Objects.requireNonNull(BY_LOCATION.get(table.location(), location -> new Shared()));
+    this.threads = shared.threads;
   }
 
   public Held acquire() throws IOException {
@@ -44,11 +56,10 @@ public final class TableLock {
     try {
       if (threads.tryLock(limit, TimeUnit.NANOSECONDS)) {
         try {
-          acquired =
-              threads.getHoldCount() > 1 || processes.tryLock(limit - (System.nanoTime() - start));
+          acquired = threads.getHoldCount() > 1 || lockProcesses(start + limit);
         } finally {
           if (!acquired) {
-            threads.unlock();
+            release();
           }
         }
       }
@@ -63,6 +74,31 @@ public final class TableLock {
     return this::release;
   }
 
+  private boolean lockProcesses(long deadline) throws IOException, InterruptedException {
+    for (ProcessLock lock : processes) {
+      if (!lock.tryLock(deadline - System.nanoTime())) {
+        return false;
+      }
+      shared.held.push(lock);
+    }
+    return true;
+  }
+
+  /** Whether the lock that this thread took is still its own. A lease or a session can run out. */
+  public boolean isStillHeld() {
+    try {
+      for (ProcessLock lock : shared.held) {
+        if (!lock.isStillHeld()) {
+          return false;
+        }
+      }
+      return true;
+    } catch (IOException | HoodieException e) {
+      LOG.warn("Could not confirm the lock of {}", table.name(), e);
+      return false;
+    }
+  }
+
   /** Runs {@code work} with the lock held. */
   public <T> T holding(Work<T> work) throws IOException {
     Held held = acquire();
@@ -74,19 +110,32 @@ public final class TableLock {
   }
 
   private void release() {
+    // An interrupted thread cannot reach a lock's server.
+    boolean interrupted = Thread.interrupted();
     try {
-      if (threads.getHoldCount() == 1) {
-        processes.unlock();
+      while (threads.getHoldCount() == 1 && !shared.held.isEmpty()) {
+        try {
+          shared.held.pop().unlock();
+        } catch (IOException | RuntimeException e) {
+          LOG.warn("Could not release a lock of {}", table.name(), e);
+        }
       }
-    } catch (IOException | RuntimeException e) {
-      LOG.warn("Could not release the lock of {}; it ends with this process", table.name(), e);
     } finally {
       threads.unlock();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
   public long waitedMillis() {
     return TimeUnit.NANOSECONDS.toMillis(waitedNanos);
+  }
+
+  /** One for each table in a process. Only the thread that holds the first touches the second. */
+  private static final class Shared {
+    final ReentrantLock threads = new ReentrantLock(true);
+    final Deque<ProcessLock> held = new ArrayDeque<>();
   }
 
   /** The lock, until closed. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.exception.HoodieException;
@@ -38,10 +39,16 @@ public final class Heartbeat implements AutoCloseable {
 
   public Heartbeat(HoodieTableMetaClient table, TableDefinition definition, String instant)
       throws IOException {
-    storage = table.getStorage();
-    path = path(table, instant);
+    this(table.getStorage(), path(table, instant), interval(definition));
+  }
+
+  /** Keeps touching any file. */
+  public Heartbeat(HoodieStorage storage, StoragePath path, long intervalMillis)
+      throws IOException {
+    this.storage = storage;
+    this.path = path;
     storage.create(path, true).close();
-    long pause = Math.max(1, interval(definition) / 3);
+    long pause = Math.max(1, intervalMillis / 3);
     beats = TIMER.scheduleWithFixedDelay(this::beat, pause, pause, TimeUnit.MILLISECONDS);
   }
 
@@ -50,7 +57,7 @@ public final class Heartbeat implements AutoCloseable {
       if (!closed) {
         storage.create(path, true).close();
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | FSError e) {
       LOG.warn("Missed a heartbeat of {}", path, e);
     }
   }

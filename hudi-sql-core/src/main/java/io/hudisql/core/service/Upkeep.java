@@ -1,20 +1,31 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.Markers;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.client.heartbeat.HeartbeatUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.hudi.table.action.rollback.RollbackUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Rolls back dead writers, cleans and archives. Every call is made with the table's lock held. */
 public final class Upkeep {
+  private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
   private static final int COMMITS_PER_ROUND = 10;
 
   private final Snapshot snapshot;
@@ -37,6 +48,7 @@ public final class Upkeep {
   }
 
   public void run(boolean compactMetadata) throws IOException {
+    removeLeftovers();
     // Hudi's services roll back pending metadata commits, and its live writers have those.
     if (pendingWrites().stream()
         .anyMatch(instant -> !Heartbeat.isOurs(snapshot.metaClient(), instant))) {
@@ -63,14 +75,59 @@ public final class Upkeep {
    * @return whether there were any
    */
   public boolean rollBackDeadWriters() throws IOException {
+    Set<String> suspects = new TreeSet<>();
+    pendingWrites().forEach(instant -> suspects.add(instant.requestedTime()));
+    suspects.addAll(halfRolledBack());
     boolean found = false;
-    for (HoodieInstant instant : pendingWrites()) {
-      if (Heartbeat.hasStopped(snapshot.metaClient(), table, instant.requestedTime())) {
-        rollBack(instant.requestedTime());
+    for (String instant : suspects) {
+      if (Heartbeat.hasStopped(snapshot.metaClient(), table, instant)) {
+        // If the writer was only slow, its tasks must not add files that the rollback would miss.
+        markers(instant).seal();
+        rollBack(instant);
         found = true;
       }
     }
     return found;
+  }
+
+  /** A rollback removes its target from the timeline before it completes. */
+  private Set<String> halfRolledBack() {
+    Set<String> targets = new TreeSet<>();
+    for (HoodieInstant rollback :
+        snapshot.metaClient().getActiveTimeline().filterPendingRollbackTimeline().getInstants()) {
+      try {
+        targets.add(
+            RollbackUtils.getRollbackPlan(snapshot.metaClient(), rollback)
+                .getInstantToRollback()
+                .getCommitTime());
+      } catch (IOException | RuntimeException e) {
+        LOG.warn("Could not read the plan of {}", rollback, e);
+      }
+    }
+    targets.removeIf(snapshot.metaClient().getCommitsTimeline()::containsInstant);
+    return targets;
+  }
+
+  /** The heartbeats and markers of writers that died just before their instant or just after it. */
+  private void removeLeftovers() throws IOException {
+    HoodieTableMetaClient metaClient = snapshot.metaClient();
+    HoodieTimeline pending = metaClient.getActiveTimeline().filterInflightsAndRequested();
+    if (!pending.filterPendingRollbackTimeline().empty()) {
+      return;
+    }
+    StoragePath heartbeats =
+        new StoragePath(HoodieTableMetaClient.getHeartbeatFolderPath(table.location()));
+    for (StoragePathInfo heartbeat : Storage.list(metaClient.getStorage(), heartbeats)) {
+      String instant = heartbeat.getPath().getName();
+      if (!pending.containsInstant(instant) && Heartbeat.hasStopped(metaClient, table, instant)) {
+        markers(instant).delete();
+        metaClient.getStorage().deleteFile(heartbeat.getPath());
+      }
+    }
+  }
+
+  private Markers markers(String instant) {
+    return new Markers(snapshot.metaClient().getStorage(), table.location(), instant);
   }
 
   @SuppressWarnings("deprecation") // Hudi has no other call that rolls back one named instant.

@@ -114,7 +114,7 @@ public final class Snapshot {
                   view.getLatestMergedFileSlicesBeforeOrOn(partition, last)
                       .map(Slice::of)
                       .map(this::withoutLaterLogs)
-                      .filter(slice -> !slice.files().isEmpty())
+                      .filter(slice -> !slice.files().isEmpty() && !isUncommitted(slice))
                       .sorted(Comparator.comparing(Slice::fileId))
                       .collect(Collectors.toList()));
             }
@@ -123,6 +123,15 @@ public final class Snapshot {
             view.close();
           }
         });
+  }
+
+  /** Hudi's view takes a write that began before the table's first commit for an archived one. */
+  private boolean isUncommitted(Slice slice) {
+    return commits.isBeforeTimelineStarts(slice.baseInstant())
+        && table
+            .getCommitsTimeline()
+            .filterPendingExcludingCompaction()
+            .containsInstant(slice.baseInstant());
   }
 
   /** From version 8 a log is named after its commit. Before that, readers judge block by block. */

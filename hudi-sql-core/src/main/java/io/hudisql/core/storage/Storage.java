@@ -7,8 +7,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -25,6 +28,11 @@ public final class Storage {
 
   public static FileSystem fileSystem(HoodieStorage storage) {
     return (FileSystem) storage.getFileSystem();
+  }
+
+  public static boolean isLocal(HoodieStorage storage) {
+    FileSystem files = fileSystem(storage);
+    return files instanceof LocalFileSystem || files instanceof RawLocalFileSystem;
   }
 
   public static Configuration conf(HoodieStorage storage) {
@@ -51,7 +59,7 @@ public final class Storage {
       if (!storage.rename(draft, path)) {
         throw new IOException("Could not rename " + draft + " to " + path);
       }
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | FSError failure) {
       try {
         storage.deleteFile(draft);
       } catch (IOException alsoFailed) {

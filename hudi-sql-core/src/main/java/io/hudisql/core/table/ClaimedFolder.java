@@ -1,44 +1,141 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.service.Heartbeat;
+import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Storage;
 import java.io.Closeable;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import org.apache.hadoop.conf.Configuration;
+import java.io.InterruptedIOException;
+import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** An empty folder taken for a new table. Unless it is kept, closing leaves it as it was found. */
+/**
+ * An empty folder taken for a new table. Unless it is kept, closing leaves it as it was found.
+ * Until then a claim file, touched like a heartbeat, makes other statements that create the table
+ * wait.
+ */
 public final class ClaimedFolder implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(ClaimedFolder.class);
+  private static final long BEAT_MILLIS = 30_000;
+  private static final long PAUSE_MILLIS = 100;
+
   private final HoodieStorage storage;
   private final StoragePath folder;
   private final boolean existed;
+  private final Heartbeat claim;
   private boolean kept;
 
-  public ClaimedFolder(String table, String location, Configuration conf) throws IOException {
-    storage = Storage.open(location, conf);
-    folder = new StoragePath(location);
-    existed = storage.exists(folder);
-    // The claim keeps a second statement that creates this table from clearing the first one's
-    // files.
-    if (!Storage.list(storage, folder).isEmpty()
-        || !storage.createNewFile(
-            new StoragePath(folder, HoodieTableMetaClient.METAFOLDER_NAME + "/hudi-sql/claimed"))) {
-      throw ErrorClass.HUDI_LOCATION_IN_USE.with(table, location, "the folder is not empty");
+  private ClaimedFolder(HoodieStorage storage, StoragePath folder, boolean existed)
+      throws IOException {
+    this.storage = storage;
+    this.folder = folder;
+    this.existed = existed;
+    this.claim = new Heartbeat(storage, claimFile(folder), BEAT_MILLIS);
+  }
+
+  /**
+   * Waits until nobody else is creating a table in the folder, then claims it.
+   *
+   * @return nothing if the folder holds a table
+   */
+  public static Optional<ClaimedFolder> claim(TableHandle table) throws IOException {
+    HoodieStorage storage = Storage.open(table.location(), table.conf());
+    StoragePath folder = new StoragePath(table.location());
+    // A rival makes the claim's folders a moment before the claim, so one look does not settle it.
+    for (int looks = 0; looks < 3; looks++) {
+      boolean existed = storage.exists(folder);
+      if (Storage.list(storage, folder).isEmpty() && createClaim(storage, claimFile(folder))) {
+        return Optional.of(new ClaimedFolder(storage, folder, existed));
+      }
+      boolean holdsTable = table.exists();
+      if (!isClaimed(storage, folder) && holdsTable) {
+        return Optional.empty();
+      }
+      pause();
+      while (isClaimed(storage, folder)) {
+        looks = 0;
+        pause();
+      }
+    }
+    throw ErrorClass.HUDI_LOCATION_IN_USE.with(
+        table.name(), table.location(), "the folder is not empty");
+  }
+
+  private static StoragePath claimFile(StoragePath folder) {
+    return new StoragePath(folder, HoodieTableMetaClient.METAFOLDER_NAME + "/hudi-sql/claimed");
+  }
+
+  private static boolean createClaim(HoodieStorage storage, StoragePath claim) throws IOException {
+    if (Storage.isLocal(storage)) {
+      // Hadoop's local file system looks first and creates after, so two callers can both win.
+      storage.createDirectory(claim.getParent());
+      return new File(claim.toUri().getPath()).createNewFile();
+    }
+    try {
+      return storage.createNewFile(claim);
+    } catch (IOException failure) {
+      if (storage.exists(claim)) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+
+  private static boolean isClaimed(HoodieStorage storage, StoragePath folder) throws IOException {
+    try {
+      long touched = storage.getPathInfo(claimFile(folder)).getModificationTime();
+      return System.currentTimeMillis() - touched < 2 * BEAT_MILLIS;
+    } catch (FileNotFoundException none) {
+      return false;
+    }
+  }
+
+  private static void pause() throws InterruptedIOException {
+    try {
+      Thread.sleep(PAUSE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while another statement created the table");
     }
   }
 
   public void keep() {
     kept = true;
+    try {
+      claim.close();
+    } catch (IOException | HoodieException e) {
+      LOG.warn("Could not remove the claim on {}; it expires by itself", folder, e);
+    }
   }
 
   @Override
   public void close() throws IOException {
     if (!kept) {
-      storage.deleteDirectory(folder);
-      if (existed) {
-        storage.createDirectory(folder);
+      claim.abandon();
+      // The claim goes last, or a waiting statement would take the remains for a table.
+
+      for (StoragePath path = claimFile(folder);
+          path.depth() > folder.depth();
+          path = path.getParent()) {
+        deleteSiblings(path);
+      }
+      storage.deleteDirectory(existed ? claimFile(folder).getParent().getParent() : folder);
+    }
+  }
+
+  private void deleteSiblings(StoragePath path) throws IOException {
+    for (StoragePathInfo entry : Storage.list(storage, path.getParent())) {
+      if (!entry.getPath().getName().equals(path.getName())) {
+        storage.deleteDirectory(entry.getPath());
       }
     }
   }

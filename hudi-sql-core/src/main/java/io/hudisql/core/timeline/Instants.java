@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
@@ -93,13 +92,18 @@ public final class Instants {
     Storage.publish(table.getStorage(), path, bytes.toByteArray());
   }
 
+  /** Takes an instant back from inflight to requested. */
+  public static void stop(HoodieTableMetaClient table, String action, String time) {
+    delete(table, table.createNewInstant(HoodieInstant.State.INFLIGHT, action, time));
+  }
+
+  private static void delete(HoodieTableMetaClient table, HoodieInstant instant) {
+    table.getActiveTimeline().deleteInstantFileIfExists(instant);
+  }
+
   /** Removes an instant that never completed and has left no files. */
   public static void withdraw(HoodieTableMetaClient table, String action, String time) {
-    for (HoodieInstant.State state :
-        Arrays.asList(HoodieInstant.State.INFLIGHT, HoodieInstant.State.REQUESTED)) {
-      table
-          .getActiveTimeline()
-          .deleteInstantFileIfExists(table.createNewInstant(state, action, time));
-    }
+    stop(table, action, time);
+    delete(table, table.createNewInstant(HoodieInstant.State.REQUESTED, action, time));
   }
 }

@@ -45,7 +45,7 @@ public final class LogFile implements Closeable {
                 .max()
                 .orElse(0);
     String name =
-        FSUtils.makeLogFileName(slice.fileId(), suffix, instant, version, files.writeToken());
+        FSUtils.makeLogFileName(slice.fileId(), suffix, instant, version, files.logToken());
     IOType type = files.context().table().version() >= 8 ? IOType.CREATE : IOType.APPEND;
     return new LogFile(files.storage(), files.announce(slice.partition(), name, type));
   }

@@ -1,6 +1,7 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.storage.Storage;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
@@ -58,7 +59,8 @@ public final class Markers {
 
   void checkOpen() throws IOException {
     if (!storage.exists(gate)) {
-      throw new IOException("The commit that this task wrote for has ended: " + folder.getName());
+      throw new FileNotFoundException(
+          "The commit that this task wrote for has ended: " + folder.getName());
     }
   }
 

@@ -42,6 +42,18 @@ public final class TaskFiles implements Closeable {
     return writeToken;
   }
 
+  /**
+   * Before version 8 a log's name lacks its commit, and two processes may number their tasks alike.
+   * The commit's time of day then stands in for the stage, or one would delete the other's log.
+   */
+  String logToken() {
+    String instant = context.instant();
+    return context.table().version() >= 8
+        ? writeToken
+        : writeToken.replaceFirst(
+            "-\\d+-", "-" + Integer.parseInt(instant.substring("yyyyMMdd".length())) + "-");
+  }
+
   /** Marks a file that is about to be created. */
   StoragePath announce(String partition, String name, IOType type) throws IOException {
     markers.mark(relativePath(partition, name), type);

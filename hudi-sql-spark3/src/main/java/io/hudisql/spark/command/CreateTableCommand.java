@@ -24,6 +24,7 @@ import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
@@ -51,18 +52,18 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
     SessionCatalog catalog = session.sessionState().catalog();
-    if (catalog.tableExists(request.name())) {
-      if (ifNotExists) {
-        return Collections.emptyList();
-      }
-      throw SparkErrors.unchecked(QueryCompilationErrors.tableAlreadyExistsError(request.name()));
+    if (isDoneAlready(catalog)) {
+      return Collections.emptyList();
     }
     request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
     catalog.getDatabaseMetadata(request.name().database().get());
     TableHandle handle =
         Sessions.handle(session, request.displayName(), request.location(), Collections.emptyMap());
-    if (!handle.exists()) {
-      create(session, handle);
+    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
+    if (claimed.isPresent()) {
+      create(session, handle, claimed.get());
+    } else if (isDoneAlready(catalog)) {
+      return Collections.emptyList();
     } else if (request.query().isPresent()) {
       rebuild(session, handle);
     } else {
@@ -71,10 +72,18 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     return Collections.emptyList();
   }
 
-  private void create(SparkSession session, TableHandle handle) throws IOException {
-    NewTable table = request.newTable();
-    try (ClaimedFolder folder =
-        new ClaimedFolder(handle.name(), handle.location(), handle.conf())) {
+  private boolean isDoneAlready(SessionCatalog catalog) {
+    boolean exists = catalog.tableExists(request.name());
+    if (exists && !ifNotExists) {
+      throw SparkErrors.unchecked(QueryCompilationErrors.tableAlreadyExistsError(request.name()));
+    }
+    return exists;
+  }
+
+  private void create(SparkSession session, TableHandle handle, ClaimedFolder claimed)
+      throws IOException {
+    try (ClaimedFolder folder = claimed) {
+      NewTable table = request.newTable();
       table.create(
           handle.conf(),
           handle.location(),

@@ -21,16 +21,21 @@ import io.hudisql.spark.stage.Staged;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.write.AwaitsCompaction;
 import io.hudisql.spark.write.ChangeWriter;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +51,7 @@ public final class StatementRun {
   private final StatementMetrics metrics;
   private final HudiTable table;
   private final Set<HoodieFileGroupId> logged = new HashSet<>();
+  private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
 
   /** Readies each attempt's transaction. */
@@ -79,7 +85,11 @@ public final class StatementRun {
   }
 
   public RowCounts commit() throws IOException {
-    return commit(transactions(session, table.handle(session)));
+    try {
+      return commit(transactions(session, table.handle(session)));
+    } catch (HoodieException | UncheckedIOException | FSError failure) {
+      throw SparkErrors.unchecked(outcome(failure));
+    }
   }
 
   public RowCounts commit(Transactions transactions) throws IOException {
@@ -89,17 +99,21 @@ public final class StatementRun {
           transactions.run(
               statement.name(),
               transaction -> {
+                last = transaction;
                 try {
                   return attempt(transactions, transaction, phases);
-                } catch (Exception failure) {
-                  throw SparkErrors.unchecked(explain(failure, transaction, compaction));
+                } catch (Exception | FSError failure) {
+                  retryIfWorthwhile(failure, transaction, compaction);
+                  throw failure;
                 }
               });
       phases.start("compacting");
-      compact(compaction);
+      compact(compaction, Objects.requireNonNull(last));
       metrics.show(session.sparkContext());
       TableCaches.refresh(session, statement.target().relation());
       return counts;
+    } catch (Exception | FSError failure) {
+      throw SparkErrors.unchecked(outcome(failure));
     }
   }
 
@@ -144,20 +158,16 @@ public final class StatementRun {
     }
   }
 
-  /** The failure as the user, or the loop of attempts, should see it. */
-  private Exception explain(Exception failure, Transaction transaction, Compaction compaction)
-      throws IOException {
-    if (transaction.version().isPresent()) {
-      return ErrorClass.HUDI_COMMITTED_WITH_ERROR
-          .with(table.name(), transaction.version().get(), failure.toString())
-          .causedBy(failure);
+  /** Throws {@link LostRace} for a failure that a new attempt would not meet. */
+  private static void retryIfWorthwhile(
+      Throwable failure, Transaction transaction, Compaction compaction) throws IOException {
+    if (transaction.version().isPresent() || HudiSqlException.within(failure).isPresent()) {
+      return;
     }
     if (Staged.wasLost(failure)) {
-      return new LostRace("executors that held its rows were lost");
+      throw new LostRace("executors that held its rows were lost");
     }
-    for (Throwable cause = failure;
-        cause != null && !HudiSqlException.within(failure).isPresent();
-        cause = cause.getCause()) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof AwaitsCompaction) {
         transaction.close();
         compaction.execute(
@@ -165,8 +175,30 @@ public final class StatementRun {
                 new PendingServices(transaction.snapshot().metaClient())
                     .compactions()
                     .get(((AwaitsCompaction) cause).group())));
-        return new LostRace("its files awaited a compaction");
+        throw new LostRace("its files awaited a compaction");
       }
+      if (cause instanceof FileNotFoundException) {
+        // Other writers may have cleaned its snapshot away, or rolled it back.
+        transaction.checkStillCurrent();
+      }
+    }
+  }
+
+  /** The failure as the user should see it: saying whether the table has changed. */
+  private Throwable outcome(Throwable failure) {
+    Optional<String> version = last == null ? Optional.empty() : last.version();
+    if (version.isPresent()) {
+      return ErrorClass.HUDI_COMMITTED_WITH_ERROR
+          .with(table.name(), version.get(), failure.toString())
+          .causedBy(failure);
+    }
+    if (failure instanceof LostRace) {
+      return ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+          table.name(), String.valueOf(failure.getMessage()));
+    }
+    for (Throwable cause = failure;
+        cause != null && !HudiSqlException.within(failure).isPresent();
+        cause = cause.getCause()) {
       if (cause instanceof IOException || cause instanceof HoodieException) {
         return ErrorClass.HUDI_WRITE_FAILED.with(table.name(), cause.toString()).causedBy(failure);
       }
@@ -175,15 +207,17 @@ public final class StatementRun {
   }
 
   /** The rows are in whatever happens here, and a later statement will try again. */
-  private void compact(Compaction compaction) {
-    if (logged.isEmpty()) {
-      return;
-    }
+  private void compact(Compaction compaction, Transaction transaction) {
     try {
-      Set<String> partitions =
-          logged.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
-      compaction.compact(partitions::contains, slice -> logged.contains(slice.group()));
-    } catch (Exception e) {
+      if (transaction.version().isPresent()) {
+        compaction.resume(transaction.snapshot());
+      }
+      if (!logged.isEmpty()) {
+        Set<String> partitions =
+            logged.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+        compaction.compact(partitions::contains, slice -> logged.contains(slice.group()));
+      }
+    } catch (Exception | FSError e) {
       LOG.warn("The statement is committed, but compacting {} after it failed", table.name(), e);
     }
   }

@@ -4,10 +4,10 @@ import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 
 /** The settings that every Spark in the tests has, whichever extension it runs. */
-final class LocalSpark {
+public final class LocalSpark {
   private LocalSpark() {}
 
-  static SparkSession.Builder builder(Path warehouse) {
+  public static SparkSession.Builder builder(Path warehouse) {
     return SparkSession.builder()
         .master("local[2]")
         .config("spark.ui.enabled", false)

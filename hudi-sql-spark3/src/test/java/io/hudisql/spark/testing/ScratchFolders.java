@@ -7,12 +7,12 @@ import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
 
 /** Folders under target/scratch, which stay for inspection until the next test run starts. */
-final class ScratchFolders {
+public final class ScratchFolders {
   private static final Path ROOT = emptied(Path.of("target", "scratch").toAbsolutePath());
 
   private ScratchFolders() {}
 
-  static Path create(String prefix) {
+  public static Path create(String prefix) {
     try {
       return Files.createTempDirectory(ROOT, prefix + "-");
     } catch (IOException failure) {

@@ -10,9 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -98,16 +96,7 @@ public final class StockHudi implements SqlEngine {
   }
 
   private static List<String> command(Path bundle) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(argument -> argument.startsWith("--add-opens"))
-        .forEach(command::add);
-    for (String name : List.of("user.timezone", "file.encoding", "log4j2.configurationFile")) {
-      command.add("-D" + name + "=" + System.getProperty(name, ""));
-    }
-    // Its statements are short, so the optimising compiler would only take a core from the tests.
-    command.addAll(List.of("-Xmx2g", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"));
+    List<String> command = ChildJvm.command();
     command.add("-cp");
     command.add(
         Stream.concat(TestClasspath.withoutProductOrHudi().stream(), Stream.of(bundle))
