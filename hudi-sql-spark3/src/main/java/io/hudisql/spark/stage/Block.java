@@ -16,7 +16,7 @@ public final class Block {
   public long add(int length) {
     int end = size + LENGTH_BYTES + align(length);
     if (end > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(end, Math.min(FULL_BYTES + 4096, 4 * end)));
+      bytes = Arrays.copyOf(bytes, end + Math.min(end, 2 * FULL_BYTES));
     }
     long offset = (long) Platform.BYTE_ARRAY_OFFSET + size;
     Platform.putInt(bytes, offset, length);

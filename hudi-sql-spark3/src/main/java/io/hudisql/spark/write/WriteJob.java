@@ -87,18 +87,20 @@ final class WriteJob implements Serializable {
     Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
     return Producer.of(
         () -> {
-          for (long buffered = 0;
-              ready.isEmpty() && buffered < MOST_BYTES_BUFFERED && cursor.next(); ) {
+          while (ready.isEmpty() && cursor.next()) {
             int destination = router.applyAsInt(change.at(cursor));
             if (destination != Routes.NOWHERE && routes.home(destination) != task) {
-              change.copyTo(
-                  outgoing.computeIfAbsent(routes.home(destination), home -> new Block()),
-                  destination);
-              buffered += cursor.length();
+              Block block = outgoing.computeIfAbsent(routes.home(destination), home -> new Block());
+              change.copyTo(block, destination);
+              if (block.isFull() || block.size() > MOST_BYTES_BUFFERED / routes.tasks()) {
+                ready.add(new Tuple2<>(routes.home(destination), block.take()));
+              }
             }
           }
-          outgoing.forEach((home, block) -> ready.add(new Tuple2<>(home, block.take())));
-          outgoing.clear();
+          if (ready.isEmpty()) {
+            outgoing.forEach((home, block) -> ready.add(new Tuple2<>(home, block.take())));
+            outgoing.clear();
+          }
           return ready.poll();
         });
   }
