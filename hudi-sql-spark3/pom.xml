@@ -129,4 +129,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The releases that judge tables of versions 6 and 8, each in a JVM of its own. -->
+                <id>older-bundles</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/bundles</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.hudi</groupId>
+                      <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
+                      <version>0.15.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hudi</groupId>
+                      <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
+                      <version>1.0.2</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

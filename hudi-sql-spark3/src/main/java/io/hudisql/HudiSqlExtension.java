@@ -5,6 +5,7 @@ import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.TakeSnapshots;
+import io.hudisql.spark.scan.UseHudisReader;
 import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.syntax.HudiSqlParser;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -20,6 +21,7 @@ public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtens
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
+    extensions.injectPlanNormalizationRule(Scala.function(UseHudisReader::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));
     return BoxedUnit.UNIT;
   }

@@ -16,6 +16,7 @@ import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.write.CodecInUse;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.WriteContext;
@@ -157,6 +158,8 @@ public final class Transaction implements AutoCloseable {
     return new WriteContext(
         table,
         started.time(),
+        WriteOperationType.yieldChanges(operation),
+        CodecInUse.of(snapshot),
         indexed,
         operation == WriteOperationType.COMPACT
             ? new HashMap<>()

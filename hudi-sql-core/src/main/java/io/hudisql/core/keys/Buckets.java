@@ -1,7 +1,5 @@
 package io.hudisql.core.keys;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
@@ -44,19 +42,5 @@ public final class Buckets implements Serializable {
 
   public int bucketOf(String partition, String recordKey) {
     return BucketIdentifier.getBucketId(recordKey, hashFields, count(partition));
-  }
-
-  /** Fails if another writer has put the rows in buckets, which new rows would not follow. */
-  public static void checkDeclared(TableDefinition table, List<Slice> slices) {
-    // One random id in four million starts like a bucket's, so all of them must.
-    boolean bucketed =
-        !slices.isEmpty()
-            && slices.stream().allMatch(slice -> slice.fileId().matches("0000\\d{4}-.*"));
-    if (bucketed && !table.createdHere() && !table.settings().bucketIndex()) {
-      throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
-          table.name(),
-          "a bucket index",
-          "the table properties hoodie.index.type=BUCKET and " + Settings.BUCKETS);
-    }
   }
 }

@@ -41,8 +41,7 @@ public final class HudiConfigs {
       }
       if (settings.indexType().contains("RECORD_")
           || partitionedRecordIndexAsked(settings)
-          || settings.flag(
-              GLOBAL_RECORD_INDEX, settings.flag("hoodie.metadata.record.index.enable", false))) {
+          || settings.asksForGlobalRecordIndex()) {
         indexes.add("record_index");
       }
     }

@@ -6,16 +6,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
+import org.apache.hudi.common.util.CollectionUtils;
+import org.apache.hudi.common.util.collection.FlatteningIterator;
 
 /** Reads completed commits. They never change, so the recent ones are kept. */
 public final class Commits {
@@ -46,6 +51,18 @@ public final class Commits {
                 throw new UncheckedIOException(e);
               }
             }));
+  }
+
+  /** The files that these commits wrote. Commits are read only as far as the stream is. */
+  public static Stream<HoodieWriteStat> filesNewestFirst(
+      HoodieTableMetaClient table, HoodieTimeline commits) {
+    Iterator<HoodieWriteStat> files =
+        new FlatteningIterator<>(
+            commits
+                .getReverseOrderedInstants()
+                .map(instant -> read(table, instant).getWriteStats().iterator())
+                .iterator());
+    return CollectionUtils.toStream(files).filter(file -> file.getPath() != null);
   }
 
   public static void remember(

@@ -7,9 +7,9 @@ import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.table.TableFeatures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -17,6 +17,8 @@ import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.exception.TableNotFoundException;
+import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 
@@ -105,15 +107,28 @@ public final class TableHandle {
     }
     TableSchemas.declarations(table, commits, settings.containsKey(StoredSettings.COLUMNS))
         .ifPresent(declared -> Declarations.replace(settings, declared));
-    TableDefinition definition =
-        new TableDefinition(
-            name,
-            location,
-            table.getTableConfig(),
-            schema,
-            history,
-            Settings.of(settings, sessionSettings));
-    TableFeatures.checkReadable(definition);
-    return definition;
+    return new TableDefinition(
+        name,
+        location,
+        table.getTableConfig(),
+        schema,
+        history,
+        withImpliedIndex(table, Settings.of(settings, sessionSettings)));
+  }
+
+  /** A global record index has one entry for each key, so it makes keys unique in the table. */
+  private static Settings withImpliedIndex(HoodieTableMetaClient table, Settings settings) {
+    boolean implied =
+        !settings.text(Settings.INDEX_TYPE).isPresent()
+            && table
+                .getTableConfig()
+                .isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX)
+            && !table
+                .getIndexForMetadataPartition("record_index")
+                .map(HoodieRecordIndex::isPartitioned)
+                .orElse(false);
+    return implied
+        ? settings.with(Collections.singletonMap(Settings.INDEX_TYPE, "RECORD_INDEX"))
+        : settings;
   }
 }

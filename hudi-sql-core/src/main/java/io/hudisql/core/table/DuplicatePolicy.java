@@ -9,7 +9,7 @@ public enum DuplicatePolicy {
   REPLACE,
   APPEND;
 
-  public static DuplicatePolicy of(Settings settings, boolean hasOrderingField) {
+  public static DuplicatePolicy of(Settings settings, boolean upsertsByDefault) {
     Optional<String> policy =
         settings
             .choice("hoodie.datasource.insert.dup.policy", "none", "drop", "fail")
@@ -26,6 +26,6 @@ public enum DuplicatePolicy {
     if (operation.isPresent()) {
       return operation.get().equals("upsert") ? REPLACE : APPEND;
     }
-    return hasOrderingField ? REPLACE : FAIL;
+    return upsertsByDefault ? REPLACE : FAIL;
   }
 }

@@ -50,6 +50,9 @@ public final class NewTable {
     if (all.containsKey(Settings.BUCKETS)) {
       all.putIfAbsent(Settings.INDEX_TYPE, "BUCKET");
     }
+    if (Settings.of(all, Collections.emptyMap()).asksForGlobalRecordIndex()) {
+      all.putIfAbsent(Settings.INDEX_TYPE, "RECORD_INDEX");
+    }
     if (!Retention.isDeclared(all)) {
       all.put(Settings.HOURS_RETAINED, "168");
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
@@ -124,6 +125,12 @@ public final class Settings implements Serializable {
     return indexType().startsWith("GLOBAL_")
         || indexType().equals("RECORD_INDEX")
         || indexType().equals("INMEMORY");
+  }
+
+  public boolean asksForGlobalRecordIndex() {
+    return flag(
+        HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key(),
+        flag("hoodie.metadata.record.index.enable", false));
   }
 
   public int buckets() {

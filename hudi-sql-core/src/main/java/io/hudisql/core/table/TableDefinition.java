@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
@@ -159,6 +160,17 @@ public final class TableDefinition implements Serializable {
   /** Whether a stored row is protected from a row with a lower ordering value. */
   public boolean eventTime() {
     return !orderingFields().isEmpty() && mergeMode() != RecordMergeMode.COMMIT_TIME_ORDERING;
+  }
+
+  /**
+   * Whether a payload, merger, partial-update mode or delete marker decides what an upsert does.
+   */
+  public boolean hasOwnMerger() {
+    return keyed()
+        && (mergeMode() == RecordMergeMode.CUSTOM
+            || config.getPartialUpdateMode().isPresent()
+            || settings.text(DefaultHoodieRecordPayload.DELETE_KEY).isPresent()
+            || config.getTableMergeProperties().containsKey(DefaultHoodieRecordPayload.DELETE_KEY));
   }
 
   /** Whether Hudi's readers of this table can merge a log record that has only some columns. */

@@ -2,6 +2,7 @@ package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
 
@@ -9,24 +10,36 @@ import org.apache.hudi.common.table.HoodieTableConfig;
 public final class TableFeatures {
   private TableFeatures() {}
 
+  /** Whether our reader knows the table's files. Hudi's serves the latest rows of the others. */
+  public static boolean isReadable(TableDefinition table) {
+    return !unreadableFiles(table.config()).isPresent();
+  }
+
   public static void checkReadable(TableDefinition table) {
-    HoodieTableConfig config = table.config();
-    refuseIf(
-        config.getBaseFileFormat() != HoodieFileFormat.PARQUET,
-        table,
-        config.getBaseFileFormat() + " base files",
-        "read or write");
-    refuseIf(
-        config.isMultipleBaseFileFormatsEnabled(),
-        table,
-        "several base file formats",
-        "read or write");
-    refuseIf(
-        config.getBootstrapBasePath().isPresent(), table, "bootstrapped files", "read or write");
+    unreadableFiles(table.config())
+        .ifPresent(files -> refuseIf(true, table, files, "write, or read at an earlier version"));
+  }
+
+  private static Optional<String> unreadableFiles(HoodieTableConfig config) {
+    if (config.isMultipleBaseFileFormatsEnabled()) {
+      return Optional.of("several base file formats");
+    }
+    if (config.getBaseFileFormat() != HoodieFileFormat.PARQUET) {
+      return Optional.of(config.getBaseFileFormat() + " base files");
+    }
+    return config.getBootstrapBasePath().isPresent()
+        ? Optional.of("bootstrapped files")
+        : Optional.empty();
   }
 
   public static void checkWritable(TableDefinition table) {
+    checkReadable(table);
     Settings settings = table.settings();
+    refuseIf(
+        table.config().isCDCEnabled() && !table.hasMetaFields(),
+        table,
+        "change data capture without meta fields",
+        "write");
     refuseIf(
         table.version() < 6,
         table,

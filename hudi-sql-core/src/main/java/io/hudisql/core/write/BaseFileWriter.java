@@ -61,7 +61,7 @@ public final class BaseFileWriter implements Closeable {
         files.announce(
             destination.partition(), name, slice.isPresent() ? IOType.MERGE : IOType.CREATE);
     schema = FileSchemas.whole(context.table()).parquet();
-    codec = Footers.codec(context.table(), earlier);
+    codec = context.codec(earlier);
     Configuration conf = Storage.conf(files.storage());
     parquet =
         new ColumnarFileWriter(

@@ -47,7 +47,9 @@ public final class FileAssignment {
     this.table = snapshot.definition();
     this.unavailable = unavailable;
     this.keysAreChecked = keysAreChecked;
-    this.logsAllowed = logsAllowed && table.mergeOnRead() && table.hasMetaFields();
+    // Readers would put a log record through the table's merger, though its values are final.
+    this.logsAllowed =
+        logsAllowed && table.mergeOnRead() && table.hasMetaFields() && !table.hasOwnMerger();
   }
 
   public List<Destination> destinations() {

@@ -1,12 +1,11 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.table.TableDefinition;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.jspecify.annotations.Nullable;
 
 /** What a Parquet footer says about how its file may be treated. */
 public final class Footers {
@@ -30,15 +29,9 @@ public final class Footers {
     return footer.getFileMetaData().getKeyValueMetaData().containsKey(KeyFooter.UNIQUE_KEYS);
   }
 
-  /** The codec for a file that follows {@code earlier}: the table's, or else the one in use. */
-  static CompressionCodecName codec(TableDefinition table, @Nullable ParquetMetadata earlier) {
-    return table
-        .settings()
-        .codec()
-        .orElseGet(
-            () ->
-                earlier == null || earlier.getBlocks().isEmpty()
-                    ? CompressionCodecName.GZIP
-                    : earlier.getBlocks().get(0).getColumns().get(0).getCodec());
+  static Optional<CompressionCodecName> codecOf(ParquetMetadata footer) {
+    return footer.getBlocks().stream()
+        .findFirst()
+        .map(group -> group.getColumns().get(0).getCodec());
   }
 }

@@ -65,7 +65,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     this.meta = meta;
     this.slice = slice;
     schemas = FileSchemas.of(context.table(), updatedColumns);
-    settings = context.table().settings().parquet(Footers.codec(context.table(), base));
+    settings = context.table().settings().parquet(context.codec(base));
     rows = new RowBuffer(schemas.parquet());
     meta.prepare(rows, slice.partition(), slice.fileId());
     log = LogFile.next(files, slice, HoodieLogFile.DELTA_EXTENSION);

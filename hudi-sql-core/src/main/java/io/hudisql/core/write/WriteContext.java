@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +18,22 @@ public final class WriteContext implements Serializable {
 
   private final TableDefinition table;
   private final String instant;
+  private final boolean changesRows;
+  private final CompressionCodecName codec;
   private final @Nullable IndexedColumns indexed;
   private final Map<HoodieFileGroupId, String> pendingCompactions;
 
   public WriteContext(
       TableDefinition table,
       String instant,
+      boolean changesRows,
+      CompressionCodecName codec,
       @Nullable IndexedColumns indexed,
       Map<HoodieFileGroupId, String> pendingCompactions) {
     this.table = table;
     this.instant = instant;
+    this.changesRows = changesRows;
+    this.codec = codec;
     this.indexed = indexed;
     this.pendingCompactions = pendingCompactions;
   }
@@ -37,6 +44,18 @@ public final class WriteContext implements Serializable {
 
   public String instant() {
     return instant;
+  }
+
+  /** Whether a rewritten base file needs a change data file. */
+  public boolean capturesChanges() {
+    return changesRows && table.config().isCDCEnabled();
+  }
+
+  /** The codec for a file that follows {@code earlier}: the table's, or else the one in use. */
+  CompressionCodecName codec(@Nullable ParquetMetadata earlier) {
+    return earlier == null || table.settings().codec().isPresent()
+        ? codec
+        : Footers.codecOf(earlier).orElse(codec);
   }
 
   public boolean awaitsCompaction(Slice slice) {

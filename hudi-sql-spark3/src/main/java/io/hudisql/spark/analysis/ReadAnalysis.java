@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.UseHudisReader;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.UnresolvedCatalogRelation;
@@ -37,7 +38,7 @@ final class ReadAnalysis implements StatementRule {
         .filter(
             table ->
                 !table.isPinned()
-                    && HudiTables.asksForHudisReader(((DataSourceV2Relation) node).options()))
+                    && UseHudisReader.isAskedFor(((DataSourceV2Relation) node).options()))
         .map(
             table ->
                 session

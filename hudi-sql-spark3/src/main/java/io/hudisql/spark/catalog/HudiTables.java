@@ -37,14 +37,6 @@ public final class HudiTables {
         && !"true".equalsIgnoreCase(settingsOf(entry).get("hoodie.query.as.ro.table"));
   }
 
-  /** Whether a read's options ask for something other than the latest rows. */
-  public static boolean asksForHudisReader(Map<String, String> options) {
-    return options.containsKey("as.of.instant")
-        || !options
-            .getOrDefault("hoodie.datasource.query.type", "snapshot")
-            .equalsIgnoreCase("snapshot");
-  }
-
   /** The entry's Hudi settings. TBLPROPERTIES win over OPTIONS. */
   public static Map<String, String> settingsOf(CatalogTable entry) {
     Map<String, String> settings =

@@ -22,6 +22,7 @@ import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.write.AwaitsCompaction;
 import io.hudisql.spark.write.ChangeWriter;
 import java.io.FileNotFoundException;
+import io.hudisql.spark.write.NeedsCompaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -163,6 +164,11 @@ public final class StatementRun {
       Throwable failure, Transaction transaction, Compaction compaction) throws IOException {
     if (transaction.version().isPresent() || HudiSqlException.within(failure).isPresent()) {
       return;
+    }
+    if (failure instanceof NeedsCompaction) {
+      transaction.close();
+      ((NeedsCompaction) failure).compactWith(compaction);
+      return new LostRace("its files needed a compaction");
     }
     if (Staged.wasLost(failure)) {
       throw new LostRace("executors that held its rows were lost");

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
@@ -34,6 +36,7 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
@@ -78,6 +81,17 @@ public final class Exprs {
         field.nullable(),
         field.metadata(),
         NamedExpression.newExprId(),
+        Scala.emptySeq());
+  }
+
+  /** The value under the name and id of an attribute that a plan already reads. */
+  public static Alias standingFor(Expression value, Attribute attribute) {
+    return new Alias(
+        value,
+        attribute.name(),
+        attribute.exprId(),
+        attribute.qualifier(),
+        Scala.option(attribute.metadata()),
         Scala.emptySeq());
   }
 
@@ -171,6 +185,23 @@ public final class Exprs {
 
   public static SortOrder descending(Expression value) {
     return new SortOrder(value, Descending$.MODULE$, NullsLast$.MODULE$, Scala.emptySeq());
+  }
+
+  public static Expression array(Expression element) {
+    return new CreateArray(Scala.seqOf(element));
+  }
+
+  /** The values of a row's whole group that are not NULL, as an array in ascending order. */
+  public static Expression collected(
+      Expression value, List<Expression> groups, List<Expression> order) {
+    return functions
+        .collect_list(new Column(value))
+        .over(
+            org.apache.spark.sql.expressions.Window.partitionBy(
+                    groups.stream().map(Column::new).toArray(Column[]::new))
+                .orderBy(order.stream().map(Column::new).toArray(Column[]::new))
+                .rowsBetween(Long.MIN_VALUE, Long.MAX_VALUE))
+        .expr();
   }
 
   public static Expression rowNumber(List<Expression> groups, List<SortOrder> order) {

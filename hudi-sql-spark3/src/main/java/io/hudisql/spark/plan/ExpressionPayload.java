@@ -119,8 +119,13 @@ final class ExpressionPayload {
    * @param keepsIdleRows whether rows that no clause takes are given too, as {@link Outcome#KEEP}
    */
   LogicalPlan over(JoinedRows rows, List<Clause> rules, boolean keepsIdleRows) {
+    return over(rows, rules, statement.clauses(), keepsIdleRows);
+  }
+
+  /** The same, with {@code own} in place of the statement's clauses. */
+  LogicalPlan over(JoinedRows rows, List<Clause> rules, List<Clause> own, boolean keepsIdleRows) {
     List<Clause> clauses =
-        Stream.concat(rules.stream(), statement.clauses().stream())
+        Stream.concat(rules.stream(), own.stream())
             .filter(clause -> rows.mayBe(clause.when()))
             .collect(Collectors.toList());
     Alias choice =
@@ -259,7 +264,11 @@ final class ExpressionPayload {
           new Not(new EqualNullSafe(tuple(moving, row), tuple(moving, target.columns()))),
           code(Outcome.MOVE));
     }
-    if (schema.eventTime() && schema.definition().mergeOnRead()) {
+    // Hudi 0.x ranks a key's log records by the ordering field under every merge mode.
+    boolean ranked =
+        schema.eventTime()
+            || (schema.definition().version() < 8 && !schema.orderingFields().isEmpty());
+    if (ranked && schema.definition().mergeOnRead()) {
       when.accept(
           new LessThan(
               tuple(schema.orderingFields(), row),

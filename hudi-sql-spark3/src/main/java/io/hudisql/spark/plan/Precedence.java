@@ -108,12 +108,21 @@ final class Precedence {
       rows = rows.withColumn(rank);
       rules.add(new Clause(When.MATCHED, isNotFirst(rank), Action.DELETE));
     }
+    Expression isOlder =
+        statement.is(Trait.PROTECTS_NEWER)
+            ? new LessThan(Exprs.tuple(statement.eventTime()), Exprs.tuple(storedTime))
+            : Exprs.FALSE;
+    MergerClauses merger = new MergerClauses(statement);
+    if (merger.areNeeded()) {
+      Alias merged = merger.mergedRow(rows, sourceRepeats ? rivals(rows) : Collections.emptyList());
+      return payload.over(
+          rows.withColumn(merged),
+          rules,
+          merger.clauses(merged.toAttribute(), isOlder),
+          keepsIdleRows);
+    }
     if (statement.is(Trait.PROTECTS_NEWER)) {
-      rules.add(
-          new Clause(
-              When.MATCHED,
-              new LessThan(Exprs.tuple(statement.eventTime()), Exprs.tuple(storedTime)),
-              Action.SKIP));
+      rules.add(new Clause(When.MATCHED, isOlder, Action.SKIP));
     }
     return payload.over(rows, rules, keepsIdleRows);
   }

@@ -12,7 +12,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a slice's log over batches of its base file, by position, without copying any value. */
-final class LogOverlay {
+final class LogOverlay implements Overlay {
   private final SliceLog log;
   private final MergeRules rules;
   private final StructType columns;
@@ -44,10 +44,8 @@ final class LogOverlay {
     distinct = selections.values().toArray(new Selection[0]);
   }
 
-  /**
-   * @param stored false for the placeholder rows of keys that are only in the log
-   */
-  ColumnarBatch apply(ColumnarBatch base, boolean stored) {
+  @Override
+  public ColumnarBatch apply(ColumnarBatch base, boolean stored) {
     ColumnVector positions = base.column(columns.length() - 1);
     int rows = base.numRows();
     if (rows == 0 || log.position(entry) > positions.getLong(rows - 1)) {

@@ -4,9 +4,13 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.TableSchema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.hudi.common.model.HoodieOperation;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.common.util.collection.ArrayComparable;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -14,6 +18,7 @@ import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +28,13 @@ final class MergeRules {
   private final List<FieldPath> ordering = new ArrayList<>();
   private final List<Comparator<Object>> comparators = new ArrayList<>();
   private final @Nullable FieldPath deleteMarker;
+  private final int operation;
 
   /**
    * @param columns has those that {@link #columnsNeeded} names
    */
   MergeRules(TableSchema schema, StructType columns) {
+    operation = FieldPath.indexOf(columns, HoodieRecord.OPERATION_METADATA_FIELD);
     for (FieldPath field :
         schema.eventTime() ? schema.orderingFields() : Collections.<FieldPath>emptyList()) {
       ordering.add(FieldPath.find(columns, field.name()).get());
@@ -41,6 +48,9 @@ final class MergeRules {
   }
 
   static List<String> columnsNeeded(TableSchema schema) {
+    if (schema.definition().hasOwnMerger()) {
+      return new ArrayList<>(Arrays.asList(TableMerger.columns(schema).fieldNames()));
+    }
     List<String> names = new ArrayList<>();
     if (schema.eventTime()) {
       schema.orderingFields().forEach(field -> names.add(field.columnName()));
@@ -51,8 +61,25 @@ final class MergeRules {
 
   boolean isDelete(LogRecords run, int row) {
     return run.isDeletes()
+        || (operation >= 0 && isRetraction(run.rows().column(operation), row))
         || (deleteMarker != null
             && Boolean.TRUE.equals(deleteMarker.get(run.rows().getRow(row), 0)));
+  }
+
+  /** Whether the block is from a changelog, such as Flink's, whose rows each name an operation. */
+  static boolean namesOperations(HoodieLogBlock block) {
+    return block
+        .getLogBlockHeader()
+        .getOrDefault(HoodieLogBlock.HeaderMetadataType.SCHEMA, "")
+        .contains(HoodieRecord.OPERATION_METADATA_FIELD);
+  }
+
+  private static boolean isRetraction(ColumnVector operations, int row) {
+    HoodieOperation named =
+        operations.isNullAt(row)
+            ? null
+            : HoodieOperation.fromName(operations.getUTF8String(row).toString());
+    return HoodieOperation.isDelete(named) || HoodieOperation.isUpdateBefore(named);
   }
 
   /** A log record's ordering values; null if it has none, and so neither loses nor protects. */

@@ -12,6 +12,7 @@ import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.block.HoodieDataBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.sources.Filter;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class MergedBatches implements Batches {
   private final StructType columns;
   private final SliceLog log;
-  private final LogOverlay overlay;
+  private final Overlay overlay;
   private final @Nullable Batches base;
   private final int batchRows;
   private int logOnlyRowsRead;
@@ -43,8 +44,7 @@ final class MergedBatches implements Batches {
       int batchRows)
       throws IOException {
     this.batchRows = batchRows;
-    StructType all =
-        schema.columns().add(HoodieRecord.RECORD_KEY_METADATA_FIELD, DataTypes.StringType);
+    StructType all = withMetaColumns(schema.columns());
     FieldPath key =
         FieldPath.find(
                 all,
@@ -54,6 +54,9 @@ final class MergedBatches implements Batches {
             .orElse(null);
     boolean byKey = !blocks.stream().allMatch(block -> SliceLog.hasPositions(block, slice));
     List<String> needed = MergeRules.columnsNeeded(schema);
+    if (blocks.stream().anyMatch(MergeRules::namesOperations)) {
+      needed.add(HoodieRecord.OPERATION_METADATA_FIELD);
+    }
     if (byKey) {
       needed.add(
           Objects.requireNonNull(key, "a log without positions needs a one-column key")
@@ -74,7 +77,17 @@ final class MergedBatches implements Batches {
             action -> readKeys(file, all, Objects.requireNonNull(key), action),
             conf);
     columns = logColumns.add(ParquetSource.POSITION);
-    overlay = new LogOverlay(log, new MergeRules(schema, columns), columns, batchRows);
+    MergeRules rules = new MergeRules(schema, columns);
+    // Once a block has only some columns, Hudi too leaves the table's merger aside.
+    overlay =
+        schema.definition().hasOwnMerger()
+                && blocks.stream()
+                    .noneMatch(
+                        block ->
+                            block instanceof HoodieDataBlock
+                                && ((HoodieDataBlock) block).containsPartialUpdates())
+            ? new MergerOverlay(log, new TableMerger(schema), rules, columns)
+            : new LogOverlay(log, rules, columns, batchRows);
     List<Filter> safe =
         filters.stream()
             .filter(
@@ -82,6 +95,14 @@ final class MergedBatches implements Batches {
                     Arrays.stream(filter.references()).allMatch(name -> isUnchanged(schema, name)))
             .collect(Collectors.toList());
     base = file == null ? null : file.read(columns, file.rowGroups(), safe, batchRows);
+  }
+
+  private static StructType withMetaColumns(StructType columns) {
+    StructType all = columns;
+    for (String name : HoodieRecord.HOODIE_META_COLUMNS_WITH_OPERATION) {
+      all = all.add(name, DataTypes.StringType);
+    }
+    return all;
   }
 
   /** Base rows may be skipped only on the strength of values that no log record replaces. */

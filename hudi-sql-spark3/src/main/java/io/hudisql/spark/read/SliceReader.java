@@ -5,6 +5,7 @@ import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
 import io.hudisql.spark.schema.Partitioning;
@@ -60,6 +61,7 @@ public final class SliceReader implements Serializable {
   /** Rows that cannot pass the filters may be left out. */
   public SliceReader(
       Snapshot snapshot, TableSchema schema, StructType output, List<Filter> filters) {
+    TableFeatures.checkReadable(schema.definition());
     this.schema = schema;
     this.partitioning = new Partitioning(schema);
     this.logBlocks = new LogBlocks(snapshot);
@@ -70,7 +72,9 @@ public final class SliceReader implements Serializable {
   /** The columns that merging reads whole, whichever of their fields a query wants. */
   public static List<String> columnsReadWhole(TableSchema schema) {
     return schema.definition().mergeOnRead()
-        ? MergeRules.columnsNeeded(schema)
+        ? MergeRules.columnsNeeded(schema).stream()
+            .filter(name -> !TableSchema.isMetaColumn(name))
+            .collect(Collectors.toList())
         : Collections.emptyList();
   }
 

@@ -29,11 +29,11 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
  * Converts values that were written under an older schema to the table's types, matching fields by
  * name.
  */
-final class ValueAdapter {
+public final class ValueAdapter {
   private ValueAdapter() {}
 
   /** One value's conversion. */
-  interface Conversion {
+  public interface Conversion {
     Object apply(Object value);
   }
 
@@ -83,7 +83,7 @@ final class ValueAdapter {
         : readable;
   }
 
-  static Conversion between(DataType from, DataType to) {
+  public static Conversion between(DataType from, DataType to) {
     if (from.sameType(to)) {
       return value -> value;
     }

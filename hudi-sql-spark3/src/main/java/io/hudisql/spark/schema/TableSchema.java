@@ -97,6 +97,14 @@ public final class TableSchema implements Serializable {
     return columns;
   }
 
+  /** The same columns in the order of the Avro schema. */
+  public StructType inStoredOrder() {
+    return new StructType(
+        definition.schema().getFields().stream()
+            .map(field -> columns.apply(field.name()))
+            .toArray(StructField[]::new));
+  }
+
   public List<FieldPath> keys() {
     return find(definition.keyFields());
   }

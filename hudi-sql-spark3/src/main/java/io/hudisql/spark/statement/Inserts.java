@@ -31,7 +31,9 @@ public final class Inserts {
     List<Attribute> row = Plans.output(source);
     DuplicatePolicy policy =
         schema.definition().keyed()
-            ? DuplicatePolicy.of(schema.definition().settings(), !schema.orderingFields().isEmpty())
+            ? DuplicatePolicy.of(
+                schema.definition().settings(),
+                !schema.orderingFields().isEmpty() || schema.definition().hasOwnMerger())
             : DuplicatePolicy.APPEND;
     List<Clause> clauses = new ArrayList<>();
     if (policy != DuplicatePolicy.APPEND) {

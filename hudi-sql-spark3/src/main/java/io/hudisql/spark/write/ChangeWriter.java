@@ -3,12 +3,13 @@ package io.hudisql.spark.write;
 import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.keys.Buckets;
+import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.write.CdcFileWriter;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.FileAssignment;
 import io.hudisql.core.write.InsertGroup;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,7 @@ public final class ChangeWriter {
 
   /** Begins the commit and writes its files. */
   public List<WrittenFile> write() throws IOException {
+    UndeclaredIndexes.check(snapshot);
     // Row indexes cannot follow a replace commit, so there dropped groups are emptied instead.
     if (!table.hasRowIndex()) {
       replaced.putAll(plan.slices().dropped());
@@ -87,6 +90,7 @@ public final class ChangeWriter {
     Map<Integer, Destination> ofSlice = assignChanges(assignment);
     Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment);
     checkPendingServices(assignment.destinations());
+    checkChangesCanBeCaptured(assignment.destinations());
 
     int cores = session.sparkContext().defaultParallelism();
     Routes routes = new Routes(assignment.destinations(), changes.tasks(), ofSlice, ofGroup, cores);
@@ -161,7 +165,7 @@ public final class ChangeWriter {
   private Map<InsertGroup, List<Destination>> assignInserts(FileAssignment assignment) {
     Set<String> partitions =
         inserts.keySet().stream().map(InsertGroup::partition).collect(Collectors.toSet());
-    Buckets.checkDeclared(table, snapshot.slices(partitions));
+
     if (table.settings().bucketIndex()) {
       transaction.footprint().read(partitions::contains);
     }
@@ -204,6 +208,22 @@ public final class ChangeWriter {
             throw new AwaitsCompaction(group);
           }
         });
+  }
+
+  private void checkChangesCanBeCaptured(List<Destination> destinations) {
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    for (Destination destination : destinations) {
+      destination
+          .slice()
+          .filter(
+              slice ->
+                  destination.mode() != Destination.Mode.LOG
+                      && CdcFileWriter.needsCompactionFirst(table, slice))
+          .ifPresent(slice -> groups.add(slice.group()));
+    }
+    if (!groups.isEmpty()) {
+      throw new NeedsCompaction(groups);
+    }
   }
 
   private WriteOperationType operation() {

@@ -32,6 +32,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.TaskContext;
@@ -48,6 +49,7 @@ final class GroupWriter {
   private static final int POSITION = 3;
 
   private final TaskFiles files;
+  private final ChangeFormat format;
   private final SortedChanges changes;
   private final SliceReader storedRows;
   private final Configuration conf;
@@ -69,6 +71,7 @@ final class GroupWriter {
       SliceReader storedRows,
       Configuration conf) {
     this.files = files;
+    this.format = format;
     this.changes = changes;
     this.storedRows = storedRows;
     this.conf = conf;
@@ -147,10 +150,15 @@ final class GroupWriter {
     }
     long inserted;
     try (BaseFileWriter file =
-        new BaseFileWriter(files, meta, destination, source == null ? null : source.footer())) {
+            new BaseFileWriter(files, meta, destination, source == null ? null : source.footer());
+        ChangeCapture capture =
+            slice.isPresent() && files.context().capturesChanges()
+                ? new ChangeCapture(files, slice.get(), format)
+                : null) {
       if (slice.isPresent() && destination.mode() != Mode.START_EMPTY) {
         Optional<FilePatcher> patcher =
             source == null
+                    || capture != null
                     || !slice.get().logs().isEmpty()
                     || !table.history().changedSince(slice.get().baseInstant()).isEmpty()
                 ? Optional.empty()
@@ -159,15 +167,24 @@ final class GroupWriter {
           send(number, patcher.get());
           patcher.get().finish(changes.hasAnyOf(number));
         } else {
-          rewriteRows(number, slice.get(), file);
+          rewriteRows(number, slice.get(), file, capture);
         }
+      } else if (capture != null) {
+        storedRows.forEachRow(slice.get(), conf, row -> capture.deleted(keyOf(row), row));
       }
       // A bucket is one file however large it gets.
       while (changes.hasAnyOf(number) && (!file.isFull() || table.settings().bucketIndex())) {
         file.insert(changes.current().key(), newRow.of(changes.current().row()));
+        if (capture != null) {
+          capture.inserted(changes.current().key(), changes.current().row());
+        }
         changes.advance();
       }
-      inserted = file.finish().getNumInserts();
+      HoodieWriteStat stat = file.finish();
+      if (capture != null) {
+        capture.finish(stat);
+      }
+      inserted = stat.getNumInserts();
     }
     if (changes.hasAnyOf(number)) {
       write(number, destination.overflow(destination.inserts() - inserted));
@@ -186,12 +203,14 @@ final class GroupWriter {
   }
 
   /** The general way, for slices with logs and files in another layout. */
-  private void rewriteRows(int number, Slice slice, BaseFileWriter file) throws IOException {
+  private void rewriteRows(
+      int number, Slice slice, BaseFileWriter file, @Nullable ChangeCapture capture)
+      throws IOException {
     storedRows.forEachRow(
         slice,
         conf,
         row -> {
-          byte[] key = row.isNullAt(KEY) ? new byte[0] : row.getUTF8String(KEY).getBytes();
+          byte[] key = keyOf(row);
           Change change = changes.current();
           if (!changes.hasStoredRowOf(number) || change.position() != row.getLong(POSITION)) {
             file.keep(bytes(row, COMMIT_TIME), bytes(row, SEQUENCE), key, keptRow.of(row));
@@ -199,8 +218,14 @@ final class GroupWriter {
           }
           if (change.kind() == Change.DELETE) {
             file.countDelete();
+            if (capture != null) {
+              capture.deleted(key, row);
+            }
           } else {
             file.update(key, updatedRow.of(change.row(), row));
+            if (capture != null) {
+              capture.updated(key, change.row(), row);
+            }
           }
           changes.advance();
         });
@@ -215,5 +240,9 @@ final class GroupWriter {
 
   private static byte @Nullable [] bytes(InternalRow row, int ordinal) {
     return row.isNullAt(ordinal) ? null : row.getUTF8String(ordinal).getBytes();
+  }
+
+  private static byte[] keyOf(InternalRow row) {
+    return row.isNullAt(KEY) ? new byte[0] : row.getUTF8String(KEY).getBytes();
   }
 }

@@ -69,6 +69,28 @@ public final class StockHudi implements SqlEngine {
     return reply.result();
   }
 
+  /** Writes a query's rows with {@code format("hudi").save}, which creates the table if need be. */
+  public void save(String query, Path location, Map<String, String> options) {
+    sql(
+        StockHudiProcess.SAVE_MARK
+            + JSON.valueToTree(new StockHudiProcess.Save(query, location.toString(), options)));
+  }
+
+  /** Runs a query in which {@code reread} is the folder, read under these options. */
+  public synchronized List<String> rows(Path location, Map<String, String> options, String query) {
+    String given =
+        options.entrySet().stream()
+            .map(option -> ", '%s' '%s'".formatted(option.getKey(), option.getValue()))
+            .collect(joining());
+    sql(
+        "CREATE OR REPLACE TEMPORARY VIEW reread USING hudi OPTIONS (path '"
+            + location
+            + "'"
+            + given
+            + ")");
+    return rows(query);
+  }
+
   /** Reads the table's folder, and checks that it gives the rows that {@code engine} reads. */
   public void assertReadsSameRows(SqlEngine engine, String table) {
     QueryResult expected = engine.sql("SELECT * FROM " + table);
@@ -78,12 +100,9 @@ public final class StockHudi implements SqlEngine {
             ? "*"
             : expected.columns().stream().map(name -> "`" + name + "`").collect(joining(", "));
     RowAssertions.assertSameRows(
-        "Stock Hudi's reread of " + table, read(engine.location(table), columns), expected.rows());
-  }
-
-  private synchronized List<String> read(Path location, String columns) {
-    sql("CREATE OR REPLACE TEMPORARY VIEW reread USING hudi OPTIONS (path '" + location + "')");
-    return rows("SELECT " + columns + " FROM reread");
+        "Stock Hudi's reread of " + table,
+        rows(engine.location(table), Map.of(), "SELECT " + columns + " FROM reread"),
+        expected.rows());
   }
 
   private Reply nextReply() throws IOException {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,12 @@ final class StockHudiProcess {
   static final String REPLY_MARK = "reply:";
 
   record Reply(@Nullable QueryResult result, @Nullable String error) {}
+
+  /** Starts a request that is a {@link Save}, in JSON, rather than SQL. */
+  static final String SAVE_MARK = "save:";
+
+  /** An append of a query's rows through Hudi's data source, as a job writes. */
+  record Save(String query, String path, Map<String, String> options) {}
 
   private StockHudiProcess() {}
 
@@ -49,6 +56,19 @@ final class StockHudiProcess {
 
   private static Reply answer(SparkSession spark, String statement) {
     try {
+      if (statement.startsWith(SAVE_MARK)) {
+        Save save =
+            new ObjectMapper().readValue(statement.substring(SAVE_MARK.length()), Save.class);
+        spark
+            .sql(save.query())
+            .write()
+            .format("hudi")
+            .options(save.options())
+            .option("hoodie.embed.timeline.server", false)
+            .mode("append")
+            .save(save.path());
+        return new Reply(null, null);
+      }
       return new Reply(QueryResult.of(spark.sql(statement)), null);
     } catch (Exception | LinkageError | AssertionError failure) {
       return new Reply(null, Failures.describe(failure));

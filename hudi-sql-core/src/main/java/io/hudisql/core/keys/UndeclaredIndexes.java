@@ -1,0 +1,83 @@
+package io.hudisql.core.keys;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.TableDefinition;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.apache.hudi.storage.StoragePath;
+
+/**
+ * Hudi does not record a table's index type. This looks for signs of one that decides where rows
+ * live, since a write that did not follow it would lead the table's other writers to duplicate
+ * keys.
+ */
+public final class UndeclaredIndexes {
+  private static final int FILES_SAMPLED = 20;
+
+  private UndeclaredIndexes() {}
+
+  public static void check(Snapshot snapshot) throws IOException {
+    TableDefinition table = snapshot.definition();
+    if (table.createdHere() || !table.keyed()) {
+      return;
+    }
+    HoodieTableMetaClient client = snapshot.metaClient();
+    if (!Storage.list(client.getStorage(), new StoragePath(client.getHashingMetadataPath()))
+        .isEmpty()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
+          table.name(), "a consistent-hashing bucket index", "write");
+    }
+    List<HoodieWriteStat> files =
+        Commits.filesNewestFirst(client, snapshot.commits())
+            .limit(FILES_SAMPLED)
+            .collect(Collectors.toList());
+    // One random id in four hundred thousand starts like a bucket's, so all of them must.
+    if (!files.isEmpty()
+        && files.stream().allMatch(file -> file.getFileId().matches("0000\\d{4}-.*"))) {
+      checkBuckets(snapshot, files);
+    } else if (!table.settings().text(Settings.INDEX_TYPE).isPresent()
+        && isWrittenByFlink(client)) {
+      throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
+          table.name(),
+          "a Flink job, whose index lives in its state",
+          "hoodie.index.type=GLOBAL_SIMPLE once that job is stopped, and restart it with index.bootstrap.enabled");
+    }
+  }
+
+  private static void checkBuckets(Snapshot snapshot, List<HoodieWriteStat> files) {
+    TableDefinition table = snapshot.definition();
+    Optional<Buckets> buckets = Buckets.of(snapshot.metaClient(), table);
+    if (!buckets.isPresent()) {
+      throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
+          table.name(),
+          "a bucket index",
+          "the table properties hoodie.index.type=BUCKET and " + Settings.BUCKETS);
+    }
+    // Rescaling replaces every file, so those of the newest commit follow the present count.
+    HoodieWriteStat newest = files.get(0);
+    int count = buckets.get().count(newest.getPartitionPath());
+    if (BucketIdentifier.bucketIdFromFileId(newest.getFileId()) >= count) {
+      throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
+          table.name(),
+          "an index of more than " + count + " buckets",
+          Settings.BUCKETS + " to the count that its other writers use");
+    }
+  }
+
+  /** Flink's write coordinator keeps its checkpoint messages and view settings there. */
+  private static boolean isWrittenByFlink(HoodieTableMetaClient client) throws IOException {
+    return Storage.list(client.getStorage(), new StoragePath(client.getMetaAuxiliaryPath()))
+        .stream()
+        .map(entry -> entry.getPath().getName())
+        .anyMatch(name -> name.startsWith("ckp_meta") || name.startsWith("view_storage_conf"));
+  }
+}
