@@ -21,8 +21,8 @@ import io.hudisql.spark.stage.Staged;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.write.AwaitsCompaction;
 import io.hudisql.spark.write.ChangeWriter;
-import java.io.FileNotFoundException;
 import io.hudisql.spark.write.NeedsCompaction;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -168,7 +168,7 @@ public final class StatementRun {
     if (failure instanceof NeedsCompaction) {
       transaction.close();
       ((NeedsCompaction) failure).compactWith(compaction);
-      return new LostRace("its files needed a compaction");
+      throw new LostRace("its files needed a compaction");
     }
     if (Staged.wasLost(failure)) {
       throw new LostRace("executors that held its rows were lost");

@@ -39,7 +39,9 @@ class QueryTypesTest {
     db.sql("UPDATE t_rt SET v = 12");
     assertThat(db.rows("SELECT v FROM t_ro")).containsExactly("10");
     assertThat(db.rows("SELECT v FROM t_rt")).containsExactly("12");
-    assertThat(db.error("INSERT OVERWRITE t_ro SELECT * FROM t_ro"))
+    assertThat(
+            db.error(
+                "INSERT OVERWRITE t_ro SELECT *, 2, 13Y FROM VALUES (NULL, NULL, NULL, NULL, NULL)"))
         .contains("HUDI_UNSUPPORTED_OPERATION");
   }
 }
