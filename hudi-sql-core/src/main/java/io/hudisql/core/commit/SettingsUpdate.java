@@ -1,6 +1,8 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.StoredSettings;
 import java.io.IOException;
 import java.util.Map;
@@ -29,15 +31,24 @@ public final class SettingsUpdate {
 
   public static void apply(Transactions transactions, Consumer<Map<String, String>> change)
       throws IOException {
-    transactions
-        .lock()
-        .holding(
-            () -> {
-              HoodieTableMetaClient table = transactions.handle().open();
-              Map<String, String> stored = StoredSettings.read(table);
-              change.accept(stored);
-              StoredSettings.write(table, stored);
-              return stored;
-            });
+    apply(transactions.lock(), transactions.handle(), change);
+  }
+
+  /** Under the lock that the snapshot's settings ask for. */
+  public static void apply(Snapshot snapshot, Consumer<Map<String, String>> change)
+      throws IOException {
+    apply(Transactions.lockOf(snapshot), snapshot.handle(), change);
+  }
+
+  private static void apply(
+      TableLock lock, TableHandle handle, Consumer<Map<String, String>> change) throws IOException {
+    lock.holding(
+        () -> {
+          HoodieTableMetaClient table = handle.open();
+          Map<String, String> stored = StoredSettings.read(table);
+          change.accept(stored);
+          StoredSettings.write(table, stored);
+          return stored;
+        });
   }
 }

@@ -38,9 +38,22 @@ public final class Transactions {
     TableDefinition table = first.definition();
     TableFeatures.checkWritable(table);
     this.handle = handle;
-    this.lock = new TableLock(first.metaClient(), table, () -> HudiConfigs.forLock(table));
+    this.lock = lockOf(first);
     this.engine = DriverEngine.suits(table) ? new DriverEngine(handle.conf()) : executors.get();
     this.unused = first;
+  }
+
+  static TableLock lockOf(Snapshot snapshot) {
+    TableDefinition table = snapshot.definition();
+    return new TableLock(snapshot.metaClient(), table, () -> HudiConfigs.forLock(table));
+  }
+
+  /**
+   * Makes the next attempt take a new snapshot, as it must once the caller has waited or written.
+   */
+  public Transactions refreshed() {
+    unused = null;
+    return this;
   }
 
   public <T> T run(String statement, Attempt<T> attempt) throws IOException {

@@ -10,6 +10,9 @@ public enum ErrorClass {
   HUDI_BUNDLE_UNSUPPORTED(
       "0A000",
       "hudi-sql needs a Hudi 1.2 Spark bundle on the classpath, and found %s. Add org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0 with --packages or --jars."),
+  HUDI_CATALOG_BEHIND(
+      "58030",
+      "The statement has changed %s and its rows are in, so do not run it again. But the catalog could not be updated; the next statement or MSCK REPAIR TABLE mends that. Cause: %s"),
   HUDI_CHECK_VIOLATION("23514", "A row for %s breaks the constraint %s: %s. Nothing was written."),
   HUDI_COLUMN_NOT_STORABLE("42000", "Hudi cannot store column %s: %s."),
   HUDI_COMMITTED_WITH_ERROR(
@@ -22,6 +25,7 @@ public enum ErrorClass {
   HUDI_DUPLICATE_KEY(
       "23505",
       "Duplicate primary key %2$s in %1$s: %3$s. Nothing was written. To let INSERT replace rows, set hoodie.spark.sql.insert.into.operation=upsert or give the table an ordering field."),
+  HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
   HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
   HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
   HUDI_INVALID_PROPERTY("22023", "Invalid value '%2$s' for %1$s: %3$s."),
@@ -35,6 +39,7 @@ public enum ErrorClass {
   HUDI_META_COLUMN_ASSIGNED("42808", "Column %2$s of %1$s is kept by Hudi and cannot be assigned."),
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
+  HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),
   HUDI_NO_SAFE_LOCK(
       "55000",
       "Cannot write %s safely: %s:// storage offers no lock. Set hoodie.write.lock.provider, or, if only one process ever writes the table, hoodie.write.concurrency.mode=SINGLE_WRITER."),

@@ -143,6 +143,11 @@ public final class ColumnHistory implements Serializable {
             inForce(versions, instant).schemaId(), this::changedFrom);
   }
 
+  /** Whether a reader that knows only the earlier history takes each name for the right column. */
+  public boolean continues(ColumnHistory earlier) {
+    return changedSince(Long.toString(Math.max(0, earlier.current.schemaId()))).isEmpty();
+  }
+
   public Set<String> everChanged() {
     return changedSince("0");
   }

@@ -18,7 +18,6 @@ import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
 /** Lays down the {@code .hoodie} folder of a new table. */
 public final class NewTable {
-  private static final String KEY_GENERATOR = "hoodie.datasource.write.keygenerator.class";
 
   private final Map<String, String> properties;
   private final Settings settings;
@@ -44,8 +43,8 @@ public final class NewTable {
     all.put(StoredSettings.CREATED_HERE, "true");
     all.putIfAbsent(Settings.CODEC, "zstd");
     all.putIfAbsent(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name());
-    all.putIfAbsent("hoodie.datasource.write.hive_style_partitioning", "true");
-    all.putIfAbsent("hoodie.datasource.write.partitionpath.urlencode", "true");
+    all.putIfAbsent(FixedProperties.HIVE_STYLE, "true");
+    all.putIfAbsent(FixedProperties.URL_ENCODE, "true");
     all.putIfAbsent("hoodie.table.timeline.timezone", "UTC");
     if (all.containsKey(Settings.BUCKETS)) {
       all.putIfAbsent(Settings.INDEX_TYPE, "BUCKET");
@@ -118,7 +117,7 @@ public final class NewTable {
                     .text(TableProperties.PARTITION_FIELDS)
                     .orElse(String.join(",", partitionFields)))
         .setKeyGeneratorClassProp(
-            settings.text(KEY_GENERATOR).orElse(keyGenerator().getClassName()));
+            settings.text(FixedProperties.KEY_GENERATOR).orElse(keyGenerator().getClassName()));
   }
 
   private KeyGeneratorType keyGenerator() {

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.parquet.ParquetSettings;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,6 +52,12 @@ public final class Settings implements Serializable {
   public Settings with(Map<String, String> changed) {
     Map<String, String> all = new HashMap<>(values);
     all.putAll(changed);
+    return new Settings(all);
+  }
+
+  public Settings without(Collection<String> keys) {
+    Map<String, String> all = new HashMap<>(values);
+    all.keySet().removeAll(keys);
     return new Settings(all);
   }
 

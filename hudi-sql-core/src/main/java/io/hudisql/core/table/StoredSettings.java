@@ -74,7 +74,7 @@ public final class StoredSettings {
    * False for credentials, for what hoodie.properties rules, and for what one catalog entry asks.
    */
   public static boolean isStorable(String key) {
-    return !key.matches("(?i)hoodie\\..*(password|secret|token|credential|access\\.key).*")
+    return !isCredential(key)
         && !key.startsWith("hoodie.table.")
         && !Arrays.asList(
                 TableProperties.VERSION,
@@ -82,6 +82,10 @@ public final class StoredSettings {
                 TableProperties.PARTITION_FIELDS,
                 "hoodie.query.as.ro.table")
             .contains(key);
+  }
+
+  public static boolean isCredential(String key) {
+    return key.matches("(?i)hoodie\\..*(password|secret|token|credential|access\\.key).*");
   }
 
   private static long latest(HoodieTableMetaClient table) throws IOException {

@@ -1,26 +1,38 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.CreateTableCommand;
 import io.hudisql.spark.command.ReplaceRowsCommand;
 import io.hudisql.spark.command.TableRequest;
+import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.ddl.DbtNode;
+import io.hudisql.spark.ddl.ShownProperties;
+import io.hudisql.spark.ddl.WhenExists;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
 import org.apache.spark.sql.execution.datasources.CreateTable;
+import org.jspecify.annotations.Nullable;
 
-/** CREATE TABLE, CTAS and {@code saveAsTable}. */
+/** CREATE, REPLACE, their AS SELECT and LIKE forms, and {@code saveAsTable}. */
 final class CreateAnalysis implements StatementRule {
   private final SparkSession session;
 
@@ -30,36 +42,56 @@ final class CreateAnalysis implements StatementRule {
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (node instanceof CreateTableLikeCommand) {
+      return like((CreateTableLikeCommand) node);
+    }
+    // Hudi's own extension, if it is listed too, has taken the statement before any rule of ours.
+    if (node.nodeName().equals("CreateHoodieTableAsSelectCommand")) {
+      return create(
+          node,
+          (CatalogTable) node.productElement(0),
+          (SaveMode) node.productElement(1),
+          (LogicalPlan) node.productElement(2));
+    }
     if (!(node instanceof CreateTable) || !node.childrenResolved()) {
       return Optional.empty();
     }
     CreateTable create = (CreateTable) node;
-    CatalogTable wanted = create.tableDesc();
-    LogicalPlan query =
-        Scala.optional(create.query()).map(InsertedRows::withoutMetaColumns).orElse(null);
+    return create(
+        node, create.tableDesc(), create.mode(), Scala.optional(create.query()).orElse(null));
+  }
+
+  private Optional<LogicalPlan> create(
+      LogicalPlan node, CatalogTable wanted, SaveMode mode, @Nullable LogicalPlan source) {
+    LogicalPlan query = source == null ? null : InsertedRows.withoutMetaColumns(source);
     SessionCatalog catalog = session.sessionState().catalog();
     TableIdentifier name = catalog.qualifyIdentifier(wanted.identifier());
     boolean overwrites =
-        create.mode() == SaveMode.Overwrite && SaveAsTableGuard.restore(session, name, wanted);
-    if (query != null
-        && (overwrites || (create.mode() == SaveMode.Append && catalog.tableExists(name)))) {
+        mode == SaveMode.Overwrite && SaveAsTableGuard.restore(session, name, wanted);
+    if (query != null && (overwrites || (mode == SaveMode.Append && catalog.tableExists(name)))) {
       CatalogTable existing = HudiTables.entry(session, name);
       return HudiTables.isHudi(existing)
           ? Optional.of(save(existing, wanted, query, overwrites))
           : Optional.empty();
     }
-    return HudiTables.isHudi(wanted)
-        ? Optional.of(
-            new CreateTableCommand(
-                new TableRequest(session, wanted, query), create.mode() == SaveMode.Ignore))
-        : Optional.empty();
+    if (!HudiTables.isHudi(wanted)) {
+      return Optional.empty();
+    }
+    DbtNode dbt = DbtNode.of(node);
+    CatalogTable description =
+        dbt.keyed(WhenExists.unmarked(wanted), query == null ? wanted.schema() : query.schema());
+    return Optional.of(
+        new CreateTableCommand(
+            new TableRequest(session, description, query),
+            WhenExists.of(wanted, mode == SaveMode.Ignore),
+            query != null || dbt == DbtNode.SEED));
   }
 
   private LogicalPlan save(
       CatalogTable existing, CatalogTable wanted, LogicalPlan query, boolean overwrites) {
     Target target = new Target(HudiTables.relation(session, existing));
     TableRequest request = new TableRequest(session, wanted, query);
-    request.checkAgreesWith(target.schema().definition(), false);
+    request.checkAgreesWith(target.schema().definition());
     if (overwrites) {
       return new ReplaceRowsCommand(request, existing);
     }
@@ -69,5 +101,47 @@ final class CreateAnalysis implements StatementRule {
             target,
             new InsertedRows(session, target)
                 .align(query, Collections.emptyList(), true, Collections.emptyMap())));
+  }
+
+  private Optional<LogicalPlan> like(CreateTableLikeCommand like) {
+    SessionCatalog catalog = session.sessionState().catalog();
+    TableIdentifier name = like.sourceTable();
+    CatalogTable entry =
+        HudiTables.isPath(name) ? null : catalog.getTempViewOrPermanentTableMetadata(name);
+    HudiTable model =
+        entry == null
+            ? HudiTables.atPath(session, name.table())
+            : HudiTables.isHudi(entry) ? HudiTables.load(session, entry) : null;
+    boolean storedAs = like.fileFormat().inputFormat().isDefined();
+    String provider =
+        Scala.optional(like.provider()).orElse(storedAs ? "hive" : model == null ? "" : "hudi");
+    if (model == null && !HudiTables.isHudi(provider)) {
+      return Optional.empty();
+    }
+    Map<String, String> given = Scala.map(like.properties());
+    Map<String, String> properties =
+        model != null && HudiTables.isHudi(provider)
+            ? ShownProperties.definition(model)
+            : new HashMap<>();
+    Set<String> overridden = TableProperties.normalize(given).keySet();
+    properties
+        .keySet()
+        .removeIf(key -> TableProperties.hudiKey(key).filter(overridden::contains).isPresent());
+    properties.putAll(given);
+    CatalogTable description =
+        CatalogTables.describe(
+            like.targetTable(),
+            provider,
+            like.fileFormat(),
+            model != null ? model.tableSchema().columns() : Objects.requireNonNull(entry).schema(),
+            model != null
+                ? model.tableSchema().definition().partitionFields()
+                : Scala.list(Objects.requireNonNull(entry).partitionColumnNames()),
+            properties);
+    return Optional.of(
+        new CreateTable(
+            description,
+            like.ifNotExists() ? SaveMode.Ignore : SaveMode.ErrorIfExists,
+            Scala.none()));
   }
 }

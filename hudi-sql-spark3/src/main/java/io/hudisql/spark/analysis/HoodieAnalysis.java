@@ -24,9 +24,12 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
         Arrays.asList(
             new ReadAnalysis(session),
             new InsertAnalysis(session),
+            new EvolutionAnalysis(session),
             new MergeAnalysis(session),
             new UpdateAndDeleteAnalysis(),
             new CreateAnalysis(session),
+            new AlterAnalysis(session),
+            new TableAnalysis(session),
             new ExplainAnalysis(session));
     HudiSqlCatalog.setAsDefault(session);
   }

@@ -4,6 +4,7 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.statement.Assignments;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import scala.collection.Seq;
 
 /** Resolves the names in a MERGE, each against the sides that its clause can see. */
@@ -52,6 +54,35 @@ final class MergeScopes {
         resolve(merge.notMatchedBySourceActions(), targetOnly));
   }
 
+  /** Under schema evolution a star stands for the columns that both sides have. */
+  MergeIntoTable withStarsOverSource() {
+    return new MergeIntoTable(
+        merge.targetTable(),
+        merge.sourceTable(),
+        merge.mergeCondition(),
+        expandStars(merge.matchedActions()),
+        expandStars(merge.notMatchedActions()),
+        merge.notMatchedBySourceActions());
+  }
+
+  private Seq<MergeAction> expandStars(Seq<MergeAction> actions) {
+    StructType source = merge.sourceTable().schema();
+    List<AttributeReference> shared =
+        columns.stream()
+            .filter(column -> FieldPath.indexOf(source, column.name()) >= 0)
+            .collect(Collectors.toList());
+    return Scala.seq(
+        Scala.stream(actions)
+            .map(
+                action ->
+                    action instanceof UpdateStarAction
+                        ? new UpdateAction(action.condition(), fromSource(shared))
+                        : action instanceof InsertStarAction
+                            ? new InsertAction(action.condition(), fromSource(shared))
+                            : action)
+            .collect(Collectors.toList()));
+  }
+
   private Seq<MergeAction> resolve(Seq<MergeAction> actions, LogicalPlan scope) {
     return Scala.seq(
         Scala.stream(actions)
@@ -63,10 +94,10 @@ final class MergeScopes {
     scala.Option<Expression> condition =
         action.condition().map(Scala.function(test -> resolve(test, scope)));
     if (action instanceof UpdateStarAction) {
-      return new UpdateAction(condition, everyColumn());
+      return new UpdateAction(condition, fromSource(columns));
     }
     if (action instanceof InsertStarAction) {
-      return new InsertAction(condition, everyColumn());
+      return new InsertAction(condition, fromSource(columns));
     }
     if (action instanceof UpdateAction) {
       return new UpdateAction(
@@ -78,9 +109,9 @@ final class MergeScopes {
         : new DeleteAction(condition);
   }
 
-  private Seq<Assignment> everyColumn() {
+  private Seq<Assignment> fromSource(List<AttributeReference> assigned) {
     return Scala.seq(
-        columns.stream()
+        assigned.stream()
             .map(
                 column ->
                     new Assignment(

@@ -1,6 +1,7 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.CatalogTables;
@@ -10,13 +11,13 @@ import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.types.DataTypes;
@@ -25,69 +26,186 @@ import org.apache.spark.sql.types.StructType;
 
 /** Writes a table's entry in the shape that Hudi's own SQL gives one, so that either can use it. */
 public final class CatalogEntries {
+  private static final String ORDERING_FIELDS = "orderingFields";
+
   private CatalogEntries() {}
 
-  public static void create(SparkSession session, CatalogTable description, Snapshot snapshot) {
-    session.sessionState().catalog().createTable(describe(description, snapshot), false, false);
+  /** Adds the table's own entry, for {@link #complete} to follow. */
+  public static CatalogTable create(
+      SparkSession session, CatalogTable description, Snapshot snapshot) {
+    List<String> partitions =
+        new TableSchema(snapshot.definition(), Collections.emptyList())
+            .partitionFields().stream()
+                .filter(field -> !field.isNested())
+                .map(FieldPath::name)
+                .collect(Collectors.toList());
+    CatalogTable entry = describe(description, partitions, snapshot.definition());
+    add(session, entry);
+    return entry;
   }
 
-  /** Puts back an entry exactly as it was. */
-  static void restore(SparkSession session, CatalogTable entry) {
-    session.sessionState().catalog().createTable(entry, false, false);
+  /** Gives a new entry its aliases and partitions. */
+  public static void complete(SparkSession session, CatalogTable created, Snapshot snapshot) {
+    if (isHive(session)) {
+      CatalogSync.reporting(
+          snapshot.definition().name(),
+          () -> {
+            CatalogTable entry = HudiTables.entry(session, created.identifier());
+            addAliases(session, entry, snapshot);
+            if (listsPartitions(session, entry) && !snapshot.commits().empty()) {
+              sync(session, entry, snapshot, true);
+            }
+          });
+    }
   }
 
-  /** Brings the entry's columns and properties in line with the table. */
-  public static void update(SparkSession session, CatalogTable entry, Snapshot snapshot) {
+  /** Adds an entry exactly as it is. */
+  public static void add(SparkSession session, CatalogTable entry) {
     SessionCatalog catalog = session.sessionState().catalog();
-    CatalogTable current = describe(entry, snapshot);
-    catalog
-        .externalCatalog()
-        .alterTableDataSchema(entry.database(), entry.identifier().table(), current.dataSchema());
-    catalog.alterTable(current);
+    if (isHive(session)) {
+      new HiveEntries(session)
+          .create(CatalogTables.withName(entry, catalog.qualifyIdentifier(entry.identifier())));
+    } else {
+      catalog.createTable(entry, false, false);
+    }
+  }
+
+  /** Brings the entry's columns, properties and partitions in line with the table. */
+  public static void update(SparkSession session, CatalogTable entry, Snapshot snapshot) {
+    sync(session, entry, snapshot, false);
+  }
+
+  /** The same, taking nothing on trust. */
+  public static void repair(SparkSession session, CatalogTable entry, Snapshot snapshot) {
+    addAliases(session, entry, snapshot);
+    sync(session, entry, snapshot, true);
+  }
+
+  private static void addAliases(SparkSession session, CatalogTable entry, Snapshot snapshot) {
+    if (isHive(session) && snapshot.definition().mergeOnRead()) {
+      Aliases.missing(session, entry)
+          .forEach(
+              alias ->
+                  add(
+                      session,
+                      describe(
+                          alias, Scala.list(alias.partitionColumnNames()), snapshot.definition())));
+    }
+  }
+
+  private static void sync(
+      SparkSession session, CatalogTable entry, Snapshot snapshot, boolean whole) {
+    List<CatalogTable> entries =
+        snapshot.definition().mergeOnRead() ? Aliases.of(session, entry) : new ArrayList<>();
+    // The entry's own mark comes last, so that the next statement mends what a failure leaves.
+    entries.add(entry);
+    for (CatalogTable each : entries) {
+      CatalogTable current =
+          describe(each, Scala.list(each.partitionColumnNames()), snapshot.definition());
+      Map<String, String> properties = Scala.map(current.properties());
+      if (listsPartitions(session, each)) {
+        properties.putAll(new HivePartitions(session, snapshot).sync(each, whole));
+      }
+      alter(
+          session,
+          CatalogTables.withProperties(
+              current, properties, Scala.map(current.storage().properties())));
+    }
+  }
+
+  private static void alter(SparkSession session, CatalogTable entry) {
+    SessionCatalog catalog = session.sessionState().catalog();
+    if (isHive(session)) {
+      new HiveEntries(session).alter(entry);
+    } else {
+      catalog
+          .externalCatalog()
+          .alterTableDataSchema(entry.database(), entry.identifier().table(), entry.dataSchema());
+      catalog.alterTable(entry);
+    }
     catalog.invalidateCachedTable(entry.identifier());
   }
 
-  private static CatalogTable describe(CatalogTable description, Snapshot snapshot) {
-    TableDefinition table = snapshot.definition();
-    TableSchema schema = new TableSchema(table, Arrays.asList(description.schema().fieldNames()));
-    List<String> partitions =
-        schema.partitionFields().stream()
-            .filter(field -> !field.isNested())
-            .map(FieldPath::name)
-            .collect(Collectors.toList());
-    List<StructField> fields = new ArrayList<>();
-    HoodieRecord.HOODIE_META_COLUMNS.forEach(
-        name -> fields.add(DataTypes.createStructField(name, DataTypes.StringType, true)));
-    Arrays.stream(schema.columns().fields())
-        .filter(field -> !partitions.contains(field.name()))
-        .map(CatalogEntries::stored)
-        .forEach(fields::add);
-    partitions.forEach(name -> fields.add(stored(schema.columns().apply(name))));
+  private static boolean isHive(SparkSession session) {
+    return session
+        .sharedState()
+        .externalCatalog()
+        .unwrapped()
+        .getClass()
+        .getName()
+        .endsWith(".HiveExternalCatalog");
+  }
 
+  /** Only a metastore has readers that need the list. */
+  static boolean listsPartitions(SparkSession session, CatalogTable entry) {
+    return entry.partitionColumnNames().nonEmpty() && isHive(session);
+  }
+
+  static boolean hasColumns(CatalogTable entry, TableSchema table) {
+    StructType current = columns(entry, Scala.list(entry.partitionColumnNames()), table);
+    return current.catalogString().equalsIgnoreCase(entry.schema().catalogString());
+  }
+
+  private static CatalogTable describe(
+      CatalogTable description, List<String> partitions, TableDefinition table) {
+    TableSchema schema = new TableSchema(table, Arrays.asList(description.schema().fieldNames()));
     Map<String, String> properties = withoutDefinition(Scala.map(description.properties()));
     properties.put("type", table.mergeOnRead() ? "mor" : "cow");
     if (table.keyed()) {
       properties.put("primaryKey", String.join(",", table.keyFields()));
     }
     if (!schema.orderingFields().isEmpty()) {
+      // Hudi before 1.1 knows only this spelling.
       properties.put("preCombineField", String.join(",", table.orderingFields()));
+      if (description.properties().contains(ORDERING_FIELDS)) {
+        properties.put(ORDERING_FIELDS, String.join(",", table.orderingFields()));
+      }
     }
-    CatalogStorageFormat storage =
-        CatalogTables.storage(
-            new Path(table.location()).toUri(),
-            withoutDefinition(Scala.map(description.storage().properties())));
+    properties.computeIfPresent("path", (key, earlier) -> table.location());
+    Map<String, String> options = withoutDefinition(Scala.map(description.storage().properties()));
+    options.keySet().removeIf("path"::equalsIgnoreCase);
+    if (table.config().contains(FixedProperties.SCHEMA_ON_READ)) {
+      options.put(
+          FixedProperties.SCHEMA_ON_READ, table.config().getString(FixedProperties.SCHEMA_ON_READ));
+    }
+    boolean mergesLogs = table.mergeOnRead() && !HudiTables.isReadOptimized(description);
+    // Hudi's Hive sync may have given a table's own name the read-optimized format.
+    String inputFormat =
+        Scala.optional(description.storage().inputFormat())
+            .filter(name -> name.contains("Hoodie") && !Aliases.isAlias(description))
+            .orElse(
+                mergesLogs
+                    ? "org.apache.hudi.hadoop.realtime.HoodieParquetRealtimeInputFormat"
+                    : "org.apache.hudi.hadoop.HoodieParquetInputFormat");
     return CatalogTables.with(
         description,
         description.tableType(),
-        storage,
-        DataTypes.createStructType(fields),
+        CatalogTables.parquetStorage(new Path(table.location()).toUri(), inputFormat, options),
+        columns(description, partitions, schema),
         partitions,
         properties);
   }
 
-  /** The entry is for other readers, who find the files' types there. */
-  private static StructField stored(StructField column) {
-    return ((StructType) StorableTypes.stored(new StructType().add(column))).fields()[0];
+  /**
+   * The entry is for other readers, who find the files' types there, and partition columns last.
+   */
+  private static StructType columns(
+      CatalogTable entry, List<String> partitions, TableSchema table) {
+    StructType stored = (StructType) StorableTypes.stored(table.columns());
+    List<StructField> fields = new ArrayList<>();
+    HoodieRecord.HOODIE_META_COLUMNS.forEach(
+        name -> fields.add(DataTypes.createStructField(name, DataTypes.StringType, true)));
+    Arrays.stream(stored.fields())
+        .filter(field -> partitions.stream().noneMatch(field.name()::equalsIgnoreCase))
+        .forEach(fields::add);
+    for (String name : partitions) {
+      StructField column =
+          FieldPath.indexOf(stored, name) < 0
+              ? entry.schema().apply(name)
+              : stored.fields()[FieldPath.indexOf(stored, name)];
+      fields.add(new StructField(name, column.dataType(), true, column.metadata()));
+    }
+    return DataTypes.createStructType(fields);
   }
 
   /**
@@ -101,5 +219,19 @@ public final class CatalogEntries {
         .keySet()
         .removeIf(name -> TableProperties.hudiKey(name).filter(definition::contains).isPresent());
     return properties;
+  }
+
+  /** Whether a property of an entry is bookkeeping, and not something that a user set. */
+  public static boolean isInternal(String property) {
+    return Arrays.asList(
+            "path",
+            "provider",
+            "transient_lastDdlTime",
+            "serialization.format",
+            "last_modified_by",
+            "last_modified_time",
+            HivePartitions.SYNCED,
+            HivePartitions.SYNCED_COMPLETION)
+        .contains(property);
   }
 }

@@ -1,12 +1,14 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.session.Sessions;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.connector.catalog.CatalogExtension;
@@ -40,12 +42,13 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   }
 
   /** Becomes the session's catalog, or slips in beneath the one that the user has set. */
-  public static void install(SparkSession session) {
+  public static synchronized void install(SparkSession session) {
     setAsDefault(session);
     CatalogPlugin outer =
         session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
     if (EXTENDED.add(outer)) {
       SaveAsTableGuard.install(session);
+      ExtensionOrder.check(session);
       if (outer instanceof CatalogExtension && !(outer instanceof HudiSqlCatalog)) {
         HudiSqlCatalog inner = new HudiSqlCatalog();
         inner.setDelegateCatalog(new V2SessionCatalog(session.sessionState().catalog()));
@@ -56,8 +59,11 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
 
   @Override
   public Table loadTable(Identifier name) throws NoSuchTableException {
-    Table table = super.loadTable(name);
     SparkSession session = SparkSession.active();
+    if (isPath(name)) {
+      return HudiTables.atPath(session, name.name());
+    }
+    Table table = super.loadTable(name);
     return entryOf(table)
         .filter(entry -> HudiTables.isOursToRead(entry))
         .<Table>map(entry -> HudiTables.load(session, entry))
@@ -69,9 +75,14 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   public Table alterTable(Identifier name, TableChange... changes) throws NoSuchTableException {
     if (entryOf(super.loadTable(name)).isPresent()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "run this ALTER TABLE", name, "it is not implemented");
+          "alter only the catalog's entry", name, "use ALTER TABLE");
     }
     return super.alterTable(name, changes);
+  }
+
+  private static boolean isPath(Identifier name) {
+    return name.namespace().length == 1
+        && HudiTables.isPath(new TableIdentifier(name.name(), Scala.option(name.namespace()[0])));
   }
 
   private static Optional<CatalogTable> entryOf(Table table) {

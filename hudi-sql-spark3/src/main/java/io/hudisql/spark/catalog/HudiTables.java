@@ -1,5 +1,6 @@
 package io.hudisql.spark.catalog;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.Scala;
@@ -7,6 +8,7 @@ import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -33,8 +35,33 @@ public final class HudiTables {
 
   /** False for a read-optimized alias, which Hudi's reader serves. */
   public static boolean isOursToRead(CatalogTable entry) {
-    return isHudi(entry)
-        && !"true".equalsIgnoreCase(settingsOf(entry).get("hoodie.query.as.ro.table"));
+    return isHudi(entry) && !isReadOptimized(entry);
+  }
+
+  static boolean isReadOptimized(CatalogTable entry) {
+    return "true".equalsIgnoreCase(settingsOf(entry).get(Aliases.READ_OPTIMIZED));
+  }
+
+  /** Whether the name is {@code hudi.`path`}. No table of the catalog has a slash in its name. */
+  public static boolean isPath(TableIdentifier name) {
+    return Scala.optional(name.database()).filter(HudiTables::isHudi).isPresent()
+        && name.table().contains("/");
+  }
+
+  public static HudiTable atPath(SparkSession session, String path) {
+    return SparkErrors.whileAnalysing(
+        () -> {
+          if (!Sessions.conf(session).runSQLonFile()) {
+            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "use a path as a name", path, "spark.sql.runSQLOnFiles is off");
+          }
+          return new HudiTable(
+              session,
+              Sessions.handle(
+                      session, "hudi.`" + path + "`", new Path(path), Collections.emptyMap())
+                  .latest(),
+              null);
+        });
   }
 
   /** The entry's Hudi settings. TBLPROPERTIES win over OPTIONS. */
@@ -62,7 +89,7 @@ public final class HudiTables {
         session, displayName(entry.identifier()), new Path(entry.location()), settingsOf(entry));
   }
 
-  static HudiTable load(SparkSession session, CatalogTable entry) {
+  public static HudiTable load(SparkSession session, CatalogTable entry) {
     return SparkErrors.whileAnalysing(
         () -> new HudiTable(session, handle(session, entry).latest(), entry));
   }

@@ -75,7 +75,7 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
             .equalsIgnoreCase(HudiTables.displayName(name))) {
       return false;
     }
-    CatalogEntries.restore(session, entry);
+    CatalogEntries.add(session, entry);
     String format = wanted.provider().get();
     boolean elsewhere =
         Scala.optional(wanted.storage().locationUri())

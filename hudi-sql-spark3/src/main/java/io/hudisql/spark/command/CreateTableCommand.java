@@ -7,14 +7,16 @@ import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.ClaimedFolder;
-import io.hudisql.core.table.NewTable;
 import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.LeafCommandNode;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.ddl.EntryStatements;
+import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
@@ -25,23 +27,35 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.StructType;
 
-/** CREATE TABLE and CTAS. The catalog learns of the table last, when it is whole. */
+/**
+ * CREATE and REPLACE TABLE, with a query or without. The catalog learns of a table last, when it is
+ * whole.
+ */
 public final class CreateTableCommand extends LeafCommandNode implements Explainable {
   private final TableRequest request;
-  private final boolean ifNotExists;
+  private final WhenExists whenExists;
+  private final boolean rebuilds;
 
-  public CreateTableCommand(TableRequest request, boolean ifNotExists) {
+  /**
+   * @param rebuilds whether the rows that a dropped table of this name left at the location go
+   */
+  public CreateTableCommand(TableRequest request, WhenExists whenExists, boolean rebuilds) {
     super(request.displayName(), new StructType());
     this.request = request;
-    this.ifNotExists = ifNotExists;
+    this.whenExists = whenExists;
+    this.rebuilds = rebuilds || (whenExists.replaces() && !request.columns().isEmpty());
   }
 
   @Override
@@ -52,74 +66,102 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
     SessionCatalog catalog = session.sessionState().catalog();
-    if (isDoneAlready(catalog)) {
+    boolean exists =
+        request.isByPath()
+            ? handle(session, request.location()).exists()
+            : catalog.tableExists(request.name());
+    if (exists && whenExists == WhenExists.SKIP) {
       return Collections.emptyList();
     }
+    if (exists && whenExists == WhenExists.FAIL) {
+      throw SparkErrors.unchecked(
+          QueryCompilationErrors.tableAlreadyExistsError(request.description().identifier()));
+    }
+    if (!exists && whenExists == WhenExists.MUST_REPLACE) {
+      throw SparkErrors.unchecked(
+          new NoSuchTableException(request.name().database().get(), request.name().table()));
+    }
     request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
-    catalog.getDatabaseMetadata(request.name().database().get());
-    TableHandle handle =
-        Sessions.handle(session, request.displayName(), request.location(), Collections.emptyMap());
-    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
-    if (claimed.isPresent()) {
-      create(session, handle, claimed.get());
-    } else if (isDoneAlready(catalog)) {
-      return Collections.emptyList();
-    } else if (request.query().isPresent()) {
-      rebuild(session, handle);
+    if (!exists) {
+      create(session);
+    } else if (request.isByPath()) {
+      replaceInPlace(session, handle(session, request.location()));
     } else {
-      register(session, handle);
+      replace(session, HudiTables.entry(session, request.name()));
     }
     return Collections.emptyList();
   }
 
-  private boolean isDoneAlready(SessionCatalog catalog) {
-    boolean exists = catalog.tableExists(request.name());
-    if (exists && !ifNotExists) {
-      throw SparkErrors.unchecked(QueryCompilationErrors.tableAlreadyExistsError(request.name()));
-    }
-    return exists;
+  private TableHandle handle(SparkSession session, Path location) throws IOException {
+    return Sessions.handle(session, request.displayName(), location, request.credentials());
   }
 
-  private void create(SparkSession session, TableHandle handle, ClaimedFolder claimed)
-      throws IOException {
-    try (ClaimedFolder folder = claimed) {
-      NewTable table = request.newTable();
-      table.create(
-          handle.conf(),
-          handle.location(),
-          request.name().database().get(),
-          request.name().table());
-      Transactions first = StatementRun.transactions(session, handle);
-      new MetadataTable(handle.latest(), first.engine()).initialize();
-      if (request.query().isPresent()) {
-        Target target =
-            new Target(HudiTables.relation(new HudiTable(session, handle.latest(), null)));
-        LogicalPlan rows =
-            new InsertedRows(session, target)
-                .align(
-                    request.query().get(), Collections.emptyList(), false, Collections.emptyMap());
-        new StatementRun(
-                session,
-                Inserts.append("CREATE TABLE AS SELECT", target, rows),
-                new StatementMetrics())
-            .commit();
+  private void create(SparkSession session) throws IOException {
+    session.sessionState().catalog().getDatabaseMetadata(request.name().database().get());
+    TableHandle handle = handle(session, request.location());
+    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
+    if (!claimed.isPresent()) {
+      if (request.isByPath() || session.sessionState().catalog().tableExists(request.name())) {
+        // Another statement has created it meanwhile.
+        execute(session);
+        return;
       }
-      CatalogEntries.create(session, request.description(), handle.latest());
+      if (rebuilds) {
+        rebuild(session, handle);
+      } else {
+        register(session, handle);
+      }
+      CatalogEntries.complete(
+          session,
+          CatalogEntries.create(session, request.description(), handle.latest()),
+          handle.latest());
+      return;
+    }
+    try (ClaimedFolder folder = claimed.get()) {
+      build(session, handle);
+      Snapshot built = handle.latest();
+      CatalogTable entry =
+          request.isByPath() ? null : CatalogEntries.create(session, request.description(), built);
       folder.keep();
+      if (entry != null) {
+        CatalogEntries.complete(session, entry, built);
+      }
+    }
+  }
+
+  private void build(SparkSession session, TableHandle handle) throws IOException {
+    request
+        .newTable()
+        .create(
+            handle.conf(),
+            handle.location(),
+            request.name().database().get(),
+            request.name().table());
+    Transactions first = StatementRun.transactions(session, handle);
+    new MetadataTable(handle.latest(), first.engine()).initialize();
+    if (request.query().isPresent()) {
+      Target target =
+          new Target(HudiTables.relation(new HudiTable(session, handle.latest(), null)));
+      LogicalPlan rows =
+          new InsertedRows(session, target)
+              .align(request.query().get(), Collections.emptyList(), false, Collections.emptyMap());
+      new StatementRun(
+              session,
+              Inserts.append("CREATE TABLE AS SELECT", target, rows),
+              new StatementMetrics())
+          .commit();
     }
   }
 
   /** dbt drops a table and builds it again at its location, where the old rows still are. */
   private void rebuild(SparkSession session, TableHandle handle) throws IOException {
-    TableDefinition table = handle.latest().definition();
-    String owner = table.config().getDatabaseName() + "." + table.config().getTableName();
+    HoodieTableConfig table = handle.latest().definition().config();
+    String owner = table.getDatabaseName() + "." + table.getTableName();
     if (!owner.equalsIgnoreCase(request.displayName())) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           request.displayName(), handle.location(), "it holds the Hudi table " + owner);
     }
-    request.checkAgreesWith(table, true);
-    ReplaceRowsCommand.replace(session, request, handle);
-    CatalogEntries.create(session, request.description(), handle.latest());
+    replaceInPlace(session, handle);
   }
 
   private void register(SparkSession session, TableHandle handle) throws IOException {
@@ -130,7 +172,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           "it holds a Hudi table. To register that one, give its LOCATION");
     }
     Snapshot snapshot = handle.latest();
-    request.checkAgreesWith(snapshot.definition(), false);
+    request.checkAgreesWith(snapshot.definition());
     request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));
     Settings.of(request.settings(), Collections.emptyMap()).validate();
     SettingsUpdate.declare(
@@ -139,6 +181,67 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
         () ->
             StatementRun.transactions(
                 session, handle.inSession(handle.conf(), request.settings())));
-    CatalogEntries.create(session, request.description(), handle.latest());
+  }
+
+  private void replace(SparkSession session, CatalogTable entry) throws IOException {
+    if (!HudiTables.isHudi(entry) || Aliases.isAlias(entry)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "replace a view, an alias or a table of another format",
+          request.displayName(),
+          "drop that first");
+    }
+    TableHandle stored = HudiTables.handle(session, entry);
+    if (request.description().storage().locationUri().isDefined()
+        && !handle(session, request.location()).location().equals(stored.location())) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "change the LOCATION by REPLACE",
+          request.displayName(),
+          "it is at " + stored.location() + ". Drop it first");
+    }
+    HudiTable old = HudiTables.load(session, entry);
+    if (entry.tableType().equals(CatalogTableType.MANAGED())
+        && request.differenceFrom(old.tableSchema().definition(), true).isPresent()) {
+      swap(session, old, entry);
+      return;
+    }
+    replaceInPlace(session, stored);
+    TableCaches.forget(session, old);
+    CatalogSync.afterChange(session, old, current -> request.replacing(current));
+  }
+
+  private void replaceInPlace(SparkSession session, TableHandle handle) throws IOException {
+    request.newTable();
+    request
+        .differenceFrom(handle.latest().definition(), true)
+        .ifPresent(
+            difference -> {
+              throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                  "replace the rows at its explicit location",
+                  request.displayName(),
+                  difference
+                      + ", and one commit cannot change that. Use another location, or DROP TABLE ... PURGE first");
+            });
+    ReplaceRowsCommand.replace(session, request, handle, false);
+  }
+
+  /** Builds the new table beside the old one, which stays whole until that has succeeded. */
+  private void swap(SparkSession session, HudiTable old, CatalogTable entry) throws IOException {
+    FolderSwap folders = new FolderSwap(new Path(old.location()), Sessions.hadoopConf(session));
+    TableHandle beside = handle(session, folders.replacement());
+    try (ClaimedFolder folder = ClaimedFolder.claim(beside).get()) {
+      build(session, beside);
+      folder.keep();
+    }
+    TableCaches.forget(session, old);
+    folders.swap(
+        () -> {
+          new EntryStatements(session, entry).dropAliases();
+          session.sessionState().catalog().dropTable(entry.identifier(), true, false);
+        },
+        () -> CatalogEntries.add(session, entry));
+    Snapshot built = handle(session, new Path(old.location())).latest();
+    CatalogTable created = CatalogEntries.create(session, request.description(), built);
+    folders.deleteOld();
+    CatalogEntries.complete(session, created, built);
   }
 }

@@ -12,6 +12,7 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.plan.ChangePlanner;
 import io.hudisql.spark.scan.HudiTable;
@@ -112,6 +113,7 @@ public final class StatementRun {
       compact(compaction, Objects.requireNonNull(last));
       metrics.show(session.sparkContext());
       TableCaches.refresh(session, statement.target().relation());
+      CatalogSync.afterCommit(session, table);
       return counts;
     } catch (Exception | FSError failure) {
       throw SparkErrors.unchecked(outcome(failure));
@@ -193,7 +195,9 @@ public final class StatementRun {
   /** The failure as the user should see it: saying whether the table has changed. */
   private Throwable outcome(Throwable failure) {
     Optional<String> version = last == null ? Optional.empty() : last.version();
-    if (version.isPresent()) {
+    if (version.isPresent()
+        && !(failure instanceof HudiSqlException
+            && ((HudiSqlException) failure).errorClass() == ErrorClass.HUDI_CATALOG_BEHIND)) {
       return ErrorClass.HUDI_COMMITTED_WITH_ERROR
           .with(table.name(), version.get(), failure.toString())
           .causedBy(failure);

@@ -1,8 +1,10 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
@@ -20,6 +22,19 @@ public final class TableCaches {
       cache.recacheByPlan(session, plain);
       cache.recacheByPlan(session, plain.withMetadataColumns());
       cache.recacheByPath(session, table.location());
+    }
+  }
+
+  /** Uncaches what was computed under columns that the table no longer has. */
+  public static void forget(SparkSession session, HudiTable before) {
+    CacheManager cache = session.sharedState().cacheManager();
+    if (!cache.isEmpty()) {
+      cache.uncacheQuery(
+          session,
+          Scala.<LogicalPlan, Object>function(
+              node -> HudiTable.of(node).filter(before::equals).isPresent()),
+          true,
+          false);
     }
   }
 }

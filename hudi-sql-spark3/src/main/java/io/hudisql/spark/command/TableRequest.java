@@ -1,20 +1,23 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.NewTable;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.ddl.CheckConstraints;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +26,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieTableType;
@@ -51,11 +56,22 @@ public final class TableRequest {
   private final StructType columns;
   private final Map<String, String> settings;
   private final List<String> partitionColumns;
+  private final Map<String, String> constraints = new TreeMap<>();
 
   public TableRequest(SparkSession session, CatalogTable description, @Nullable LogicalPlan query) {
     this.session = session;
-    this.description = description;
-    this.name = session.sessionState().catalog().qualifyIdentifier(description.identifier());
+    Map<String, String> properties = Scala.map(description.properties());
+    Map<String, String> options = Scala.map(description.storage().properties());
+    takeConstraints(options);
+    takeConstraints(properties);
+    this.description = CatalogTables.withProperties(description, properties, options);
+    SessionCatalog catalog = session.sessionState().catalog();
+    this.name =
+        isByPath()
+            ? new TableIdentifier(
+                new Path(description.identifier().table()).getName().replaceAll("\\W", "_"),
+                Scala.option(catalog.getCurrentDatabase()))
+            : catalog.qualifyIdentifier(description.identifier());
     this.query = query;
     columns = query == null ? declaredColumns(description.schema()) : columnsOf(query);
     settings = HudiTables.settingsOf(description);
@@ -65,6 +81,68 @@ public final class TableRequest {
           .forEach(field -> partitionColumns.add(field.split(":", -1)[0]));
     }
     Scala.optional(description.bucketSpec()).ifPresent(this::declareBuckets);
+    if (isByPath()) {
+      checkNeedsNoEntry();
+    }
+  }
+
+  private void takeConstraints(Map<String, String> properties) {
+    properties.forEach(
+        (key, value) -> {
+          if (key.matches(Pattern.quote(Declarations.CONSTRAINT) + ".+")) {
+            constraints.put(key.toLowerCase(Locale.ROOT), value);
+          } else if (key.startsWith("hudi-sql.") || key.startsWith("spark.sql.")) {
+            throw ErrorClass.HUDI_INVALID_PROPERTY.with(key, value, "that name is reserved");
+          }
+        });
+    properties.keySet().removeIf(key -> key.startsWith(Declarations.CONSTRAINT));
+  }
+
+  private void checkNeedsNoEntry() {
+    Set<String> names = Scala.map(description.properties()).keySet();
+    if (description.comment().isDefined()
+        || description.storage().locationUri().isDefined()
+        || Stream.concat(
+                names.stream(), Scala.map(description.storage().properties()).keySet().stream())
+            .anyMatch(key -> !TableProperties.hudiKey(key).isPresent())) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "keep a COMMENT, a LOCATION or properties other than Hudi's",
+          displayName(),
+          "only a catalog can hold them, so give the table a name");
+    }
+  }
+
+  /** Whether the table is named as {@code hudi.`path`}, and so gets no entry. */
+  boolean isByPath() {
+    return HudiTables.isPath(description.identifier());
+  }
+
+  /** The columns and constraints, checked against each other. */
+  Map<String, String> declarations() {
+    constraints.forEach(
+        (key, sql) ->
+            CheckConstraints.check(
+                displayName(), columns, key.substring(Declarations.CONSTRAINT.length()), sql));
+    Map<String, String> declarations = new TreeMap<>(constraints);
+    declarations.put(StoredSettings.COLUMNS, columns.json());
+    return declarations;
+  }
+
+  /** The settings that the table will need but not store. */
+  Map<String, String> credentials() {
+    Map<String, String> credentials = new TreeMap<>(settings);
+    credentials.keySet().removeIf(key -> !StoredSettings.isCredential(key));
+    return credentials;
+  }
+
+  /** The entry of the table that is being replaced, with this request's properties and comment. */
+  CatalogTable replacing(CatalogTable entry) {
+    return CatalogTables.withComment(
+        CatalogTables.withProperties(
+            entry,
+            Scala.map(description.properties()),
+            Scala.map(description.storage().properties())),
+        Scala.optional(description.comment()).orElse(null));
   }
 
   /** SHOW CREATE TABLE of older Hudi releases lists the meta columns. */
@@ -118,7 +196,9 @@ public final class TableRequest {
   }
 
   public String displayName() {
-    return HudiTables.displayName(name);
+    return isByPath()
+        ? "hudi.`" + description.identifier().table() + "`"
+        : HudiTables.displayName(name);
   }
 
   public CatalogTable description() {
@@ -139,6 +219,9 @@ public final class TableRequest {
   }
 
   public Path location() {
+    if (isByPath()) {
+      return new Path(description.identifier().table());
+    }
     SessionCatalog catalog = session.sessionState().catalog();
     return new Path(
         Scala.optional(description.storage().locationUri())
@@ -179,17 +262,14 @@ public final class TableRequest {
           all.getOrDefault(Settings.BUCKET_FIELDS, ""),
           "buckets are chosen by columns of the primaryKey");
     }
-    all.put(StoredSettings.COLUMNS, columns.json());
+    all.putAll(declarations());
     return new NewTable(
         schema, resolve("PARTITIONED BY", partitionColumns, Partitioning::canHold), all);
   }
 
   /** The names as the columns spell them. */
   private List<String> resolve(String property, List<String> names, Predicate<DataType> allowed) {
-    String shown =
-        property.equals(TableProperties.PRIMARY_KEY)
-            ? "primaryKey"
-            : property.equals(TableProperties.ORDERING_FIELDS) ? "orderingFields" : property;
+    String shown = shown(property);
     List<String> resolved = new ArrayList<>();
     for (String given : names) {
       FieldPath field =
@@ -214,47 +294,52 @@ public final class TableRequest {
     return resolved;
   }
 
+  /** Fails if the request asks for another key, partitioning or type than the table has. */
+  public void checkAgreesWith(TableDefinition table) {
+    differenceFrom(table, false).ifPresent(this::mismatch);
+  }
+
   /**
-   * Fails if the request asks for another key, partitioning or type than the table has.
+   * The first thing that the request asks for and the table cannot become.
    *
    * @param complete whether what the request leaves out counts as asking for none
    */
-  public void checkAgreesWith(TableDefinition table, boolean complete) {
-    Map<String, List<String>> actual = new LinkedHashMap<>();
-    actual.put(TableProperties.PRIMARY_KEY, table.keyFields());
-    actual.put(TableProperties.ORDERING_FIELDS, table.orderingFields());
-    actual.forEach(
-        (key, fields) -> {
-          if (complete || settings.containsKey(key)) {
-            agree(
-                key.equals(TableProperties.PRIMARY_KEY) ? "primaryKey" : "orderingFields",
-                TableProperties.columnList(settings.getOrDefault(key, "")),
-                fields);
-          }
-        });
+  Optional<String> differenceFrom(TableDefinition table, boolean complete) {
+    Map<String, String> asked = new TreeMap<>(settings);
+    asked.remove(TableProperties.PARTITION_FIELDS);
+    if (complete) {
+      asked.putIfAbsent(TableProperties.PRIMARY_KEY, "");
+      asked.putIfAbsent(TableProperties.ORDERING_FIELDS, "");
+      asked.putIfAbsent(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name());
+      if (table.createdHere()) {
+        asked.putIfAbsent(
+            Settings.INDEX_TYPE, asked.containsKey(Settings.BUCKETS) ? "BUCKET" : "SIMPLE");
+      }
+    }
+    List<String> differences = new ArrayList<>();
     if (complete || !partitionColumns.isEmpty()) {
-      agree("partitioning", partitionColumns, table.partitionFields());
+      difference("partitioning", partitionColumns, table.partitionFields())
+          .ifPresent(differences::add);
     }
-    if (complete || settings.containsKey(TableProperties.TYPE)) {
-      agree(
-          "type",
-          settings.getOrDefault(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name()),
-          table.config().getTableType());
-    }
-    for (String key : Arrays.asList(Settings.INDEX_TYPE, Settings.BUCKETS)) {
-      table
-          .settings()
-          .text(key)
-          .filter(value -> settings.containsKey(key))
-          .ifPresent(value -> agree(key, settings.getOrDefault(key, ""), value));
-    }
+    asked.forEach(
+        (key, value) ->
+            (Settings.placesRows(key)
+                    ? table.settings().text(key)
+                    : FixedProperties.conflict(table, key, value))
+                .flatMap(actual -> difference(shown(key), "'" + value + "'", "'" + actual + "'"))
+                .ifPresent(differences::add));
+    return differences.stream().findFirst();
   }
 
-  /** Fails if the statement lists columns that are not the table's. */
+  /** Fails if the statement lists columns or constraints that are not the table's. */
   void checkColumns(TableSchema table) {
     if (!columns.isEmpty()) {
-      agree("columns", describe(columns), describe(table.columns()));
+      difference("columns", describe(columns), describe(table.columns())).ifPresent(this::mismatch);
     }
+    constraints.forEach(
+        (key, sql) ->
+            difference(key, sql.trim(), table.definition().settings().text(key).orElse("none"))
+                .ifPresent(this::mismatch));
   }
 
   private static Set<String> describe(StructType schema) {
@@ -267,10 +352,27 @@ public final class TableRequest {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private void agree(String what, Object asked, Object actual) {
-    if (!asked.toString().equalsIgnoreCase(actual.toString())) {
-      throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
-          displayName(), "the statement has " + what + " " + asked + ", the table " + actual);
+  private static Optional<String> difference(String what, Object asked, Object actual) {
+    return asked.toString().equalsIgnoreCase(actual.toString())
+        ? Optional.empty()
+        : Optional.of("the statement has " + what + " " + asked + ", the table " + actual);
+  }
+
+  private void mismatch(String difference) {
+    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(displayName(), difference);
+  }
+
+  /** A setting's name as users write it. */
+  private static String shown(String key) {
+    switch (key) {
+      case TableProperties.PRIMARY_KEY:
+        return "primaryKey";
+      case TableProperties.ORDERING_FIELDS:
+        return "orderingFields";
+      case TableProperties.TYPE:
+        return "type";
+      default:
+        return key;
     }
   }
 }

@@ -1,12 +1,16 @@
 package io.hudisql.spark.compat;
 
 import java.net.URI;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Builds entries of Spark's session catalog. */
 public final class CatalogTables {
@@ -50,6 +54,121 @@ public final class CatalogTables {
         table.schema(),
         Scala.list(table.partitionColumnNames()),
         Scala.map(table.properties()));
+  }
+
+  /** A table that is yet to be created: external if its storage has a location. */
+  public static CatalogTable describe(
+      TableIdentifier name,
+      String provider,
+      CatalogStorageFormat storage,
+      StructType schema,
+      List<String> partitionColumns,
+      Map<String, String> properties) {
+    return new CatalogTable(
+        name,
+        storage.locationUri().isDefined()
+            ? CatalogTableType.EXTERNAL()
+            : CatalogTableType.MANAGED(),
+        storage,
+        schema,
+        Scala.option(provider),
+        Scala.seq(partitionColumns),
+        Scala.none(),
+        "",
+        System.currentTimeMillis(),
+        -1,
+        org.apache.spark.package$.MODULE$.SPARK_VERSION(),
+        Scala.immutable(properties),
+        Scala.none(),
+        Scala.none(),
+        Scala.none(),
+        Scala.emptySeq(),
+        false,
+        true,
+        Scala.immutable(Collections.emptyMap()),
+        Scala.none());
+  }
+
+  public static CatalogTable withName(CatalogTable table, TableIdentifier name) {
+    return copy(table, name, table.storage(), table.properties(), table.comment());
+  }
+
+  public static CatalogTable withComment(CatalogTable table, @Nullable String comment) {
+    return copy(
+        table, table.identifier(), table.storage(), table.properties(), Scala.option(comment));
+  }
+
+  /** With other TBLPROPERTIES and OPTIONS. */
+  public static CatalogTable withProperties(
+      CatalogTable table, Map<String, String> properties, Map<String, String> options) {
+    return copy(
+        table,
+        table.identifier(),
+        withOptions(table.storage(), options),
+        Scala.immutable(properties),
+        table.comment());
+  }
+
+  private static CatalogTable copy(
+      CatalogTable table,
+      TableIdentifier name,
+      CatalogStorageFormat storage,
+      scala.collection.immutable.Map<String, String> properties,
+      scala.Option<String> comment) {
+    return new CatalogTable(
+        name,
+        table.tableType(),
+        storage,
+        table.schema(),
+        table.provider(),
+        table.partitionColumnNames(),
+        table.bucketSpec(),
+        table.owner(),
+        table.createTime(),
+        table.lastAccessTime(),
+        table.createVersion(),
+        properties,
+        table.stats(),
+        table.viewText(),
+        comment,
+        table.unsupportedFeatures(),
+        table.tracksPartitionsInCatalog(),
+        table.schemaPreservesCase(),
+        table.ignoredProperties(),
+        table.viewOriginalText());
+  }
+
+  public static CatalogTablePartition partition(
+      scala.collection.immutable.Map<String, String> spec, URI location) {
+    return new CatalogTablePartition(
+        spec,
+        storage(location, Collections.emptyMap()),
+        Scala.immutable(Collections.emptyMap()),
+        System.currentTimeMillis(),
+        -1,
+        Scala.none());
+  }
+
+  public static CatalogStorageFormat withOptions(
+      CatalogStorageFormat storage, Map<String, String> options) {
+    return new CatalogStorageFormat(
+        storage.locationUri(),
+        storage.inputFormat(),
+        storage.outputFormat(),
+        storage.serde(),
+        storage.compressed(),
+        Scala.immutable(options));
+  }
+
+  public static CatalogStorageFormat parquetStorage(
+      URI location, String inputFormat, Map<String, String> options) {
+    return new CatalogStorageFormat(
+        Scala.option(location),
+        Scala.option(inputFormat),
+        Scala.option("org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat"),
+        Scala.option("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"),
+        false,
+        Scala.immutable(options));
   }
 
   public static CatalogStorageFormat storage(URI location, Map<String, String> options) {

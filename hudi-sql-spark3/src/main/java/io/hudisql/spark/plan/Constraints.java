@@ -1,6 +1,7 @@
 package io.hudisql.spark.plan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -22,8 +24,6 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** A table's CHECK constraints. */
 public final class Constraints {
-  /** Followed by a constraint's name, the setting that holds its condition as SQL. */
-  public static final String PREFIX = "hudi-sql.constraint.";
 
   private Constraints() {}
 
@@ -35,8 +35,8 @@ public final class Constraints {
         .declarations()
         .forEach(
             (key, condition) -> {
-              if (key.startsWith(PREFIX)) {
-                constraints.put(key.substring(PREFIX.length()), condition);
+              if (key.startsWith(Declarations.CONSTRAINT)) {
+                constraints.put(key.substring(Declarations.CONSTRAINT.length()), condition);
               }
             });
     return constraints;
@@ -50,7 +50,7 @@ public final class Constraints {
             (name, sql) -> {
               Expression condition =
                   Exprs.rewrite(
-                      resolve(target, sql),
+                      resolve(target.columns(), sql),
                       part ->
                           part instanceof Attribute
                               ? row.get(indexOf(target, (Attribute) part))
@@ -65,11 +65,11 @@ public final class Constraints {
     return violations;
   }
 
-  /** A condition over the target's columns. */
-  public static Expression resolve(Target target, String sql) {
+  /** A condition over these columns. */
+  public static Expression resolve(List<AttributeReference> columns, String sql) {
     SparkSession session = SparkSession.active();
     LogicalPlan filter =
-        new Filter(org.apache.spark.sql.functions.expr(sql).expr(), Plans.empty(target.columns()));
+        new Filter(org.apache.spark.sql.functions.expr(sql).expr(), Plans.empty(columns));
     return ((Filter) Plans.prepare(session, filter).analyzed()).condition();
   }
 

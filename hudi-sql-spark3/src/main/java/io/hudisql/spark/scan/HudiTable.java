@@ -1,5 +1,6 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.schema.TableSchema;
@@ -96,6 +97,11 @@ public final class HudiTable implements SupportsRead, SupportsMetadataColumns {
   }
 
   void moveTo(Snapshot latest) {
+    if (!schema.canRead(latest.definition())) {
+      throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+          name(),
+          "a column was dropped, renamed or given another type after the query was analysed");
+    }
     snapshot = latest;
   }
 

@@ -7,6 +7,7 @@ import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +16,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -103,6 +106,34 @@ public final class TableSchema implements Serializable {
         definition.schema().getFields().stream()
             .map(field -> columns.apply(field.name()))
             .toArray(StructField[]::new));
+  }
+
+  /** Whether these columns still mean the same in a later state of the table. */
+  public boolean canRead(TableDefinition later) {
+    if (definition.hasColumnsOf(later)) {
+      return true;
+    }
+    StructType now = new TableSchema(later, Collections.emptyList()).columns();
+    return later.history().continues(definition.history())
+        && isWithin(StorableTypes.stored(columns), StorableTypes.stored(now));
+  }
+
+  private static boolean isWithin(DataType earlier, DataType now) {
+    if (earlier instanceof StructType && now instanceof StructType) {
+      return Arrays.stream(((StructType) earlier).fields())
+          .allMatch(
+              field -> {
+                int index = FieldPath.indexOf((StructType) now, field.name());
+                return index >= 0
+                    && isWithin(field.dataType(), ((StructType) now).fields()[index].dataType());
+              });
+    }
+    if (earlier instanceof ArrayType && now instanceof ArrayType) {
+      return isWithin(((ArrayType) earlier).elementType(), ((ArrayType) now).elementType());
+    }
+    return earlier instanceof MapType && now instanceof MapType
+        ? isWithin(((MapType) earlier).valueType(), ((MapType) now).valueType())
+        : earlier.equals(now);
   }
 
   public List<FieldPath> keys() {

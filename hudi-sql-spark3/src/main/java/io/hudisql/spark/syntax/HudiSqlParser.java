@@ -4,6 +4,7 @@ import io.hudisql.parser.Position;
 import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
+import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.compat.Parsing;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -20,14 +21,16 @@ import scala.collection.Seq;
 
 /** Parses the statements that Spark lacks, and hands all else to the next parser. */
 public final class HudiSqlParser implements ParserInterface {
+  private final SparkSession session;
   private final ParserInterface next;
   private final Ownership ownership;
   private final ParsedPlans parsedPlans;
 
   private HudiSqlParser(SparkSession session, ParserInterface next) {
+    this.session = session;
     this.next = next;
     this.ownership = new Ownership(session);
-    this.parsedPlans = new ParsedPlans();
+    this.parsedPlans = new ParsedPlans(session);
   }
 
   public static Function2<SparkSession, ParserInterface, ParserInterface> builder() {
@@ -36,6 +39,7 @@ public final class HudiSqlParser implements ParserInterface {
 
   @Override
   public LogicalPlan parsePlan(String written) throws ParseException {
+    HudiSqlCatalog.install(session);
     String sql = Parsing.substituteVariables(written);
     Optional<Statement> ours;
     try {
@@ -92,6 +96,8 @@ public final class HudiSqlParser implements ParserInterface {
 
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
+    // The DataFrame API comes here before Spark looks the table up.
+    HudiSqlCatalog.install(session);
     return next.parseMultipartIdentifier(sql);
   }
 

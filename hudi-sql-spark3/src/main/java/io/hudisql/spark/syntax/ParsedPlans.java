@@ -1,8 +1,10 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
@@ -10,6 +12,10 @@ import org.apache.spark.sql.execution.command.ExplainCommand;
 final class ParsedPlans {
   /** Each rule gets a whole statement or query, in this order. */
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
+
+  ParsedPlans(SparkSession session) {
+    rules.add(plan -> WhenExists.markReplace(session, plan));
+  }
 
   LogicalPlan rewrite(LogicalPlan parsed) {
     if (parsed instanceof ExplainCommand) {

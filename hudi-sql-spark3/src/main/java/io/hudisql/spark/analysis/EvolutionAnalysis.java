@@ -1,0 +1,54 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.ddl.MergeEvolution;
+import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.syntax.EvolvingTarget;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** MERGE WITH SCHEMA EVOLUTION: a plain MERGE into the table with the columns that it will have. */
+final class EvolutionAnalysis implements StatementRule {
+  private final SparkSession session;
+
+  EvolutionAnalysis(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (!(node instanceof MergeIntoTable)
+        || !(((MergeIntoTable) node).targetTable() instanceof EvolvingTarget)) {
+      return Optional.empty();
+    }
+    MergeIntoTable merge = (MergeIntoTable) node;
+    LogicalPlan named = ((EvolvingTarget) merge.targetTable()).child();
+    if (!named.resolved() || !merge.sourceTable().resolved()) {
+      return Optional.empty();
+    }
+    Target stored =
+        StatementRule.targetOf(named)
+            .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with("MERGE WITH SCHEMA EVOLUTION"));
+    List<String> qualifier = Scala.list(named.output().head().qualifier());
+    DataSourceV2Relation evolved =
+        HudiTables.relation(MergeEvolution.evolve(session, stored.table(), merge, qualifier));
+    LogicalPlan target =
+        named instanceof SubqueryAlias
+            ? new SubqueryAlias(((SubqueryAlias) named).identifier(), evolved)
+            : evolved;
+    MergeIntoTable plain =
+        (MergeIntoTable)
+            merge.withNewChildren(Scala.seq(Arrays.asList(target, merge.sourceTable())));
+    return Optional.of(
+        new MergeScopes(session.sessionState().analyzer(), plain, new Target(evolved).columns())
+            .withStarsOverSource());
+  }
+}

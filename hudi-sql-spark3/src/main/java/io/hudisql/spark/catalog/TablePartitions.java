@@ -1,0 +1,65 @@
+package io.hudisql.spark.catalog;
+
+import io.hudisql.core.keys.PartitionPaths;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+
+/** The partitions that a table has now. Hudi goes on listing one whose files were all replaced. */
+public final class TablePartitions {
+  public static final String DROP = "DROP PARTITION";
+
+  private final Snapshot snapshot;
+  private final PartitionPaths paths;
+
+  public TablePartitions(Snapshot snapshot) {
+    this.snapshot = snapshot;
+    this.paths = new PartitionPaths(snapshot.definition());
+  }
+
+  public Set<String> all() {
+    return among(snapshot.partitions());
+  }
+
+  public Set<String> among(Collection<String> candidates) {
+    Set<String> live =
+        snapshot.slices(candidates).stream()
+            .map(Slice::partition)
+            .collect(Collectors.toCollection(TreeSet::new));
+    if (snapshot.definition().hasRowIndex()) {
+      live.removeAll(emptiedByDrop());
+    }
+    return live;
+  }
+
+  /** Under a row index a dropped partition keeps its file groups, with no rows. */
+  private Set<String> emptiedByDrop() {
+    Set<String> dropped = new HashSet<>();
+    for (HoodieInstant instant : snapshot.commits().getInstants()) {
+      HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), instant);
+      if (DROP.equals(commit.getMetadata(Commits.OPERATION))) {
+        dropped.addAll(Commits.touchedPartitions(commit));
+      } else {
+        dropped.removeAll(Commits.touchedPartitions(commit));
+      }
+    }
+    return dropped;
+  }
+
+  /** The text of each partition value in a path, as Spark and Hive spell NULL. */
+  public List<String> values(String path) {
+    return paths.decode(path).orElseGet(() -> Arrays.asList(path.split("/", -1))).stream()
+        .map(value -> value == null ? ExternalCatalogUtils.DEFAULT_PARTITION_NAME() : value)
+        .collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,77 @@
+package io.hudisql.spark.compat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
+import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+
+/** Rebuilds parsed CREATE and REPLACE statements. */
+public final class CreatePlans {
+  private CreatePlans() {}
+
+  /**
+   * A REPLACE as the CREATE of the same table; any other plan as it is.
+   *
+   * @param wanted tests the table's name and provider
+   * @param marks the properties to add, given whether the statement has OR REPLACE
+   */
+  public static LogicalPlan replaceAsCreate(
+      LogicalPlan plan,
+      BiPredicate<List<String>, String> wanted,
+      Function<Boolean, Map<String, String>> marks) {
+    if (plan instanceof ReplaceTable) {
+      ReplaceTable replace = (ReplaceTable) plan;
+      if (isWanted(replace.name(), replace.tableSpec(), wanted)) {
+        return new org.apache.spark.sql.catalyst.plans.logical.CreateTable(
+            replace.name(),
+            replace.tableSchema(),
+            replace.partitioning(),
+            marked(replace.tableSpec(), marks.apply(replace.orCreate())),
+            false);
+      }
+    }
+    if (plan instanceof ReplaceTableAsSelect) {
+      ReplaceTableAsSelect replace = (ReplaceTableAsSelect) plan;
+      if (isWanted(replace.name(), replace.tableSpec(), wanted)) {
+        return new CreateTableAsSelect(
+            replace.name(),
+            replace.partitioning(),
+            replace.query(),
+            marked(replace.tableSpec(), marks.apply(replace.orCreate())),
+            replace.writeOptions(),
+            false,
+            false);
+      }
+    }
+    return plan;
+  }
+
+  private static boolean isWanted(
+      LogicalPlan name, TableSpecBase spec, BiPredicate<List<String>, String> wanted) {
+    return name instanceof UnresolvedIdentifier
+        && spec instanceof UnresolvedTableSpec
+        && spec.provider().isDefined()
+        && wanted.test(
+            Scala.list(((UnresolvedIdentifier) name).nameParts()), spec.provider().get());
+  }
+
+  private static TableSpecBase marked(TableSpecBase spec, Map<String, String> marks) {
+    Map<String, String> properties = Scala.map(spec.properties());
+    properties.putAll(marks);
+    return new UnresolvedTableSpec(
+        Scala.immutable(properties),
+        spec.provider(),
+        ((UnresolvedTableSpec) spec).optionExpression(),
+        spec.location(),
+        spec.comment(),
+        spec.serde(),
+        spec.external());
+  }
+}

@@ -1,0 +1,249 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.schema.ColumnHistory;
+import io.hudisql.core.schema.Lineage;
+import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.statement.Assignments;
+import io.hudisql.spark.statement.Clause;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.write.ChangeWriter;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StructType;
+
+/** A change of a table's columns, checked and ready to commit. It rewrites no file by itself. */
+public final class ColumnChange {
+  private final HudiTable table;
+  private final TableDefinition before;
+  private final StructType columns;
+  private final ColumnDifferences differences;
+  private final TableDefinition after;
+
+  ColumnChange(HudiTable table, StructType columns, Lineage lineage) {
+    this.table = table;
+    this.columns = columns;
+    before = table.tableSchema().definition();
+    differences =
+        new ColumnDifferences(table.name(), table.tableSchema().columns(), columns, lineage);
+    checkRoles();
+    String schema = EvolvedAvro.of(before, columns, lineage, differences.retyped());
+    ColumnHistory history =
+        outdatesFiles() ? before.history().started(before.schema()) : before.history();
+    after =
+        before.withSchema(
+            schema,
+            history.changedTo(HoodieSchema.parse(schema), lineage),
+            before
+                .settings()
+                .with(Collections.singletonMap(StoredSettings.COLUMNS, columns.json())));
+    CheckConstraints.checkStillHold(after, columns);
+  }
+
+  /** For ADD, ALTER, RENAME and DROP COLUMN. */
+  public static ColumnChange of(HudiTable table, List<TableChange> changes) {
+    Map<String, String> renamed = new HashMap<>();
+    for (TableChange change : changes) {
+      if (change instanceof TableChange.RenameColumn) {
+        String[] path = ((TableChange.RenameColumn) change).fieldNames().clone();
+        String earlier = path[path.length - 1];
+        path[path.length - 1] = ((TableChange.RenameColumn) change).newName();
+        renamed.put(String.join(".", path), earlier);
+      }
+    }
+    return new ColumnChange(
+        table,
+        DeclaredColumns.changed(table.tableSchema().columns(), changes),
+        (path, name) -> Optional.of(renamed.getOrDefault(path, name)));
+  }
+
+  /** For REPLACE COLUMNS: a column keeps its values if the new list has its name. */
+  public static ColumnChange replacing(HudiTable table, List<TableChange> changes) {
+    List<TableChange> additions =
+        changes.stream()
+            .filter(TableChange.AddColumn.class::isInstance)
+            .collect(Collectors.toList());
+    return new ColumnChange(
+        table, DeclaredColumns.changed(new StructType(), additions), Lineage.BY_NAME);
+  }
+
+  /** The table as it will be. A statement on it commits the change with its rows. */
+  HudiTable changedTable(SparkSession session) {
+    return new HudiTable(session, table.snapshot().redefined(after), table.entry().orElse(null));
+  }
+
+  private boolean outdatesFiles() {
+    return !differences.gone().isEmpty() || !differences.retyped().isEmpty();
+  }
+
+  private void checkRoles() {
+    Map<String, String> roles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    table
+        .snapshot()
+        .metaClient()
+        .getIndexMetadata()
+        .ifPresent(
+            indexes ->
+                indexes
+                    .getIndexDefinitions()
+                    .forEach(
+                        (name, index) -> {
+                          if (before.indexes().contains(name)
+                              && name.matches("(secondary|expr)_index_.*")) {
+                            index
+                                .getSourceFields()
+                                .forEach(
+                                    field ->
+                                        roles.put(
+                                            field,
+                                            "the index " + name + " needs it. Drop that first"));
+                          }
+                        }));
+    before.partitionFields().forEach(field -> roles.put(field, "the table is partitioned by it"));
+    Set<String> fixedTypes = new HashSet<>(roles.keySet());
+    before.orderingFields().forEach(field -> roles.putIfAbsent(field, "it is an ordering field"));
+    before.keyFields().forEach(field -> roles.putIfAbsent(field, "it is part of the primary key"));
+    roles.forEach(
+        (field, role) -> {
+          if (differences.gone().stream()
+              .anyMatch(
+                  path -> (field + ".").regionMatches(true, 0, path + ".", 0, path.length() + 1))) {
+            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "drop or rename column " + field, table.name(), role);
+          }
+          // A wider integer is spelled and ordered as before.
+          if (differences.retyped().stream().anyMatch(field::equalsIgnoreCase)
+              && (fixedTypes.contains(field)
+                  || !(FieldPath.find(columns, field).get().type() instanceof LongType))) {
+            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "change the type of column " + field, table.name(), role);
+          }
+        });
+  }
+
+  public void commit(SparkSession session, String statement) throws IOException {
+    if (columns.equals(table.tableSchema().columns())) {
+      return;
+    }
+    Redefinition redefinition = new Redefinition(session, table, statement);
+    differences.required().forEach(path -> require(redefinition, path));
+    List<String> filled =
+        differences.added().stream()
+            .filter(
+                path ->
+                    !path.contains(".")
+                        && columns.apply(path).getCurrentDefaultValue().isDefined()
+                        && columns.apply(path).nullable())
+            .collect(Collectors.toList());
+    redefinition.holdingLock(
+        outdatesFiles() || !filled.isEmpty(),
+        () -> {
+          if (outdatesFiles()) {
+            prepareFiles(session, redefinition.transactions());
+          }
+          if (filled.isEmpty()) {
+            redefinition.commit(after);
+          } else {
+            redefinition.commit(fill(session, statement, filled));
+          }
+        });
+  }
+
+  private void require(Redefinition redefinition, String path) {
+    if (differences.added().contains(path)) {
+      redefinition.refusing(
+          row -> Exprs.TRUE,
+          () ->
+              ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                  "add " + path + " as NOT NULL",
+                  table.name(),
+                  "the table has rows. Add the column without it, then use ALTER COLUMN ... SET NOT NULL"));
+      return;
+    }
+    StructType stored = table.tableSchema().columns();
+    FieldPath field =
+        FieldPath.find(stored, path)
+            .orElseThrow(
+                () ->
+                    ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                        "make " + path + " NOT NULL",
+                        table.name(),
+                        "it is inside an array or map"));
+    Optional<FieldPath> parent =
+        field.isNested()
+            ? FieldPath.find(stored, path.substring(0, path.lastIndexOf('.')))
+            : Optional.empty();
+    redefinition.refusing(
+        row ->
+            Exprs.and(
+                parent.<Expression>map(struct -> new IsNotNull(struct.of(row))).orElse(Exprs.TRUE),
+                new IsNull(field.of(row))),
+        () ->
+            ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "make " + path + " NOT NULL", table.name(), "a row has NULL there"));
+  }
+
+  /** Hudi's readers know nothing of defaults, so the rows that are there get theirs written. */
+  private RowStatement fill(SparkSession session, String statement, List<String> names) {
+    Target target = new Target(HudiTables.relation(changedTable(session)));
+    List<Assignment> defaults =
+        target.columns().stream()
+            .filter(column -> names.contains(column.name()))
+            .map(column -> new Assignment(column, Assignments.defaultOf(column)))
+            .collect(Collectors.toList());
+    return new RowStatement(statement, target)
+        .withClauses(
+            Collections.singletonList(
+                new Clause(
+                    Clause.When.NOT_MATCHED_BY_SOURCE,
+                    Exprs.TRUE,
+                    Clause.Action.UPDATE,
+                    new Assignments(target).forUpdate(defaults))));
+  }
+
+  private void prepareFiles(SparkSession session, Transactions transactions) throws IOException {
+    HoodieTableMetaClient files = transactions.handle().open();
+    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
+    // A planned compaction names its files after an instant at which the old columns held.
+    for (String planned : new TreeSet<>(new PendingServices(files).compactions().values())) {
+      compaction.execute(planned);
+    }
+    // Hudi's readers can neither map a partial log record to other columns nor merge across types.
+    if (before.mergeOnRead() && (before.history().isEmpty() || !differences.retyped().isEmpty())) {
+      compaction.compact(partition -> true, slice -> true);
+    }
+    if (!differences.gone().isEmpty()
+        && !before.config().getBooleanOrDefault(FixedProperties.SCHEMA_ON_READ, false)) {
+      FixedProperties.store(
+          files, Collections.singletonMap(FixedProperties.SCHEMA_ON_READ, "true"));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.schema.Lineage;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.StorableTypes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.CharType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.VarcharType;
+
+/** What a new list of columns changes, by dotted path. It refuses what would lose a value. */
+final class ColumnDifferences {
+  private final String table;
+  private final Lineage lineage;
+  private final List<String> added = new ArrayList<>();
+  private final List<String> gone = new ArrayList<>();
+  private final List<String> retyped = new ArrayList<>();
+  private final List<String> required = new ArrayList<>();
+
+  ColumnDifferences(String table, StructType before, StructType after, Lineage lineage) {
+    this.table = table;
+    this.lineage = lineage;
+    compareFields(DeclaredColumns.asWritten(before), DeclaredColumns.asWritten(after), "");
+  }
+
+  List<String> added() {
+    return added;
+  }
+
+  /** The former paths of the fields that are dropped or renamed. */
+  List<String> gone() {
+    return gone;
+  }
+
+  /** The fields that files will hold as another type. */
+  List<String> retyped() {
+    return retyped;
+  }
+
+  /** The fields that become NOT NULL, new ones included. */
+  List<String> required() {
+    return required;
+  }
+
+  private void compareFields(StructType before, StructType after, String prefix) {
+    Arrays.stream(before.fieldNames())
+        .filter(name -> FieldPath.indexOf(after, name) < 0)
+        .forEach(name -> gone.add(prefix + name));
+    for (StructField field : after.fields()) {
+      String path = prefix + field.name();
+      int was =
+          lineage
+              .earlierName(path, field.name())
+              .map(name -> FieldPath.indexOf(before, name))
+              .orElse(-1);
+      if (was < 0) {
+        added.add(path);
+      } else {
+        compare(before.fields()[was].dataType(), field.dataType(), path);
+      }
+      if (!field.nullable() && (was < 0 || before.fields()[was].nullable())) {
+        required.add(path);
+      }
+      if (!prefix.isEmpty() && field.getCurrentDefaultValue().isDefined()) {
+        throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+            "give " + path + " a DEFAULT", table, "only a whole column can have one");
+      }
+    }
+  }
+
+  private void compare(DataType before, DataType after, String path) {
+    if (before instanceof StructType && after instanceof StructType) {
+      compareFields((StructType) before, (StructType) after, path + ".");
+    } else if (before instanceof ArrayType && after instanceof ArrayType) {
+      compare(
+          ((ArrayType) before).elementType(), ((ArrayType) after).elementType(), path + ".element");
+    } else if (before instanceof MapType && after instanceof MapType) {
+      compare(((MapType) before).keyType(), ((MapType) after).keyType(), path + ".key");
+      compare(((MapType) before).valueType(), ((MapType) after).valueType(), path + ".value");
+    } else if (!before.equals(after)) {
+      if (!widens(before, after)) {
+        throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+            "change column " + path + " from " + before.sql() + " to " + after.sql(),
+            table,
+            "stored values could change or be unreadable. Use CREATE OR REPLACE TABLE with a CAST");
+      }
+      if (!inFiles(before).equals(inFiles(after))) {
+        retyped.add(path);
+      }
+    }
+  }
+
+  private static DataType inFiles(DataType type) {
+    return StorableTypes.stored(CharVarcharUtils.replaceCharVarcharWithString(type));
+  }
+
+  /** The changes that keep every value and that Hudi's readers can follow. */
+  private static boolean widens(DataType from, DataType to) {
+    if (to instanceof StringType) {
+      return from instanceof NumericType
+          || from instanceof DateType
+          || inFiles(from) instanceof StringType;
+    }
+    if (to instanceof VarcharType) {
+      int length = ((VarcharType) to).length();
+      return (from instanceof VarcharType && ((VarcharType) from).length() <= length)
+          || (from instanceof CharType && ((CharType) from).length() <= length);
+    }
+    if (to instanceof DoubleType) {
+      return from instanceof FloatType || inFiles(from) instanceof IntegerType;
+    }
+    return from instanceof NumericType
+        && (to instanceof IntegralType || to instanceof DecimalType)
+        && Cast.canUpCast(from, to);
+  }
+}

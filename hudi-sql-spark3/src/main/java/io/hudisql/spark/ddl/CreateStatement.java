@@ -1,0 +1,112 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.schema.FieldPath;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** The text that SHOW CREATE TABLE gives. */
+public final class CreateStatement {
+  private CreateStatement() {}
+
+  public static String of(SparkSession session, HudiTable table) {
+    Optional<CatalogTable> entry = table.entry();
+    StringBuilder text = new StringBuilder("CREATE TABLE ");
+    text.append(
+        entry
+            .map(known -> name(known.database()) + "." + name(known.identifier().table()))
+            .orElse("hudi." + name(table.location())));
+    text.append(
+        list(
+            Arrays.stream(DeclaredColumns.asWritten(table.tableSchema().columns()).fields())
+                .map(column -> field(column, " "))));
+    text.append("USING hudi\n");
+    List<FieldPath> partitions = table.tableSchema().partitionFields();
+    Map<String, String> properties = ShownProperties.of(session, table);
+    properties.keySet().removeIf(StoredSettings::isCredential);
+    if (partitions.stream().anyMatch(FieldPath::isNested)) {
+      properties.putIfAbsent(
+          TableProperties.PARTITION_FIELDS,
+          String.join(",", table.tableSchema().definition().partitionFields()));
+    } else if (!partitions.isEmpty()) {
+      text.append(
+          partitions.stream()
+              .map(field -> name(field.name()))
+              .collect(Collectors.joining(", ", "PARTITIONED BY (", ")\n")));
+    }
+    entry
+        .flatMap(known -> Scala.optional(known.comment()))
+        .ifPresent(comment -> text.append("COMMENT ").append(literal(comment)).append('\n'));
+    if (entry.filter(known -> known.tableType().equals(CatalogTableType.EXTERNAL())).isPresent()) {
+      text.append("LOCATION ").append(literal(table.location())).append('\n');
+    }
+    return text.append("TBLPROPERTIES")
+        .append(
+            list(
+                properties.entrySet().stream()
+                    .map(
+                        property ->
+                            literal(property.getKey()) + " = " + literal(property.getValue()))))
+        .toString();
+  }
+
+  private static String list(Stream<String> items) {
+    return items.collect(Collectors.joining(",\n  ", " (\n  ", ")\n"));
+  }
+
+  private static String field(StructField field, String separator) {
+    return name(field.name())
+        + separator
+        + type(field.dataType())
+        + (field.nullable() ? "" : " NOT NULL")
+        + Scala.optional(field.getCurrentDefaultValue())
+            .map(value -> " DEFAULT " + value)
+            .orElse("")
+        + Scala.optional(field.getComment())
+            .map(comment -> " COMMENT " + literal(comment))
+            .orElse("");
+  }
+
+  /** Spark's own spelling leaves out NOT NULL in structs, and does not escape all of a comment. */
+  private static String type(DataType type) {
+    if (type instanceof StructType) {
+      return Arrays.stream(((StructType) type).fields())
+          .map(field -> field(field, ": "))
+          .collect(Collectors.joining(", ", "STRUCT<", ">"));
+    }
+    if (type instanceof ArrayType) {
+      return "ARRAY<" + type(((ArrayType) type).elementType()) + ">";
+    }
+    return type instanceof MapType
+        ? "MAP<"
+            + type(((MapType) type).keyType())
+            + ", "
+            + type(((MapType) type).valueType())
+            + ">"
+        : type.sql();
+  }
+
+  private static String name(String name) {
+    return org.apache.spark.sql.catalyst.util.package$.MODULE$.quoteIfNeeded(name);
+  }
+
+  private static String literal(String value) {
+    return Exprs.text(value).sql();
+  }
+}

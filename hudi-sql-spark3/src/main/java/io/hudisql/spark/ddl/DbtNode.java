@@ -1,0 +1,51 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.schema.FieldPath;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+
+/** What dbt is building, as the comment before its statement says. */
+public enum DbtNode {
+  SNAPSHOT,
+  SEED,
+  OTHER;
+
+  private static final Pattern NODE = Pattern.compile("\"node_id\"\\s*:\\s*\"(snapshot|seed)\\.");
+  private static final String VERSION_COLUMN = "dbt_scd_id";
+
+  public static DbtNode of(LogicalPlan statement) {
+    String sql = Scala.optional(statement.origin().sqlText()).orElse("").trim();
+    int end = sql.startsWith("/*") ? sql.indexOf("*/") : -1;
+    Matcher node = NODE.matcher(sql.substring(0, Math.max(0, end)));
+    return node.find() ? valueOf(node.group(1).toUpperCase(Locale.ROOT)) : OTHER;
+  }
+
+  /** A snapshot holds many versions of the key that dbt declares, so their id joins that key. */
+  public CatalogTable keyed(CatalogTable table, StructType columns) {
+    return this == SNAPSHOT && FieldPath.indexOf(columns, VERSION_COLUMN) >= 0
+        ? CatalogTables.withProperties(
+            table,
+            keyed(Scala.map(table.properties())),
+            keyed(Scala.map(table.storage().properties())))
+        : table;
+  }
+
+  private static Map<String, String> keyed(Map<String, String> properties) {
+    properties.replaceAll(
+        (name, value) ->
+            TableProperties.hudiKey(name).filter(TableProperties.PRIMARY_KEY::equals).isPresent()
+                    && TableProperties.columnList(value).stream()
+                        .noneMatch(VERSION_COLUMN::equalsIgnoreCase)
+                ? value + "," + VERSION_COLUMN
+                : value);
+    return properties;
+  }
+}

@@ -1,0 +1,74 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.spark.compat.Scala;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Edits the columns that a table declares. */
+final class DeclaredColumns {
+  private static final String CHAR_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+
+  private DeclaredColumns() {}
+
+  /** With CHAR and VARCHAR as types, and nothing in the metadata that is derived. */
+  static StructType asWritten(StructType columns) {
+    return new StructType(
+        Arrays.stream(columns.fields())
+            .map(
+                field ->
+                    new StructField(
+                        field.name(),
+                        Scala.optional(CharVarcharUtils.getRawType(field.metadata()))
+                            .map(lengths -> withLengths(field.dataType(), lengths))
+                            .orElse(field.dataType()),
+                        field.nullable(),
+                        new MetadataBuilder()
+                            .withMetadata(field.metadata())
+                            .remove(CHAR_TYPE)
+                            .remove(ResolveDefaultColumns.EXISTS_DEFAULT_COLUMN_METADATA_KEY())
+                            .build()))
+            .toArray(StructField[]::new));
+  }
+
+  /** Spark's record of the lengths has lost the comments and NOT NULL of nested fields. */
+  private static DataType withLengths(DataType type, DataType lengths) {
+    if (type instanceof StructType) {
+      StructField[] fields = ((StructType) type).fields().clone();
+      for (int i = 0; i < fields.length; i++) {
+        DataType full =
+            withLengths(fields[i].dataType(), ((StructType) lengths).fields()[i].dataType());
+        fields[i] =
+            new StructField(fields[i].name(), full, fields[i].nullable(), fields[i].metadata());
+      }
+      return new StructType(fields);
+    }
+    return type instanceof ArrayType
+        ? DataTypes.createArrayType(
+            withLengths(((ArrayType) type).elementType(), ((ArrayType) lengths).elementType()),
+            ((ArrayType) type).containsNull())
+        : lengths;
+  }
+
+  /** The reverse of {@link #asWritten}, which also checks the defaults. */
+  static StructType declared(StructType written) {
+    return ResolveDefaultColumns.constantFoldCurrentDefaultsToExistDefaults(
+        CharVarcharUtils.replaceCharVarcharWithStringInSchema(written), "ALTER TABLE");
+  }
+
+  static StructType changed(StructType columns, List<TableChange> changes) {
+    // Spark lets only the providers that it lists have defaults.
+    return declared(
+        CatalogV2Util.applySchemaChanges(
+            asWritten(columns), Scala.seq(changes), Scala.option("parquet"), "ALTER TABLE"));
+  }
+}

@@ -1,0 +1,135 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.FixedProperties;
+import io.hudisql.spark.catalog.Aliases;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.session.Sessions;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
+import org.apache.spark.sql.execution.command.AlterTableRenameCommand;
+import org.apache.spark.sql.execution.command.DropTableCommand;
+
+/** The statements that are about a table's entry: DROP, RENAME, SET LOCATION and MSCK REPAIR. */
+public final class EntryStatements {
+  private final SparkSession session;
+  private final CatalogTable entry;
+  private final String name;
+
+  public EntryStatements(SparkSession session, CatalogTable entry) {
+    this.session = session;
+    this.entry = entry;
+    this.name = HudiTables.displayName(entry.identifier());
+  }
+
+  /** Needs nothing from the table's folder, so a table whose files are gone can be dropped. */
+  public void drop(boolean purge) throws IOException {
+    if (purge) {
+      refuseForAlias("PURGE");
+    }
+    dropAliases();
+    new DropTableCommand(entry.identifier(), true, false, purge).run(session);
+    TableHandle files = HudiTables.handle(session, entry);
+    if (purge && files.exists()) {
+      Path folder = new Path(files.location());
+      if (!folder.getFileSystem(files.conf()).delete(folder, true)) {
+        throw new IOException("Dropped " + name + ", but could not delete " + folder);
+      }
+    }
+  }
+
+  public void dropAliases() {
+    if (!Aliases.isAlias(entry)) {
+      Aliases.of(session, entry)
+          .forEach(
+              alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+    }
+  }
+
+  public void rename(TableIdentifier target) throws IOException {
+    refuseForAlias("RENAME");
+    List<CatalogTable> aliases = Aliases.of(session, entry);
+    new AlterTableRenameCommand(entry.identifier(), target, false).run(session);
+    aliases.forEach(
+        alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+    CatalogTable renamed =
+        HudiTables.entry(
+            session, new TableIdentifier(target.table(), entry.identifier().database()));
+    TableHandle handle = HudiTables.handle(session, renamed);
+    HoodieTableMetaClient files = handle.open();
+    // Hudi's writers insist on the name in the table's own properties, where that was the old one.
+    if (files.getTableConfig().getTableName().equalsIgnoreCase(entry.identifier().table())) {
+      FixedProperties.store(
+          files,
+          Collections.singletonMap(HoodieTableConfig.NAME.key(), renamed.identifier().table()));
+    }
+    CatalogEntries.repair(session, renamed, handle.latest());
+  }
+
+  /** Points the entry at another Hudi table, as after its folder was moved or copied. */
+  public void setLocation(String location) throws IOException {
+    refuseForAlias("SET LOCATION");
+    if (entry.tableType().equals(CatalogTableType.MANAGED())) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "SET LOCATION",
+          name,
+          "the catalog manages its folder. Register the other location as a table of its own");
+    }
+    Path folder =
+        new Path(
+            session
+                .sessionState()
+                .catalog()
+                .makeQualifiedTablePath(CatalogUtils.stringToURI(location), entry.database()));
+    Snapshot moved = Sessions.handle(session, name, folder, HudiTables.settingsOf(entry)).latest();
+    List<String> partitions = moved.definition().partitionFields();
+    if (!String.join(",", partitions)
+        .equalsIgnoreCase(entry.partitionColumnNames().mkString(","))) {
+      throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
+          name, "the table at " + folder + " is partitioned by " + partitions);
+    }
+    dropAliases();
+    session
+        .sharedState()
+        .cacheManager()
+        .uncacheTableOrView(session, entry.identifier().nameParts(), true);
+    CatalogStorageFormat storage =
+        CatalogTables.storage(folder.toUri(), Scala.map(entry.storage().properties()));
+    CatalogEntries.repair(
+        session,
+        CatalogTables.with(
+            entry,
+            entry.tableType(),
+            storage,
+            entry.schema(),
+            Scala.list(entry.partitionColumnNames()),
+            Scala.map(entry.properties())),
+        moved);
+  }
+
+  public void repair() throws IOException {
+    CatalogEntries.repair(session, entry, HudiTables.handle(session, entry).latest());
+  }
+
+  private void refuseForAlias(String statement) {
+    if (Aliases.isAlias(entry)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          statement, name, "it is an alias. Name the table itself");
+    }
+  }
+}

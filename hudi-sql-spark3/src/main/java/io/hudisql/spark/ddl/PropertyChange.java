@@ -1,0 +1,169 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.commit.SettingsUpdate;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableFeatures;
+import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+
+/** SET and UNSET TBLPROPERTIES, and COMMENT ON TABLE. Hudi's settings are stored with the table. */
+public final class PropertyChange {
+  private static final String INDEX_SWITCH =
+      "hoodie\\.metadata\\.(enable|.*(index|bloom\\.filter|stats)\\.enable)";
+
+  private final HudiTable table;
+  private final TableDefinition definition;
+  private final Map<String, String> set;
+  private final List<String> unset;
+  private final Map<String, String> settings;
+  private final Set<String> removedSettings = new HashSet<>();
+
+  public PropertyChange(HudiTable table, Map<String, String> set, List<String> unset) {
+    this.table = table;
+    this.definition = table.tableSchema().definition();
+    this.set = set;
+    this.unset = unset;
+    settings = TableProperties.normalize(set);
+    unset.forEach(name -> TableProperties.hudiKey(name).ifPresent(removedSettings::add));
+    Stream.concat(set.keySet().stream(), unset.stream()).forEach(this::checkName);
+    settings.forEach(this::checkSetting);
+    removedSettings.forEach(
+        key ->
+            refuseIf(
+                FixedProperties.valueOf(definition, key).isPresent()
+                    || Settings.placesRows(key)
+                    || key.matches(INDEX_SWITCH),
+                key,
+                "the table's files depend on it"));
+    settings.keySet().removeIf(key -> FixedProperties.valueOf(definition, key).isPresent());
+    definition.settings().with(settings).validate();
+    TableFeatures.checkWritable(
+        definition.withSchema(
+            definition.schemaJson(),
+            definition.settings().with(settings).without(removedSettings)));
+  }
+
+  private void checkName(String name) {
+    refuseIf(
+        name.startsWith("hudi-sql."), name, "use ADD CONSTRAINT, DROP CONSTRAINT or ALTER COLUMN");
+    refuseIf(
+        name.startsWith("spark.sql.")
+            || name.equalsIgnoreCase("EXTERNAL")
+            || CatalogEntries.isInternal(name),
+        name,
+        "the catalog keeps that one");
+    refuseIf(
+        !table.entry().isPresent()
+            && !TableProperties.hudiKey(name).filter(StoredSettings::isStorable).isPresent()
+            && !TableProperties.hudiKey(name)
+                .flatMap(key -> FixedProperties.valueOf(definition, key))
+                .isPresent(),
+        name,
+        "only a catalog can hold it, so name the table rather than its path");
+  }
+
+  private void checkSetting(String key, String value) {
+    FixedProperties.conflict(definition, key, value)
+        .ifPresent(
+            actual ->
+                refuseIf(
+                    true,
+                    key,
+                    "it is '"
+                        + actual
+                        + "' and the table's files depend on it. Use CREATE OR REPLACE TABLE"));
+    refuseIf(
+        key.equals("hoodie.query.as.ro.table"),
+        key,
+        "register the table's location under another name with that option");
+    Optional<String> current = definition.settings().text(key);
+    if (current.filter(value::equalsIgnoreCase).isPresent()) {
+      return;
+    }
+    refuseIf(
+        key.matches(INDEX_SWITCH),
+        key,
+        "it would neither build nor remove the index. Use CREATE INDEX or DROP INDEX");
+    if (Settings.placesRows(key) && !isFirstDeclaration(key)) {
+      Settings after = definition.settings().with(settings);
+      boolean sameRules =
+          key.equals(Settings.INDEX_TYPE)
+              && after.indexType().matches("(GLOBAL_)?(SIMPLE|BLOOM)")
+              && !definition.settings().bucketIndex()
+              && (!after.globalIndex()
+                  || definition.settings().globalIndex()
+                  || definition.settings().indexType().equals("FLINK_STATE"));
+      refuseIf(
+          !sameRules, key, "the rows would have to be placed anew. Use CREATE OR REPLACE TABLE");
+    }
+  }
+
+  /** Hudi does not record how its writers place rows, so the owner of such a table has to say. */
+  private boolean isFirstDeclaration(String key) {
+    return !definition.createdHere() && !ShownProperties.stored(table).containsKey(key);
+  }
+
+  private void refuseIf(boolean refused, String property, String reason) {
+    if (refused) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "change the property " + property, table.name(), reason);
+    }
+  }
+
+  public void apply(SparkSession session) throws IOException {
+    if (!settings.isEmpty() || !removedSettings.isEmpty()) {
+      // The lock is taken as the new settings say: they may be what gives the table one.
+      Snapshot latest = table.handle(session).latest();
+      Settings after = latest.definition().settings().with(settings).without(removedSettings);
+      SettingsUpdate.apply(
+          latest.redefined(latest.definition().withSchema(latest.definition().schemaJson(), after)),
+          stored -> {
+            stored.putAll(settings);
+            stored.keySet().removeAll(removedSettings);
+          });
+    }
+    CatalogSync.afterChange(session, table, this::applyTo);
+  }
+
+  private CatalogTable applyTo(CatalogTable entry) {
+    Map<String, String> properties = without(Scala.map(entry.properties()));
+    properties.putAll(set);
+    String comment = properties.remove(TableCatalog.PROP_COMMENT);
+    CatalogTable changed =
+        CatalogTables.withProperties(
+            entry, properties, without(Scala.map(entry.storage().properties())));
+    return comment == null && !unset.contains(TableCatalog.PROP_COMMENT)
+        ? changed
+        : CatalogTables.withComment(changed, comment == null || comment.isEmpty() ? null : comment);
+  }
+
+  /** Takes out each spelling of what is set or unset. */
+  private Map<String, String> without(Map<String, String> properties) {
+    Set<String> named =
+        Stream.concat(set.keySet().stream(), unset.stream())
+            .map(ShownProperties::canonical)
+            .collect(Collectors.toSet());
+    properties.keySet().removeIf(name -> named.contains(ShownProperties.canonical(name)));
+    return properties;
+  }
+}

@@ -1,0 +1,97 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.plan.Constraints;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.session.Sessions;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.spark.sql.SparkSession;
+
+/** A table's properties as a user would write them, wherever each is kept. */
+public final class ShownProperties {
+  private ShownProperties() {}
+
+  /** All of them, with credentials hidden. */
+  public static Map<String, String> of(SparkSession session, HudiTable table) {
+    Map<String, String> shown = definition(table);
+    table
+        .entry()
+        .ifPresent(
+            entry -> {
+              Map<String, String> own = Scala.map(entry.storage().properties());
+              own.putAll(Scala.map(entry.properties()));
+              own.keySet()
+                  .removeIf(
+                      name ->
+                          CatalogEntries.isInternal(name)
+                              || TableProperties.hudiKey(name).isPresent());
+              shown.putAll(own);
+            });
+    shown.replaceAll(
+        (key, value) -> StoredSettings.isCredential(key) ? "*********(redacted)" : value);
+    return new TreeMap<>(Scala.map(Sessions.conf(session).redactOptions(Scala.immutable(shown))));
+  }
+
+  /** The one that goes by this name, in any of its spellings. */
+  public static Optional<String> find(SparkSession session, HudiTable table, String name) {
+    Optional<String> shown =
+        of(session, table).entrySet().stream()
+            .filter(property -> canonical(property.getKey()).equals(canonical(name)))
+            .map(Map.Entry::getValue)
+            .findFirst();
+    return shown.isPresent()
+        ? shown
+        : TableProperties.hudiKey(name)
+            .flatMap(key -> FixedProperties.valueOf(table.tableSchema().definition(), key))
+            .filter(value -> !value.isEmpty());
+  }
+
+  static String canonical(String name) {
+    return TableProperties.hudiKey(name).orElse(name);
+  }
+
+  /** Those that make another table behave like this one. */
+  public static Map<String, String> definition(HudiTable table) {
+    TableDefinition definition = table.tableSchema().definition();
+    Map<String, String> properties = stored(table);
+    properties
+        .keySet()
+        .removeIf(
+            key ->
+                !key.startsWith("hoodie.") || FixedProperties.valueOf(definition, key).isPresent());
+    properties.putAll(FixedProperties.unusual(definition));
+    properties.put("type", definition.mergeOnRead() ? "mor" : "cow");
+    if (definition.keyed()) {
+      properties.put("primaryKey", String.join(",", definition.keyFields()));
+    }
+    if (!table.tableSchema().orderingFields().isEmpty()) {
+      boolean olderName =
+          table.entry().filter(entry -> !entry.properties().contains("orderingFields")).isPresent();
+      properties.put(
+          olderName ? "preCombineField" : "orderingFields",
+          String.join(",", definition.orderingFields()));
+    }
+    Constraints.of(definition)
+        .forEach((name, sql) -> properties.put(Declarations.CONSTRAINT + name, sql));
+    return properties;
+  }
+
+  /** The settings that the table and its entry hold, without the session's. */
+  static Map<String, String> stored(HudiTable table) {
+    Map<String, String> settings =
+        table.entry().map(HudiTables::settingsOf).orElseGet(TreeMap::new);
+    settings.putAll(
+        SparkErrors.whileAnalysing(() -> StoredSettings.read(table.snapshot().metaClient())));
+    return settings;
+  }
+}

@@ -1,0 +1,62 @@
+package io.hudisql.spark.ddl;
+
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.CreatePlans;
+import io.hudisql.spark.compat.Scala;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+
+/** What a CREATE or REPLACE statement does about a table that has the name. */
+public enum WhenExists {
+  FAIL,
+  SKIP,
+  /** CREATE OR REPLACE. */
+  REPLACE,
+  /** REPLACE, which fails if there is none. */
+  MUST_REPLACE;
+
+  private static final String MARK = "hudi-sql.replace";
+
+  /**
+   * Spark refuses REPLACE for Hudi before an extension's rules have run. So as it leaves the parser
+   * it becomes a CREATE, with a property that says what it was.
+   */
+  public static LogicalPlan markReplace(SparkSession session, LogicalPlan parsed) {
+    return CreatePlans.replaceAsCreate(
+        parsed,
+        (name, provider) -> HudiTables.isHudi(provider) && isInSessionCatalog(session, name),
+        orCreate -> Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name()));
+  }
+
+  private static boolean isInSessionCatalog(SparkSession session, List<String> name) {
+    CatalogManager catalogs = session.sessionState().catalogManager();
+    String catalog =
+        name.size() > 1 && catalogs.isCatalogRegistered(name.get(0))
+            ? name.get(0)
+            : catalogs.currentCatalog().name();
+    return catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+  }
+
+  public static WhenExists of(CatalogTable wanted, boolean ifNotExists) {
+    return Scala.optional(wanted.properties().get(MARK))
+        .map(mark -> mark.equals(REPLACE.name()) ? REPLACE : MUST_REPLACE)
+        .orElse(ifNotExists ? SKIP : FAIL);
+  }
+
+  public static CatalogTable unmarked(CatalogTable wanted) {
+    Map<String, String> properties = Scala.map(wanted.properties());
+    properties.remove(MARK);
+    return CatalogTables.withProperties(
+        wanted, properties, Scala.map(wanted.storage().properties()));
+  }
+
+  public boolean replaces() {
+    return this == REPLACE || this == MUST_REPLACE;
+  }
+}
