@@ -1,5 +1,6 @@
 package io.hudisql.core.service;
 
+import io.hudisql.core.storage.WholeFileFactory;
 import io.hudisql.core.table.TableDefinition;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
@@ -16,16 +17,23 @@ import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
 /** Runs Hudi's services in this process: right for work that grows with files, not with rows. */
 public final class DriverEngine implements HudiEngine {
-  private final HoodieJavaEngineContext context;
+  private final Configuration conf;
 
   public DriverEngine(Configuration conf) {
-    context = new HoodieJavaEngineContext(new HadoopStorageConfiguration(conf));
+    this.conf = conf;
   }
 
   /** Whether keeping the table's indexes takes no reading of rows. */
   public static boolean suits(TableDefinition table) {
     return Arrays.asList("files", "column_stats", "partition_stats")
         .containsAll(HudiConfigs.wantedIndexes(table));
+  }
+
+  /** Made on demand, since most statements run no service. */
+  private HoodieJavaEngineContext context() {
+    HadoopStorageConfiguration own = new HadoopStorageConfiguration(conf, true);
+    WholeFileFactory.useIn(own);
+    return new HoodieJavaEngineContext(own);
   }
 
   @Override
@@ -35,12 +43,13 @@ public final class DriverEngine implements HudiEngine {
 
   @Override
   public BaseHoodieWriteClient<?, ?, ?, ?> client(HoodieWriteConfig config) {
-    return new HoodieJavaWriteClient<>(context, config);
+    return new HoodieJavaWriteClient<>(context(), config);
   }
 
   @Override
   public HoodieTableMetadataWriter<?, ?> metadataWriter(
       HoodieWriteConfig config, Option<String> instant) {
+    HoodieJavaEngineContext context = context();
     return JavaHoodieBackedTableMetadataWriter.create(
         context.getStorageConf(), config, HoodieFailedWritesCleaningPolicy.LAZY, context, instant);
   }

@@ -17,6 +17,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.hudi.table.action.rollback.RollbackUtils;
@@ -81,10 +82,16 @@ public final class Upkeep {
     boolean found = false;
     for (String instant : suspects) {
       if (Heartbeat.hasStopped(snapshot.metaClient(), table, instant)) {
-        // If the writer was only slow, its tasks must not add files that the rollback would miss.
-        markers(instant).seal();
-        rollBack(instant);
         found = true;
+        try {
+          // If the writer was only slow, its tasks must not add files that the rollback would miss.
+          markers(instant).seal();
+          rollBack(instant);
+        } catch (HoodieException e) {
+          // A pending write is in nobody's way, so the statement need not fail for it.
+          LOG.warn(
+              "Could not roll back {} of {}; a later statement will", instant, table.name(), e);
+        }
       }
     }
     return found;

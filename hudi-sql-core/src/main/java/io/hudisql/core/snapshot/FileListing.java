@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -45,6 +46,12 @@ final class FileListing {
   }
 
   static FileListing current(HoodieTableMetaClient table) {
+    if (table.getTableType() == HoodieTableType.MERGE_ON_READ
+        && table.getTableConfig().getTableVersion().versionCode() < 8
+        && !table.getTableConfig().isMetadataTableAvailable()) {
+      // Such a table's folders show the logs of pending writes, which may be deleted again.
+      return detached();
+    }
     List<HoodieInstant> commits = Commits.completed(table).getInstants();
     FileListing listing =
         new FileListing(
@@ -123,6 +130,8 @@ final class FileListing {
             new Slice(partition, stat.getFileId(), instant, null, Collections.singletonList(file));
       } else {
         List<DataFile> logs = new ArrayList<>(slice.logs());
+        // Before version 8, a listing that was loaded late may have it already.
+        logs.removeIf(log -> log.name().equals(file.name()));
         logs.add(file);
         slice = slice.withLogs(logs);
       }

@@ -16,14 +16,13 @@ import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
-import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 
 /** Opens Hudi's storage and writes files that must appear whole or not at all. */
 public final class Storage {
   private Storage() {}
 
   public static HoodieStorage open(String path, Configuration conf) {
-    return new HoodieHadoopStorage(new StoragePath(path), new HadoopStorageConfiguration(conf));
+    return new WholeFileStorage(new StoragePath(path), new HadoopStorageConfiguration(conf));
   }
 
   public static FileSystem fileSystem(HoodieStorage storage) {

@@ -1,6 +1,7 @@
 package io.hudisql.spark.session;
 
 import io.hudisql.core.service.HudiEngine;
+import io.hudisql.core.storage.WholeFileFactory;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
@@ -19,6 +20,9 @@ public final class ExecutorEngine implements HudiEngine {
 
   public ExecutorEngine(SparkSession session) {
     context = new HoodieSparkEngineContext(Sessions.context(session), session.sqlContext());
+    Sessions.hadoopConf(session)
+        .forEach(entry -> context.getStorageConf().set(entry.getKey(), entry.getValue()));
+    WholeFileFactory.useIn(context.getStorageConf());
   }
 
   @Override

@@ -98,7 +98,7 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
   public static boolean wasLost(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof OtherCopy
-          || String.valueOf(cause.getMessage()).contains("CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND")) {
+          || String.valueOf(cause.getMessage()).contains("Checkpoint block rdd_")) {
         return true;
       }
     }

@@ -41,7 +41,7 @@ enum Fault {
       if (Fault.this == FULL_DISK && callsLeft < 0 && call == Call.WRITE) {
         throw fullDisk();
       }
-      if (starts || (Fault.this == DEATH && callsLeft < 0)) {
+      if (starts || (Fault.this == DEATH && callsLeft < 0 && call != Call.READ)) {
         throw new IOException("Injected failure");
       }
     }

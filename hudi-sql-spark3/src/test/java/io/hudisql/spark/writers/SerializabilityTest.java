@@ -112,6 +112,18 @@ class SerializabilityTest {
     assertRows("1|2|a", "2|1|b");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void noUpdateIsLostOnVersion6(boolean metadataTable) {
+    create(
+        "primaryKey='id', type='mor', 'hoodie.write.table.version'='6', 'hoodie.metadata.enable'='"
+            + metadataTable
+            + "'");
+    db.sql("INSERT INTO t VALUES (1, 0, 'a')");
+    race.run("UPDATE t SET n = n + 1", "UPDATE t SET n = n + 10");
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("1|11|a");
+  }
+
   @OnBothTableTypes
   void otherPartitionsDoNotConflict(TableType type) {
     fill(type);

@@ -1,6 +1,13 @@
 package io.hudisql.spark.writers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.TableFolder;
+import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -19,6 +26,28 @@ class StorageFailureTest {
   @EnumSource(names = {"FULL_DISK", "DEATH"})
   void atSomeCalls(Fault fault) {
     new FaultSweep(COMPACTING).run(fault, 4, fault == Fault.DEATH ? 13 : 5);
+  }
+
+  @Test
+  void anOutageAtTheCommitPointNamesTheVersionToLookFor() {
+    TestDatabase db = new TestDatabase();
+    db.sql("CREATE TABLE t (id INT) USING hudi");
+    AtomicBoolean down = new AtomicBoolean();
+    String error =
+        WatchedFiles.watching(
+            db.spark(),
+            (call, path) -> {
+              if (call == WatchedFiles.Call.RENAMED && path.endsWith(".commit")) {
+                down.set(true);
+              }
+              if (down.get()) {
+                throw new IOException("Injected failure");
+              }
+            },
+            () -> db.error("INSERT INTO t VALUES (1)"));
+    assertThat(error)
+        .contains("HUDI_COMMIT_UNKNOWN", new TableFolder(db.location("t")).commits().get(0));
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("1");
   }
 
   @Tag("long")

@@ -34,7 +34,8 @@ class UpkeepTest {
             .formatted(type, version));
     Path location = db.location("t");
     StockHudi stock = StockHudi.current();
-    String name = "upkept_" + type + version;
+    String name = db.name() + ".t";
+    stock.sql("CREATE DATABASE " + db.name());
     stock.sql(
         """
         CREATE TABLE %s USING hudi LOCATION '%s' TBLPROPERTIES ('hoodie.write.auto.upgrade'='false',

@@ -76,7 +76,8 @@ class ZooKeeperTest {
   void stockHudiAndWeLoseNoneOfEachOthersCommits(TableType type) {
     create(type);
     StockHudi stock = StockHudi.current();
-    String name = "shared_" + type;
+    String name = db.name() + ".t";
+    stock.sql("CREATE DATABASE " + db.name());
     stock.sql(
         "CREATE TABLE "
             + name

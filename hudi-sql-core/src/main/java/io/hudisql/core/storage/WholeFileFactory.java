@@ -1,0 +1,45 @@
+package io.hudisql.core.storage;
+
+import org.apache.hudi.common.config.HoodieStorageConfig;
+import org.apache.hudi.common.fs.ConsistencyGuard;
+import org.apache.hudi.io.storage.hadoop.HoodieHadoopIOFactory;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
+
+/** Gives Hudi's services a {@link WholeFileStorage}. Hudi loads it by name. */
+public final class WholeFileFactory extends HoodieHadoopIOFactory {
+  public WholeFileFactory(HoodieStorage storage) {
+    super(storage);
+  }
+
+  /** Does nothing where Hudi's jar is on a classpath above ours, and cannot see this class. */
+  public static void useIn(StorageConfiguration<?> conf) {
+    String name = WholeFileFactory.class.getName();
+    if (HoodieStorage.class.getClassLoader().getResource(name.replace('.', '/') + ".class")
+        != null) {
+      conf.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), name);
+    }
+  }
+
+  @Override
+  public HoodieStorage getStorage(
+      StoragePath path,
+      boolean enableRetry,
+      long maxRetryIntervalMs,
+      int maxRetryNumbers,
+      long initialRetryIntervalMs,
+      String retryExceptions,
+      ConsistencyGuard guard) {
+    return new WholeFileStorage(
+        Storage.fileSystem(
+            super.getStorage(
+                path,
+                enableRetry,
+                maxRetryIntervalMs,
+                maxRetryNumbers,
+                initialRetryIntervalMs,
+                retryExceptions,
+                guard)));
+  }
+}

@@ -1,0 +1,66 @@
+package io.hudisql.core.storage;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+
+/**
+ * Hudi writes each timeline file under a temporary name, but renames it even when the writing has
+ * failed, and ignores a rename that does nothing. A truncated plan then stops every later writer.
+ */
+final class WholeFileStorage extends HoodieHadoopStorage {
+  private static final Pattern TEMPORARY =
+      Pattern.compile(".+\\.\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  WholeFileStorage(StoragePath path, StorageConfiguration<?> conf) {
+    super(path, conf);
+  }
+
+  WholeFileStorage(FileSystem files) {
+    super(files);
+  }
+
+  @Override
+  public OutputStream create(StoragePath path, boolean overwrite) throws IOException {
+    if (!isTemporary(path)) {
+      return super.create(path, overwrite);
+    }
+
+    // Hudi closes the stream twice, and heeds only the second outcome.
+    return new ByteArrayOutputStream() {
+      private boolean stored;
+
+      @Override
+      public void close() throws IOException {
+        if (!stored) {
+          try (OutputStream out = WholeFileStorage.super.create(path, true)) {
+            writeTo(out);
+          } catch (IOException | FSError failure) {
+            deleteFile(path);
+            throw failure;
+          }
+          stored = true;
+        }
+      }
+    };
+  }
+
+  @Override
+  public boolean rename(StoragePath from, StoragePath to) throws IOException {
+    boolean renamed = super.rename(from, to);
+    if (!renamed && isTemporary(from) && !exists(to)) {
+      throw new IOException("Could not rename " + from + " to " + to);
+    }
+    return renamed;
+  }
+
+  private static boolean isTemporary(StoragePath path) {
+    return TEMPORARY.matcher(path.getName()).matches();
+  }
+}
