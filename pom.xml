@@ -21,6 +21,7 @@
     <module>hudi-sql-core</module>
     <module>hudi-sql-parser</module>
     <module>hudi-sql-spark3</module>
+    <module>hudi-sql-bench</module>
   </modules>
 
   <properties>

@@ -13,7 +13,7 @@
 
   <artifactId>hudi-sql-runtime</artifactId>
   <packaging>pom</packaging>
-  <description>The jars that bin/hudi-sql runs on, one profile for each set. Not part of the build.</description>
+  <description>The jars that the commands in bin/ run on, one profile for each set. Not part of the build.</description>
 
   <profiles>
     <profile>
@@ -39,6 +39,26 @@
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-hive-thriftserver_2.12</artifactId>
           <version>${spark3.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>delta</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-spark_2.12</artifactId>
+          <version>3.3.3</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>iceberg</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+          <version>1.12.0</version>
         </dependency>
       </dependencies>
     </profile>

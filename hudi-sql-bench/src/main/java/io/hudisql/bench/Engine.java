@@ -1,0 +1,68 @@
+package io.hudisql.bench;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** A table format on Spark, with the settings that it needs and no others. */
+enum Engine {
+  OURS(
+      "hudi-sql",
+      "hudi",
+      "type='cow'",
+      "type='mor'",
+      "spark.sql.extensions=io.hudisql.HudiSqlExtension"),
+  // Zstandard in place of Hudi's default gzip, so that no ratio is won by a codec.
+  HUDI(
+      "Hudi",
+      "hudi",
+      "type='cow', 'hoodie.parquet.compression.codec'='zstd'",
+      "type='mor', 'hoodie.parquet.compression.codec'='zstd'",
+      "spark.sql.extensions=org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
+      "spark.sql.catalog.spark_catalog=org.apache.spark.sql.hudi.catalog.HoodieCatalog",
+      "spark.serializer=org.apache.spark.serializer.KryoSerializer",
+      "spark.kryo.registrator=org.apache.spark.HoodieSparkKryoRegistrar"),
+  DELTA(
+      "Delta",
+      "delta",
+      "'delta.enableDeletionVectors'='false'",
+      "'delta.enableDeletionVectors'='true'",
+      "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+      "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
+      "spark.databricks.delta.snapshotPartitions=2"),
+  ICEBERG(
+      "Iceberg",
+      "iceberg",
+      "'format-version'='2'",
+      "'format-version'='3', 'write.merge.mode'='merge-on-read', 'write.update.mode'='merge-on-read', 'write.delete.mode'='merge-on-read'",
+      "spark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+      "spark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog",
+      "spark.sql.catalog.lake.type=hadoop",
+      "spark.sql.catalog.lake.warehouse=warehouse",
+      "spark.sql.defaultCatalog=lake");
+
+  final String title;
+
+  /** The format's name in SQL, and that of its folder of jars. */
+  final String format;
+
+  private final String copyOnWrite;
+  private final String mergeOnRead;
+  private final String settings;
+
+  Engine(String title, String format, String copyOnWrite, String mergeOnRead, String... settings) {
+    this.title = title;
+    this.format = format;
+    this.copyOnWrite = copyOnWrite;
+    this.mergeOnRead = mergeOnRead;
+    this.settings = String.join(" ", settings);
+  }
+
+  List<String> settings() {
+    return Arrays.asList(settings.split(" ", -1));
+  }
+
+  String dialect(String sql, String tableType) {
+    return sql.replace("USING hudi", "USING " + format)
+        .replace("$TYPE", tableType.equals("cow") ? copyOnWrite : mergeOnRead);
+  }
+}

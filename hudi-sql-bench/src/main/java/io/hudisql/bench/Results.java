@@ -1,0 +1,98 @@
+package io.hudisql.bench;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The measurements of one table type. */
+final class Results {
+  private final Map<String, Map<Engine, List<Double>>> values = new LinkedHashMap<>();
+  private final Map<String, Set<String>> answers = new LinkedHashMap<>();
+  private final Set<Engine> engines = new LinkedHashSet<>();
+
+  /** Takes the lines that {@link EngineRun} wrote. */
+  void add(Engine engine, List<String> lines) {
+    engines.add(engine);
+    for (String line : lines) {
+      String[] fields = line.split("\t", 3);
+      values
+          .computeIfAbsent(fields[0], name -> new EnumMap<>(Engine.class))
+          .computeIfAbsent(engine, unused -> new ArrayList<>())
+          .add(Double.parseDouble(fields[1]));
+      answers.computeIfAbsent(fields[0], name -> new HashSet<>()).add(fields[2]);
+    }
+  }
+
+  Set<Engine> engines() {
+    return engines;
+  }
+
+  List<String> statements() {
+    return values.keySet().stream()
+        .filter(name -> !name.equals(EngineRun.MEGABYTES))
+        .collect(Collectors.toList());
+  }
+
+  /** The statements to which some engine or round gave another answer. */
+  List<String> disagreements() {
+    return answers.entrySet().stream()
+        .filter(entry -> entry.getValue().size() > 1)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toList());
+  }
+
+  /** NaN if the engine did not run. */
+  double median(String name, Engine engine) {
+    double[] sorted =
+        values
+            .getOrDefault(name, Collections.emptyMap())
+            .getOrDefault(engine, Collections.singletonList(Double.NaN))
+            .stream()
+            .mapToDouble(value -> value)
+            .sorted()
+            .toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  /** How many times as long as ours the fastest of these engines took. */
+  double ratio(String name, Engine... others) {
+    return Arrays.stream(others)
+            .filter(engines::contains)
+            .mapToDouble(engine -> median(name, engine))
+            .min()
+            .orElse(Double.NaN)
+        / median(name, Engine.OURS);
+  }
+
+  String markdown() {
+    StringBuilder table = new StringBuilder("| Seconds |");
+    engines.forEach(engine -> table.append(' ').append(engine.title).append(" |"));
+    table
+        .append(" x Hudi | x best peer |\n|---|")
+        .append(String.join("", Collections.nCopies(engines.size() + 2, "--:|")))
+        .append('\n');
+    for (String name : values.keySet()) {
+      boolean size = name.equals(EngineRun.MEGABYTES);
+      table.append("| ").append(name).append(" |");
+      engines.forEach(engine -> table.append(cell(size ? "%.0f" : "%.2f", median(name, engine))));
+      table
+          .append(cell("%.1f", ratio(name, Engine.HUDI)))
+          .append(cell("%.1f", ratio(name, Engine.DELTA, Engine.ICEBERG)))
+          .append('\n');
+    }
+    return table.toString();
+  }
+
+  private static String cell(String format, double value) {
+    return Double.isNaN(value) ? " |" : " " + String.format(Locale.ROOT, format, value) + " |";
+  }
+}

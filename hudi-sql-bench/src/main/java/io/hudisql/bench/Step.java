@@ -1,0 +1,61 @@
+package io.hudisql.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * One statement of a workload file, under {@code -- prepare}, {@code -- time NAME} or {@code --
+ * check NAME}.
+ */
+final class Step {
+  private static final Pattern HEADER =
+      Pattern.compile("-- (prepare|time|check)(?: +(\\S+))?(?: +x(\\d+)\\b)?.*");
+
+  /** Empty if the step is not timed. */
+  final String name;
+
+  /** Whether every engine must give the same rows. */
+  final boolean compared;
+
+  /** More than 1 after a name and {@code xN}; the times are added up. */
+  final int repeats;
+
+  private final StringBuilder sql = new StringBuilder();
+
+  private Step(Matcher header) {
+    name = header.group(1).equals("prepare") ? "" : header.group(2);
+    compared = header.group(1).equals("check");
+    repeats = header.group(3) == null ? 1 : Integer.parseInt(header.group(3));
+  }
+
+  static List<Step> parse(List<String> lines) {
+    List<Step> steps = new ArrayList<>();
+    for (String line : lines) {
+      Matcher header = HEADER.matcher(line);
+      if (header.matches()) {
+        steps.add(new Step(header));
+      } else if (!steps.isEmpty() && !line.startsWith("#")) {
+        steps.get(steps.size() - 1).sql.append(line).append('\n');
+      }
+    }
+    return steps;
+  }
+
+  /** The statement for a table of so many rows, as the {@code number}th statement of its round. */
+  String sql(long rows, String dataFolder, int number) {
+    String wide =
+        IntStream.range(1, 200)
+            .mapToObj(i -> "pmod(xxhash64(id, " + i + "), 1000) AS c" + i)
+            .collect(Collectors.joining(", "));
+    return sql.toString()
+        .trim()
+        .replace("$ROWS", Long.toString(rows))
+        .replace("$DATA", dataFolder)
+        .replace("$STEP", Integer.toString(number))
+        .replace("$WIDE", wide);
+  }
+}

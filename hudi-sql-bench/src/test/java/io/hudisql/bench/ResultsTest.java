@@ -1,0 +1,48 @@
+package io.hudisql.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ResultsTest {
+  @Test
+  void ratiosCompareMediansWithTheFasterPeer() {
+    Results results = new Results();
+    results.add(Engine.OURS, List.of("merge\t9\t", "merge\t2\t", "merge\t1\t"));
+    results.add(Engine.DELTA, List.of("merge\t8\t"));
+    results.add(Engine.ICEBERG, List.of("merge\t5\t", "merge\t7\t"));
+
+    assertThat(results.markdown()).contains("| merge | 2.00 | 8.00 | 6.00 | | 3.0 |");
+    assertThat(results.disagreements()).isEmpty();
+  }
+
+  @Test
+  void anotherAnswerIsADisagreement() {
+    Results results = new Results();
+    results.add(Engine.OURS, List.of("read\t1\t7|3", "count\t1\t5"));
+    results.add(Engine.HUDI, List.of("read\t1\t7|4", "count\t1\t5"));
+
+    assertThat(results.disagreements()).containsExactly("read");
+  }
+
+  @Test
+  void workloadHeadersNameTimeAndRepeatSteps() {
+    List<Step> steps =
+        Step.parse(
+            List.of(
+                "# note",
+                "-- prepare",
+                "USE a",
+                "-- time m x50",
+                "SELECT $ROWS,",
+                "$STEP",
+                "-- check r  a remark",
+                "SELECT 1"));
+
+    assertThat(steps)
+        .extracting(step -> step.name + step.repeats + step.compared)
+        .containsExactly("1false", "m50false", "r1true");
+    assertThat(steps.get(1).sql(10, "data", 3)).isEqualTo("SELECT 10,\n3");
+  }
+}
