@@ -36,6 +36,14 @@ public final class Buckets implements Serializable {
         new Buckets(NumBucketsFunction.fromMetaClient(table, settings.buckets()), fields));
   }
 
+  /**
+   * Whether a file group's id starts with a bucket's number. One random id in four million does
+   * too.
+   */
+  public static boolean isBucketId(String fileId) {
+    return fileId.matches("0000\\d{4}-.*");
+  }
+
   public int count(String partition) {
     return counts.getNumBuckets(partition);
   }

@@ -41,8 +41,7 @@ public final class UndeclaredIndexes {
             .limit(FILES_SAMPLED)
             .collect(Collectors.toList());
     // One random id in four hundred thousand starts like a bucket's, so all of them must.
-    if (!files.isEmpty()
-        && files.stream().allMatch(file -> file.getFileId().matches("0000\\d{4}-.*"))) {
+    if (!files.isEmpty() && files.stream().allMatch(file -> Buckets.isBucketId(file.getFileId()))) {
       checkBuckets(snapshot, files);
     } else if (!table.settings().text(Settings.INDEX_TYPE).isPresent()
         && isWrittenByFlink(client)) {

@@ -1,18 +1,22 @@
 package io.hudisql.core.storage;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Hadoop's checksummed local file system, less the {@code chmod} process that it starts for each
- * new file when its native library is missing. Those processes cost more than a small commit does.
+ * Hadoop's checksummed local file system, less the {@code chmod} and {@code ls} processes that it
+ * starts for each file when its native library is missing. They cost more than a small commit does.
  */
 public final class LocalFiles extends LocalFileSystem {
   public LocalFiles() {
@@ -28,6 +32,33 @@ public final class LocalFiles extends LocalFileSystem {
   }
 
   private static final class Raw extends RawLocalFileSystem {
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+      File file = pathToFile(path);
+      if (!file.exists()) {
+        throw new FileNotFoundException("File " + path + " does not exist");
+      }
+      try {
+        PosixFileAttributes attributes =
+            Files.readAttributes(file.toPath(), PosixFileAttributes.class);
+        FsPermission permission =
+            FsPermission.valueOf("-" + PosixFilePermissions.toString(attributes.permissions()));
+        return new FileStatus(
+            attributes.size(),
+            attributes.isDirectory(),
+            1,
+            getDefaultBlockSize(path),
+            attributes.lastModifiedTime().toMillis(),
+            attributes.lastAccessTime().toMillis(),
+            permission,
+            null,
+            null,
+            new Path(null, null, file.getPath()).makeQualified(getUri(), getWorkingDirectory()));
+      } catch (NoSuchFileException gone) {
+        throw new FileNotFoundException("File " + path + " does not exist");
+      }
+    }
+
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
       if (permission.getStickyBit()) {

@@ -131,12 +131,6 @@ public final class Plans {
     return session.sessionState().executePlan(plan, CommandExecutionMode.SKIP());
   }
 
-  /** The plan's rows, each an {@link UnsafeRow} that the next one overwrites. */
-  public static JavaRDD<InternalRow> rows(SparkSession session, LogicalPlan plan) {
-    QueryExecution query = prepare(session, plan);
-    return query.toRdd().toJavaRDD();
-  }
-
   public static List<InternalRow> collect(SparkSession session, LogicalPlan plan) {
     return Arrays.asList(prepare(session, plan).executedPlan().executeCollect());
   }

@@ -20,6 +20,7 @@ import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -40,6 +41,8 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StringType;
 
 /**
  * A statement's clauses as projections, which Catalyst compiles. For each joined row they give the
@@ -180,12 +183,7 @@ final class ExpressionPayload {
     output.add(Exprs.alias(rows.ofTarget(target.slice()), "slice"));
     output.add(Exprs.alias(rows.ofTarget(target.position()), "position"));
     output.add(Exprs.alias(rows.sourceRow(), "source_row"));
-    output.add(
-        Exprs.alias(
-            schema.definition().mergeOnRead()
-                ? rows.ofTarget(target.recordKey())
-                : Exprs.literal(null, DataTypes.StringType),
-            "stored_key"));
+    output.add(Exprs.alias(storedKey(rows), "stored_key"));
     for (int column : carried) {
       Expression value = row.get(column);
       Expression stored = assignments.stored(value, column);
@@ -195,6 +193,29 @@ final class ExpressionPayload {
               target.columns().get(column).name()));
     }
     return Plans.project(output, plan);
+  }
+
+  /** The record key for a log. Spelling it from its column is cheaper than reading every row's. */
+  private Expression storedKey(JoinedRows rows) {
+    TableDefinition table = schema.definition();
+    if (!table.mergeOnRead()) {
+      return Exprs.literal(null, DataTypes.StringType);
+    }
+    List<FieldPath> key = schema.keys();
+    boolean spellable =
+        table.createdHere()
+            && key.size() == 1
+            && !key.get(0).isNested()
+            && (key.get(0).type() instanceof IntegralType
+                || key.get(0).type() instanceof StringType)
+            && new KeyEncoder(schema, Optional::empty).isItsValue();
+    return spellable
+        ? Exprs.cast(
+            rows.ofTarget(target.columns().get(key.get(0).column())),
+            DataTypes.StringType,
+            "UTC",
+            false)
+        : rows.ofTarget(target.recordKey());
   }
 
   /** The chosen clause's expression, with no test where all the clauses have the same. */

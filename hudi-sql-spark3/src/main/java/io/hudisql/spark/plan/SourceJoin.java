@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -106,8 +107,23 @@ final class SourceJoin implements AutoCloseable {
             : slices.matching(bySource ? Collections.emptyList() : whatCanMatch());
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
     if (!candidates.isEmpty()) {
-      LogicalPlan stored = Plans.filter(survivors, slices.scan(target, candidates));
       boolean small = isSmall();
+      Optional<CoLocation> layout =
+          small || hint.isPresent()
+              ? Optional.empty()
+              : CoLocation.of(
+                  session, slices.snapshot(), target.schema(), keys, candidates, source.bytes());
+      if (layout.isPresent()) {
+        changes.addCoLocated(
+            precedence.settle(
+                joinInPlace(layout.get(), candidates, survivors),
+                payload,
+                sourceRepeats,
+                storedRepeats,
+                false));
+        return;
+      }
+      LogicalPlan stored = Plans.filter(survivors, slices.scan(target, candidates));
       LogicalPlan given =
           small
               ? Plans.broadcast(source.plan())
@@ -129,6 +145,15 @@ final class SourceJoin implements AutoCloseable {
               source.without(matched), target, source.id(), EnumSet.of(When.NOT_MATCHED));
       changes.add(precedence.settle(unmatched, payload, sourceRepeats, false, false));
     }
+  }
+
+  private JoinedRows joinInPlace(CoLocation layout, List<Slice> candidates, Expression survivors) {
+    LogicalPlan stored =
+        Plans.filter(survivors, slices.scanInTasks(target, candidates, layout.tasks()));
+    LogicalPlan given =
+        Plans.hinted(source.placed(layout, layout.tasks().size()), SHUFFLE_MERGE$.MODULE$);
+    return join(
+        stored, given, statement.has(When.NOT_MATCHED_BY_SOURCE), statement.has(When.NOT_MATCHED));
   }
 
   private JoinedRows join(

@@ -3,11 +3,12 @@ package io.hudisql.spark.plan;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.scan.KeyFilter;
 import io.hudisql.spark.scan.PartitionFilter;
-import io.hudisql.spark.scan.RangeFilter;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.statement.Target;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,12 +65,17 @@ public final class TargetSlices {
             .filter(slice -> !dropped.containsKey(slice.group()))
             .collect(Collectors.toList());
     slices.forEach(slice -> considered.add(slice.group()));
-    return RangeFilter.prune(snapshot, slices, conditions);
+    return KeyFilter.prune(snapshot, schema, slices, conditions);
   }
 
   LogicalPlan scan(Target target, List<Slice> slices) {
+    return scanInTasks(target, slices, Collections.emptyList());
+  }
+
+  /** A scan that reads the slices in these tasks; with none, in tasks of its own choosing. */
+  LogicalPlan scanInTasks(Target target, List<Slice> slices, List<List<Slice>> tasks) {
     slices.forEach(slice -> read.add(slice.group()));
-    return target.scan(snapshot, ScanScope.of(slices, numbers::number));
+    return target.scan(snapshot, ScanScope.of(slices, numbers::number).inTasks(tasks));
   }
 
   /** How many slices of the partitions in question their statistics ruled out. */

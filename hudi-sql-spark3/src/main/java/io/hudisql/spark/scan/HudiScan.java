@@ -59,7 +59,10 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
     this.filters = filters;
     List<Slice> candidates = scope.candidates(snapshot, new PartitionFilter(schema, conditions));
     slicesInPartitions = candidates.size();
-    pruned = RangeFilter.prune(snapshot, candidates, conditions);
+    pruned =
+        scope.isPruned()
+            ? RangeFilter.prune(snapshot, candidates, conditions)
+            : KeyFilter.prune(snapshot, schema, candidates, conditions);
     slices = pruned;
   }
 
@@ -139,7 +142,7 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   @Override
   public InputPartition[] planInputPartitions() {
-    return ScanTask.pack(session, slices, scope::number).toArray(new InputPartition[0]);
+    return scope.tasks(session, slices).toArray(new InputPartition[0]);
   }
 
   @Override

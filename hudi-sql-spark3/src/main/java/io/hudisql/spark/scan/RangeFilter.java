@@ -6,18 +6,13 @@ import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
@@ -34,16 +29,7 @@ import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
-import org.apache.spark.sql.catalyst.util.TypeUtils;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /** Rules out slices whose column statistics show that no row can pass the conditions. */
 public final class RangeFilter {
@@ -121,7 +107,8 @@ public final class RangeFilter {
     Bounds bounds = known.get();
     if (comparison instanceof StartsWith) {
       boolean startsBelow =
-          bounds.minVersus(value) <= 0 || ((UTF8String) bounds.min).startsWith((UTF8String) value);
+          bounds.minVersus(value) <= 0
+              || ((UTF8String) bounds.min()).startsWith((UTF8String) value);
       return flipped || (bounds.maxVersus(value) >= 0 && startsBelow);
     }
     if (comparison instanceof EqualTo || comparison instanceof EqualNullSafe) {
@@ -149,63 +136,6 @@ public final class RangeFilter {
   }
 
   private Optional<Bounds> bounds(Expression column) {
-    DataType type = column.dataType();
-    return range(Exprs.bare(column))
-        .flatMap(
-            range -> {
-              Object min = toCatalyst(range.min(), type);
-              Object max = toCatalyst(range.max(), type);
-              return min == null || max == null
-                  ? Optional.empty()
-                  : Optional.of(new Bounds(min, max, TypeUtils.getInterpretedOrdering(type)));
-            });
-  }
-
-  /**
-   * Null where the statistic cannot be trusted: floats hide NaN, and old indexes blur time units.
-   */
-  private static @Nullable Object toCatalyst(@Nullable Object value, DataType type) {
-    if (value == null) {
-      return null;
-    }
-    if (type instanceof IntegralType && (value instanceof Integer || value instanceof Long)) {
-      return Exprs.cast(Exprs.literal(value), type, "UTC", false).eval(InternalRow.empty());
-    }
-    if (type instanceof StringType && value instanceof CharSequence) {
-      // Hudi merges ranges in UTF-16 order, which departs from Spark's at the surrogates.
-      return value.toString().chars().allMatch(c -> c < Character.MIN_SURROGATE)
-          ? UTF8String.fromString(value.toString())
-          : null;
-    }
-    boolean exact =
-        (type instanceof DecimalType && value instanceof BigDecimal)
-            || (type instanceof BooleanType && value instanceof Boolean)
-            || (type instanceof DateType && value instanceof LocalDate)
-            || (type instanceof TimestampType && value instanceof Instant);
-    return exact ? Exprs.literal(value).value() : null;
-  }
-
-  private static final class Bounds {
-    final Object min;
-    final Object max;
-    final Comparator<Object> order;
-
-    Bounds(Object min, Object max, Comparator<Object> order) {
-      this.min = min;
-      this.max = max;
-      this.order = order;
-    }
-
-    int minVersus(Object value) {
-      return Integer.signum(order.compare(min, value));
-    }
-
-    int maxVersus(Object value) {
-      return Integer.signum(order.compare(max, value));
-    }
-
-    boolean mayHold(@Nullable Object value) {
-      return value != null && minVersus(value) <= 0 && maxVersus(value) >= 0;
-    }
+    return range(Exprs.bare(column)).flatMap(range -> Bounds.of(range, column.dataType()));
   }
 }

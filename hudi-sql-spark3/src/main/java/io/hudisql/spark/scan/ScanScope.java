@@ -3,11 +3,15 @@ package io.hudisql.spark.scan;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** Which slices of a snapshot a scan may read, and whom it tells what it read. */
@@ -15,6 +19,7 @@ public final class ScanScope {
   private final Consumer<Predicate<String>> reads;
   private final @Nullable List<Slice> slices;
   private final ToIntFunction<Slice> numbers;
+  private List<List<Slice>> tasks = Collections.emptyList();
 
   private ScanScope(
       Consumer<Predicate<String>> reads,
@@ -47,7 +52,25 @@ public final class ScanScope {
             .collect(Collectors.toList());
   }
 
-  int number(Slice slice) {
-    return numbers.applyAsInt(slice);
+  /** This scope, with the slices that each task must read; none leaves that to the scan. */
+  public ScanScope inTasks(List<List<Slice>> fixedTasks) {
+    ScanScope scope = new ScanScope(reads, slices, numbers);
+    scope.tasks = fixedTasks;
+    return scope;
+  }
+
+  boolean isPruned() {
+    return slices != null;
+  }
+
+  /** Fixed tasks keep their number and order even when pruning has left some with nothing. */
+  List<ScanTask> tasks(SparkSession session, List<Slice> remaining) {
+    if (tasks.isEmpty()) {
+      return ScanTask.pack(session, remaining, numbers);
+    }
+    Set<Slice> wanted = new HashSet<>(remaining);
+    return tasks.stream()
+        .map(task -> ScanTask.of(task.stream().filter(wanted::contains), numbers))
+        .collect(Collectors.toList());
   }
 }

@@ -14,13 +14,13 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +30,19 @@ final class ScanTask implements InputPartition {
 
   private final List<SlicePart> parts = new ArrayList<>();
 
+  static ScanTask of(Stream<Slice> slices, ToIntFunction<Slice> numbers) {
+    ScanTask task = new ScanTask();
+    slices.forEach(slice -> task.parts.add(new SlicePart(slice, numbers.applyAsInt(slice), 0, 1)));
+    return task;
+  }
+
   /** Packs slices, in order, into tasks of the size that Spark gives to its own file scans. */
   static List<ScanTask> pack(
       SparkSession session, List<Slice> slices, ToIntFunction<Slice> numbers) {
-    SQLConf conf = Sessions.conf(session);
-    long openCost = conf.filesOpenCostInBytes();
-    long total = slices.stream().mapToLong(slice -> slice.bytes() + openCost).sum();
-    int cores = session.sparkContext().defaultParallelism();
-    long waves =
-        Math.max(1, (long) Math.ceil((double) total / cores / conf.filesMaxPartitionBytes()));
-    long taskBytes = Math.max(Math.max(1, openCost), total / (waves * cores) + 1);
+    long openCost = Sessions.conf(session).filesOpenCostInBytes();
+    long taskBytes =
+        ScanTasks.taskBytes(
+            session, slices.stream().mapToLong(slice -> slice.bytes() + openCost).sum());
     SortedMap<Long, ScanTask> tasks = new TreeMap<>();
     long offset = 0;
     for (Slice slice : slices) {

@@ -51,6 +51,16 @@ public final class KeyEncoder implements Serializable {
     }
   }
 
+  /** Whether a key follows from the key's columns alone. */
+  public boolean isPlain() {
+    return plain;
+  }
+
+  /** Whether a key is just the text of its one column. */
+  public boolean isItsValue() {
+    return plain && spelling.isBare();
+  }
+
   public RecordKeys spelling() {
     return spelling;
   }

@@ -2,7 +2,7 @@ package io.hudisql.spark.stage;
 
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.core.write.RowCounts;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import java.io.Serializable;
@@ -41,21 +41,27 @@ public final class StagedChanges implements AutoCloseable {
 
   /** Runs a query that ends in the expression payload. */
   public void add(LogicalPlan payload) {
-    stage(payload, false);
+    stage(PhysicalPlans.rows(session, payload), false);
+  }
+
+  /** Runs such a query over a join whose two sides are already in matching tasks. */
+  public void addCoLocated(LogicalPlan payload) {
+    stage(PhysicalPlans.rowsOfCoLocatedJoin(session, payload), false);
   }
 
   /** Runs such a query over matched rows only, and returns the ids of their source rows. */
   public Roaring64NavigableMap addMatched(LogicalPlan payload) {
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
-    stage(payload, true).summaries().forEach(task -> matched.or(task.matchedSourceRows));
+    stage(PhysicalPlans.rows(session, payload), true)
+        .summaries()
+        .forEach(task -> matched.or(task.matchedSourceRows));
     return matched;
   }
 
-  private Staged<ChangeSummary> stage(LogicalPlan payload, boolean listsMatches) {
+  private Staged<ChangeSummary> stage(JavaRDD<InternalRow> payload, boolean listsMatches) {
     ChangeFormat shared = format;
     Staged<ChangeSummary> staged =
-        new Staged<>(
-            Plans.rows(session, payload), tasks -> new ChangePacker(shared, listsMatches, tasks));
+        new Staged<>(payload, tasks -> new ChangePacker(shared, listsMatches, tasks));
     queries.add(staged);
     return staged;
   }

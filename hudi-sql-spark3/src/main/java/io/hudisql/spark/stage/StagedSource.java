@@ -1,10 +1,12 @@
 package io.hudisql.spark.stage;
 
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -19,6 +21,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** A statement's source, evaluated once. Each row has an id that rises in the source's order. */
@@ -26,6 +29,7 @@ public final class StagedSource implements AutoCloseable {
   private final SparkSession session;
   private final List<Attribute> output;
   private final List<DataType> summarized;
+  private final int[] summarizedOrdinals;
   private final Staged<Summary> staged;
 
   /**
@@ -42,6 +46,7 @@ public final class StagedSource implements AutoCloseable {
     this.session = session;
     List<NamedExpression> kept = new ArrayList<>(columns);
     int[] ordinals = new int[summarize.size()];
+    summarizedOrdinals = ordinals;
     for (int i = 0; i < ordinals.length; i++) {
       Expression value = summarize.get(i);
       ordinals[i] =
@@ -64,7 +69,7 @@ public final class StagedSource implements AutoCloseable {
     boolean hashed = !identity.isEmpty();
     staged =
         new Staged<>(
-            Plans.rows(session, Plans.project(kept, source)),
+            PhysicalPlans.rows(session, Plans.project(kept, source)),
             tasks -> new Summary(ordinals, types, hashed, tasks));
   }
 
@@ -109,33 +114,66 @@ public final class StagedSource implements AutoCloseable {
 
   /** The rows whose ids are not among these. */
   public LogicalPlan without(Roaring64NavigableMap ids) {
-    return Plans.ofRows(session, output, rows(ids), bytes());
+    return Plans.ofRows(session, output, rows(staged.blocks(), ids), bytes());
+  }
+
+  /** Chooses a row's task from its summarized values. */
+  public interface Placement extends Serializable {
+    int ANY_TASK = -1;
+
+    int taskOf(IntFunction<@Nullable Object> summarizedValues);
+  }
+
+  /** The rows, each moved to the task that the placement names. */
+  public LogicalPlan placed(Placement placement, int tasks) {
+    int fields = output.size();
+    int[] ordinals = summarizedOrdinals;
+    List<DataType> types = summarized;
+    JavaRDD<byte[]> blocks =
+        BlockShuffle.send(
+            staged.blocks(),
+            tasks,
+            () -> {
+              UnsafeRow row = new UnsafeRow(fields);
+              IntFunction<@Nullable Object> values =
+                  index ->
+                      row.isNullAt(ordinals[index])
+                          ? null
+                          : row.get(ordinals[index], types.get(index));
+              return record -> {
+                row.pointTo(record.base(), record.offset(), record.length());
+                int task = placement.taskOf(values);
+                // Runs of neighbours stay together, so that new rows keep their order in files.
+                return task != Placement.ANY_TASK
+                    ? task
+                    : Math.floorMod(Long.hashCode(row.getLong(fields - 1) >> 14), tasks);
+              };
+            });
+    return Plans.ofRows(session, output, rows(blocks, new Roaring64NavigableMap()), bytes());
   }
 
   public JavaRDD<InternalRow> rows() {
-    return rows(new Roaring64NavigableMap());
+    return rows(staged.blocks(), new Roaring64NavigableMap());
   }
 
-  private JavaRDD<InternalRow> rows(Roaring64NavigableMap excluded) {
+  private JavaRDD<InternalRow> rows(JavaRDD<byte[]> records, Roaring64NavigableMap excluded) {
     int fields = output.size();
-    return staged
-        .blocks()
-        .mapPartitions(
-            blocks -> {
-              Block.Cursor cursor = new Block.Cursor(blocks);
-              UnsafeRow row = new UnsafeRow(fields);
-              boolean all = excluded.isEmpty();
-              return Producer.<InternalRow>of(
-                  () -> {
-                    while (cursor.next()) {
-                      row.pointTo(cursor.base(), cursor.offset(), cursor.length());
-                      if (all || !excluded.contains(row.getLong(fields - 1))) {
-                        return row;
-                      }
-                    }
-                    return null;
-                  });
-            });
+    return records.mapPartitions(
+        blocks -> {
+          Block.Cursor cursor = new Block.Cursor(blocks);
+          UnsafeRow row = new UnsafeRow(fields);
+          boolean all = excluded.isEmpty();
+          return Producer.<InternalRow>of(
+              () -> {
+                while (cursor.next()) {
+                  row.pointTo(cursor.base(), cursor.offset(), cursor.length());
+                  if (all || !excluded.contains(row.getLong(fields - 1))) {
+                    return row;
+                  }
+                }
+                return null;
+              });
+        });
   }
 
   @Override

@@ -7,31 +7,24 @@ import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.session.SharedConf;
 import io.hudisql.spark.stage.Block;
+import io.hudisql.spark.stage.BlockShuffle;
 import io.hudisql.spark.stage.Change;
 import io.hudisql.spark.stage.ChangeFormat;
-import io.hudisql.spark.stage.Producer;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToIntFunction;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import scala.Tuple2;
 
 /** The Spark job that writes a commit's files. */
 final class WriteJob implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final long MOST_BYTES_BUFFERED = 32 << 20;
 
   private final WriteContext context;
   private final ChangeFormat format;
@@ -69,40 +62,31 @@ final class WriteJob implements Serializable {
     if (!routes.shuffles()) {
       return held.mapPartitions(own -> write(own, Collections.emptyIterator())).collect();
     }
-    JavaRDD<byte[]> received =
-        staged
-            .mapPartitionsToPair(this::send)
-            .partitionBy(new HashPartitioner(routes.tasks()))
-            .values();
-    return held.zipPartitions(received, this::write).collect();
+    return held.zipPartitions(BlockShuffle.send(staged, routes.tasks(), this::sender), this::write)
+        .collect();
   }
 
-  /** Packs the changes that other tasks write, each marked with its destination. */
-  private Iterator<Tuple2<Integer, byte[]>> send(Iterator<byte[]> blocks) {
+  /** Sends the changes that other tasks write, each marked with its destination. */
+  private BlockShuffle.Router sender() {
     int task = TaskContext.getPartitionId();
     ToIntFunction<Change> router = routes.router(task);
-    Block.Cursor cursor = new Block.Cursor(blocks);
     Change change = format.newChange();
-    Map<Integer, Block> outgoing = new HashMap<>();
-    Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
-    return Producer.of(
-        () -> {
-          while (ready.isEmpty() && cursor.next()) {
-            int destination = router.applyAsInt(change.at(cursor));
-            if (destination != Routes.NOWHERE && routes.home(destination) != task) {
-              Block block = outgoing.computeIfAbsent(routes.home(destination), home -> new Block());
-              change.copyTo(block, destination);
-              if (block.isFull() || block.size() > MOST_BYTES_BUFFERED / routes.tasks()) {
-                ready.add(new Tuple2<>(routes.home(destination), block.take()));
-              }
-            }
-          }
-          if (ready.isEmpty()) {
-            outgoing.forEach((home, block) -> ready.add(new Tuple2<>(home, block.take())));
-            outgoing.clear();
-          }
-          return ready.poll();
-        });
+    return new BlockShuffle.Router() {
+      private int destination;
+
+      @Override
+      public int taskOf(Block.Cursor record) {
+        destination = router.applyAsInt(change.at(record));
+        return destination == Routes.NOWHERE || routes.home(destination) == task
+            ? BlockShuffle.STAYS
+            : routes.home(destination);
+      }
+
+      @Override
+      public void copy(Block.Cursor record, Block block) {
+        change.copyTo(block, destination);
+      }
+    };
   }
 
   private Iterator<WrittenFile> write(Iterator<byte[]> own, Iterator<byte[]> received)

@@ -1,0 +1,67 @@
+package io.hudisql.core.snapshot;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.data.HoodieListData;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.index.record.HoodieRecordIndex;
+
+/** Looks keys up in the metadata table's record index. */
+public final class RecordIndex {
+  private static final int MOST_PARTITIONS = 8;
+
+  private RecordIndex() {}
+
+  /** Those of the slices that hold one of the keys; nothing if the index cannot tell. */
+  public static Optional<List<Slice>> slicesWith(
+      Snapshot snapshot, List<Slice> slices, List<String> keys) {
+    boolean partitioned =
+        snapshot
+            .metaClient()
+            .getIndexForMetadataPartition("record_index")
+            .map(HoodieRecordIndex::isPartitioned)
+            .orElse(false);
+    Set<String> partitions = slices.stream().map(Slice::partition).collect(Collectors.toSet());
+    // A table-wide index holds one place for a key, so it misleads where keys repeat across
+    // partitions.
+    boolean oneEntryPerRow =
+        partitioned
+            ? partitions.size() <= MOST_PARTITIONS
+            : snapshot.definition().settings().globalIndex()
+                || snapshot.definition().partitionFields().isEmpty();
+    if (!oneEntryPerRow || keys.isEmpty()) {
+      return Optional.empty();
+    }
+    Set<String> fileIds =
+        snapshot.readMetadata(
+            metadata -> {
+              Set<String> found = new HashSet<>();
+              for (Option<String> partition :
+                  partitioned
+                      ? partitions.stream().map(Option::of).collect(Collectors.toList())
+                      : Collections.singletonList(Option.<String>empty())) {
+                metadata
+                    .readRecordIndexLocationsWithKeys(HoodieListData.eager(keys), partition)
+                    .values()
+                    .collectAsList()
+                    .forEach(place -> found.add(place.getFileId()));
+              }
+              return found;
+            });
+    // The index answers for the latest commit, which must still be this snapshot's.
+    boolean current =
+        Commits.completed(snapshot.handle().open())
+            .getInstants()
+            .equals(snapshot.commits().getInstants());
+    return current
+        ? Optional.of(
+            slices.stream()
+                .filter(slice -> fileIds.contains(slice.fileId()))
+                .collect(Collectors.toList()))
+        : Optional.empty();
+  }
+}

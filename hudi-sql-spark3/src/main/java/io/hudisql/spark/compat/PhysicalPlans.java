@@ -1,0 +1,80 @@
+package io.hudisql.spark.compat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.RDDScanExec;
+import org.apache.spark.sql.execution.SQLExecutionRDD;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+
+/**
+ * Turns the planner's queries into RDDs of {@link UnsafeRow}s, each of which the next overwrites.
+ */
+public final class PhysicalPlans {
+  private PhysicalPlans() {}
+
+  /** Adaptive execution has nothing to adapt in a lone broadcast join, and would plan it twice. */
+  public static JavaRDD<InternalRow> rows(SparkSession session, LogicalPlan plan) {
+    QueryExecution query = Plans.prepare(session, plan);
+    List<SparkPlan> costly = costlyNodes(query.sparkPlan());
+    boolean settled = costly.size() == 1 && costly.get(0) instanceof BroadcastHashJoinExec;
+    return settled
+        ? execute(session, QueryExecution.prepareExecutedPlan(session, query.sparkPlan().clone()))
+        : query.toRdd().toJavaRDD();
+  }
+
+  /**
+   * For a join whose sides are already split so that task <i>n</i> of one can match only task
+   * <i>n</i> of the other: Spark's plan without its two shuffles. Any other plan runs as it is.
+   */
+  public static JavaRDD<InternalRow> rowsOfCoLocatedJoin(SparkSession session, LogicalPlan plan) {
+    QueryExecution query = Plans.prepare(session, plan);
+    List<SparkPlan> costly = costlyNodes(query.sparkPlan());
+    if (costly.size() != 1 || !(costly.get(0) instanceof SortMergeJoinExec)) {
+      return query.toRdd().toJavaRDD();
+    }
+    SparkPlan shuffled = QueryExecution.prepareExecutedPlan(session, query.sparkPlan().clone());
+    return execute(
+        session,
+        shuffled.transformUp(
+            Scala.rule(
+                node -> node instanceof ShuffleExchangeExec ? node.children().head() : node)));
+  }
+
+  /** The nodes that do more than scan, filter or project. */
+  private static List<SparkPlan> costlyNodes(SparkPlan plan) {
+    List<SparkPlan> nodes = new ArrayList<>();
+    plan.foreach(
+        Scala.procedure(
+            node -> {
+              boolean plain =
+                  node instanceof ProjectExec
+                      || node instanceof FilterExec
+                      || node instanceof BatchScanExec
+                      || node instanceof RDDScanExec;
+              if (!plain
+                  || Scala.stream(node.expressions())
+                      .anyMatch(
+                          expression ->
+                              Exprs.contains(expression, PlanExpression.class::isInstance))) {
+                nodes.add(node);
+              }
+            }));
+    return nodes;
+  }
+
+  private static JavaRDD<InternalRow> execute(SparkSession session, SparkPlan plan) {
+    return new SQLExecutionRDD(plan.execute(), session.sessionState().conf()).toJavaRDD();
+  }
+}
