@@ -123,7 +123,11 @@ final class MergeAnalysis implements StatementRule {
                 clause ->
                     clause.when() != When.NOT_MATCHED_BY_SOURCE && clause.action() != Action.DELETE)
             .collect(Collectors.toList());
+    boolean onlyDeletes = statement.clauses(Action.DELETE).size() == statement.clauses().size();
     List<Expression> times = new ArrayList<>();
+    if (writes.isEmpty() && !onlyDeletes) {
+      return times;
+    }
     for (FieldPath field : statement.target().schema().orderingFields()) {
       Optional<Expression> time =
           writes.isEmpty() ? namedLike(field, source) : assignedByAll(field, writes, source);
