@@ -89,14 +89,10 @@ final class MergedRow implements Computed.Body {
         ? result(true, false, new GenericInternalRow(width))
         : result(
             false,
-            isSame(merged, stored),
+            TableMerger.isSame(merged, stored),
             (InternalRow) Objects.requireNonNull(fromMerger).apply(merged));
   }
 
-  @SuppressWarnings("ReferenceEquality") // A merger keeps the stored row by returning it.
-  private static boolean isSame(InternalRow merged, @Nullable InternalRow stored) {
-    return merged == stored;
-  }
 
   private InternalRow forMerger(InternalRow row) {
     return (InternalRow) Objects.requireNonNull(toMerger).apply(row);

@@ -63,7 +63,7 @@ final class MergerOverlay implements Overlay {
       LogRecords run = log.runs().get(log.run(entry));
       int index = log.row(entry);
       if (run.isDeletes()) {
-        change = merger.then(change, run.delete(index));
+        change = merger.then(change, TableMerger.delete(rules.orderingOf(run, index)));
       } else {
         InternalRow row = rowOf(run.rows(), index);
         change =

@@ -1,5 +1,8 @@
 package io.hudisql.spark.read;
 
+import java.util.Arrays;
+import org.apache.hudi.common.util.OrderingValues;
+
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
@@ -127,23 +130,22 @@ public final class TableMerger {
   public BufferedRecord<InternalRow> then(
       @Nullable BufferedRecord<InternalRow> earlier, BufferedRecord<InternalRow> later)
       throws IOException {
-    return merger.deltaMerge(later, earlier).orElse(earlier);
+    // A payload's result lies in a buffer that the next merge overwrites.
+return merger.deltaMerge(later, earlier).map(merged -> merged.seal(records)).orElse(earlier);
   }
 
-  BufferedRecord<InternalRow> then(
-      @Nullable BufferedRecord<InternalRow> earlier, DeleteRecord later) {
-    return merger
-        .deltaMerge(later, earlier)
-        .map(delete -> BufferedRecords.fromDeleteRecord(delete, records))
-        .orElse(earlier);
-  }
+/** A delete with these ordering values; without any it always wins. */
+static BufferedRecord<InternalRow> delete(@Nullable Object @Nullable [] ordering) {
+ return BufferedRecords.createDelete("", ordering == null ? OrderingValues.getDefault() : OrderingValues.create(Arrays.copyOf(ordering, ordering.length, Comparable[].class)));
+}
 
   /** The row after a change: {@code stored} itself if the change lost, null if the row is gone. */
   public @Nullable InternalRow apply(
       @Nullable InternalRow stored, BufferedRecord<InternalRow> change) throws IOException {
     BufferedRecord<InternalRow> merged =
         stored == null ? change : merger.finalMerge(version(stored, false), change);
-    return merged.isDelete() ? null : merged.getRecord();
+    if (merged.isDelete()) { return null; }
+return isSame(merged.getRecord(), stored) ? stored : merged.getRecord().copy();
   }
 
   /** The row to store for a key that has none, which a payload may alter or refuse. */
@@ -159,7 +161,11 @@ public final class TableMerger {
     Option<IndexedRecord> value = payload.getInsertValue(schema.toAvroSchema(), properties);
     IndexedRecord ignored = HoodieRecord.SENTINEL;
     return value.isPresent() && !ignored.equals(value.get())
-        ? records.convertAvroRecord(value.get())
+        ? records.convertAvroRecord(value.get()).copy()
         : null;
   }
+
+/** Whether {@link #apply} has kept the stored row. */
+@SuppressWarnings("ReferenceEquality") // A merger does so by returning that very row.
+public static boolean isSame(InternalRow merged, @Nullable InternalRow stored) { return merged == stored; }
 }

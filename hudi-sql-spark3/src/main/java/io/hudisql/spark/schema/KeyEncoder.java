@@ -1,5 +1,7 @@
 package io.hudisql.spark.schema;
 
+import java.util.regex.Pattern;
+
 import io.hudisql.core.keys.RecordKeys;
 import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Computes the record key of a new row. */
 public final class KeyEncoder implements Serializable {
   private static final long serialVersionUID = 1L;
+private static final Pattern TIMESTAMP_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d");
 
   private final TableSchema schema;
   private final List<FieldPath> fields;
@@ -34,11 +37,10 @@ public final class KeyEncoder implements Serializable {
     fields = schema.keys();
     spelling = new RecordKeys(table, storedKey);
     plain = KeyGenerators.hasPlainKeys(table);
-    timestampsAsText =
-        table
-            .settings()
-            .flag(
-                "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", false);
+    // Hudi's row writer spells a timestamp as text whatever the setting, so a stored key decides.
+timestampsAsText = fields.stream().anyMatch(field -> field.type() instanceof TimestampType)
+ && (table.createdHere() ? Optional.<String>empty() : storedKey.get()).map(key -> TIMESTAMP_TEXT.matcher(key).find())
+   .orElse(table.settings().flag("hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", false));
     inMillis = new boolean[fields.size()];
     for (int i = 0; i < inMillis.length; i++) {
       inMillis[i] =

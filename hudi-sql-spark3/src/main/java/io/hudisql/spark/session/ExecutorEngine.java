@@ -19,7 +19,7 @@ public final class ExecutorEngine implements HudiEngine {
   private final HoodieSparkEngineContext context;
 
   public ExecutorEngine(SparkSession session) {
-    context = new HoodieSparkEngineContext(Sessions.context(session), session.sqlContext());
+    context = new KryoFreeContext(session);
     Sessions.hadoopConf(session)
         .forEach(entry -> context.getStorageConf().set(entry.getKey(), entry.getValue()));
     WholeFileFactory.useIn(context.getStorageConf());

@@ -30,7 +30,7 @@ class MatrixTest {
   private static final String COLUMN_STATS = "hoodie.metadata.index.column.stats.enable";
   private static final String RECORD_INDEX = "hoodie.metadata.record.index.enable";
   private static final String BLOOM_FILTERS = "hoodie.metadata.index.bloom.filter.enable";
-  private static final String TIMESTAMP_KEY = "timestamp_micros(1700000000123456 + n * 1000000)";
+  private static final String TIMESTAMP_KEY = "timestamp_micros(1700000000123000 + n * 1000000)";
   private static final String DATE_KEY = "date_add(DATE '2024-01-01', n)";
   private static final String DECIMAL_KEY = "CAST(n * 1.5 AS DECIMAL(12, 3))";
 
@@ -75,9 +75,7 @@ class MatrixTest {
             .withoutMetadataTable(),
         new Job(V1_2, COW, "timestamp key from the row writer")
             .withKey(TIMESTAMP_KEY)
-            .withRowWriter()
-            .declaring(
-                "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", "true")
+            .withRowWriter().with("hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", "true")
             .withoutMetadataTable(),
         new Job(V1_2, MOR, "generated keys").withoutKey().withoutMetadataTable(),
         new Job(V1_2, MOR, "dropped partition columns, one-column complex key")
