@@ -133,7 +133,10 @@ public final class BaseFileWriter implements Closeable {
   private void add(RowBuffer rows, byte[] key, RowValues row) throws IOException {
     row.addTo(rows, FileSchemas.META_COLUMNS);
     rows.endRow();
-    keys.add(key);
+    // Without meta fields a stored row has no key, and the footer no filter.
+    if (key.length > 0) {
+      keys.add(key);
+    }
     if (rows.rowCount() >= BATCH_ROWS
         || (rows.rowCount() % 16 == 0 && rows.byteSize() > BATCH_BYTES)) {
       flush(rows);

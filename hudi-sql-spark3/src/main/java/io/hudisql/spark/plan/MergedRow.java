@@ -93,7 +93,6 @@ final class MergedRow implements Computed.Body {
             (InternalRow) Objects.requireNonNull(fromMerger).apply(merged));
   }
 
-
   private InternalRow forMerger(InternalRow row) {
     return (InternalRow) Objects.requireNonNull(toMerger).apply(row);
   }

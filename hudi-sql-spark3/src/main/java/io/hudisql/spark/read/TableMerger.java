@@ -1,8 +1,5 @@
 package io.hudisql.spark.read;
 
-import java.util.Arrays;
-import org.apache.hudi.common.util.OrderingValues;
-
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
@@ -11,6 +8,7 @@ import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
 import org.apache.hudi.common.config.HoodieReaderConfig;
@@ -18,7 +16,6 @@ import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.engine.RecordContext;
-import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordPayload;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -31,6 +28,7 @@ import org.apache.hudi.common.table.read.DeleteContext;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
@@ -131,21 +129,27 @@ public final class TableMerger {
       @Nullable BufferedRecord<InternalRow> earlier, BufferedRecord<InternalRow> later)
       throws IOException {
     // A payload's result lies in a buffer that the next merge overwrites.
-return merger.deltaMerge(later, earlier).map(merged -> merged.seal(records)).orElse(earlier);
+    return merger.deltaMerge(later, earlier).map(merged -> merged.seal(records)).orElse(earlier);
   }
 
-/** A delete with these ordering values; without any it always wins. */
-static BufferedRecord<InternalRow> delete(@Nullable Object @Nullable [] ordering) {
- return BufferedRecords.createDelete("", ordering == null ? OrderingValues.getDefault() : OrderingValues.create(Arrays.copyOf(ordering, ordering.length, Comparable[].class)));
-}
+  /** A delete with these ordering values; without any it always wins. */
+  static BufferedRecord<InternalRow> delete(@Nullable Object @Nullable [] ordering) {
+    return BufferedRecords.createDelete(
+        "",
+        ordering == null
+            ? OrderingValues.getDefault()
+            : OrderingValues.create(Arrays.copyOf(ordering, ordering.length, Comparable[].class)));
+  }
 
   /** The row after a change: {@code stored} itself if the change lost, null if the row is gone. */
   public @Nullable InternalRow apply(
       @Nullable InternalRow stored, BufferedRecord<InternalRow> change) throws IOException {
     BufferedRecord<InternalRow> merged =
         stored == null ? change : merger.finalMerge(version(stored, false), change);
-    if (merged.isDelete()) { return null; }
-return isSame(merged.getRecord(), stored) ? stored : merged.getRecord().copy();
+    if (merged.isDelete()) {
+      return null;
+    }
+    return isSame(merged.getRecord(), stored) ? stored : merged.getRecord().copy();
   }
 
   /** The row to store for a key that has none, which a payload may alter or refuse. */
@@ -165,7 +169,9 @@ return isSame(merged.getRecord(), stored) ? stored : merged.getRecord().copy();
         : null;
   }
 
-/** Whether {@link #apply} has kept the stored row. */
-@SuppressWarnings("ReferenceEquality") // A merger does so by returning that very row.
-public static boolean isSame(InternalRow merged, @Nullable InternalRow stored) { return merged == stored; }
+  /** Whether {@link #apply} has kept the stored row. */
+  @SuppressWarnings("ReferenceEquality") // A merger does so by returning that very row.
+  public static boolean isSame(InternalRow merged, @Nullable InternalRow stored) {
+    return merged == stored;
+  }
 }

@@ -1,7 +1,5 @@
 package io.hudisql.spark.schema;
 
-import java.util.regex.Pattern;
-
 import io.hudisql.core.keys.RecordKeys;
 import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -21,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Computes the record key of a new row. */
 public final class KeyEncoder implements Serializable {
   private static final long serialVersionUID = 1L;
-private static final Pattern TIMESTAMP_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d");
+  private static final Pattern TIMESTAMP_TEXT =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d");
 
   private final TableSchema schema;
   private final List<FieldPath> fields;
@@ -38,9 +38,16 @@ private static final Pattern TIMESTAMP_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d
     spelling = new RecordKeys(table, storedKey);
     plain = KeyGenerators.hasPlainKeys(table);
     // Hudi's row writer spells a timestamp as text whatever the setting, so a stored key decides.
-timestampsAsText = fields.stream().anyMatch(field -> field.type() instanceof TimestampType)
- && (table.createdHere() ? Optional.<String>empty() : storedKey.get()).map(key -> TIMESTAMP_TEXT.matcher(key).find())
-   .orElse(table.settings().flag("hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", false));
+    timestampsAsText =
+        fields.stream().anyMatch(field -> field.type() instanceof TimestampType)
+            && (table.createdHere() ? Optional.<String>empty() : storedKey.get())
+                .map(key -> TIMESTAMP_TEXT.matcher(key).find())
+                .orElse(
+                    table
+                        .settings()
+                        .flag(
+                            "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled",
+                            false));
     inMillis = new boolean[fields.size()];
     for (int i = 0; i < inMillis.length; i++) {
       inMillis[i] =

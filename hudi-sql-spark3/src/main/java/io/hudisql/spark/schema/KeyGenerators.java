@@ -3,12 +3,14 @@ package io.hudisql.spark.schema;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.ReflectionUtils;
+import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -49,7 +51,19 @@ public final class KeyGenerators {
     String name =
         HoodieSparkKeyGeneratorFactory.convertToSparkKeyGenerator(
             table.config().getKeyGeneratorClassName());
-    Object generator = ReflectionUtils.loadClass(name, properties);
+    Object generator;
+    try {
+      generator = ReflectionUtils.loadClass(name, properties);
+    } catch (HoodieException failure) {
+      throw ErrorClass.HUDI_UNDECLARED_INDEX
+          .with(
+              table.name(),
+              "a set-up of the key generator " + name,
+              "as table properties the settings that its other writers give it, such as hoodie.keygen.timebased.*, and keep it on the classpath ("
+                  + ExceptionUtils.getRootCauseMessage(failure)
+                  + ")")
+          .causedBy(failure);
+    }
     if (!(generator instanceof SparkKeyGeneratorInterface)) {
       throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
           table.name(), "the key generator " + name, "call, as it does not take Spark's rows");
@@ -68,13 +82,11 @@ public final class KeyGenerators {
             .toArray());
   }
 
-  /** A value as Hudi's upsert spells it. Timestamps are their stored number. */
+  /** A value as Hudi's upsert spells it. Timestamps are their stored number, bytes are in hex. */
   static String text(Object value, DataType type) {
     if (type instanceof DateType) {
       return LocalDate.ofEpochDay((Integer) value).toString();
     }
-    return value instanceof byte[]
-        ? new String((byte[]) value, StandardCharsets.UTF_8)
-        : value.toString();
+    return value instanceof byte[] ? StringUtils.toHexString((byte[]) value) : value.toString();
   }
 }

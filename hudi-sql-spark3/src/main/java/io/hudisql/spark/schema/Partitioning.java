@@ -1,7 +1,6 @@
 package io.hudisql.spark.schema;
 
 import io.hudisql.core.error.ErrorClass;
-
 import io.hudisql.core.keys.PartitionPaths;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Exprs;
@@ -106,10 +105,12 @@ public final class Partitioning implements Serializable {
     List<@Nullable String> texts = new ArrayList<>();
     for (FieldPath field : fields) {
       Object value = field.get(row, offset);
-if (value != null && isTimestamp(field.type()) && !schema.definition().createdHere()) {
- throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(schema.definition().name(), "the timestamp partition column " + field.name(),
-   "place new rows by: Hudi's writers spell it as a number or as text in their own time zone, and do not record which");
-}
+      if (value != null && isTimestamp(field.type()) && !schema.definition().createdHere()) {
+        throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
+            schema.definition().name(),
+            "the timestamp partition column " + field.name(),
+            "place new rows by: Hudi's writers spell it as a number or as text in their own time zone, and do not record which");
+      }
       texts.add(value == null ? null : text(value, field.type()));
     }
     return paths.encode(texts);

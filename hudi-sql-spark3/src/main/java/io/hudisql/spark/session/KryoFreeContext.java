@@ -1,19 +1,18 @@
 package io.hudisql.spark.session;
 
+import java.io.Serializable;
 import java.util.AbstractMap;
-import java.util.stream.Collectors;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
-import org.apache.hudi.common.data.HoodieData;
-import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import java.util.List;
 import java.util.Map;
-import java.io.Serializable;
-import org.apache.hudi.common.function.SerializablePairFunction;
-import org.apache.spark.sql.SparkSession;
-import org.apache.hudi.storage.StorageConfiguration;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
+import org.apache.hudi.client.common.HoodieSparkEngineContext;
+import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.function.SerializableFunction;
+import org.apache.hudi.common.function.SerializablePairFunction;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * Hudi's Spark context, fit for a session without Kryo. Hudi hands a hash map's entries to tasks,
@@ -44,19 +43,25 @@ final class KryoFreeContext extends HoodieSparkEngineContext {
   }
 
   @Override
-  public <I, O> List<O> flatMap(List<I> data, SerializableFunction<I, Stream<O>> function, int parallelism) {
+  public <I, O> List<O> flatMap(
+      List<I> data, SerializableFunction<I, Stream<O>> function, int parallelism) {
     return super.flatMap(serializable(data), function, parallelism);
   }
 
   @Override
-  public <I, K, V> Map<K, V> mapToPair(List<I> data, SerializablePairFunction<I, K, V> function, Integer parallelism) {
+  public <I, K, V> Map<K, V> mapToPair(
+      List<I> data, SerializablePairFunction<I, K, V> function, Integer parallelism) {
     return super.mapToPair(serializable(data), function, parallelism);
   }
 
   @SuppressWarnings("unchecked") // An entry of a private class is only ever used as a Map.Entry.
   private static <T> List<T> serializable(List<T> items) {
     return items.stream()
-        .map(item -> item instanceof Map.Entry && !(item instanceof Serializable) ? (T) new AbstractMap.SimpleImmutableEntry<>((Map.Entry<?, ?>) item) : item)
+        .map(
+            item ->
+                item instanceof Map.Entry && !(item instanceof Serializable)
+                    ? (T) new AbstractMap.SimpleImmutableEntry<>((Map.Entry<?, ?>) item)
+                    : item)
         .collect(Collectors.toList());
   }
 }

@@ -75,10 +75,12 @@ class MatrixTest {
             .withoutMetadataTable(),
         new Job(V1_2, COW, "timestamp key from the row writer")
             .withKey(TIMESTAMP_KEY)
-            .withRowWriter().with("hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", "true")
+            .withRowWriter()
+            .with(
+                "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", "true")
             .withoutMetadataTable(),
         new Job(V1_2, MOR, "generated keys").withoutKey().withoutMetadataTable(),
-        new Job(V1_2, MOR, "dropped partition columns, one-column complex key")
+        new Job(V1_2, COW, "dropped partition columns, one-column complex key")
             .withGenerator("Complex")
             .writing("drop.partition.columns", "true")
             .writing("hive_style_partitioning", "true"),
@@ -120,10 +122,10 @@ class MatrixTest {
   }
 
   private static Job byDay(Job job) {
-    return job.with("hoodie.keygen.timebased.timestamp.type", "SCALAR")
-        .with("hoodie.keygen.timebased.timestamp.scalar.time.unit", "microseconds")
-        .with("hoodie.keygen.timebased.output.dateformat", "yyyyMMdd")
-        .with("hoodie.keygen.timebased.timezone", "UTC");
+    return job.declaring("hoodie.keygen.timebased.timestamp.type", "SCALAR")
+        .declaring("hoodie.keygen.timebased.timestamp.scalar.time.unit", "microseconds")
+        .declaring("hoodie.keygen.timebased.output.dateformat", "yyyyMMdd")
+        .declaring("hoodie.keygen.timebased.timezone", "UTC");
   }
 
   @ParameterizedTest(name = "{0}")

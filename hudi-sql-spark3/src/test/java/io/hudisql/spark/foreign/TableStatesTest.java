@@ -105,14 +105,17 @@ class TableStatesTest {
   }
 
   @Test
-void timestampPartitionsTakeChangesButNoNewRows() {
- Workout workout = workout(new Job(V1_2, COW, "timestamp partitions").writing("partitionpath.field", "at")).filledByStock();
- db.sql("INSERT INTO t BY NAME " + workout.rows("(1, 20, 'upserted', 'a')"));
- assertThat(db.error("INSERT INTO t BY NAME " + workout.rows("(11, 1, 'new', 'a')"))).contains("HUDI_UNSUPPORTED_FEATURE", "timestamp partition column at");
- assertThat(db.rows("SELECT n FROM t WHERE v = 'upserted'")).containsExactly("1");
-}
+  void timestampPartitionsTakeChangesButNoNewRows() {
+    Workout workout =
+        workout(new Job(V1_2, COW, "timestamp partitions").writing("partitionpath.field", "at"))
+            .filledByStock();
+    db.sql("INSERT INTO t BY NAME " + workout.rows("(1, 20, 'upserted', 'a')"));
+    assertThat(db.error("INSERT INTO t BY NAME " + workout.rows("(11, 1, 'new', 'a')")))
+        .contains("HUDI_UNSUPPORTED_FEATURE", "timestamp partition column at");
+    assertThat(db.rows("SELECT n FROM t WHERE v = 'upserted'")).containsExactly("1");
+  }
 
-@Test
+  @Test
   void orcIsReadButNotWritten() {
     Job job =
         new Job(V1_2, COW, "orc")
