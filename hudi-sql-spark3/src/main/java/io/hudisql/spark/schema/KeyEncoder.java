@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
-import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.TimestampType;
@@ -29,7 +28,7 @@ public final class KeyEncoder implements Serializable {
   private final boolean plain;
   private final boolean[] inMillis;
   private final boolean timestampsAsText;
-  private transient @Nullable SparkKeyGeneratorInterface generator;
+  private transient @Nullable TableKeyGenerator generator;
 
   public KeyEncoder(TableSchema schema, Supplier<Optional<String>> storedKey) {
     TableDefinition table = schema.definition();
@@ -78,11 +77,9 @@ public final class KeyEncoder implements Serializable {
   public byte[] keyOf(InternalRow row, int offset) {
     if (!plain) {
       if (generator == null) {
-        generator = KeyGenerators.create(schema.definition());
+        generator = new TableKeyGenerator(schema);
       }
-      return generator
-          .getRecordKey(KeyGenerators.columnsOf(row, offset, schema.columns()), schema.columns())
-          .getBytes();
+      return generator.keyOf(row, offset).getBytes(StandardCharsets.UTF_8);
     }
     if (spelling.isBare()) {
       Object value = fields.get(0).get(row, offset);

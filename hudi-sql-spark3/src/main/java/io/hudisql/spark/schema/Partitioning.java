@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -30,7 +29,7 @@ public final class Partitioning implements Serializable {
   private final List<FieldPath> fields;
   private final PartitionPaths paths;
   private final boolean generated;
-  private transient @Nullable SparkKeyGeneratorInterface generator;
+  private transient @Nullable TableKeyGenerator generator;
 
   public Partitioning(TableSchema schema) {
     this.schema = schema;
@@ -94,13 +93,9 @@ public final class Partitioning implements Serializable {
   public String pathOf(InternalRow row, int offset) {
     if (generated) {
       if (generator == null) {
-        generator = KeyGenerators.create(schema.definition());
+        generator = new TableKeyGenerator(schema);
       }
-      return paths.checked(
-          generator
-              .getPartitionPath(
-                  KeyGenerators.columnsOf(row, offset, schema.columns()), schema.columns())
-              .toString());
+      return paths.checked(generator.pathOf(row, offset));
     }
     List<@Nullable String> texts = new ArrayList<>();
     for (FieldPath field : fields) {

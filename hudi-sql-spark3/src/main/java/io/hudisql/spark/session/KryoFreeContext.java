@@ -10,8 +10,6 @@ import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.function.SerializableFunction;
 import org.apache.hudi.common.function.SerializablePairFunction;
-import org.apache.hudi.storage.StorageConfiguration;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -19,17 +17,9 @@ import org.apache.spark.sql.SparkSession;
  * which Java serialization refuses.
  */
 final class KryoFreeContext extends HoodieSparkEngineContext {
-  private final StorageConfiguration<?> storage;
 
   KryoFreeContext(SparkSession session) {
     super(Sessions.context(session), session.sqlContext());
-    storage = new HadoopStorageConfiguration(Sessions.hadoopConf(session));
-  }
-
-  /** The session's settings, where Hudi would take only the application's. */
-  @Override
-  public StorageConfiguration<?> getStorageConf() {
-    return storage;
   }
 
   @Override

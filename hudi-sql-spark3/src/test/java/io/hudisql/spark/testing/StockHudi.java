@@ -116,6 +116,8 @@ public final class StockHudi implements SqlEngine {
 
   private static List<String> command(Path bundle) {
     List<String> command = ChildJvm.command();
+    // Hudi's bloom index has Kryo copy a lock.
+    command.add("--add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED");
     command.add("-cp");
     command.add(
         Stream.concat(TestClasspath.withoutProductOrHudi().stream(), Stream.of(bundle))
