@@ -1,12 +1,12 @@
 package io.hudisql.spark.command;
 
+import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.ClaimedFolder;
 import io.hudisql.core.table.Settings;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;

@@ -1,4 +1,4 @@
-package io.hudisql.core.table;
+package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.service.Heartbeat;
