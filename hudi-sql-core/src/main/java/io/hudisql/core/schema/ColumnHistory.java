@@ -44,7 +44,7 @@ public final class ColumnHistory implements Serializable {
    * read changes only the Avro schema, so the version in force is brought in line with that.
    */
   static ColumnHistory parse(String json, String instant, HoodieSchema schema) {
-    TreeMap<Long, InternalSchema> versions = SerDeHelper.parseSchemas(json);
+    TreeMap<Long, InternalSchema> versions = SerDeHelper.parseSchemas(readable(json));
     ColumnHistory stored = new ColumnHistory(versions, inForce(versions, instant));
     InternalSchema amended = stored.numbered(schema, Lineage.BY_NAME, stored.current.schemaId());
     TreeMap<Long, InternalSchema> all = new TreeMap<>(versions);
@@ -179,10 +179,25 @@ public final class ColumnHistory implements Serializable {
   }
 
   String currentJson() {
-    return SerDeHelper.toJson(current);
+    return readable(SerDeHelper.toJson(current));
   }
 
   String json() {
-    return SerDeHelper.toJson(new ArrayList<>(versions.descendingMap().values()));
+    return readable(SerDeHelper.toJson(new ArrayList<>(versions.descendingMap().values())));
+  }
+
+  /** Whether Hudi can read this internal schema back. It cannot if that has a vector. */
+  boolean isStorable() {
+    try {
+      return isEmpty() || SerDeHelper.fromJson(currentJson()).isPresent();
+    } catch (RuntimeException unreadable) {
+      return false;
+    }
+  }
+
+  /** Hudi writes some types' names with dashes, and reads them only with underscores. */
+  private static String readable(String json) {
+    return json.replaceAll("(\"(?:type|element|value)\":\"local)-(timestamp)", "$1_$2")
+        .replaceAll("(\"(?:type|element|value)\":\"(?:local_)?time(?:stamp)?)-", "$1_");
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.core.schema;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,6 +71,12 @@ public final class SchemaFiles {
       throws IOException {
     if (written.isEmpty()) {
       return Collections.emptyMap();
+    }
+    if (!written.isStorable()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "rename, drop or widen columns",
+          table.getBasePath(),
+          "Hudi's schema on read lacks one of its types");
     }
     ColumnHistory history = written.committedAfter(latest, instant);
     List<StoragePath> earlier = files(table);

@@ -3,6 +3,7 @@ package io.hudisql.core.snapshot;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamField;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -31,7 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnRange implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private transient HoodieColumnRangeMetadata<Comparable> range;
+  /** Hides the range from Java's serialization. Were it transient, Kryo would lose it too. */
+  @SuppressWarnings("unused")
+  private static final ObjectStreamField[] serialPersistentFields = {};
+
+  private HoodieColumnRangeMetadata<Comparable> range;
 
   private ColumnRange(HoodieColumnRangeMetadata<Comparable> range) {
     this.range = range;

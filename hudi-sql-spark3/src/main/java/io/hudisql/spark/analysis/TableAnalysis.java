@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.analysis.PartitionSpec;
 import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedPartitionSpec;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.AddPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
@@ -48,6 +49,7 @@ import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
@@ -73,6 +75,11 @@ final class TableAnalysis implements StatementRule {
     if (node instanceof DropTable && ((DropTable) node).child() instanceof ResolvedIdentifier) {
       return drop((DropTable) node, (ResolvedIdentifier) ((DropTable) node).child());
     }
+    if (node instanceof RunnableCommand
+        && node.nodeName().matches("(Alter|Repair|Truncate)Table.*Command")
+        && node.productElement(0) instanceof TableIdentifier) {
+      refuseForAlias((TableIdentifier) node.productElement(0));
+    }
     return node instanceof Command
         ? subjectOf(node)
             .flatMap(
@@ -81,6 +88,26 @@ final class TableAnalysis implements StatementRule {
                         .filter(Objects::nonNull)
                         .findFirst())
         : Optional.empty();
+  }
+
+  /** A read-optimized alias is Spark's kind of table, whose ALTER would change only the entry. */
+  private void refuseForAlias(TableIdentifier name) {
+    hudiEntry(name)
+        .filter(entry -> name.database().isDefined() && !HudiTables.isOursToRead(entry))
+        .ifPresent(
+            entry -> {
+              throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                  "change a read-optimized alias",
+                  HudiTables.displayName(entry.identifier()),
+                  "name the table itself");
+            });
+  }
+
+  private Optional<CatalogTable> hudiEntry(TableIdentifier name) {
+    return Optional.of(name)
+        .filter(session.sessionState().catalog()::tableExists)
+        .map(found -> HudiTables.entry(session, found))
+        .filter(HudiTables::isHudi);
   }
 
   private Optional<LogicalPlan> drop(DropTable drop, ResolvedIdentifier name) {
@@ -93,10 +120,7 @@ final class TableAnalysis implements StatementRule {
     if (HudiTables.isPath(identifier)) {
       throw needsName("DROP", table.name());
     }
-    return Optional.of(identifier)
-        .filter(session.sessionState().catalog()::tableExists)
-        .map(found -> HudiTables.entry(session, found))
-        .filter(HudiTables::isHudi)
+    return hudiEntry(identifier)
         .map(
             entry ->
                 DdlCommand.doing(

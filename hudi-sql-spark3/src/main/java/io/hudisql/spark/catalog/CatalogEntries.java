@@ -165,6 +165,7 @@ public final class CatalogEntries {
     Map<String, String> options = withoutDefinition(Scala.map(description.storage().properties()));
     options.keySet().removeIf("path"::equalsIgnoreCase);
     if (table.config().contains(FixedProperties.SCHEMA_ON_READ)) {
+      properties.remove(FixedProperties.SCHEMA_ON_READ);
       options.put(
           FixedProperties.SCHEMA_ON_READ, table.config().getString(FixedProperties.SCHEMA_ON_READ));
     }

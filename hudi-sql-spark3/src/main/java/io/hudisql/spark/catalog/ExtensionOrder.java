@@ -16,8 +16,8 @@ public final class ExtensionOrder {
   private ExtensionOrder() {}
 
   static void check(SparkSession session) {
-    String listed = Sessions.conf(session).getConfString("spark.sql.extensions", "");
-    List<String> names = Arrays.asList(listed.trim().split("\\s*,\\s*", -1));
+
+    List<String> names = Arrays.asList(listed(session).trim().split("\\s*,\\s*", -1));
     List<String> later =
         names.stream()
             .skip(names.contains(OURS) ? names.indexOf(OURS) : names.size())
@@ -29,5 +29,13 @@ public final class ExtensionOrder {
           OURS,
           String.join(" and ", later));
     }
+  }
+
+  public static boolean includesHudis(SparkSession session) {
+    return listed(session).contains(".HoodieSparkSessionExtension");
+  }
+
+  private static String listed(SparkSession session) {
+    return Sessions.conf(session).getConfString("spark.sql.extensions", "");
   }
 }

@@ -4,9 +4,11 @@ import io.hudisql.parser.Position;
 import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
+import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.compat.Parsing;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -14,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function2;
@@ -21,6 +24,9 @@ import scala.collection.Seq;
 
 /** Parses the statements that Spark lacks, and hands all else to the next parser. */
 public final class HudiSqlParser implements ParserInterface {
+  private static final Pattern TIME_TRAVEL =
+      Pattern.compile("(?i)(version|timestamp|system_time)\\s+as\\s+of");
+
   private final SparkSession session;
   private final ParserInterface next;
   private final Ownership ownership;
@@ -52,7 +58,7 @@ public final class HudiSqlParser implements ParserInterface {
                   Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem()));
     }
     if (!ours.isPresent()) {
-      return parsedPlans.rewrite(next.parsePlan(written));
+      return parsedPlans.rewrite(parseStandard(written));
     }
     try {
       CommandPlans plans = new CommandPlans(sql, this);
@@ -61,6 +67,20 @@ public final class HudiSqlParser implements ParserInterface {
       return others.isPresent() ? others.get() : plans.plan(ours.get());
     } catch (ParseException inFragment) {
       throw inFragment.withCommand(sql);
+    }
+  }
+
+  /**
+   * Hudi's own parser turns time travel, on any table, into a node that only its tables resolve.
+   */
+  private LogicalPlan parseStandard(String sql) throws ParseException {
+    if (!ExtensionOrder.includesHudis(session) || !TIME_TRAVEL.matcher(sql).find()) {
+      return next.parsePlan(sql);
+    }
+    try {
+      return new SparkSqlParser().parsePlan(sql);
+    } catch (Exception anotherExtensions) {
+      return next.parsePlan(sql);
     }
   }
 

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -99,10 +100,26 @@ public final class StockHudi implements SqlEngine {
         expected.rows().isEmpty()
             ? "*"
             : expected.columns().stream().map(name -> "`" + name + "`").collect(joining(", "));
+    Path location = engine.location(table);
     RowAssertions.assertSameRows(
         "Stock Hudi's reread of " + table,
-        rows(engine.location(table), Map.of(), "SELECT " + columns + " FROM reread"),
+        rows(location, optionsFor(location), "SELECT " + columns + " FROM reread"),
         expected.rows());
+  }
+
+  /**
+   * After a column is renamed or dropped the table asks for schema on read, but a reader must too.
+   */
+  private static Map<String, String> optionsFor(Path location) {
+    String key = "hoodie.schema.on.read.enable";
+    try {
+      return Files.readAllLines(location.resolve(".hoodie/hoodie.properties"))
+              .contains(key + "=true")
+          ? Map.of(key, "true")
+          : Map.of();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   private Reply nextReply() throws IOException {

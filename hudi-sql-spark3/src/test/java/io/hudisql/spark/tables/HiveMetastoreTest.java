@@ -1,0 +1,186 @@
+package io.hudisql.spark.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.HudiSqlExtension;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.testing.LocalSpark;
+import io.hudisql.spark.testing.SqlEngine;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.hive.HiveExternalCatalog;
+import org.apache.spark.sql.hive.client.HiveClient;
+import org.apache.spark.sql.hudi.HoodieSparkSessionExtension;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The entries in a real Hive metastore on embedded Derby, as its other clients see them. */
+@Tag("long")
+class HiveMetastoreTest {
+  @Test
+  void entriesFollowTheTable() throws Exception {
+    OwnJvm.run(Scenario.class, List.of());
+  }
+
+  static final class Scenario {
+    private final SparkSession spark =
+        builder().withExtensions(new HudiSqlExtension()).getOrCreate();
+    private final SqlEngine sql = OwnJvm.engine(spark);
+    private final HiveClient hive =
+        ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped()).client();
+
+    public static void main(String[] args) {
+      OwnJvm.exitAfter(
+          () -> {
+            Scenario scenario = new Scenario();
+            scenario.columnsAndPartitions();
+            scenario.aliases();
+            scenario.overwriteBySaveAsTable();
+            scenario.sharingWithStockHudi();
+          });
+    }
+
+    private static SparkSession.Builder builder() {
+      return LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
+          .enableHiveSupport()
+          .config("spark.hadoop.hive.metastore.schema.verification", false)
+          .config("spark.hadoop.datanucleus.schema.autoCreateAll", true)
+          .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
+    }
+
+    private void columnsAndPartitions() {
+      sql.sql(
+          "CREATE TABLE t USING hudi PARTITIONED BY (Day) COMMENT 'orders' TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id, 'a/b' AS Day, array(1) AS l");
+      assertThat(entry("t").storage().inputFormat().get()).endsWith(".HoodieParquetInputFormat");
+      assertThat(columns("t")).isEqualTo("id:int,l:array<int>,day:string");
+      assertThat(partitions("t")).containsExactly("a/b at t/Day=a%2Fb");
+
+      sql.sql("INSERT INTO t VALUES (2, NULL, NULL), (3, 'c', NULL)");
+      sql.sql("ALTER TABLE t DROP PARTITION (day = 'a/b')");
+      assertThat(partitions("t"))
+          .containsExactly(
+              "__HIVE_DEFAULT_PARTITION__ at t/Day=__HIVE_DEFAULT_PARTITION__", "c at t/Day=c");
+
+      sql.sql(
+          "ALTER TABLE t ADD COLUMN at TIMESTAMP_NTZ COMMENT '" + "long ".repeat(99) + "' FIRST");
+      sql.sql("ALTER TABLE t DROP COLUMN l");
+      sql.sql("ALTER TABLE t ALTER COLUMN day COMMENT 'the day'");
+      sql.sql(
+          "MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 4 AS id, 'd' AS day, 1L AS n) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE THEN DELETE");
+      assertThat(columns("t")).isEqualTo("at:timestamp,id:int,n:bigint,day:string");
+      assertThat(sql.rows("SHOW TABLE EXTENDED LIKE 't'").get(0))
+          .contains("Provider: hudi", "Comment: orders");
+
+      sql.sql("INSERT OVERWRITE t (id, day) VALUES (5, 'e')");
+      sql.sql("INSERT INTO hudi.`" + sql.location("t") + "` (id, day) VALUES (6, 'behind')");
+      assertThat(partitions("t")).containsExactly("e at t/Day=e");
+      sql.sql("UPDATE t SET n = 2");
+      assertThat(partitions("t")).containsExactly("behind at t/Day=behind", "e at t/Day=e");
+
+      hive.dropPartitions(
+          "default", "t", Scala.seqOf(Scala.immutable(Map.of("day", "e"))), false, false, true);
+      sql.sql("MSCK REPAIR TABLE t");
+      assertThat(partitions("t")).hasSize(2);
+
+      sql.sql("CREATE OR REPLACE TABLE t USING hudi PARTITIONED BY (n) AS SELECT n, id FROM t");
+      assertThat(partitions("t")).containsExactly("2 at t/n=2");
+      assertThat(sql.rows("SELECT * FROM t")).containsExactly("2|5", "2|6");
+    }
+
+    private void aliases() {
+      sql.sql(
+          "CREATE TABLE first (id INT, v INT, p INT) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', type='mor')");
+      sql.sql("INSERT INTO first VALUES (1, 1, 1)");
+      sql.sql("ALTER TABLE first RENAME TO m");
+      sql.sql("ALTER TABLE m ADD COLUMN w INT");
+      sql.sql("INSERT INTO m_rt VALUES (2, 2, 2, 2)");
+      sql.sql("UPDATE m SET v = 9 WHERE id = 1");
+      assertThat(Scala.list(hive.listTables("default")))
+          .containsExactlyInAnyOrder("t", "m", "m_ro", "m_rt");
+      for (String name : List.of("m", "m_ro", "m_rt")) {
+        assertThat(entry(name).storage().inputFormat().get().contains("Realtime"))
+            .isEqualTo(!name.equals("m_ro"));
+        assertThat(columns(name)).isEqualTo("id:int,v:int,w:int,p:int");
+        assertThat(partitions(name)).containsExactly("1 at m/p=1", "2 at m/p=2");
+        assertThat(sql.rows("SELECT v FROM " + name + " WHERE id = 1"))
+            .containsExactly(name.equals("m_ro") ? "1" : "9");
+      }
+      assertThat(sql.error("ALTER TABLE m_ro ADD COLUMNS (x INT)")).contains("alias");
+      assertThat(sql.error("DROP TABLE m_ro PURGE")).contains("alias");
+      Path folder = sql.location("m");
+      sql.sql("DROP TABLE m");
+      assertThat(Scala.list(hive.listTables("default"))).containsExactly("t");
+      assertThat(folder).doesNotExist();
+    }
+
+    private void overwriteBySaveAsTable() {
+      spark
+          .sql("SELECT 7L AS n, 'x' AS v")
+          .write()
+          .format("hudi")
+          .mode("overwrite")
+          .saveAsTable("t");
+      assertThat(entry("t").tableType()).isEqualTo(CatalogTableType.MANAGED());
+      assertThat(columns("t")).isEqualTo("v:string,n:bigint");
+      assertThat(partitions("t")).containsExactly("7 at t/n=7");
+    }
+
+    private void sharingWithStockHudi() {
+      SparkSession.clearActiveSession();
+      SparkSession.clearDefaultSession();
+      SqlEngine stock =
+          OwnJvm.engine(
+              builder()
+                  .withExtensions(new HoodieSparkSessionExtension())
+                  .config(
+                      "spark.sql.catalog.spark_catalog",
+                      "org.apache.spark.sql.hudi.catalog.HoodieCatalog")
+                  .config("hoodie.embed.timeline.server", false)
+                  // With no address, Hudi's sync opens the embedded metastore too.
+                  .config("hoodie.datasource.hive_sync.metastore.uris", "")
+                  .getOrCreate());
+      String definition =
+          " (id INT, v INT, p STRING) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', type='mor')";
+      stock.sql("CREATE TABLE theirs" + definition);
+      sql.sql("CREATE TABLE ours" + definition);
+      for (String name : List.of("theirs", "ours")) {
+        stock.sql("INSERT INTO " + name + " VALUES (1, 1, 'a')");
+        sql.sql("INSERT INTO " + name + " VALUES (2, 2, 'b')");
+        sql.sql("ALTER TABLE " + name + " ADD COLUMN w INT");
+        stock.sql("REFRESH TABLE " + name);
+        stock.sql("UPDATE " + name + " SET w = 3");
+        assertThat(sql.rows("SELECT id, w FROM " + name)).containsExactly("1|3", "2|3");
+        assertThat(partitions(name + "_ro"))
+            .containsExactly("a at " + name + "/p=a", "b at " + name + "/p=b");
+        sql.sql("DROP TABLE " + name);
+      }
+      assertThat(Scala.list(hive.listTables("default"))).containsExactly("t");
+    }
+
+    private CatalogTable entry(String name) {
+      return hive.getTable("default", name);
+    }
+
+    private String columns(String name) {
+      return entry(name)
+          .schema()
+          .catalogString()
+          .replaceAll("^struct<(_hoodie_\\w+:string,){5}|>$", "");
+    }
+
+    private List<String> partitions(String name) {
+      return Scala.stream(hive.getPartitions("default", name, Scala.none()))
+          .map(
+              partition ->
+                  partition.spec().values().head()
+                      + " at "
+                      + partition.location().getPath().replaceAll(".*/warehouse/", ""))
+          .sorted()
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.hudisql.spark.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.LocalSpark;
+import io.hudisql.spark.testing.SqlEngine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The extension beside Delta's, Iceberg's and Hudi's, beneath each one's session catalog. */
+@Tag("long")
+class OtherExtensionsTest {
+  private static final String OURS = "io.hudisql.HudiSqlExtension";
+  private static final String DELTA = "io.delta.sql.DeltaSparkSessionExtension";
+  private static final String ICEBERG =
+      "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+  private static final String HUDI = "org.apache.spark.sql.hudi.HoodieSparkSessionExtension";
+  private static final String MISPLACED = "must be listed last";
+
+  @Test
+  void listedLastEachFormatKeepsItsStatements() throws Exception {
+    assertThat(OwnJvm.run(ListedLast.class, otherFormats())).doesNotContain(MISPLACED);
+  }
+
+  @Test
+  void listedEarlierItSaysSo() throws Exception {
+    assertThat(OwnJvm.run(ListedFirst.class, otherFormats()))
+        .containsPattern(MISPLACED + ".*" + DELTA);
+  }
+
+  private static List<Path> otherFormats() throws IOException {
+    try (Stream<Path> jars = Files.list(Path.of("target", "other-formats"))) {
+      return jars.toList();
+    }
+  }
+
+  private static SparkSession start(String... extensions) {
+    return LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
+        .config("spark.sql.extensions", String.join(",", extensions))
+        .config("spark.databricks.delta.snapshotPartitions", 1)
+        .config("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
+        .config("spark.sql.catalog.ice.type", "hadoop")
+        .config("spark.sql.catalog.ice.warehouse", Path.of("iceberg").toAbsolutePath().toString())
+        .getOrCreate();
+  }
+
+  static final class ListedFirst {
+    public static void main(String[] args) {
+      OwnJvm.exitAfter(() -> OwnJvm.engine(start(OURS, DELTA)).sql("SHOW TABLES"));
+    }
+  }
+
+  static final class ListedLast {
+    public static void main(String[] args) {
+      OwnJvm.exitAfter(
+          () -> {
+            SparkSession spark = start(DELTA, ICEBERG, HUDI, OURS);
+            String deltas = "org.apache.spark.sql.delta.catalog.DeltaCatalog";
+            useDelta(OwnJvm.engine(beneath(spark, deltas)));
+            useIceberg(OwnJvm.engine(beneath(spark, deltas)));
+            for (String catalog :
+                List.of(
+                    deltas,
+                    "org.apache.iceberg.spark.SparkSessionCatalog",
+                    "org.apache.spark.sql.hudi.catalog.HoodieCatalog")) {
+              useHudi(spark, catalog);
+            }
+          });
+    }
+
+    private static SparkSession beneath(SparkSession spark, String catalog) {
+      SparkSession session = spark.newSession();
+      session.conf().set("spark.sql.catalog.spark_catalog", catalog);
+      session.conf().set("spark.sql.catalog.spark_catalog.type", "hadoop");
+      session
+          .conf()
+          .set(
+              "spark.sql.catalog.spark_catalog.warehouse",
+              Path.of("session-iceberg").toAbsolutePath().toString());
+      SparkSession.setActiveSession(session);
+      return session;
+    }
+
+    private static void useDelta(SqlEngine sql) {
+      sql.sql("CREATE OR REPLACE TABLE d USING delta AS SELECT 1 AS id");
+      sql.sql("ALTER TABLE d ADD CONSTRAINT positive CHECK (id > 0)");
+      sql.sql(
+          "MERGE INTO d USING (SELECT 2 AS id) s ON d.id = s.id WHEN NOT MATCHED THEN INSERT *");
+      assertThat(sql.rows("DESCRIBE HISTORY d")).hasSize(3);
+      assertThat(sql.rows("SELECT * FROM d")).containsExactly("1", "2");
+      assertThat(sql.rows("SELECT * FROM d VERSION AS OF 0")).containsExactly("1");
+    }
+
+    private static void useIceberg(SqlEngine sql) {
+      sql.sql("CREATE OR REPLACE TABLE ice.db.i USING iceberg AS SELECT 1 AS id");
+      sql.sql("ALTER TABLE ice.db.i ADD PARTITION FIELD bucket(2, id)");
+      sql.sql("UPDATE ice.db.i SET id = 2");
+      assertThat(sql.rows("CALL ice.system.ancestors_of('db.i')")).hasSize(2);
+      assertThat(sql.rows("SELECT * FROM ice.db.i")).containsExactly("2");
+    }
+
+    private static void useHudi(SparkSession spark, String catalog) {
+      SqlEngine sql = OwnJvm.engine(beneath(spark, catalog));
+      sql.sql(
+          "CREATE TABLE h USING hudi PARTITIONED BY (q, p) TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id, 1 AS p, 1 AS q");
+      assertThat(sql.error("INSERT INTO h VALUES (1, 1, 1)")).contains("HUDI_DUPLICATE_KEY");
+      sql.sql(
+          "CREATE OR REPLACE TABLE h (id INT, p INT, q INT) USING hudi PARTITIONED BY (p, q) TBLPROPERTIES (primaryKey='id')");
+      sql.sql("INSERT INTO h VALUES (1, 1, 1), (2, 2, 2)");
+      // Each of these is the first thing that its session does.
+      assertThat(beneath(spark, catalog).table("h").columns()).containsExactly("id", "p", "q");
+      OwnJvm.engine(beneath(spark, catalog)).sql("ALTER TABLE h ADD COLUMN a INT");
+      sql.sql("ALTER TABLE h RENAME COLUMN a TO b");
+      sql.sql("ALTER TABLE h ADD CONSTRAINT positive CHECK (b > 0)");
+      sql.sql(
+          "MERGE WITH SCHEMA EVOLUTION INTO h USING (SELECT 1 AS id, 5 AS b, 6 AS c) s ON h.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED BY SOURCE THEN DELETE");
+      sql.sql("UPDATE h SET p = 3");
+      sql.sql("ALTER TABLE h RENAME TO moved");
+      assertThat(sql.rows("SELECT * FROM hudi.`" + sql.location("moved") + "`"))
+          .containsExactly("1|3|1|5|6");
+      sql.sql("DROP TABLE moved");
+    }
+  }
+}

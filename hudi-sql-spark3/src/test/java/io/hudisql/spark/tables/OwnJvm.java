@@ -1,0 +1,71 @@
+package io.hudisql.spark.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.ChildJvm;
+import io.hudisql.spark.testing.QueryResult;
+import io.hudisql.spark.testing.ScratchFolders;
+import io.hudisql.spark.testing.SqlEngine;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.slf4j.LoggerFactory;
+
+/** Runs assertions that need a Spark of their own, as the main method of another JVM. */
+final class OwnJvm {
+  private OwnJvm() {}
+
+  /** Fails unless the scenario ends well. Returns what it printed and logged. */
+  static String run(Class<?> scenario, List<Path> moreJars, String... arguments)
+      throws IOException, InterruptedException {
+    Path folder = ScratchFolders.create(scenario.getSimpleName());
+    Path log = folder.resolve("output.log");
+    List<String> command = ChildJvm.command();
+    command.add("-cp");
+    command.add(
+        Stream.concat(
+                Stream.of(System.getProperty("java.class.path")),
+                moreJars.stream().map(jar -> jar.toAbsolutePath().toString()))
+            .collect(Collectors.joining(File.pathSeparator)));
+    command.add(scenario.getName());
+    command.addAll(List.of(arguments));
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      int status = process.waitFor();
+      String output = Files.readString(log);
+      assertThat(status).withFailMessage(() -> output).isZero();
+      return output;
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  /** For a scenario's main method. Spark and Hudi leave threads that would keep the JVM alive. */
+  static void exitAfter(Runnable assertions) {
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              LoggerFactory.getLogger(OwnJvm.class).error("The scenario failed", failure);
+              System.exit(1);
+            });
+    assertions.run();
+    System.exit(0);
+  }
+
+  static SqlEngine engine(SparkSession spark) {
+    return statement -> {
+      SparkSession.setActiveSession(spark);
+      return QueryResult.of(spark.sql(statement));
+    };
+  }
+}
