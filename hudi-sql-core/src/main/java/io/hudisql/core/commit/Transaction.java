@@ -1,5 +1,7 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.service.AbandonedRecord;
+
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.schema.SchemaFiles;
@@ -144,7 +146,8 @@ public final class Transaction implements AutoCloseable {
     action = HoodieTimeline.COMMIT_ACTION;
     PendingWrite started = new PendingWrite(snapshot.metaClient(), snapshot.definition(), time);
     write = started;
-    started.keepOnly(Collections.emptyList());
+    AbandonedRecord.erase(snapshot, time);
+started.keepOnly(Collections.emptyList());
     return admitTasks(started);
   }
 
@@ -367,7 +370,8 @@ public final class Transaction implements AutoCloseable {
             .filter(instant -> !instant.requestedTime().equals(pending.time()));
     pending.discardFiles(exclusive && others.empty());
     if (compaction) {
-      // Its plan stays, since logs may have been written on top of it.
+      AbandonedRecord.erase(now, pending.time());
+// Its plan stays, since logs may have been written on top of it.
       Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
     } else if (metadataTouched && !now.definition().indexes().isEmpty()) {
       new Upkeep(now, engine).rollBack(pending.time());

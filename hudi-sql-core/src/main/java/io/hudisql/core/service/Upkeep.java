@@ -138,7 +138,8 @@ public final class Upkeep {
   }
 
   @SuppressWarnings("deprecation") // Hudi has no other call that rolls back one named instant.
-  public void rollBack(String instant) {
+  public void rollBack(String instant) throws IOException {
+AbandonedRecord.erase(snapshot, instant);
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = client()) {
       client.rollback(instant);
     }

@@ -48,7 +48,8 @@ final class TableHealth {
   static void assertSound(Object location) {
     assertThat(pending(location)).as("pending instants").isEmpty();
     HoodieTableMetaClient table = open(location);
-    HoodieEngineContext context = new HoodieLocalEngineContext(table.getStorageConf());
+    assertThat(pending(location + "/.hoodie/metadata")).as("pending in the metadata table").noneMatch(instant -> instant.getAction().equals("deltacommit"));
+HoodieEngineContext context = new HoodieLocalEngineContext(table.getStorageConf());
     HoodieMetadataConfig config = HoodieMetadataConfig.newBuilder().enable(true).build();
     String path = location.toString();
     assertThat(

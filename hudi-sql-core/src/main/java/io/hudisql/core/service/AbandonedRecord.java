@@ -1,0 +1,48 @@
+package io.hudisql.core.service;
+
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import java.io.IOException;
+import io.hudisql.core.timeline.Instants;
+import org.apache.hudi.common.util.Option;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import io.hudisql.core.table.TableDefinition;
+
+/**
+ * What the metadata table holds for an instant that did not commit. Hudi's rollback leaves
+ * the logs of an unfinished {@link MetadataCommit} in place, and they would count as soon as a
+ * repeated compaction completed the same instant.
+ */
+public final class AbandonedRecord {
+  private AbandonedRecord() {}
+
+  /** Only deletes, so it works on a full disk. The caller holds the table's lock. */
+  public static void erase(Snapshot snapshot, String time) throws IOException {
+    TableDefinition table = snapshot.definition();
+    if (table.version() < 8 || table.indexes().isEmpty() || !DriverEngine.suits(table)) {
+      return;
+    }
+    HoodieTableMetaClient metadata = MetadataTable.open(snapshot.metaClient());
+    Option<HoodieInstant> record =
+        metadata.getActiveTimeline().getDeltaCommitTimeline().filter(instant -> instant.requestedTime().equals(time)).firstInstant();
+    if (!record.isPresent()) {
+      return;
+    }
+    if (record.get().isCompleted()) {
+      metadata.getActiveTimeline().deleteInstantFileIfExists(record.get());
+    }
+    for (String index : table.indexes()) {
+      for (StoragePathInfo file : Storage.list(metadata.getStorage(), new StoragePath(metadata.getBasePath(), index))) {
+        if (file.getPath().getName().contains("_" + time + HoodieLogFile.DELTA_EXTENSION)) {
+          metadata.getStorage().deleteFile(file.getPath());
+        }
+      }
+    }
+    Instants.withdraw(metadata, HoodieTimeline.DELTA_COMMIT_ACTION, time);
+  }
+}
