@@ -1,10 +1,9 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.service.AbandonedRecord;
-
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.schema.SchemaFiles;
+import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
@@ -147,7 +146,7 @@ public final class Transaction implements AutoCloseable {
     PendingWrite started = new PendingWrite(snapshot.metaClient(), snapshot.definition(), time);
     write = started;
     AbandonedRecord.erase(snapshot, time);
-started.keepOnly(Collections.emptyList());
+    started.keepOnly(Collections.emptyList());
     return admitTasks(started);
   }
 
@@ -371,7 +370,7 @@ started.keepOnly(Collections.emptyList());
     pending.discardFiles(exclusive && others.empty());
     if (compaction) {
       AbandonedRecord.erase(now, pending.time());
-// Its plan stays, since logs may have been written on top of it.
+      // Its plan stays, since logs may have been written on top of it.
       Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
     } else if (metadataTouched && !now.definition().indexes().isEmpty()) {
       new Upkeep(now, engine).rollBack(pending.time());

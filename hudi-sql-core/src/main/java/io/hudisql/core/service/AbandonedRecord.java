@@ -1,22 +1,22 @@
 package io.hudisql.core.service;
 
-import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.model.HoodieLogFile;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import java.io.IOException;
-import io.hudisql.core.timeline.Instants;
-import org.apache.hudi.common.util.Option;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.Instants;
+import java.io.IOException;
+import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
-import io.hudisql.core.table.TableDefinition;
 
 /**
- * What the metadata table holds for an instant that did not commit. Hudi's rollback leaves
- * the logs of an unfinished {@link MetadataCommit} in place, and they would count as soon as a
- * repeated compaction completed the same instant.
+ * What the metadata table holds for an instant that did not commit. Hudi's rollback leaves the logs
+ * of an unfinished {@link MetadataCommit} in place, and they would count as soon as a repeated
+ * compaction completed the same instant.
  */
 public final class AbandonedRecord {
   private AbandonedRecord() {}
@@ -29,7 +29,11 @@ public final class AbandonedRecord {
     }
     HoodieTableMetaClient metadata = MetadataTable.open(snapshot.metaClient());
     Option<HoodieInstant> record =
-        metadata.getActiveTimeline().getDeltaCommitTimeline().filter(instant -> instant.requestedTime().equals(time)).firstInstant();
+        metadata
+            .getActiveTimeline()
+            .getDeltaCommitTimeline()
+            .filter(instant -> instant.requestedTime().equals(time))
+            .firstInstant();
     if (!record.isPresent()) {
       return;
     }
@@ -37,7 +41,8 @@ public final class AbandonedRecord {
       metadata.getActiveTimeline().deleteInstantFileIfExists(record.get());
     }
     for (String index : table.indexes()) {
-      for (StoragePathInfo file : Storage.list(metadata.getStorage(), new StoragePath(metadata.getBasePath(), index))) {
+      for (StoragePathInfo file :
+          Storage.list(metadata.getStorage(), new StoragePath(metadata.getBasePath(), index))) {
         if (file.getPath().getName().contains("_" + time + HoodieLogFile.DELTA_EXTENSION)) {
           metadata.getStorage().deleteFile(file.getPath());
         }

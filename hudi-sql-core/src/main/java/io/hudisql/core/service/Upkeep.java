@@ -84,8 +84,7 @@ public final class Upkeep {
       if (Heartbeat.hasStopped(snapshot.metaClient(), table, instant)) {
         found = true;
         try {
-          // If the writer was only slow, its tasks must not add files that the rollback would miss.
-          markers(instant).seal();
+          discardFiles(instant);
           rollBack(instant);
         } catch (HoodieException e) {
           // A pending write is in nobody's way, so the statement need not fail for it.
@@ -95,6 +94,20 @@ public final class Upkeep {
       }
     }
     return found;
+  }
+
+  /** Hudi would leave the logs of a version 6 table, where its own writers may share them. */
+  private void discardFiles(String time) throws IOException {
+    // If the writer was only slow, its tasks must not add files that the rollback would miss.
+    Set<String> marked = markers(time).seal();
+    HoodieTableMetaClient metaClient = snapshot.metaClient();
+    if (pendingWrites().stream()
+        .anyMatch(
+            write -> write.requestedTime().equals(time) && Heartbeat.isOurs(metaClient, write))) {
+      for (String path : marked) {
+        metaClient.getStorage().deleteFile(new StoragePath(metaClient.getBasePath(), path));
+      }
+    }
   }
 
   /** A rollback removes its target from the timeline before it completes. */
@@ -139,7 +152,7 @@ public final class Upkeep {
 
   @SuppressWarnings("deprecation") // Hudi has no other call that rolls back one named instant.
   public void rollBack(String instant) throws IOException {
-AbandonedRecord.erase(snapshot, instant);
+    AbandonedRecord.erase(snapshot, instant);
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = client()) {
       client.rollback(instant);
     }

@@ -48,8 +48,10 @@ final class TableHealth {
   static void assertSound(Object location) {
     assertThat(pending(location)).as("pending instants").isEmpty();
     HoodieTableMetaClient table = open(location);
-    assertThat(pending(location + "/.hoodie/metadata")).as("pending in the metadata table").noneMatch(instant -> instant.getAction().equals("deltacommit"));
-HoodieEngineContext context = new HoodieLocalEngineContext(table.getStorageConf());
+    assertThat(pending(location + "/.hoodie/metadata"))
+        .as("pending in the metadata table")
+        .noneMatch(instant -> instant.getAction().equals("deltacommit"));
+    HoodieEngineContext context = new HoodieLocalEngineContext(table.getStorageConf());
     HoodieMetadataConfig config = HoodieMetadataConfig.newBuilder().enable(true).build();
     String path = location.toString();
     assertThat(
