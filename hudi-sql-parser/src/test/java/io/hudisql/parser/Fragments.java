@@ -1,6 +1,7 @@
 package io.hudisql.parser;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Collects the fragments of a statement. */
@@ -19,8 +20,21 @@ final class Fragments {
     } else if (statement instanceof UpdateStatement update) {
       update.assignments().forEach(assignment -> found.add(assignment.value()));
       update.condition().ifPresent(found::add);
+    } else if (statement instanceof DeleteStatement delete) {
+      delete.condition().ifPresent(found::add);
+    } else if (statement instanceof Explain explain) {
+      found.addAll(expressionsOf(explain.statement()));
+    } else if (statement instanceof DryRun dryRun) {
+      found.add(dryRun.statement());
+    } else if (statement instanceof EvolvingMerge merge) {
+      found.addAll(List.of(merge.head(), merge.tail()));
+    } else if (statement instanceof Call call) {
+      call.arguments().forEach(argument -> found.add(argument.value()));
     } else {
-      ((DeleteStatement) statement).condition().ifPresent(found::add);
+      TableCommand command = (TableCommand) statement;
+      found.addAll(command.values().values());
+      command.options().forEach(option -> found.add(option.value()));
+      found.sort(Comparator.comparing(fragment -> fragment.start().offset()));
     }
     return found;
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -27,6 +28,27 @@ class ParserFuzzTest {
                   + " WHEN MATCHED AND NOT a THEN UPDATE SET a = 1 WHEN MATCHED THEN UPDATE SET *"
                   + " WHEN NOT MATCHED BY TARGET THEN INSERT ( a , b ) VALUES ( 1 , r'x' )"
                   + " WHEN NOT MATCHED BY SOURCE THEN DELETE"));
+  private static final List<List<String>> COMMANDS =
+      List.of(
+          words("EXPLAIN COST DRY RUN DELETE FROM t WHERE a = ?"),
+          words("WITH a AS ( SELECT 1 ) MERGE WITH SCHEMA EVOLUTION INTO t USING a"),
+          words("CALL system . p ( 1 , `b` => map ( 'k' , : v ) , c => - 1 ) ;"),
+          words("ALTER TABLE db . t ADD CONSTRAINT c CHECK ( a > 0 )"),
+          words("ALTER TABLE t DROP CONSTRAINT IF EXISTS c"),
+          words("DESC HISTORY '/p' LIMIT 1"),
+          words("DESCRIBE DETAIL hudi . `/p`"),
+          words("RESTORE TABLE t TO TIMESTAMP AS OF now ( ) - INTERVAL 1 DAY"),
+          words("REVERT COMMIT 1 ON TABLE t"),
+          words("OPTIMIZE t WHERE p IN ( 1 ) ZORDER BY ( a , b . c )"),
+          words("VACUUM t RETAIN 1.5 HOURS DRY RUN"),
+          words("CHECK TABLE t"),
+          words("RUN COMPACTION ON t AT ?"),
+          words("SHOW COMPACTION ON t LIMIT : n"),
+          words("SHOW INDEXES IN TABLE t"),
+          words(
+              "CREATE INDEX IF NOT EXISTS i ON t USING k ( a OPTIONS ( x . y = 1 ) , b ) OPTIONS ( 'e' 'f' )"),
+          words("DROP INDEX IF EXISTS i ON TABLE t"),
+          words("REFRESH INDEX i ON t"));
   private static final List<String> NOISE =
       words("' \" ` \\ /* */ -- \n \r \0 \uffff \ud83d 😀 é ; ( ) [ ] . r' $ ==");
 
@@ -37,13 +59,24 @@ class ParserFuzzTest {
   }
 
   @Test
-  void yieldsOnlyStatementsOrSyntaxErrors() {
+  void rowChangesYieldOnlyStatementsOrSyntaxErrors() {
+    fuzz(STATEMENTS, StatementParser::parse);
+  }
+
+  @Test
+  void commandsYieldOnlyStatementsOrSyntaxErrors() {
+    COMMANDS.forEach(
+        words -> assertThat(StatementParser.parseCommand(String.join(" ", words))).isPresent());
+    fuzz(COMMANDS, StatementParser::parseCommand);
+  }
+
+  private static void fuzz(List<List<String>> valid, Function<String, Optional<Statement>> parser) {
     Random random = new Random(SEED);
     Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
     for (int i = 0; i < INPUTS; i++) {
-      String sql = damagedStatement(random);
+      String sql = damagedStatement(random, valid);
       try {
-        outcomes.merge(check(sql), 1, Integer::sum);
+        outcomes.merge(check(sql, parser), 1, Integer::sum);
       } catch (RuntimeException | AssertionError failure) {
         throw new AssertionError("seed " + SEED + ", input " + i + ": " + sql, failure);
       }
@@ -52,15 +85,16 @@ class ParserFuzzTest {
     assertThat(outcomes).containsOnlyKeys(Outcome.values());
   }
 
-  private static Outcome check(String sql) {
+  private static Outcome check(String sql, Function<String, Optional<Statement>> parser) {
     try {
-      Optional<Statement> statement = StatementParser.parse(sql);
+      Optional<Statement> statement = parser.apply(sql);
       statement.ifPresent(parsed -> checkFragments(sql, parsed));
       return statement.isPresent() ? Outcome.STATEMENT : Outcome.NOT_OURS;
     } catch (SqlSyntaxException error) {
       checkPosition(sql, error.position());
       // A name in this style is the lexer's, and means nothing to a user.
-      assertThat(error.problem()).doesNotContain("QUOTED_NAME", "OPERATOR", "WORD");
+      assertThat(error.problem())
+          .doesNotContain("QUOTED_NAME", "OPERATOR", "WORD", "DIGITS", "STRING");
       return Outcome.SYNTAX_ERROR;
     }
   }
@@ -83,14 +117,14 @@ class ParserFuzzTest {
     assertThat(position.column()).isEqualTo(before.length() - before.lastIndexOf('\n'));
   }
 
-  private static String damagedStatement(Random random) {
-    List<String> words = new ArrayList<>(pick(random, STATEMENTS));
+  private static String damagedStatement(Random random, List<List<String>> valid) {
+    List<String> words = new ArrayList<>(pick(random, valid));
     for (int edits = 1 + random.nextInt(3); edits > 0 && !words.isEmpty(); edits--) {
       int at = random.nextInt(words.size());
       switch (random.nextInt(5)) {
         case 0 -> words.remove(at);
         case 1 -> words.add(at, pick(random, NOISE));
-        case 2 -> words.add(at, pick(random, pick(random, STATEMENTS)));
+        case 2 -> words.add(at, pick(random, pick(random, valid)));
         case 3 -> words.set(at, words.get(at) + pick(random, NOISE));
         default -> words.subList(at, words.size()).clear();
       }

@@ -96,15 +96,7 @@ public final class Footprint {
   }
 
   private void checkCommit(String instant, HoodieCommitMetadata commit) {
-    Set<HoodieFileGroupId> groups = new HashSet<>();
-    commit
-        .getWriteStats()
-        .forEach(
-            stat -> groups.add(new HoodieFileGroupId(stat.getPartitionPath(), stat.getFileId())));
-    Commits.replacedGroups(commit)
-        .forEach(
-            (partition, ids) ->
-                ids.forEach(id -> groups.add(new HoodieFileGroupId(partition, id))));
+    Set<HoodieFileGroupId> groups = Commits.touchedGroups(commit);
     loseIf(
         !Collections.disjoint(groups, groupsWritten),
         "commit " + instant + " changed the same files");

@@ -26,10 +26,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSError;
@@ -59,6 +61,7 @@ public final class Transaction implements AutoCloseable {
   private final Footprint footprint = new Footprint();
   private final Map<String, String> notes = new TreeMap<>();
   private final Map<String, List<String>> replaced = new HashMap<>();
+  private final Set<String> forgotten = new HashSet<>();
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
   private String action = "";
@@ -96,13 +99,21 @@ public final class Transaction implements AutoCloseable {
     notes.put(key, value);
   }
 
+  /** Leaves out of the commit an entry that it would otherwise carry forward. */
+  public void forget(String key) {
+    forgotten.add(key);
+  }
+
   /** Puts a pending commit on the timeline, which will write and replace these file groups. */
   public WriteContext begin(
       WriteOperationType operationType, List<Destination> destinations, List<Slice> dropped)
       throws IOException {
     operation = operationType;
     action =
-        CommitUtils.getCommitActionType(operation, snapshot.definition().config().getTableType());
+        operation == WriteOperationType.CLUSTER
+            ? HoodieTimeline.REPLACE_COMMIT_ACTION
+            : CommitUtils.getCommitActionType(
+                operation, snapshot.definition().config().getTableType());
     HoodieCommitMetadata plan = new HoodieCommitMetadata();
     plan.setOperationType(operation);
     notes.forEach(plan::addMetadata);
@@ -255,6 +266,7 @@ public final class Transaction implements AutoCloseable {
   private HoodieCommitMetadata describe(Snapshot now, String time, List<WrittenFile> files)
       throws IOException {
     Map<String, String> extra = new HashMap<>(CarriedMetadata.of(now));
+    extra.keySet().removeAll(forgotten);
     extra.putAll(notes);
     extra.putAll(declarationsOf(snapshot.definition()));
     extra.putAll(

@@ -26,6 +26,9 @@ public enum ErrorClass {
       "23505",
       "Duplicate primary key %2$s in %1$s: %3$s. Nothing was written. To let INSERT replace rows, set hoodie.spark.sql.insert.into.operation=upsert or give the table an ordering field."),
   HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
+  HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
+  HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
+  HUDI_INVALID_ARGUMENT("22023", "Invalid argument for %s: %s."),
   HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
   HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
   HUDI_INVALID_PROPERTY("22023", "Invalid value '%2$s' for %1$s: %3$s."),
@@ -37,6 +40,7 @@ public enum ErrorClass {
       "55P03",
       "Could not lock %s within %s seconds, because another writer holds the lock. Nothing was written. Run the statement again, or raise hoodie.write.lock.wait_time_ms."),
   HUDI_META_COLUMN_ASSIGNED("42808", "Column %2$s of %1$s is kept by Hudi and cannot be assigned."),
+
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
   HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),
@@ -47,12 +51,24 @@ public enum ErrorClass {
       "23502",
       "A row for %s has a NULL or empty primary key (%s). Nothing was written. Filter such rows out or give them a key."),
   HUDI_NULL_VALUE("23502", "Column %2$s of %1$s cannot be NULL: %3$s. Nothing was written."),
+  HUDI_PROCEDURE_NOT_FOUND("42883", "There is no procedure %s. CALL help() lists them."),
+  HUDI_PROCEDURE_UNSUPPORTED("0A000", "hudi-sql does not run %s: %s."),
+  HUDI_REVERT_CONFLICT(
+      "40001",
+      "Cannot revert commit %2$s of %1$s, because a later commit changed the same rows: %3$s. Nothing was written. Revert the later commits first, or use RESTORE."),
   HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
+  HUDI_TABLE_BUSY(
+      "55006",
+      "Cannot run %1$s on %2$s while the write %3$s is pending. Let it end; if its process is dead, CALL rollback_to_instant(table => '%2$s', instant_time => '%3$s')."),
   HUDI_UNDECLARED_INDEX(
       "55000",
       "Cannot write %s: its files were placed by %s, which the table does not declare. Set %s."),
   HUDI_UNSUPPORTED_FEATURE("0A000", "Table %s uses %s, which hudi-sql cannot %s."),
   HUDI_UNSUPPORTED_OPERATION("0A000", "Cannot %s on Hudi table %s: %s."),
+  HUDI_VERSION_CLEANED(
+      "22023",
+      "Version %2$s of %1$s cannot be read, because its files were cleaned. The earliest version left is %3$s."),
+  HUDI_VERSION_NOT_FOUND("22023", "Table %s has no %s. %s. DESCRIBE HISTORY lists its versions."),
   HUDI_WRITE_FAILED("58030", "The statement failed and %s is unchanged. Cause: %s"),
   MERGE_CARDINALITY_VIOLATION(
       "23K01",

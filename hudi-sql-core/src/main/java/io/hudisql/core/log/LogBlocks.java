@@ -40,7 +40,12 @@ public final class LogBlocks implements Serializable {
     // From version 8 the snapshot has already chosen whole log files.
     committed = table.version() < 8 ? times(snapshot.commits()) : Collections.emptySet();
     pending = times(all.filterInflightsAndRequested());
-    firstActive = all.getFirstNonSavepointCommit().map(HoodieInstant::requestedTime).orElse("");
+    // The commits of an archived version reach back further than the active timeline.
+    firstActive =
+        all.mergeTimeline(snapshot.commits())
+            .firstInstant()
+            .map(HoodieInstant::requestedTime)
+            .orElse("");
   }
 
   private static Set<String> times(HoodieTimeline timeline) {

@@ -103,7 +103,7 @@ public final class Heartbeat implements AutoCloseable {
     return table.settings().number("hoodie.client.heartbeat.interval_in_ms", 60_000, 1);
   }
 
-  private static StoragePath path(HoodieTableMetaClient table, String instant) {
+  static StoragePath path(HoodieTableMetaClient table, String instant) {
     return new StoragePath(
         HoodieTableMetaClient.getHeartbeatFolderPath(table.getBasePath().toString()), instant);
   }

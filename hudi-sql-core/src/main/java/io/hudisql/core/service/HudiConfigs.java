@@ -1,6 +1,7 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.IndexedColumns;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
@@ -15,6 +16,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.metadata.MetadataPartitionType;
 
 /** Builds Hudi's write configuration so that it changes nothing about the table by itself. */
 public final class HudiConfigs {
@@ -22,8 +24,13 @@ public final class HudiConfigs {
       HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key();
   private static final String PARTITIONED_RECORD_INDEX =
       HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key();
+  static final String BUILT_BY_INDEXER = "hoodie.metadata.index.async";
   static final String METADATA_COMPACTION = "hoodie.metadata.compact.max.delta.commits";
   static final int METADATA_COMMITS_PER_COMPACTION = 20;
+
+  /** The lock provider for Hudi's code that insists on one while our lock is held. */
+  public static final String LOCK_ALREADY_HELD =
+      "org.apache.hudi.client.transaction.lock.InProcessLockProvider";
 
   private HudiConfigs() {}
 
@@ -61,6 +68,12 @@ public final class HudiConfigs {
   /** For calls made with the table's lock already held. */
   public static HoodieWriteConfig forServices(
       HoodieTableMetaClient metaClient, TableDefinition table, EngineType engine) {
+    return builder(table, serviceProperties(metaClient, table)).withEngineType(engine).build();
+  }
+
+  /** The settings that {@link #forServices} gives, without Hudi's defaults. */
+  public static Properties serviceProperties(
+      HoodieTableMetaClient metaClient, TableDefinition table) {
     Properties properties = userProperties(table);
     properties
         .keySet()
@@ -83,7 +96,15 @@ public final class HudiConfigs {
     properties.put("hoodie.write.complex.keygen.validation.enable", "false");
     addIndexes(metaClient, table, properties);
     HoodieInstantTimeGenerator.setCommitTimeZone(table.config().getTimelineTimezone());
-    return builder(table, properties).withEngineType(engine).build();
+    return properties;
+  }
+
+  /** The same, with a few settings changed for one call. */
+  public static HoodieWriteConfig forServices(
+      Snapshot snapshot, EngineType engine, Map<String, String> changed) {
+    Properties properties = serviceProperties(snapshot.metaClient(), snapshot.definition());
+    properties.putAll(changed);
+    return builder(snapshot.definition(), properties).withEngineType(engine).build();
   }
 
   /** Hudi drops, or leaves stale, each index that the configuration does not name. */
@@ -107,6 +128,11 @@ public final class HudiConfigs {
     flags.put(
         "hoodie.metadata.index.expression.enable",
         indexes.stream().anyMatch(index -> index.startsWith("expr_index")));
+    // Otherwise each writer takes a named index for unbuilt and lists the whole table, which also
+    // leaves its reader in a state that does not survive being sent to executors.
+    flags.put(
+        BUILT_BY_INDEXER,
+        indexes.stream().anyMatch(MetadataPartitionType::isExpressionOrSecondaryIndex));
     flags.put("hoodie.metadata.auto.delete.partitions", false);
     flags.put("hoodie.metadata.streaming.write.enabled", false);
     flags.forEach((key, value) -> properties.put(key, value.toString()));

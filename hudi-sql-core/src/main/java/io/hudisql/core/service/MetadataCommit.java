@@ -18,6 +18,7 @@ import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -27,6 +28,7 @@ import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieHFileDataBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.storage.StoragePath;
@@ -60,6 +62,7 @@ final class MetadataCommit {
     Instants.start(metadata, ACTION, instant, commit);
     for (String index : records.indexes()) {
       List<String> groups = fileGroups(index);
+      declare(index);
       for (String group : groups) {
         Predicate<String> belongs =
             key ->
@@ -80,6 +83,18 @@ final class MetadataCommit {
       }
     }
     Instants.complete(metadata, zone, ACTION, instant, commit);
+  }
+
+  /**
+   * An index that was built empty lacks the file by which Hudi's compaction and readers find it.
+   */
+  private void declare(String index) {
+    StoragePath folder = new StoragePath(metadata.getBasePath(), index);
+    if (!HoodiePartitionMetadata.hasPartitionMetadata(metadata.getStorage(), folder)) {
+      new HoodiePartitionMetadata(
+              metadata.getStorage(), instant, metadata.getBasePath(), folder, Option.empty())
+          .trySave();
+    }
   }
 
   /** An index keeps the file groups that it was built with; keys hash to them in order of id. */

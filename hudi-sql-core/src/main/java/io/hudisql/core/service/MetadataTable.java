@@ -14,6 +14,7 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataWriter;
@@ -100,9 +101,14 @@ public final class MetadataTable {
   }
 
   private void withWriter(Option<String> instant, Consumer<HoodieTableMetadataWriter<?, ?>> work) {
-    try (HoodieTableMetadataWriter<?, ?> writer =
-        engine.metadataWriter(
-            HudiConfigs.forServices(snapshot.metaClient(), table, engine.type()), instant)) {
+    withWriter(HudiConfigs.forServices(snapshot.metaClient(), table, engine.type()), instant, work);
+  }
+
+  void withWriter(
+      HoodieWriteConfig config,
+      Option<String> instant,
+      Consumer<HoodieTableMetadataWriter<?, ?>> work) {
+    try (HoodieTableMetadataWriter<?, ?> writer = engine.metadataWriter(config, instant)) {
       // Hudi only logs a failure to open, and then skips every update.
       if (!writer.isInitialized()) {
         throw new IOException("Hudi could not open it; see the log");

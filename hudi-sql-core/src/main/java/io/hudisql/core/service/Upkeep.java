@@ -160,7 +160,7 @@ public final class Upkeep {
         snapshot.metaClient().getStorage(), table.location(), instant);
   }
 
-  private List<HoodieInstant> pendingWrites() {
+  List<HoodieInstant> pendingWrites() {
     HoodieTableMetaClient metaClient = snapshot.metaClient();
     return metaClient
         .getCommitsTimeline()

@@ -13,13 +13,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieArchivedTimeline;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.common.util.CollectionUtils;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.FlatteningIterator;
 
 /** Reads completed commits. They never change, so the recent ones are kept. */
@@ -27,6 +30,7 @@ public final class Commits {
   /** The extra-metadata key that marks a commit as ours; its value names the statement. */
   public static final String OPERATION = "hudi-sql.operation";
 
+  private static final int ARCHIVED_PER_LOAD = 200;
   private static final Cache<String, HoodieCommitMetadata> RECENT =
       Caffeine.newBuilder()
           .maximumWeight(50_000)
@@ -46,7 +50,12 @@ public final class Commits {
             key(table, instant.requestedTime()),
             key -> {
               try {
-                return TimelineUtils.getCommitMetadata(instant, table.getActiveTimeline());
+                HoodieTimeline active = table.getActiveTimeline();
+                return TimelineUtils.getCommitMetadata(
+                    instant,
+                    active.containsInstant(instant.requestedTime())
+                        ? active
+                        : loadArchived(table.getArchivedTimeline(), instant));
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
               }
@@ -65,6 +74,17 @@ public final class Commits {
     return CollectionUtils.toStream(files).filter(file -> file.getPath() != null);
   }
 
+  /** Loads the content of an archived instant, and of those just before it, which are read next. */
+  public static HoodieTimeline loadArchived(HoodieArchivedTimeline archive, HoodieInstant instant) {
+    if (archive.isEmpty(instant)) {
+      Option<HoodieInstant> first =
+          archive.findInstantsBefore(instant.requestedTime()).nthFromLastInstant(ARCHIVED_PER_LOAD);
+      archive.loadInstantDetailsInMemory(
+          first.map(HoodieInstant::requestedTime).orElse("0"), instant.requestedTime());
+    }
+    return archive;
+  }
+
   public static void remember(
       HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
     RECENT.put(key(table, instant), commit);
@@ -74,6 +94,20 @@ public final class Commits {
     return commit instanceof HoodieReplaceCommitMetadata
         ? ((HoodieReplaceCommitMetadata) commit).getPartitionToReplaceFileIds()
         : Collections.emptyMap();
+  }
+
+  /** The file groups that the commit wrote or replaced. */
+  public static Set<HoodieFileGroupId> touchedGroups(HoodieCommitMetadata commit) {
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    commit
+        .getWriteStats()
+        .forEach(
+            stat -> groups.add(new HoodieFileGroupId(stat.getPartitionPath(), stat.getFileId())));
+    replacedGroups(commit)
+        .forEach(
+            (partition, ids) ->
+                ids.forEach(id -> groups.add(new HoodieFileGroupId(partition, id))));
+    return groups;
   }
 
   public static Set<String> touchedPartitions(HoodieCommitMetadata commit) {

@@ -16,6 +16,7 @@ import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
@@ -82,6 +83,10 @@ public final class Snapshot {
         this::loadSlices);
   }
 
+  public Map<HoodieFileGroupId, Slice> slicesByGroup(Predicate<String> partitionFilter) {
+    return slices(partitionFilter).stream().collect(Collectors.toMap(Slice::group, slice -> slice));
+  }
+
   /** What a partition will hold once {@code commit}, made on this snapshot, is in. */
   public List<Slice> slicesAfter(String partition, String instant, HoodieCommitMetadata commit) {
     return FileListing.after(slices(Collections.singleton(partition)), partition, instant, commit);
@@ -95,14 +100,7 @@ public final class Snapshot {
         metadata -> {
           // Pending compactions must be in the view, or the logs written since would be missed.
           HoodieTimeline visible =
-              table
-                  .getActiveTimeline()
-                  .getWriteTimeline()
-                  .filter(
-                      instant ->
-                          instant.isCompleted()
-                              ? commits.containsInstant(instant)
-                              : instant.getAction().equals(HoodieTimeline.COMPACTION_ACTION));
+              commits.mergeTimeline(table.getActiveTimeline().filterPendingCompactionTimeline());
           String last = visible.lastInstant().get().requestedTime();
           HoodieTableFileSystemView view = new HoodieTableFileSystemView(metadata, table, visible);
           try {
@@ -146,7 +144,8 @@ public final class Snapshot {
                   String instant =
                       FSUtils.getDeltaCommitTimeFromLogPath(new StoragePath(log.name()));
                   return commits.containsInstant(instant)
-                      || !table.getActiveTimeline().containsInstant(instant);
+                      || (commits.isBeforeTimelineStarts(instant)
+                          && !table.getActiveTimeline().containsInstant(instant));
                 })
             .collect(Collectors.toList()));
   }

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** How long a table keeps old versions. Until that is declared, nothing of it is cleaned. */
 public final class Retention {
-  private static final String VERSIONS_RETAINED = "hoodie.clean.fileversions.retained";
+  public static final String VERSIONS_RETAINED = "hoodie.clean.fileversions.retained";
 
   private Retention() {}
 
@@ -27,6 +27,17 @@ public final class Retention {
       return Optional.of("KEEP_LATEST_FILE_VERSIONS");
     }
     return value(settings, Settings.HOURS_RETAINED).map(hours -> "KEEP_LATEST_BY_HOURS");
+  }
+
+  public static long hours(Map<String, String> settings) {
+    return value(settings, Settings.HOURS_RETAINED).map(Long::valueOf).orElse(24L);
+  }
+
+  /** How many versions before the latest a policy that counts commits or files keeps readable. */
+  public static long earlierVersions(Map<String, String> settings) {
+    return policy(settings).equals(Optional.of("KEEP_LATEST_COMMITS"))
+        ? value(settings, Settings.COMMITS_RETAINED).map(Long::valueOf).orElse(10L)
+        : Math.max(0, value(settings, VERSIONS_RETAINED).map(Long::valueOf).orElse(3L) - 1);
   }
 
   /** Hudi 0.x spelled these keys with "cleaner", and 1.x still accepts that. */

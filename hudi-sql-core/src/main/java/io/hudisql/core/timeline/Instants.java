@@ -18,7 +18,7 @@ import org.apache.hudi.storage.StoragePath;
 
 /** Creates and completes instants. The caller holds the table's lock and a fresh timeline. */
 public final class Instants {
-  private static final DateTimeFormatter FORMAT =
+  public static final DateTimeFormatter FORMAT =
       DateTimeFormatter.ofPattern("yyyyMMddHHmmssSSS", Locale.ROOT);
 
   private Instants() {}

@@ -117,6 +117,11 @@ public final class BaseFileWriter implements Closeable {
     stat.setNumInserts(stat.getNumInserts() + 1);
   }
 
+  /** Says that no two rows of the file share a key. */
+  public void declareUniqueKeys() {
+    uniqueKeys = true;
+  }
+
   void countUpdate() {
     stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
   }

@@ -83,6 +83,13 @@ public final class Destination implements Serializable {
         0);
   }
 
+  /** A new group for about this many rows that are moved out of others. */
+  public static Destination fresh(String partition, int bucket, long rows) {
+    Destination destination = new Destination(partition, null, bucket, Mode.START_EMPTY, false);
+    destination.addInserts(rows);
+    return destination;
+  }
+
   /** A new group for the rows that did not fit into this one. */
   public Destination overflow(long rows) {
     Destination next =

@@ -29,6 +29,11 @@ public final class Footers {
     return footer.getFileMetaData().getKeyValueMetaData().containsKey(KeyFooter.UNIQUE_KEYS);
   }
 
+  /** Whether the file's bloom filter was carried over from before some of its rows were deleted. */
+  public static boolean remembersDeletedKeys(ParquetMetadata footer) {
+    return KeyFooter.outlivesKeys(footer.getFileMetaData().getKeyValueMetaData());
+  }
+
   static Optional<CompressionCodecName> codecOf(ParquetMetadata footer) {
     return footer.getBlocks().stream()
         .findFirst()

@@ -55,6 +55,10 @@ final class KeyFooter {
     }
   }
 
+  static boolean outlivesKeys(Map<String, String> footer) {
+    return footer.containsKey(FILTER) && !footer.containsKey(MIN_KEY);
+  }
+
   private BloomFilter newFilter() {
     int keys = (int) Math.max(LEAST_KEYS, Math.min(MOST_KEYS, expectedKeys));
     return BloomFilterFactory.createBloomFilter(

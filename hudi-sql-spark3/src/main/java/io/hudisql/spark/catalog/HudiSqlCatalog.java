@@ -2,6 +2,9 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.history.TimeTravel;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.Sessions;
 import java.util.Collections;
 import java.util.Optional;
@@ -83,6 +86,22 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   private static boolean isPath(Identifier name) {
     return name.namespace().length == 1
         && HudiTables.isPath(new TableIdentifier(name.name(), Scala.option(name.namespace()[0])));
+  }
+
+  @Override
+  public Table loadTable(Identifier name, String version) throws NoSuchTableException {
+    Table table = loadTable(name);
+    return table instanceof HudiTable
+        ? SparkErrors.whileAnalysing(() -> TimeTravel.toVersion((HudiTable) table, version))
+        : super.loadTable(name, version);
+  }
+
+  @Override
+  public Table loadTable(Identifier name, long micros) throws NoSuchTableException {
+    Table table = loadTable(name);
+    return table instanceof HudiTable
+        ? SparkErrors.whileAnalysing(() -> TimeTravel.toTimestamp((HudiTable) table, micros))
+        : super.loadTable(name, micros);
   }
 
   private static Optional<CatalogTable> entryOf(Table table) {

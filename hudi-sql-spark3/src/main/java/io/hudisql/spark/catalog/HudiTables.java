@@ -50,18 +50,15 @@ public final class HudiTables {
 
   public static HudiTable atPath(SparkSession session, String path) {
     return SparkErrors.whileAnalysing(
-        () -> {
-          if (!Sessions.conf(session).runSQLonFile()) {
-            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                "use a path as a name", path, "spark.sql.runSQLOnFiles is off");
-          }
-          return new HudiTable(
-              session,
-              Sessions.handle(
-                      session, "hudi.`" + path + "`", new Path(path), Collections.emptyMap())
-                  .latest(),
-              null);
-        });
+        () -> new HudiTable(session, handleAt(session, path).latest(), null));
+  }
+
+  static TableHandle handleAt(SparkSession session, String path) throws IOException {
+    if (!Sessions.conf(session).runSQLonFile()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "use a path as a name", path, "spark.sql.runSQLOnFiles is off");
+    }
+    return Sessions.handle(session, "hudi.`" + path + "`", new Path(path), Collections.emptyMap());
   }
 
   /** The entry's Hudi settings. TBLPROPERTIES win over OPTIONS. */

@@ -5,10 +5,8 @@ import io.hudisql.spark.compat.LeafCommandNode;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.statement.RowStatement;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -40,7 +38,7 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
     RowCounts counts = new StatementRun(session, statement, metrics).commit();
-    return Collections.singletonList(RowFactory.create(counts.byName().values().toArray()));
+    return TableAction.counts(counts);
   }
 
   @Override

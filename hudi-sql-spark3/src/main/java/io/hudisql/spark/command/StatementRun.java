@@ -7,6 +7,7 @@ import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.timeline.PendingServices;
@@ -46,6 +47,9 @@ import org.slf4j.LoggerFactory;
  * first.
  */
 public final class StatementRun {
+  /** The key of the Spark application's id in a commit's extra metadata. */
+  public static final String APPLICATION = "hudi-sql.application";
+
   private static final Logger LOG = LoggerFactory.getLogger(StatementRun.class);
 
   private final SparkSession session;
@@ -120,19 +124,42 @@ public final class StatementRun {
     }
   }
 
-  private RowCounts attempt(Transactions transactions, Transaction transaction, JobPhases phases)
-      throws IOException {
-    logged.clear();
+  /** Plans and checks the changes as a commit would, and writes nothing. */
+  public RowCounts dryRun() throws IOException {
+    return transactions(session, table.handle(session))
+        .run(
+            statement.name(),
+            transaction -> {
+              prepare(transaction);
+              UndeclaredIndexes.check(transaction.snapshot());
+              try (ChangePlanner planner =
+                  new ChangePlanner(
+                      session, statement, transaction.snapshot(), transaction.footprint())) {
+                planner.plan();
+                return planner.counts();
+              }
+            });
+  }
+
+  /** Returns whether to commit even if no row changes. */
+  private boolean prepare(Transaction transaction) throws IOException {
     boolean mustCommit = preparation.prepare(transaction);
     if (table.tableSchema().definition().succeeds(transaction.snapshot().definition())) {
       transaction.redefine(table.tableSchema().definition());
       mustCommit = true;
     }
-    Snapshot snapshot = transaction.snapshot();
-    if (!snapshot.definition().hasColumnsOf(table.tableSchema().definition())) {
+    if (!transaction.snapshot().definition().hasColumnsOf(table.tableSchema().definition())) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
           table.name(), "its columns or constraints changed after the statement was analysed");
     }
+    return mustCommit;
+  }
+
+  private RowCounts attempt(Transactions transactions, Transaction transaction, JobPhases phases)
+      throws IOException {
+    logged.clear();
+    boolean mustCommit = prepare(transaction);
+    Snapshot snapshot = transaction.snapshot();
     phases.start("finding the rows to change");
     try (ChangePlanner planner =
         new ChangePlanner(session, statement, snapshot, transaction.footprint())) {
@@ -150,7 +177,7 @@ public final class StatementRun {
         metrics.set("lock_wait_ms", transactions.lock().waitedMillis());
         metrics.set("retries", transactions.retries());
         metrics.noteIn(transaction);
-        transaction.note("hudi-sql.application", session.sparkContext().applicationId());
+        transaction.note(APPLICATION, session.sparkContext().applicationId());
         transaction.commit(files);
         metrics.set("commit_ms", phases.start("cleaning"));
         files.stream()

@@ -154,12 +154,16 @@ public final class Exprs {
 
   /** One value that compares as the given ones do in turn. */
   public static Expression tuple(List<Expression> values) {
+    return values.size() == 1 ? values.get(0) : struct(values);
+  }
+
+  public static Expression struct(List<? extends Expression> values) {
     List<Expression> fields = new ArrayList<>();
     for (Expression value : values) {
       fields.add(text("field" + fields.size()));
       fields.add(value);
     }
-    return values.size() == 1 ? values.get(0) : new CreateNamedStruct(Scala.seq(fields));
+    return new CreateNamedStruct(Scala.seq(fields));
   }
 
   public static Expression field(Expression struct, int ordinal) {

@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.spark.QueryContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
@@ -12,12 +14,15 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.execution.ExplainMode$;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.VariableSubstitution;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Function2;
+import scala.Tuple2;
 import scala.runtime.AbstractFunction2;
 
 /** The pieces of Spark's parser that ours builds on. */
@@ -71,6 +76,19 @@ public final class Parsing {
 
   public static Expression column(List<String> name) {
     return new UnresolvedAttribute(Scala.seq(name));
+  }
+
+  /** Applies the rule to the queries of a WITH clause, which Spark does not count as children. */
+  public static LogicalPlan rewriteNamedQueries(LogicalPlan node, UnaryOperator<LogicalPlan> rule) {
+    if (!(node instanceof UnresolvedWith)) {
+      return node;
+    }
+    UnresolvedWith with = (UnresolvedWith) node;
+    List<Tuple2<String, SubqueryAlias>> queries =
+        Scala.stream(with.cteRelations())
+            .map(query -> new Tuple2<>(query._1(), (SubqueryAlias) rule.apply(query._2())))
+            .collect(Collectors.toList());
+    return new UnresolvedWith(with.child(), Scala.seq(queries));
   }
 
   public static LogicalPlan explain(LogicalPlan plan, String mode) {

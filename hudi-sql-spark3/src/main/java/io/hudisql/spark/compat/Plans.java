@@ -6,13 +6,18 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.JoinType$;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -25,7 +30,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -124,6 +131,24 @@ public final class Plans {
               action.accept(node);
               Scala.list(node.subqueries()).forEach(subquery -> forEachNode(subquery, action));
             }));
+  }
+
+  /** The rows in order, cut into this many ranges. */
+  public static LogicalPlan sortedInRanges(LogicalPlan plan, List<Expression> keys, int ranges) {
+    List<SortOrder> order = new ArrayList<>();
+    keys.forEach(
+        key ->
+            order.add(
+                new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.emptySeq())));
+    return new Sort(
+        Scala.seq(order),
+        false,
+        new RepartitionByExpression(
+            Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
+  }
+
+  public static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {
+    return Dataset.ofRows(session, plan);
   }
 
   /** Analyses the plan, but runs no command in it. */

@@ -64,7 +64,7 @@ public final class ChangePlanner implements AutoCloseable {
                                 (DataSourceV2Relation) node,
                                 table.pinned(snapshot, ScanScope.recordedIn(footprint))))
                     .orElse(node));
-    slices = new TargetSlices(snapshot, target.schema(), footprint);
+    slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
     keys = new JoinKeys(statement);
     payload = new ExpressionPayload(statement, keys);
     changes =

@@ -25,12 +25,15 @@ public final class TargetSlices {
   private final Snapshot snapshot;
   private final TableSchema schema;
   private final Footprint footprint;
+  private final Predicate<Slice> scope;
   private final SliceNumbers numbers = new SliceNumbers();
   private final Set<HoodieFileGroupId> considered = new HashSet<>();
   private final Set<HoodieFileGroupId> read = new HashSet<>();
   private final Map<HoodieFileGroupId, Slice> dropped = new LinkedHashMap<>();
 
-  public TargetSlices(Snapshot snapshot, TableSchema schema, Footprint footprint) {
+  public TargetSlices(
+      Snapshot snapshot, TableSchema schema, Footprint footprint, Predicate<Slice> scope) {
+    this.scope = scope;
     this.snapshot = snapshot;
     this.schema = schema;
     this.footprint = footprint;
@@ -46,7 +49,9 @@ public final class TargetSlices {
 
   void drop(Predicate<String> partitions) {
     footprint.read(partitions);
-    snapshot.slices(partitions).forEach(slice -> dropped.put(slice.group(), slice));
+    snapshot.slices(partitions).stream()
+        .filter(scope)
+        .forEach(slice -> dropped.put(slice.group(), slice));
   }
 
   public Map<HoodieFileGroupId, Slice> dropped() {
@@ -62,7 +67,7 @@ public final class TargetSlices {
     footprint.read(partitions);
     List<Slice> slices =
         snapshot.slices(partitions).stream()
-            .filter(slice -> !dropped.containsKey(slice.group()))
+            .filter(slice -> scope.test(slice) && !dropped.containsKey(slice.group()))
             .collect(Collectors.toList());
     slices.forEach(slice -> considered.add(slice.group()));
     return KeyFilter.prune(snapshot, schema, slices, conditions);

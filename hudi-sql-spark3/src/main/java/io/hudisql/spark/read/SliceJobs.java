@@ -1,7 +1,10 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.write.Footers;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
@@ -14,6 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
@@ -64,10 +69,38 @@ public final class SliceJobs {
                     .flatMap(
                         block -> Arrays.stream(((HoodieDeleteBlock) block).getRecordsToDelete()))
                     .anyMatch(delete -> test.passes(slice.partition(), delete.getRecordKey())));
+    return those(slices, found);
+  }
+
+  private static List<Slice> those(List<Slice> slices, List<Boolean> found) {
     return IntStream.range(0, slices.size())
         .filter(found::get)
         .mapToObj(slices::get)
         .collect(Collectors.toList());
+  }
+
+  /** The slices that have logs, or a base file whose bloom filter still has deleted keys. */
+  public static List<Slice> withTracesOfDeletes(
+      SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices) {
+    return those(
+        slices,
+        each(
+            session,
+            snapshot,
+            schema,
+            slices,
+            (reader, slice, conf) -> {
+              if (!slice.logs().isEmpty()) {
+                return true;
+              }
+              StoragePath path =
+                  new StoragePath(
+                      schema.definition().folder(slice.partition()), slice.base().get().name());
+              try (SourceFile file =
+                  SourceFile.open(HadoopInputFile.fromPath(Storage.hadoopPath(path), conf))) {
+                return Footers.remembersDeletedKeys(file.footer());
+              }
+            }));
   }
 
   /** A test of a record key. */

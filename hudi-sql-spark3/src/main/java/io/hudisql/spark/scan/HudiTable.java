@@ -82,6 +82,11 @@ public final class HudiTable implements SupportsRead, SupportsMetadataColumns {
     return new HudiTable(session, at, schema, entry, newScope, filters);
   }
 
+  /** The table as it was in that snapshot, with the columns that it had then. */
+  public HudiTable asOf(Snapshot earlier) {
+    return new HudiTable(session, earlier, entry).pinned(earlier, ScanScope.unrecorded());
+  }
+
   HudiTable filtered(List<Expression> conditions) {
     return new HudiTable(
         session,

@@ -25,6 +25,10 @@ public final class ExecutorEngine implements HudiEngine {
     WholeFileFactory.useIn(context.getStorageConf());
   }
 
+  public HoodieSparkEngineContext context() {
+    return context;
+  }
+
   @Override
   public EngineType type() {
     return EngineType.SPARK;

@@ -20,6 +20,11 @@ public final class Sessions {
     return session.sessionState().conf();
   }
 
+  /** A session with the same state, whose settings can be changed apart. */
+  public static SparkSession copy(SparkSession session) {
+    return session.cloneSession();
+  }
+
   public static JavaSparkContext context(SparkSession session) {
     return JavaSparkContext.fromSparkContext(session.sparkContext());
   }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.statement;
 
+import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -48,6 +50,7 @@ public final class RowStatement {
   private List<Expression> eventTime = Collections.emptyList();
   private Expression removed = Exprs.FALSE;
   private Expression where = Exprs.TRUE;
+  private Predicate<Slice> scope = slice -> true;
 
   /**
    * @param name as history shows it
@@ -66,6 +69,7 @@ public final class RowStatement {
     copy.eventTime = eventTime;
     copy.removed = removed;
     copy.where = where;
+    copy.scope = scope;
     change.accept(copy);
     return copy;
   }
@@ -95,6 +99,15 @@ public final class RowStatement {
   /** For a statement without a source, the stored rows that its clauses are tried on. */
   public RowStatement withWhere(Expression condition) {
     return copy(copy -> copy.where = condition);
+  }
+
+  /** Makes the statement see only the stored rows of these slices. */
+  public RowStatement within(Predicate<Slice> slices) {
+    return copy(copy -> copy.scope = slices);
+  }
+
+  public Predicate<Slice> scope() {
+    return scope;
   }
 
   public RowStatement with(Trait trait, boolean present) {

@@ -81,14 +81,15 @@ public final class Target {
   }
 
   public Attribute recordKey() {
-    return meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+    return named(HoodieRecord.RECORD_KEY_METADATA_FIELD);
   }
 
   public Attribute partitionPath() {
-    return meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+    return named(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
   }
 
-  private Attribute meta(String name) {
+  /** The column or meta column of exactly this name. */
+  public Attribute named(String name) {
     return all.stream().filter(attribute -> attribute.name().equals(name)).findFirst().get();
   }
 

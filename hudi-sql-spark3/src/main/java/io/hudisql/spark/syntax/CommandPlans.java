@@ -11,6 +11,7 @@ import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.upkeep.CheckTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -104,6 +105,8 @@ final class CommandPlans {
       arguments.add(expression(option.value()));
     }
     switch (command.kind()) {
+      case CHECK_TABLE:
+        return CheckTable.of(tableName(command));
       case ADD_CONSTRAINT:
         Fragment condition = Objects.requireNonNull(command.values().get(Value.CONDITION));
         return new AddConstraint(table, command.name(), condition.text());

@@ -22,7 +22,7 @@ final class ParsedPlans {
       ExplainCommand explain = (ExplainCommand) parsed;
       return new ExplainCommand(rewrite(explain.logicalPlan()), explain.mode());
     }
-    LogicalPlan plan = parsed;
+    LogicalPlan plan = UnresolvedTimeTravel.mark(parsed);
     for (UnaryOperator<LogicalPlan> rule : rules) {
       plan = rule.apply(plan);
     }

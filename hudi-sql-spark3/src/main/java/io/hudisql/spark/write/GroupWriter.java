@@ -138,6 +138,10 @@ final class GroupWriter {
         slice.withLogs(Collections.emptyList()),
         conf,
         row -> hashes.add(ChangeFormat.keyHash(row.getUTF8String(0), 0)));
+    return anyRepeats(hashes);
+  }
+
+  static boolean anyRepeats(LongStream.Builder hashes) {
     long[] sorted = hashes.build().sorted().toArray();
     return IntStream.range(1, sorted.length).anyMatch(i -> sorted[i] == sorted[i - 1]);
   }
@@ -238,7 +242,7 @@ final class GroupWriter {
     }
   }
 
-  private static byte @Nullable [] bytes(InternalRow row, int ordinal) {
+  static byte @Nullable [] bytes(InternalRow row, int ordinal) {
     return row.isNullAt(ordinal) ? null : row.getUTF8String(ordinal).getBytes();
   }
 

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -89,12 +90,18 @@ final class WriteJob implements Serializable {
     };
   }
 
+  static TaskFiles taskFiles(WriteContext context, Configuration conf) {
+    TaskContext task = TaskContext.get();
+    return new TaskFiles(
+        context, conf, task.partitionId() + "-" + task.stageId() + "-" + task.taskAttemptId());
+  }
+
   private Iterator<WrittenFile> write(Iterator<byte[]> own, Iterator<byte[]> received)
       throws IOException {
     TaskContext task = TaskContext.get();
-    String writeToken = task.partitionId() + "-" + task.stageId() + "-" + task.taskAttemptId();
+
     try (SortedChanges changes = new SortedChanges(format.newChange());
-        TaskFiles files = new TaskFiles(context, conf.value().get(), writeToken)) {
+        TaskFiles files = taskFiles(context, conf.value().get())) {
       ToIntFunction<Change> router = routes.router(task.partitionId());
       Change change = format.newChange();
       for (Block.Cursor cursor = new Block.Cursor(own); cursor.next(); ) {

@@ -32,6 +32,11 @@ public final class TestDatabase implements SqlEngine {
     return spark;
   }
 
+  /** The table's latest version. */
+  public String version(String table) {
+    return spark().sql("DESCRIBE HISTORY " + table + " LIMIT 1").first().getString(0);
+  }
+
   public String name() {
     return name;
   }

@@ -1,0 +1,112 @@
+package io.hudisql.spark.catalog;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.statement.Target;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the table that a function's or a procedure's argument names. */
+public final class TableLookup {
+  private final SparkSession session;
+  private final TableHandle handle;
+  private final @Nullable CatalogTable entry;
+
+  private TableLookup(SparkSession session, TableHandle handle, @Nullable CatalogTable entry) {
+    this.session = session;
+    this.handle = handle;
+    this.entry = entry;
+  }
+
+  /** As in Hudi, text with a slash is a path. */
+  public static TableLookup of(SparkSession session, String nameOrPath, String user)
+      throws IOException {
+    if (nameOrPath.contains("/") && !nameOrPath.endsWith("`")) {
+      return atPath(session, nameOrPath);
+    }
+    try {
+      return of(
+          session,
+          Scala.list(session.sessionState().sqlParser().parseMultipartIdentifier(nameOrPath)),
+          user);
+    } catch (ParseException e) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          user, "'" + nameOrPath + "' is not a table's name");
+    }
+  }
+
+  /**
+   * @param user the statement, for messages
+   */
+  public static TableLookup of(SparkSession session, List<String> name, String user)
+      throws IOException {
+    Optional<String> path = pathIn(name);
+    if (path.isPresent()) {
+      return atPath(session, path.get());
+    }
+    CatalogTable entry =
+        inSessionCatalog(session, name)
+            .map(table -> HudiTables.entry(session, table))
+            .filter(HudiTables::isHudi)
+            .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(user));
+    return new TableLookup(session, HudiTables.handle(session, entry), entry);
+  }
+
+  public static TableLookup atPath(SparkSession session, String path) throws IOException {
+    if (path.isEmpty()) {
+      throw ErrorClass.HUDI_NOT_A_TABLE.with("an empty path");
+    }
+    return new TableLookup(session, HudiTables.handleAt(session, path), null);
+  }
+
+  /** Whether the name leads to a Hudi table. It never fails. */
+  public static boolean finds(SparkSession session, List<String> name) {
+    try {
+      TableLookup found = of(session, name, "");
+      return found.entry != null || found.handle.exists();
+    } catch (Exception leftToAnalysis) {
+      return false;
+    }
+  }
+
+  private static Optional<String> pathIn(List<String> name) {
+    return name.size() == 2
+            && HudiTables.isPath(new TableIdentifier(name.get(1), Scala.option(name.get(0))))
+        ? Optional.of(name.get(1))
+        : Optional.empty();
+  }
+
+  private static Optional<TableIdentifier> inSessionCatalog(
+      SparkSession session, List<String> name) {
+    int size = name.size();
+    String catalog =
+        size == 3 ? name.get(0) : session.sessionState().catalogManager().currentCatalog().name();
+    return size > 3 || !catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME())
+        ? Optional.empty()
+        : Optional.of(
+            new TableIdentifier(
+                name.get(size - 1), Scala.option(size > 1 ? name.get(size - 2) : null)));
+  }
+
+  public TableHandle handle() {
+    return handle;
+  }
+
+  /** The table at its latest commit. */
+  public HudiTable load() {
+    return new HudiTable(session, handle.latest(), entry);
+  }
+
+  public Target target() {
+    return new Target(HudiTables.relation(load()));
+  }
+}

@@ -1,0 +1,161 @@
+package io.hudisql.spark.history;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.row_number;
+
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.compat.Computed;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.statement.Clause;
+import io.hudisql.spark.statement.Clause.Action;
+import io.hudisql.spark.statement.Clause.When;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.Target;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the rows of two versions of a table. A row that neither has rewritten has the same
+ * sequence number in both, so only the others are compared by value.
+ */
+final class RowDifference {
+  /** The record key and its scope, by which the versions of one row find each other. */
+  static final String IDENTITY = "identity";
+
+  private static final String ADDRESS = "address";
+  private static final String VALUES = "values";
+  private static final String BYTES = "bytes";
+  private static final String OCCURRENCE = "occurrence";
+
+  private final SparkSession session;
+  private final Target target;
+  private final Set<HoodieFileGroupId> groups;
+
+  /**
+   * @param groups the only ones that are read
+   */
+  RowDifference(SparkSession session, Target target, Set<HoodieFileGroupId> groups) {
+    this.session = session;
+    this.target = target;
+    this.groups = groups;
+  }
+
+  /** A version's rows, in the target's columns. */
+  Dataset<Row> rowsOf(Snapshot version) {
+    Target own = target.newInstance();
+    Set<String> partitions =
+        groups.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+    List<Slice> slices =
+        version.slices(partitions).stream().filter(this::includes).collect(Collectors.toList());
+    Expression scope =
+        own.schema().definition().settings().globalIndex() ? Exprs.text("") : own.partitionPath();
+    return Plans.dataset(
+        session,
+        Plans.project(
+            Arrays.asList(
+                Exprs.alias(Exprs.struct(Arrays.asList(own.recordKey(), scope)), IDENTITY),
+                Exprs.alias(addressIn(own), ADDRESS),
+                Exprs.alias(Exprs.struct(own.columns()), VALUES)),
+            own.scan(
+                version.redefined(own.schema().definition()), ScanScope.of(slices, slice -> 0))));
+  }
+
+  private boolean includes(Slice slice) {
+    return groups.contains(slice.group());
+  }
+
+  private static Expression addressIn(Target table) {
+    return new Concat(
+        Scala.seq(
+            Arrays.asList(
+                table.named(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD),
+                Exprs.text(":"),
+                table.recordKey())));
+  }
+
+  /**
+   * For each row that differs: its identity, its address in {@code from}, its values in {@code to}.
+   */
+  Dataset<Row> between(Dataset<Row> from, Dataset<Row> to) {
+    return onlyIn(from, to)
+        .select(col(IDENTITY), col(OCCURRENCE), col(ADDRESS), col(BYTES).as("earlier"))
+        .join(onlyIn(to, from).drop(ADDRESS), new String[] {IDENTITY, OCCURRENCE}, "full_outer")
+        .where(not(col("earlier").eqNullSafe(col(BYTES))))
+        .select(IDENTITY, ADDRESS, VALUES);
+  }
+
+  private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others) {
+    Dataset<Row> own = rows.join(others.select(ADDRESS), ADDRESS, "left_anti");
+    Attribute values = own.queryExecution().analyzed().output().last();
+    Computed bytes =
+        new Computed(Scala.seqOf(values), DataTypes.BinaryType, new RowBytes(values.dataType()));
+    return own.withColumn(BYTES, new Column(bytes))
+        .withColumn(OCCURRENCE, row_number().over(Window.partitionBy(IDENTITY).orderBy(BYTES)));
+  }
+
+  /** The statement that makes these changes, of which the target's rows are the starting side. */
+  RowStatement applying(String name, Dataset<Row> changes) {
+    LogicalPlan source = changes.select(ADDRESS, VALUES).queryExecution().analyzed();
+    Attribute address = Plans.output(source).get(0);
+    Attribute values = Plans.output(source).get(1);
+    List<Expression> row =
+        IntStream.range(0, target.columns().size())
+            .mapToObj(column -> Exprs.field(values, column))
+            .collect(Collectors.toList());
+    // The earlier version may have held a key twice, and then gets it back twice.
+    return new RowStatement(name, target)
+        .within(this::includes)
+        .withSource(source, new EqualTo(addressIn(target), address))
+        .withClauses(
+            Arrays.asList(
+                new Clause(When.MATCHED, new IsNull(values), Action.DELETE),
+                new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, row),
+                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, row)))
+        .with(RowStatement.Trait.APPENDS_BLINDLY, true);
+  }
+
+  /** Spark cannot compare maps, and takes -0.0 for 0.0, so rows are compared as bytes. */
+  private static final class RowBytes implements Computed.Body {
+    private static final long serialVersionUID = 1L;
+    private final DataType type;
+    private transient @Nullable UnsafeProjection projection;
+
+    RowBytes(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public Object apply(InternalRow arguments) {
+      if (projection == null) {
+        projection = UnsafeProjection.create(new DataType[] {type});
+      }
+      return projection.apply(arguments).copy().getBytes();
+    }
+  }
+}

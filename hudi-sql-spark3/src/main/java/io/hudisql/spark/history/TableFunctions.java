@@ -1,0 +1,145 @@
+package io.hudisql.spark.history;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.Constants;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.ScanScope;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hudi.DataSourceReadOptions;
+import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.Tuple3;
+import scala.collection.Seq;
+
+/** Hudi's table-valued functions. */
+public final class TableFunctions {
+  private final SparkSession session = SparkSession.active();
+  private final String name;
+  private final List<Expression> arguments;
+
+  private TableFunctions(String name, List<Expression> arguments) {
+    this.name = name;
+    this.arguments = arguments;
+  }
+
+  private interface Body {
+    LogicalPlan plan(TableFunctions call) throws IOException;
+  }
+
+  public static void register(SparkSessionExtensions extensions) {
+    register(extensions, "hudi_query", TableFunctions::query);
+    register(extensions, "hudi_table_changes", TableFunctions::changes);
+    register(extensions, "hudi_query_timeline", TableFunctions::timeline);
+    register(extensions, "hudi_filesystem_view", TableFunctions::files);
+    register(extensions, "hudi_metadata", TableFunctions::metadata);
+  }
+
+  private static void register(SparkSessionExtensions extensions, String name, Body body) {
+    extensions.injectTableFunction(
+        new Tuple3<>(
+            new FunctionIdentifier(name),
+            new ExpressionInfo(TableFunctions.class.getName(), name),
+            Scala.function(
+                (Seq<Expression> arguments) ->
+                    SparkErrors.whileAnalysing(
+                        () -> body.plan(new TableFunctions(name, Scala.list(arguments)))))));
+  }
+
+  private LogicalPlan query() throws IOException {
+    HudiTable table = table(2, 2, "'snapshot' or 'read_optimized'").load();
+    if (choice(1, "snapshot", "read_optimized").equals("snapshot")) {
+      return HudiTables.relation(table);
+    }
+    List<Slice> baseFiles =
+        table.snapshot().slices(partition -> true).stream()
+            .filter(slice -> slice.base().isPresent())
+            .map(slice -> slice.withLogs(Collections.emptyList()))
+            .collect(Collectors.toList());
+    return HudiTables.relation(table.pinned(table.snapshot(), ScanScope.of(baseFiles, slice -> 0)));
+  }
+
+  private LogicalPlan changes() throws IOException {
+    HudiTable table =
+        table(3, 4, "'latest_state' or 'cdc', a start or 'earliest', [an end]").load();
+    boolean cdc = choice(1, "latest_state", "cdc").equals("cdc");
+    ChangeFeed feed =
+        new ChangeFeed(
+            table,
+            text(2).matches("(?i)earliest|0+") ? Optional.empty() : Optional.of(arguments.get(2)),
+            arguments.stream().skip(3).findFirst());
+    return cdc ? hudisRelation(table.location(), feed.changeDataOptions()) : feed.latestState();
+  }
+
+  private LogicalPlan timeline() throws IOException {
+    TableHandle table = table(1, 2, "['true' to add archived instants]").handle();
+    Map<String, String> options = new HashMap<>();
+    options.put(DataSourceReadOptions.CREATE_TIMELINE_RELATION().key(), "true");
+    options.put(
+        DataSourceReadOptions.TIMELINE_RELATION_ARG_ARCHIVED_TIMELINE().key(),
+        arguments.size() == 1 ? "false" : choice(1, "true", "false"));
+    return hudisRelation(table.location(), options);
+  }
+
+  private LogicalPlan files() throws IOException {
+    TableHandle table = table(1, 2, "[a pattern of partition paths]").handle();
+    Map<String, String> options = new HashMap<>();
+    options.put(DataSourceReadOptions.CREATE_FILESYSTEM_RELATION().key(), "true");
+    if (arguments.size() == 2) {
+      options.put(DataSourceReadOptions.FILESYSTEM_RELATION_ARG_SUBPATH().key(), text(1));
+    }
+    return hudisRelation(table.location(), options);
+  }
+
+  private LogicalPlan metadata() throws IOException {
+    TableHandle table = table(1, 1, "nothing else").handle();
+    if (!table.open().getTableConfig().isMetadataTableAvailable()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "read the metadata table", table.name(), "it has none");
+    }
+    return hudisRelation(
+        HoodieTableMetadata.getMetadataTableBasePath(table.location()), Collections.emptyMap());
+  }
+
+  private LogicalPlan hudisRelation(String path, Map<String, String> options) {
+    return session.read().format("hudi").options(options).load(path).queryExecution().analyzed();
+  }
+
+  private TableLookup table(int least, int most, String rest) throws IOException {
+    if (arguments.size() < least || arguments.size() > most) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          name, "it takes a table's name or path, then " + rest);
+    }
+    return TableLookup.of(session, text(0), name);
+  }
+
+  private String choice(int index, String one, String other) {
+    String given = text(index).toLowerCase(Locale.ROOT);
+    if (!given.equals(one) && !given.equals(other)) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          name, "'" + text(index) + "' is neither '" + one + "' nor '" + other + "'");
+    }
+    return given;
+  }
+
+  private String text(int index) {
+    return Constants.text(arguments.get(index), name);
+  }
+}

@@ -1,0 +1,61 @@
+package io.hudisql.spark.history;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Versions;
+import io.hudisql.spark.compat.Constants;
+import io.hudisql.spark.scan.HudiTable;
+import java.time.Instant;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StringType;
+
+/** From the ways to name a point in a table's history to the table at that point. */
+public final class TimeTravel {
+  private TimeTravel() {}
+
+  public static HudiTable toVersion(HudiTable table, String version) {
+    Versions versions = new Versions(table.snapshot());
+    return table.asOf(versions.at(versions.named(version)));
+  }
+
+  public static HudiTable toTimestamp(HudiTable table, long micros) {
+    Versions versions = new Versions(table.snapshot());
+    return table.asOf(versions.at(versions.asOf(instantOf(versions, micros))));
+  }
+
+  public static HudiTable toTime(HudiTable table, Expression time) {
+    Versions versions = new Versions(table.snapshot());
+    return table.asOf(versions.at(versions.asOf(instantOf(versions, time))));
+  }
+
+  /** Whether the value is one of Hudi's own spellings of a time, which are all digits. */
+  public static boolean isInDigits(Expression time) {
+    return (time.dataType() instanceof StringType || time.dataType() instanceof IntegralType)
+        && time.foldable()
+        && Constants.as(DataTypes.StringType, time, "a time")
+            .filter(text -> text.toString().matches("\\d{10}|\\d{13,14}|\\d{17}"))
+            .isPresent();
+  }
+
+  /** An instant, seconds or milliseconds since 1970, or whatever Spark takes for a timestamp. */
+  static String instantOf(Versions versions, Expression time) {
+    if (!isInDigits(time)) {
+      return instantOf(versions, Constants.timestamp(time));
+    }
+    String digits = Constants.text(time, "a time");
+    if (digits.length() <= 13) {
+      return versions.spell(
+          Instant.ofEpochMilli(Long.parseLong(digits) * (digits.length() == 10 ? 1000 : 1)));
+    }
+    if (!versions.find(digits).isPresent() && !versions.momentOf(digits).isPresent()) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "a time", digits + " is not of the form yyyyMMddHHmmssSSS");
+    }
+    return digits;
+  }
+
+  private static String instantOf(Versions versions, long micros) {
+    return versions.spell(Instant.ofEpochMilli(Math.floorDiv(micros, 1000L)));
+  }
+}

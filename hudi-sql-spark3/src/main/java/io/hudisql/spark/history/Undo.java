@@ -1,0 +1,270 @@
+package io.hudisql.spark.history;
+
+import io.hudisql.core.commit.CarriedMetadata;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.RowCounts;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.command.StatementMetrics;
+import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.statement.Clause;
+import io.hudisql.spark.statement.Clause.Action;
+import io.hudisql.spark.statement.Clause.When;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.Target;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/** RESTORE and REVERT COMMIT: new commits that bring earlier rows back. */
+public final class Undo {
+  private static final String RESTORE = "RESTORE";
+  private static final String REVERT = "REVERT COMMIT";
+  private static final int KEYS_SHOWN = 5;
+
+  private final SparkSession session;
+  private final HudiTable table;
+  private final TableHandle handle;
+
+  public Undo(SparkSession session, HudiTable table) {
+    this.session = session;
+    this.table = table;
+    this.handle = table.handle(session);
+  }
+
+  public RowCounts restoreVersion(String version) throws IOException {
+    return locked(versions -> restore(versions, versions.named(version)));
+  }
+
+  public RowCounts restoreTime(Expression time) throws IOException {
+    return locked(
+        versions -> restore(versions, versions.asOf(TimeTravel.instantOf(versions, time))));
+  }
+
+  public RowCounts revert(String version) throws IOException {
+    return locked(versions -> revert(versions, versions.named(version)));
+  }
+
+  private interface Work {
+    RowCounts run(Versions versions) throws IOException;
+  }
+
+  /** What is to be undone depends on the latest version, so no other may come in between. */
+  private RowCounts locked(Work work) throws IOException {
+    return StatementRun.transactions(session, handle)
+        .lock()
+        .holding(() -> work.run(new Versions(handle.latest())));
+  }
+
+  private RowCounts restore(Versions versions, HoodieInstant version) throws IOException {
+    Snapshot now = versions.latest();
+    Snapshot then = versions.at(version);
+    TableDefinition earlier = then.definition();
+    Target target = targetOf(now.redefined(earlier));
+    Set<HoodieFileGroupId> groups = groupsChangedBy(versions.after(version), now);
+    boolean comparable =
+        earlier.hasMetaFields()
+            && earlier.schema().equals(now.definition().schema())
+            && earlier.history().hasColumnsOf(now.definition().history());
+    RowStatement statement;
+    if (comparable) {
+      RowDifference difference = new RowDifference(session, target, groups);
+      statement =
+          difference.applying(
+              RESTORE, difference.between(difference.rowsOf(now), difference.rowsOf(then)));
+    } else {
+      statement = replacing(target, groups, then);
+    }
+    Map<String, String> carried = ownEntries(then);
+    Map<String, String> outdated = ownEntries(now);
+    boolean redefines = !earlier.hasColumnsOf(now.definition());
+    RowCounts counts =
+        commit(
+            statement,
+            now,
+            transaction -> {
+              transaction.redefine(earlier);
+              outdated.keySet().forEach(transaction::forget);
+              carried.forEach(transaction::note);
+              transaction.note(
+                  StatementMetrics.PREFIX + "restored_version", version.requestedTime());
+              return redefines || !carried.equals(outdated);
+            });
+    if (redefines) {
+      table.entry().ifPresent(entry -> CatalogEntries.update(session, entry, handle.latest()));
+    }
+    return counts;
+  }
+
+  /**
+   * Drops the groups, whose files may not be readable in the earlier columns, for their old rows.
+   */
+  private static RowStatement replacing(
+      Target target, Set<HoodieFileGroupId> groups, Snapshot then) {
+    Predicate<Slice> changed = slice -> groups.contains(slice.group());
+    Target source = target.newInstance();
+    List<Slice> slices =
+        then.slices(partition -> true).stream().filter(changed).collect(Collectors.toList());
+    return new RowStatement(RESTORE, target)
+        .within(changed)
+        .withRemoved(Exprs.TRUE)
+        .withSource(
+            Plans.project(source.columns(), source.scan(then, ScanScope.of(slices, slice -> 0))),
+            Exprs.FALSE)
+        .withClauses(
+            Collections.singletonList(
+                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, source.columns())))
+        .with(RowStatement.Trait.APPENDS_BLINDLY, true)
+        .with(RowStatement.Trait.COUNTS_REMOVED, true);
+  }
+
+  private static Map<String, String> ownEntries(Snapshot snapshot) {
+    Map<String, String> entries = CarriedMetadata.of(snapshot);
+    entries.keySet().removeIf(key -> !key.startsWith(CarriedMetadata.OURS));
+    return entries;
+  }
+
+  private RowCounts revert(Versions versions, HoodieInstant commit) throws IOException {
+    Snapshot now = versions.latest();
+    Snapshot after = versions.at(commit);
+    Optional<Snapshot> before = versions.before(commit).map(versions::at);
+    checkRevertible(versions, commit, before);
+    Set<HoodieFileGroupId> own = groupsChangedBy(Collections.singletonList(commit), now);
+    Set<String> partitions =
+        own.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+    // Later commits may have moved its rows, or added its keys, to other groups.
+    Set<HoodieFileGroupId> groups = groupsChangedBy(versions.after(commit), now);
+    groups.removeIf(
+        group ->
+            !now.definition().settings().globalIndex()
+                && !partitions.contains(group.getPartitionPath()));
+    groups.addAll(own);
+    Target target = targetOf(now);
+    RowDifference ofCommit = new RowDifference(session, target, own);
+    RowDifference since = new RowDifference(session, target, groups);
+    Function<RowDifference, Dataset<Row>> rowsBefore =
+        reader -> before.map(reader::rowsOf).orElseGet(() -> reader.rowsOf(after).limit(0));
+    Dataset<Row> keys =
+        ofCommit
+            .between(ofCommit.rowsOf(after), rowsBefore.apply(ofCommit))
+            .select(RowDifference.IDENTITY)
+            .persist();
+    try {
+      if (keys.count() == 0) {
+        return RowCounts.NONE;
+      }
+      UnaryOperator<Dataset<Row>> affected =
+          rows -> rows.join(keys, RowDifference.IDENTITY, "left_semi");
+      Dataset<Row> current = affected.apply(since.rowsOf(now));
+      checkUnchanged(commit, since.between(affected.apply(since.rowsOf(after)), current));
+      return commit(
+          since.applying(REVERT, since.between(current, affected.apply(rowsBefore.apply(since)))),
+          now,
+          transaction -> {
+            transaction.note(StatementMetrics.PREFIX + "reverted_version", commit.requestedTime());
+            return false;
+          });
+    } finally {
+      keys.unpersist();
+    }
+  }
+
+  private void checkRevertible(Versions versions, HoodieInstant commit, Optional<Snapshot> before) {
+    Snapshot now = versions.latest();
+    if (!now.definition().hasMetaFields()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "revert a commit",
+          table.name(),
+          "its rows have no identity, as meta fields are off. Use RESTORE");
+    }
+    List<HoodieInstant> commits = new ArrayList<>(Collections.singletonList(commit));
+    commits.addAll(versions.after(commit));
+    HoodieSchema schema = before.orElseGet(() -> versions.at(commit)).definition().schema();
+    boolean replaced =
+        !schema.equals(now.definition().schema())
+            && commits.stream()
+                .map(each -> Commits.read(now.metaClient(), each).getMetadata(Commits.OPERATION))
+                .anyMatch(name -> name != null && name.matches(".*REPLACE TABLE.*|" + RESTORE));
+    if (replaced) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "revert commit " + commit.requestedTime(),
+          table.name(),
+          "the table's columns have been replaced since the version before it. Use RESTORE");
+    }
+  }
+
+  private void checkUnchanged(HoodieInstant commit, Dataset<Row> laterChanges) {
+    List<String> keys =
+        laterChanges.select(RowDifference.IDENTITY).distinct().takeAsList(KEYS_SHOWN + 1).stream()
+            .map(row -> row.getStruct(0))
+            .map(
+                key ->
+                    "key " + key.get(0) + (key.getString(1).isEmpty() ? "" : " in " + key.get(1)))
+            .sorted()
+            .collect(Collectors.toList());
+    if (keys.size() > KEYS_SHOWN) {
+      keys.set(KEYS_SHOWN, "and more");
+    }
+    if (!keys.isEmpty()) {
+      throw ErrorClass.HUDI_REVERT_CONFLICT.with(
+          table.name(), commit.requestedTime(), String.join(", ", keys));
+    }
+  }
+
+  private static Set<HoodieFileGroupId> groupsChangedBy(List<HoodieInstant> commits, Snapshot now) {
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    commits.forEach(
+        commit -> groups.addAll(Commits.touchedGroups(Commits.read(now.metaClient(), commit))));
+    return groups;
+  }
+
+  private Target targetOf(Snapshot snapshot) {
+    return new Target(
+        HudiTables.relation(new HudiTable(session, snapshot, table.entry().orElse(null))));
+  }
+
+  private RowCounts commit(
+      RowStatement statement, Snapshot planned, StatementRun.Preparation preparation)
+      throws IOException {
+    return new StatementRun(session, statement, new StatementMetrics())
+        .preparedBy(
+            transaction -> {
+              if (!transaction
+                  .snapshot()
+                  .commits()
+                  .getInstants()
+                  .equals(planned.commits().getInstants())) {
+                throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+                    table.name(), "another commit came in meanwhile");
+              }
+              return preparation.prepare(transaction);
+            })
+        .commit();
+  }
+}

@@ -1,0 +1,119 @@
+package io.hudisql.spark.procedure;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.Constants;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.syntax.UnresolvedCall;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.hudi.command.procedures.HoodieProcedureUtils;
+import org.apache.spark.sql.hudi.command.procedures.ProcedureArgs;
+import org.apache.spark.sql.hudi.command.procedures.ProcedureParameter;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** A call's arguments, by the names and in the types of the procedure's parameters. */
+final class Arguments {
+  private final String procedure;
+  private final List<ProcedureParameter> parameters;
+  private final Map<String, Object> given = new LinkedHashMap<>();
+
+  Arguments(UnresolvedCall call, ProcedureParameter[] declared) {
+    procedure = call.procedure();
+    parameters = Arrays.asList(declared);
+    Set<String> seen = new HashSet<>();
+    for (int i = 0; i < call.values().size(); i++) {
+      Optional<String> name = call.names().get(i);
+      if (!name.isPresent() && i >= declared.length) {
+        throw invalid("it takes at most " + declared.length + " arguments: " + names());
+      }
+      ProcedureParameter parameter = name.isPresent() ? parameter(name.get()) : declared[i];
+      if (!seen.add(parameter.name())) {
+        throw invalid(parameter.name() + " is given twice");
+      }
+      Constants.as(
+              parameter.dataType(), call.values().get(i), parameter.name() + " of " + procedure)
+          .ifPresent(value -> given.put(parameter.name(), value));
+    }
+    for (ProcedureParameter parameter : parameters) {
+      if (parameter.required() && !has(parameter.name())) {
+        throw invalid(parameter.name() + " is required");
+      }
+    }
+  }
+
+  private ProcedureParameter parameter(String name) {
+    return parameters.stream()
+        .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(
+            () -> invalid("it has no argument " + name + ". Its arguments are " + names()));
+  }
+
+  private String names() {
+    return parameters.stream().map(ProcedureParameter::name).collect(Collectors.joining(", "));
+  }
+
+  String procedure() {
+    return procedure;
+  }
+
+  boolean has(String name) {
+    return given.containsKey(name);
+  }
+
+  Optional<String> text(String name) {
+    return Optional.ofNullable(given.get(name)).map(Object::toString);
+  }
+
+  /** The items of a comma-separated value. */
+  List<String> list(String name) {
+    return Arrays.stream(text(name).orElse("").split(",", -1))
+        .map(String::trim)
+        .filter(item -> !item.isEmpty())
+        .collect(Collectors.toList());
+  }
+
+  /** The {@code key=value} pairs of the argument {@code options}. */
+  Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    for (String pair : list("options")) {
+      String[] parts = pair.split("=", 2);
+      if (parts.length < 2) {
+        throw invalid("options is a list of key=value, separated by commas");
+      }
+      options.put(parts[0].trim(), parts[1].trim());
+    }
+    return options;
+  }
+
+  void set(String name, String value) {
+    given.put(name, UTF8String.fromString(value));
+  }
+
+  TableLookup table(SparkSession session) throws IOException {
+    if (has("table") == has("path")) {
+      throw invalid("give either table or path");
+    }
+    return has("table")
+        ? TableLookup.of(session, text("table").get(), procedure)
+        : TableLookup.atPath(session, text("path").get());
+  }
+
+  ProcedureArgs forHudi() {
+    return HoodieProcedureUtils.buildProcedureArgs(Scala.immutable(given));
+  }
+
+  HudiSqlException invalid(String problem) {
+    return ErrorClass.HUDI_INVALID_ARGUMENT.with(procedure, problem);
+  }
+}

@@ -1,0 +1,35 @@
+package io.hudisql.spark.syntax;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** Refuses a statement of ours that no rule has taken, which Spark would call an internal error. */
+public final class LeftoverCheck {
+  private LeftoverCheck() {}
+
+  public static void check(LogicalPlan plan) {
+    plan.foreachUp(
+        Scala.procedure(
+            node ->
+                statementOf(node)
+                    .ifPresent(
+                        statement ->
+                            SparkErrors.whileAnalysing(
+                                () -> {
+                                  throw ErrorClass.HUDI_NOT_HUDI.with(statement);
+                                }))));
+  }
+
+  private static Optional<String> statementOf(LogicalPlan node) {
+    if (node instanceof UnresolvedTableCommand) {
+      return Optional.of(((UnresolvedTableCommand) node).command().kind().words());
+    }
+
+    return node instanceof UnresolvedDryRun
+        ? Optional.of("DRY RUN of INSERT, UPDATE, DELETE or MERGE")
+        : Optional.empty();
+  }
+}

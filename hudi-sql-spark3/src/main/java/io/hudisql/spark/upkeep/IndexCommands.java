@@ -1,0 +1,163 @@
+package io.hudisql.spark.upkeep;
+
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.service.Indexes;
+import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.command.StatementMetrics;
+import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.spark.statement.Target;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.metadata.MetadataPartitionType;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** CREATE INDEX, DROP INDEX, REFRESH INDEX and SHOW INDEXES. */
+public final class IndexCommands {
+  public static final StructType LISTING =
+      StructType.fromDDL("index_name STRING, index_type STRING, col_name STRING");
+
+  private final SparkSession session;
+  private final Target target;
+  private final TableHandle handle;
+  private final Indexes indexes;
+
+  public IndexCommands(SparkSession session, Target target) {
+    this.session = session;
+    this.target = target;
+    this.handle = target.table().handle(session);
+    this.indexes = new Indexes(handle, new ExecutorEngine(session));
+  }
+
+  public List<Row> create(IndexRequest request, boolean ifNotExists) throws IOException {
+    return changing(
+        "CREATE INDEX",
+        snapshot -> {
+          if (!find(request.name()).isPresent()) {
+            if (request.fullName().equals(Indexes.RECORD)) {
+              checkUniqueKeys(snapshot, HoodieRecordIndex.isPartitioned(request.definition()));
+            }
+            if (snapshot.commits().empty()) {
+              // Hudi's indexer finds its start, and the table's schema, in a commit.
+              new StatementRun(
+                      session, new RowStatement("CREATE INDEX", target), new StatementMetrics())
+                  .preparedBy(transaction -> true)
+                  .commit();
+            }
+            indexes.build(request.fullName(), Optional.of(request.definition()));
+          } else if (!ifNotExists) {
+            throw ErrorClass.HUDI_INDEX_EXISTS.with(handle.name(), request.name());
+          }
+        });
+  }
+
+  /** The record index has one place for each key, so a reader that trusts it would miss a row. */
+  private void checkUniqueKeys(Snapshot snapshot, boolean byPartition) {
+    Optional<String> repeated = new KeyAudit(session, target, snapshot).repeatedKeys(byPartition);
+    if (repeated.isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "create a record index",
+          handle.name(),
+          repeated.get()
+              + ". If keys are unique only within a partition, add OPTIONS (isPartitioned = 'true')");
+    }
+  }
+
+  public List<Row> drop(String name, boolean ifExists) throws IOException {
+    return changing(
+        "DROP INDEX",
+        snapshot -> {
+          if (ifExists && !find(name).isPresent()) {
+            return;
+          }
+          String index = existing(name);
+          TableDefinition table = snapshot.definition();
+          if (index.equals(Indexes.RECORD)
+              && (table.settings().indexType().contains("RECORD_")
+                  || table.indexes().stream()
+                      .anyMatch(other -> other.startsWith(Indexes.SECONDARY)))) {
+            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "drop the record index",
+                handle.name(),
+                "a secondary index or hoodie.index.type relies on it");
+          }
+          if (index.equals(Indexes.COLUMN_STATS)
+              && table.indexes().contains(Indexes.PARTITION_STATS)) {
+            indexes.drop(Indexes.PARTITION_STATS);
+          }
+          indexes.drop(index);
+        });
+  }
+
+  public List<Row> refresh(String name) throws IOException {
+    return changing("REFRESH INDEX", snapshot -> indexes.rebuild(existing(name)::equals));
+  }
+
+  public List<Row> show() {
+    List<Row> rows = new ArrayList<>();
+    indexes
+        .present()
+        .forEach(
+            (name, definition) -> {
+              Optional<HoodieIndexDefinition> named =
+                  definition.filter(
+                      unused -> MetadataPartitionType.isExpressionOrSecondaryIndex(name));
+              if (!name.equals(Indexes.FILES)) {
+                rows.add(
+                    RowFactory.create(
+                        name,
+                        named.map(HoodieIndexDefinition::getIndexType).orElse(name),
+                        named.map(index -> String.join(",", index.getSourceFields())).orElse("")));
+              }
+            });
+    return rows;
+  }
+
+  /** An index goes by the name that CREATE INDEX gave it, or by the one that SHOW INDEXES lists. */
+  private Optional<String> find(String name) {
+    return indexes.present().keySet().stream()
+        .filter(index -> !index.equals(Indexes.FILES))
+        .filter(
+            index ->
+                Stream.of("", Indexes.SECONDARY + "_", Indexes.EXPRESSION + "_")
+                    .anyMatch(prefix -> index.equalsIgnoreCase(prefix + name)))
+        .findFirst();
+  }
+
+  private String existing(String name) {
+    return find(name).orElseThrow(() -> ErrorClass.HUDI_INDEX_NOT_FOUND.with(handle.name(), name));
+  }
+
+  private interface Change {
+    void apply(Snapshot snapshot) throws IOException;
+  }
+
+  /** A pending write would miss the index, and Hudi's indexer would wait for it. */
+  private List<Row> changing(String statement, Change change) throws IOException {
+    Transactions transactions = StatementRun.transactions(session, handle);
+    return transactions
+        .lock()
+        .holding(
+            () -> {
+              LiveWriters writers =
+                  LiveWriters.afterRollingBackTheDead(handle, transactions.engine());
+              writers.refuse(writers.all(), statement);
+              change.apply(writers.snapshot());
+              return Collections.emptyList();
+            });
+  }
+}

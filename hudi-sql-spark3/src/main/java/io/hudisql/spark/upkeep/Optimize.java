@@ -1,0 +1,142 @@
+package io.hudisql.spark.upkeep;
+
+import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.write.WrittenFile;
+import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.TableCaches;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.scan.PartitionFilter;
+import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.write.ChangeWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.StructType;
+
+/** OPTIMIZE: joins small files or sorts them all, and folds the remaining logs into base files. */
+public final class Optimize {
+  public static final StructType RESULT =
+      StructType.fromDDL(
+          "files_removed BIGINT, files_added BIGINT, bytes_removed BIGINT, bytes_added BIGINT");
+
+  private static final String NAME = "OPTIMIZE";
+
+  private final Target target;
+  private final PartitionFilter partitions;
+  private final List<Expression> order;
+
+  public Optimize(Target target, Expression condition, List<Expression> columns) {
+    this.target = target;
+    this.order =
+        columns.stream()
+            .map(column -> column instanceof Alias ? ((Alias) column).child() : column)
+            .collect(Collectors.toList());
+    partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(condition));
+    if (!(condition.dataType() instanceof BooleanType)
+        || !partitions.decides(Collections.emptyList())) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          NAME,
+          "WHERE must be a condition on partition columns alone, and "
+              + condition.sql()
+              + " is not");
+    }
+    order.forEach(this::checkSortable);
+  }
+
+  private void checkSortable(Expression column) {
+    if (target.schema().definition().settings().bucketIndex()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "use ZORDER BY",
+          target.table().name(),
+          "its bucket index decides which file holds a row");
+    }
+    if (!RowOrdering.isOrderable(column.dataType())) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "ZORDER BY", column.sql() + " has a type without an order");
+    }
+    if (new Partitioning(target.schema())
+        .columnsInPath().stream()
+            .anyMatch(field -> field.of(target.columns()).semanticEquals(column))) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "ZORDER BY", column.sql() + " is a partition column, and so the same throughout a file");
+    }
+  }
+
+  public List<Row> run(SparkSession session) throws IOException {
+    Transactions transactions = StatementRun.transactions(session, target.table().handle(session));
+    Clustering done =
+        transactions.run(
+            NAME,
+            transaction -> {
+              Clustering clustering = new Clustering(session, transaction);
+              List<Slice> slices = clustering.available(partitions);
+              return order.isEmpty()
+                  ? clustering.concatenate(
+                      bins(slices, transaction.snapshot().definition().settings()))
+                  : clustering.sort(target, slices, order);
+            });
+    List<Slice> removed = new ArrayList<>(done.removed());
+    List<HoodieWriteStat> added =
+        done.added().stream().map(WrittenFile::stat).collect(Collectors.toList());
+    if (target.schema().definition().mergeOnRead()) {
+      // The test is put only to the slices that will be compacted.
+      Optional<String> compaction =
+          new Compaction(transactions, ChangeWriter.rewriter(session))
+              .compact(partitions, removed::add);
+      Snapshot latest = transactions.handle().latest();
+      compaction
+          .flatMap(new Versions(latest)::find)
+          .ifPresent(
+              commit -> added.addAll(Commits.read(latest.metaClient(), commit).getWriteStats()));
+    }
+    TableCaches.refresh(session, target.relation());
+    return TableAction.row(
+        removed.stream().mapToLong(slice -> slice.files().size()).sum(),
+        (long) added.size(),
+        removed.stream().mapToLong(Slice::bytes).sum(),
+        added.stream().mapToLong(HoodieWriteStat::getFileSizeInBytes).sum());
+  }
+
+  /** Lists of two or more slices of a partition that together fit into one file. */
+  private static List<List<Slice>> bins(List<Slice> slices, Settings settings) {
+    List<List<Slice>> bins = new ArrayList<>();
+    if (settings.bucketIndex()) {
+      return bins;
+    }
+    List<Slice> sorted = new ArrayList<>(slices);
+    sorted.sort(Comparator.comparing(Slice::partition).thenComparingLong(Slice::bytes));
+    long bytes = 0;
+    String partition = null;
+    for (Slice slice : sorted) {
+      if (!slice.partition().equals(partition) || bytes + slice.bytes() > settings.maxFileBytes()) {
+        bins.add(new ArrayList<>());
+        bytes = 0;
+        partition = slice.partition();
+      }
+      bins.get(bins.size() - 1).add(slice);
+      bytes += slice.bytes();
+    }
+    bins.removeIf(bin -> bin.size() == 1);
+    return bins;
+  }
+}

@@ -1,0 +1,217 @@
+package io.hudisql.spark.upkeep;
+
+import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.history.Expiry;
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.Indexes;
+import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Retention;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.TableCaches;
+import io.hudisql.spark.read.SliceJobs;
+import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.write.ChangeWriter;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** VACUUM: deletes the files that only expired versions need. With no hours kept, it erases. */
+public final class Vacuum {
+  public static final StructType RESULT =
+      StructType.fromDDL(
+          "files_deleted BIGINT, bytes_deleted BIGINT, earliest_version STRING, held_back STRING");
+  public static final StructType LISTING = StructType.fromDDL("path STRING, size_in_bytes BIGINT");
+
+  private static final String NAME = "VACUUM";
+  private static final double MOST_HOURS = 1e6;
+
+  private final SparkSession session;
+  private final Target target;
+  private final Transactions transactions;
+  private final TableHandle handle;
+  private final Optional<Duration> retained;
+  private final List<String> heldBack = new ArrayList<>();
+
+  public Vacuum(SparkSession session, Target target, Optional<Double> hours) {
+    if (hours.filter(given -> !(given >= 0)).isPresent()) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "RETAIN", hours.get() + " is not a number of hours");
+    }
+    this.session = session;
+    this.target = target;
+    this.handle = target.table().handle(session);
+    this.transactions = StatementRun.transactions(session, handle);
+    this.retained =
+        hours.map(
+            given -> Duration.ofMillis((long) Math.ceil(Math.min(given, MOST_HOURS) * 3_600_000)));
+  }
+
+  private boolean erases() {
+    return retained.filter(Duration::isZero).isPresent();
+  }
+
+  /** The files that {@link #run} would delete, those that it would first rewrite included. */
+  public List<Row> list() throws IOException {
+    Snapshot snapshot = handle.latest();
+    List<Row> files = new ArrayList<>();
+    Optional<Expiry> expiry = expiry(new LiveWriters(snapshot, transactions.engine()));
+    if (expiry.isPresent()) {
+      expiry
+          .get()
+          .files()
+          .forEach(
+              file -> files.add(RowFactory.create(file.getPath().toString(), file.getLength())));
+      for (Slice slice :
+          erases() ? withTraces(snapshot, snapshot.slices(all -> true)) : new ArrayList<Slice>()) {
+        StoragePath folder = snapshot.definition().folder(slice.partition());
+        slice
+            .files()
+            .forEach(
+                file -> files.add(RowFactory.create(folder + "/" + file.name(), file.bytes())));
+      }
+    }
+    return files;
+  }
+
+  public List<Row> run() throws IOException {
+    List<StoragePathInfo> deleted = transactions.lock().holding(this::deleteExpired);
+    TableCaches.refresh(session, target.relation());
+    return TableAction.row(
+        (long) deleted.size(),
+        deleted.stream().mapToLong(StoragePathInfo::getLength).sum(),
+        new Versions(handle.latest()).earliest().map(HoodieInstant::requestedTime).orElse(null),
+        heldBack.isEmpty() ? null : String.join("; ", heldBack));
+  }
+
+  private List<StoragePathInfo> deleteExpired() throws IOException {
+    LiveWriters writers = LiveWriters.afterRollingBackTheDead(handle, transactions.engine());
+    // Rewriting would make a live writer of ours start again, and could not be cleaned up after.
+    boolean erasing = erases() && writers.all().isEmpty();
+    if (erasing) {
+      rewriteTraces();
+      writers = new LiveWriters(handle.latest(), transactions.engine());
+    }
+    Optional<Expiry> expiry = expiry(writers);
+    if (!expiry.isPresent()) {
+      return Collections.emptyList();
+    }
+    expiry.get().run(new Upkeep(writers.snapshot(), transactions.engine()));
+    expiry.get().savepointsInTheWay().forEach(savepoint -> heldBack.add("savepoint " + savepoint));
+    if (erasing) {
+      purgeIndexes(writers.snapshot().definition());
+      if (!expiry.get().emptiedPartitions().isEmpty()) {
+        heldBack.add("the timeline still names the paths of emptied partitions");
+      }
+    }
+    return expiry.get().files();
+  }
+
+  /** Leaves no deleted row beneath a log, and no deleted key in a bloom filter. */
+  private void rewriteTraces() throws IOException {
+    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
+    for (String planned : Compactions.pending(handle.open())) {
+      try {
+        compaction.execute(planned);
+      } catch (HudiSqlException failure) {
+        if (failure.errorClass() != ErrorClass.HUDI_CONCURRENT_CHANGE) {
+          throw failure;
+        }
+        heldBack.add("running compaction " + planned);
+      }
+    }
+    compaction.compact(partition -> true, slice -> true);
+    transactions.runLocked(
+        NAME,
+        transaction -> {
+          Clustering clustering = new Clustering(session, transaction);
+          return clustering.concatenate(
+              withTraces(transaction.snapshot(), clustering.available(partition -> true)).stream()
+                  .map(Collections::singletonList)
+                  .collect(Collectors.toList()));
+        });
+    new TreeSet<>(new PendingServices(handle.open()).clusterings().values())
+        .forEach(planned -> heldBack.add("pending clustering " + planned));
+  }
+
+  private List<Slice> withTraces(Snapshot snapshot, List<Slice> slices) {
+    return SliceJobs.withTracesOfDeletes(session, snapshot, target.schema(), slices);
+  }
+
+  /** Statistics of whole partitions, and of columns under earlier names, outlive their files. */
+  private void purgeIndexes(TableDefinition table) throws IOException {
+    Indexes indexes = new Indexes(handle, new ExecutorEngine(session));
+    indexes.rebuild(
+        name ->
+            name.equals(Indexes.PARTITION_STATS)
+                || name.startsWith(Indexes.EXPRESSION)
+                || (name.equals(Indexes.COLUMN_STATS) && !table.history().isEmpty()));
+    new Indexes(handle, transactions.engine())
+        .purge()
+        .forEach(index -> heldBack.add("logs of the index " + index));
+  }
+
+  private Optional<Expiry> expiry(LiveWriters writers) throws IOException {
+    writers.all().forEach(writer -> heldBack.add("live writer " + writer));
+    Versions versions = new Versions(writers.snapshot());
+    Optional<HoodieInstant> oldest =
+        writers.foreign().isEmpty() ? oldestKept(versions) : Optional.empty();
+    for (String writer : writers.all()) {
+      // It reads the version that it started from.
+      oldest =
+          oldest.flatMap(
+              version ->
+                  versions.completionOf(version).compareTo(writer) < 0
+                      ? Optional.of(version)
+                      : versions.lastBy(writer));
+    }
+    Optional<HoodieInstant> whole =
+        oldest.flatMap(
+            version -> versions.isWhole(version) ? Optional.of(version) : versions.earliest());
+    return whole.isPresent()
+        ? Optional.of(new Expiry(versions, whole.get(), erases()))
+        : Optional.empty();
+  }
+
+  private Optional<HoodieInstant> oldestKept(Versions versions) {
+    if (erases()) {
+      return versions.newestFirst().findFirst();
+    }
+    Settings settings = versions.latest().definition().settings();
+    Optional<String> policy = Retention.policy(settings.asMap());
+    if (retained.isPresent() || policy.equals(Optional.of("KEEP_LATEST_BY_HOURS"))) {
+      Duration time = retained.orElseGet(() -> Duration.ofHours(Retention.hours(settings.asMap())));
+      return versions.lastBy(versions.spell(Instant.now().minus(time)));
+    }
+    if (policy.isPresent()) {
+      return versions.newestFirst().skip(Retention.earlierVersions(settings.asMap())).findFirst();
+    }
+    heldBack.add(
+        "the table declares no retention: give RETAIN n HOURS, or set " + Settings.HOURS_RETAINED);
+    return Optional.empty();
+  }
+}
