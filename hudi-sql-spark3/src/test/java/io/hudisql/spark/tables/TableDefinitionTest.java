@@ -1,0 +1,69 @@
+package io.hudisql.spark.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hudisql.spark.testing.TestDatabase;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+
+class TableDefinitionTest {
+  private final TestDatabase database = new TestDatabase();
+
+  @Test
+  void showCreateTableRecreatesTheTable() {
+    database.sql(
+        """
+        CREATE TABLE t (
+          id BIGINT NOT NULL COMMENT 'it\\'s a \\\\ key', day DATE, ts TINYINT DEFAULT 1 + 1, v VARCHAR(5),
+          s STRUCT<a: CHAR(2) NOT NULL COMMENT 'inner', m: MAP<STRING, ARRAY<DECIMAL(9, 2)>>>)
+        USING hudi PARTITIONED BY (day) CLUSTERED BY (id) INTO 3 BUCKETS COMMENT 'a\\\\b'
+        TBLPROPERTIES (primaryKey='id', orderingFields='ts', type='mor', team='o\\'k',
+          recordMergeMode='COMMIT_TIME_ORDERING', 'hoodie.write.table.version'='8',
+          'hoodie.table.cdc.enabled'='true', 'hoodie.datasource.write.hive_style_partitioning'='false')
+        """);
+    database.sql("ALTER TABLE t ADD CONSTRAINT named CHECK (v <> 'it\\'s')");
+    String text = showCreate();
+    StructType columns = database.spark().table("t").schema();
+    assertThat(text)
+        .contains(
+            "'inner'",
+            "BUCKET",
+            "'8'",
+            "COMMIT_TIME_ORDERING",
+            "cdc.enabled",
+            "hive_style",
+            "named",
+            "team");
+
+    database.sql("DROP TABLE t");
+    database.sql(text);
+    assertThat(showCreate()).isEqualTo(text);
+    assertThat(database.spark().table("t").schema()).isEqualTo(columns);
+  }
+
+  @Test
+  void showCreateTableRegistersAnExternalTableAgain() {
+    database.sql(
+        "CREATE TABLE t (id INT, c CHAR(2), p INT) USING hudi PARTITIONED BY (p) LOCATION '"
+            + database.folder()
+            + "' TBLPROPERTIES (primaryKey='id', 'hudi-sql.constraint.c'='id > 0')");
+    database.sql("INSERT INTO t VALUES (1, 'ab', 2)");
+    String text = showCreate();
+    database.sql("DROP TABLE t");
+    database.sql(text);
+    assertThat(database.rows("SELECT * FROM t")).containsExactly("1|ab|2");
+  }
+
+  @Test
+  void writeToCreatesATableAndRefusesToReplaceIt() throws Exception {
+    database.spark().range(2).writeTo("t").using("hudi").tableProperty("primaryKey", "id").create();
+    assertThatThrownBy(() -> database.spark().range(1).writeTo("t").using("hudi").createOrReplace())
+        .hasMessageContaining("does not support REPLACE TABLE");
+    assertThat(database.error("INSERT INTO t VALUES (1)")).contains("HUDI_DUPLICATE_KEY");
+  }
+
+  private String showCreate() {
+    return database.spark().sql("SHOW CREATE TABLE t").first().getString(0);
+  }
+}
