@@ -3,6 +3,7 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
+import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TableType;
@@ -55,7 +56,7 @@ final class ClusterRun {
       }
       status = 0;
     } catch (Exception | AssertionError failure) {
-      failure.printStackTrace();
+      System.err.println(Failures.describe(failure));
     }
     System.exit(status);
   }
