@@ -72,6 +72,7 @@ final class FirstErrorStrategy extends DefaultErrorStrategy {
     expected = summarize(parser, expected, FrameParser.RULE_expression, "an expression", choices);
     expected = summarize(parser, expected, FrameParser.RULE_nameAfterDot, "a name", choices);
     expected = summarize(parser, expected, FrameParser.RULE_identifier, "a name", choices);
+    expected = summarize(parser, expected, FrameParser.RULE_optionValue, "a value", choices);
     expected = expected.subtract(PARAMETER_MARKS);
     for (int type : expected.toList()) {
       if (type != Token.EOF && type != FrameParser.SEMICOLON) {

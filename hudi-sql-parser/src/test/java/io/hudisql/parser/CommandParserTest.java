@@ -16,7 +16,7 @@ class CommandParserTest {
           """
           vacuum history retain 0.5 hours | VACUUM history {HOURS=0.5} []
           OPTIMIZE a.b WHERE (`zorder` = 1) ZORDER BY x, s.y | OPTIMIZE a.b {CONDITION=(`zorder` = 1)} [x, s.y]
-          RESTORE table TO VERSION AS OF :v | RESTORE table {VERSION=:v} []
+          RESTORE run TO VERSION AS OF :v | RESTORE run {VERSION=:v} []
           RESTORE TABLE version VERSION AS OF 1 | RESTORE version {VERSION=1} []
           DESC HISTORY '/a b' LIMIT ? | DESCRIBE_HISTORY - {LIMIT=?, PATH='/a b'} []
           ALTER TABLE t ADD CONSTRAINT c CHECK (f(a) > ')') | ADD_CONSTRAINT t {CONDITION=f(a) > ')'} []
