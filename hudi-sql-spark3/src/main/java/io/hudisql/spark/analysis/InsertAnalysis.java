@@ -1,5 +1,7 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.spark.compat.Plans;
+
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
@@ -24,6 +26,7 @@ import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 
 /** INSERT INTO and OVERWRITE, from SQL, {@code insertInto} and {@code writeTo}. */
@@ -35,14 +38,21 @@ final class InsertAnalysis implements StatementRule {
   }
 
   @Override
-  public Optional<ChangeCommand> apply(LogicalPlan node) {
-    if (node instanceof InsertIntoStatement && ((InsertIntoStatement) node).query().resolved()) {
+  public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (node instanceof Union && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
+      // FROM s INSERT ... INSERT ... is a union of commands, and Spark's own return no columns.
+      return Optional.of(
+          node.mapChildren(
+              Scala.function(
+                  child -> child instanceof ChangeCommand ? Plans.project(Collections.emptyList(), child) : child)));
+    }
+    if (node instanceof InsertIntoStatement && StatementRule.isReady(((InsertIntoStatement) node).query())) {
       InsertIntoStatement insert = (InsertIntoStatement) node;
       return StatementRule.targetOf(insert.table())
           .map(target -> new ChangeCommand(statement(insert, target)));
     }
     if (node instanceof V2WriteCommand
-        && ((V2WriteCommand) node).query().resolved()
+        && StatementRule.isReady(((V2WriteCommand) node).query())
         && Scala.stream(node.expressions()).allMatch(Expression::resolved)) {
       V2WriteCommand write = (V2WriteCommand) node;
       return StatementRule.targetOf((LogicalPlan) write.table())

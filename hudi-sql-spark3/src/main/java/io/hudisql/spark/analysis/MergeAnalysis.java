@@ -125,7 +125,7 @@ final class MergeAnalysis implements StatementRule {
             .collect(Collectors.toList());
     boolean onlyDeletes = statement.clauses(Action.DELETE).size() == statement.clauses().size();
     List<Expression> times = new ArrayList<>();
-    if (writes.isEmpty() && !onlyDeletes) {
+    if (writes.isEmpty() && !(onlyDeletes && statement.has(When.MATCHED))) {
       return times;
     }
     for (FieldPath field : statement.target().schema().orderingFields()) {

@@ -1,5 +1,9 @@
 package io.hudisql.spark.analysis;
 
+import java.util.ArrayList;
+import java.util.List;
+import io.hudisql.spark.compat.Plans;
+
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
@@ -33,6 +37,12 @@ interface StatementRule {
 
   /** Resolved, with every meta column that it names added to its relation. */
   static boolean isReady(LogicalPlan statement) {
-    return statement.resolved() && statement.missingInput().isEmpty();
+    if (!statement.resolved()) {
+      return false;
+    }
+    List<LogicalPlan> nodes = new ArrayList<>();
+    Plans.forEachNode(statement, nodes::add);
+    return nodes.stream()
+            .allMatch(node -> node.children().isEmpty() || node.missingInput().isEmpty());
   }
 }

@@ -1,5 +1,8 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.scan.HudiTable;
+
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
@@ -46,6 +49,7 @@ final class UpdateAndDeleteAnalysis implements StatementRule {
     }
     if (node instanceof DeleteFromTable && StatementRule.isReady(node)) {
       DeleteFromTable delete = (DeleteFromTable) node;
+      refuseView(delete.table());
       return StatementRule.targetOf(delete.table())
           .map(
               target ->
@@ -56,5 +60,17 @@ final class UpdateAndDeleteAnalysis implements StatementRule {
                           .with(RowStatement.Trait.COUNTS_REMOVED, true)));
     }
     return Optional.empty();
+  }
+
+  /** Spark refuses to update a view, but meets a DELETE from one with an internal error. */
+  private static void refuseView(LogicalPlan named) {
+    if (!StatementRule.targetOf(named).isPresent()) {
+      HudiTable.of(named.collectLeaves().head())
+          .ifPresent(
+              table -> {
+                throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                    "delete through a view", table.name(), "name the table itself");
+              });
+    }
   }
 }

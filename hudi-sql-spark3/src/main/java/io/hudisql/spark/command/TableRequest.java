@@ -243,7 +243,7 @@ public final class TableRequest {
           key,
           (unused, list) -> {
             List<String> names =
-                resolve(key, TableProperties.columnList(list), StorableTypes::isScalar);
+                resolve(key, TableProperties.columnList(list), key.equals(TableProperties.ORDERING_FIELDS) ? StorableTypes::isComparable : StorableTypes::isScalar);
             return names.isEmpty() ? null : String.join(",", names);
           });
     }

@@ -31,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.catalyst.expressions.RowNumber;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
@@ -166,6 +167,17 @@ public final class Exprs {
     return new CreateNamedStruct(Scala.seq(fields));
   }
 
+  /** Compares as the value does in Java: text by its UTF-16 units, and -0.0 below 0.0. */
+  public static Expression inJavaOrder(Expression value) {
+    DataType type = value.dataType();
+    if (type.equals(DataTypes.StringType)) {
+      return functions.encode(new Column(value), "UTF-16BE").expr();
+    }
+    return type.equals(DataTypes.FloatType) || type.equals(DataTypes.DoubleType)
+        ? tuple(Arrays.asList(value, cast(value, DataTypes.StringType, "UTC", false)))
+        : value;
+  }
+
   public static Expression field(Expression struct, int ordinal) {
     return new GetStructField(struct, ordinal, Scala.none());
   }
@@ -216,6 +228,13 @@ public final class Exprs {
 
   public static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
     return expression.transformUp(Scala.rule(rule));
+  }
+
+  /** Functions such as {@code nvl} only stand for others, which the optimizer puts in their place. */
+  public static Expression evaluable(Expression expression) {
+    return expression instanceof RuntimeReplaceable
+        ? evaluable(((RuntimeReplaceable) expression).replacement())
+        : expression.mapChildren(Scala.function(Exprs::evaluable));
   }
 
   public static boolean contains(Expression expression, Predicate<Expression> test) {

@@ -29,6 +29,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
@@ -51,7 +52,7 @@ public final class ChangePlanner implements AutoCloseable {
       SparkSession session, RowStatement analysed, Snapshot snapshot, Footprint footprint) {
     this.session = session;
     target = analysed.target();
-    statement =
+    RowStatement pinned =
         analysed.rewriteReads(
             node ->
                 HudiTable.of(node)
@@ -64,6 +65,7 @@ public final class ChangePlanner implements AutoCloseable {
                                 (DataSourceV2Relation) node,
                                 table.pinned(snapshot, ScanScope.recordedIn(footprint))))
                     .orElse(node));
+    statement = FinalForm.of(session, pinned);
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
     keys = new JoinKeys(statement);
     payload = new ExpressionPayload(statement, keys);
@@ -150,7 +152,9 @@ public final class ChangePlanner implements AutoCloseable {
 
   private Optional<JoinedRows> storedRows(Expression condition) {
     List<Slice> candidates = slices.matching(Exprs.conjuncts(condition));
-    return candidates.isEmpty() && !explaining
+    // Spark finds the mistakes in a subquery only once it is part of a query.
+    boolean hasSubquery = statement.expressions().stream().anyMatch(SubqueryExpression::hasSubquery);
+    return candidates.isEmpty() && !explaining && !hasSubquery
         ? Optional.empty()
         : Optional.of(
             JoinedRows.ofOneSide(

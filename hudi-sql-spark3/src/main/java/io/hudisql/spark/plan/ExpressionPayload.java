@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -290,13 +291,23 @@ final class ExpressionPayload {
         schema.eventTime()
             || (schema.definition().version() < 8 && !schema.orderingFields().isEmpty());
     if (ranked && schema.definition().mergeOnRead()) {
-      when.accept(
-          new LessThan(
-              tuple(schema.orderingFields(), row),
-              tuple(schema.orderingFields(), target.columns())),
-          code(Outcome.UPDATE_TO_OLDER));
+      when.accept(isOlder(row, value -> value), code(Outcome.UPDATE_TO_OLDER));
+      Expression olderToHudi = isOlder(row, Exprs::inJavaOrder);
+      if (!conditions.contains(olderToHudi)) {
+        when.accept(olderToHudi, code(Outcome.UPDATE_TO_OLDER));
+      }
     }
     return Exprs.firstOf(conditions, outcomes, code(Outcome.UPDATE));
+  }
+
+  private Expression isOlder(List<Expression> row, UnaryOperator<Expression> order) {
+    Function<List<? extends Expression>, Expression> time =
+        values ->
+            Exprs.tuple(
+                schema.orderingFields().stream()
+                    .map(field -> order.apply(field.of(values)))
+                    .collect(Collectors.toList()));
+    return new LessThan(time.apply(row), time.apply(target.columns()));
   }
 
   private boolean isAbsent(Clause insert) {

@@ -113,6 +113,11 @@ public final class StorableTypes {
         || type instanceof DatetimeType;
   }
 
+  /** Whether Hudi's readers can compare two values of the type. */
+  public static boolean isComparable(DataType type) {
+    return isScalar(type) && !(type instanceof BinaryType);
+  }
+
   private static void refuseIf(boolean refused, String path, String reason) {
     if (refused) {
       throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(path, reason);

@@ -64,6 +64,11 @@ public final class Assignments {
   }
 
   private void checkAssignable(Assignment assignment) {
+    // A name such as current_date resolves to a function where no column has it.
+    if (assignment.key().references().isEmpty()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "assign to " + assignment.key().sql(), target.table().name(), "it is not a column");
+    }
     for (Attribute column : Exprs.references(assignment.key())) {
       if (!Exprs.isAmong(column, target.columns())) {
         throw ErrorClass.HUDI_META_COLUMN_ASSIGNED.with(target.table().name(), column.name());

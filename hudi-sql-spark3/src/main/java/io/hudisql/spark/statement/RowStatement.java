@@ -125,15 +125,33 @@ public final class RowStatement {
                         ? ((SubqueryExpression) part)
                             .withNewPlan(Plans.rewrite(((SubqueryExpression) part).plan(), rule))
                         : part);
+    RowStatement rewritten = mapExpressions(inSubqueries);
+    rewritten.source = source == null ? null : Plans.rewrite(source, rule);
+    return rewritten;
+  }
+
+  /** Changes each of the {@link #expressions}, in their order. */
+  public RowStatement mapExpressions(UnaryOperator<Expression> change) {
     return copy(
         copy -> {
-          copy.source = source == null ? null : Plans.rewrite(source, rule);
-          copy.on = inSubqueries.apply(on);
+          copy.on = change.apply(on);
           copy.clauses =
-              clauses.stream().map(clause -> clause.map(inSubqueries)).collect(Collectors.toList());
-          copy.removed = inSubqueries.apply(removed);
-          copy.where = inSubqueries.apply(where);
+              clauses.stream().map(clause -> clause.map(change)).collect(Collectors.toList());
+          copy.eventTime = eventTime.stream().map(change).collect(Collectors.toList());
+          copy.removed = change.apply(removed);
+          copy.where = change.apply(where);
         });
+  }
+
+  /** Every condition and value outside the source. */
+  public List<Expression> expressions() {
+    List<Expression> expressions = new ArrayList<>();
+    mapExpressions(
+        expression -> {
+          expressions.add(expression);
+          return expression;
+        });
+    return expressions;
   }
 
   public String name() {
@@ -184,13 +202,7 @@ public final class RowStatement {
 
   /** The source's attributes, meta columns among them, that the statement reads. */
   public List<Attribute> sourceColumnsRead() {
-    List<Expression> expressions = new ArrayList<>(eventTime);
-    expressions.add(on);
-    for (Clause clause : clauses) {
-      expressions.add(clause.condition());
-      expressions.addAll(clause.values());
-    }
-    AttributeSet read = AttributeSet.apply(Scala.seq(expressions));
+    AttributeSet read = AttributeSet.apply(Scala.seq(expressions()));
     return Plans.output(Objects.requireNonNull(source)).stream()
         .filter(read::contains)
         .distinct()
