@@ -62,9 +62,14 @@ CREATE OR REPLACE TEMP VIEW s AS SELECT * FROM VALUES (1, 1), (2, 2), (5, 5) AS 
 MERGE INTO t USING s ON t.id = s.id AND t.v > (SELECT min(v) FROM t) WHEN MATCHED THEN UPDATE SET v = 21;
 MERGE INTO t USING s ON t.id = s.id AND t.id IN (SELECT id FROM s) WHEN MATCHED THEN UPDATE SET v = t.v + 1 WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE THEN DELETE;
 MERGE INTO t USING s ON t.id = s.id AND EXISTS (SELECT 1 FROM t x WHERE x.id = t.id) WHEN MATCHED AND s.id = 5 THEN DELETE;
+MERGE INTO t USING s ON t.id = (SELECT max(x.id) FROM s x WHERE x.v = s.v) AND t.v NOT IN (SELECT x.v FROM t x WHERE x.id = t.id AND x.id = 1)
+WHEN MATCHED THEN UPDATE SET v = 0 WHEN NOT MATCHED AND s.id = 5 THEN INSERT *;
+MERGE INTO t USING s ON EXISTS (SELECT 1 FROM t x WHERE x.id = t.id AND x.v = s.v) WHEN MATCHED THEN DELETE;
+--! both the target and the source
 SELECT * FROM t;
 --> 1|11
---> 2|22
+--> 2|0
+--> 5|5
 
 === common-table-expressions
 CREATE TABLE t (id INT, v INT) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);

@@ -1,10 +1,9 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.spark.compat.Plans;
-
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.session.Sessions;
@@ -39,14 +38,19 @@ final class InsertAnalysis implements StatementRule {
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
-    if (node instanceof Union && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
+    if (node instanceof Union
+        && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
       // FROM s INSERT ... INSERT ... is a union of commands, and Spark's own return no columns.
       return Optional.of(
           node.mapChildren(
               Scala.function(
-                  child -> child instanceof ChangeCommand ? Plans.project(Collections.emptyList(), child) : child)));
+                  child ->
+                      child instanceof ChangeCommand
+                          ? Plans.project(Collections.emptyList(), child)
+                          : child)));
     }
-    if (node instanceof InsertIntoStatement && StatementRule.isReady(((InsertIntoStatement) node).query())) {
+    if (node instanceof InsertIntoStatement
+        && StatementRule.isReady(((InsertIntoStatement) node).query())) {
       InsertIntoStatement insert = (InsertIntoStatement) node;
       return StatementRule.targetOf(insert.table())
           .map(target -> new ChangeCommand(statement(insert, target)));

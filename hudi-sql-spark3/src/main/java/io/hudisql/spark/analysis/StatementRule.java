@@ -1,12 +1,11 @@
 package io.hudisql.spark.analysis;
 
-import java.util.ArrayList;
-import java.util.List;
-import io.hudisql.spark.compat.Plans;
-
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -43,6 +42,6 @@ interface StatementRule {
     List<LogicalPlan> nodes = new ArrayList<>();
     Plans.forEachNode(statement, nodes::add);
     return nodes.stream()
-            .allMatch(node -> node.children().isEmpty() || node.missingInput().isEmpty());
+        .allMatch(node -> node.children().isEmpty() || node.missingInput().isEmpty());
   }
 }

@@ -1,11 +1,10 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.scan.HudiTable;
-
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Assignments;
 import io.hudisql.spark.statement.Clause;
 import io.hudisql.spark.statement.Clause.Action;

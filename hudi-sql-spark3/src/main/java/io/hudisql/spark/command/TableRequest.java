@@ -243,7 +243,12 @@ public final class TableRequest {
           key,
           (unused, list) -> {
             List<String> names =
-                resolve(key, TableProperties.columnList(list), key.equals(TableProperties.ORDERING_FIELDS) ? StorableTypes::isComparable : StorableTypes::isScalar);
+                resolve(
+                    key,
+                    TableProperties.columnList(list),
+                    key.equals(TableProperties.ORDERING_FIELDS)
+                        ? StorableTypes::isComparable
+                        : StorableTypes::isScalar);
             return names.isEmpty() ? null : String.join(",", names);
           });
     }

@@ -230,7 +230,9 @@ public final class Exprs {
     return expression.transformUp(Scala.rule(rule));
   }
 
-  /** Functions such as {@code nvl} only stand for others, which the optimizer puts in their place. */
+  /**
+   * Functions such as {@code nvl} only stand for others, which the optimizer puts in their place.
+   */
   public static Expression evaluable(Expression expression) {
     return expression instanceof RuntimeReplaceable
         ? evaluable(((RuntimeReplaceable) expression).replacement())

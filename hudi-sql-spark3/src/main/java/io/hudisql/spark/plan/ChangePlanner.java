@@ -153,7 +153,8 @@ public final class ChangePlanner implements AutoCloseable {
   private Optional<JoinedRows> storedRows(Expression condition) {
     List<Slice> candidates = slices.matching(Exprs.conjuncts(condition));
     // Spark finds the mistakes in a subquery only once it is part of a query.
-    boolean hasSubquery = statement.expressions().stream().anyMatch(SubqueryExpression::hasSubquery);
+    boolean hasSubquery =
+        statement.expressions().stream().anyMatch(SubqueryExpression::hasSubquery);
     return candidates.isEmpty() && !explaining && !hasSubquery
         ? Optional.empty()
         : Optional.of(

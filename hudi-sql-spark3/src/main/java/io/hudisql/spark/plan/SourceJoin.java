@@ -1,5 +1,6 @@
 package io.hudisql.spark.plan;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -23,6 +24,7 @@ import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -177,8 +179,17 @@ final class SourceJoin implements AutoCloseable {
     }
     String type =
         allStored ? (allGiven ? "full_outer" : "left_outer") : (allGiven ? "right_outer" : "inner");
+    JoinSide left = new JoinSide(stored);
+    JoinSide right = new JoinSide(given);
+    Expression on = right.takeSubqueries(left.takeSubqueries(statement.on()));
+    if (SubqueryExpression.hasCorrelatedSubquery(on)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "merge ON a subquery that reads both the target and the source",
+          statement.target().table().name(),
+          "move it to a WHEN condition or into the source");
+    }
     return new JoinedRows(
-        Plans.join(stored, given, type, statement.on()), statement.target(), sourceRow, kinds);
+        Plans.join(left.plan(), right.plan(), type, on), statement.target(), sourceRow, kinds);
   }
 
   /** Conditions that every target row with a match passes. */

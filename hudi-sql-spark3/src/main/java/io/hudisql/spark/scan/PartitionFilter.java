@@ -32,7 +32,10 @@ public final class PartitionFilter implements Predicate<String> {
         partitioning.columnsInPath().stream().map(FieldPath::name).collect(Collectors.toList());
     columns.add(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
     List<Expression> usable =
-        conditions.stream().map(Exprs::evaluable).filter(this::readsOnlyThePath).collect(Collectors.toList());
+        conditions.stream()
+            .map(Exprs::evaluable)
+            .filter(this::readsOnlyThePath)
+            .collect(Collectors.toList());
     complete = usable.size() == conditions.size();
     condition =
         Exprs.rewrite(
