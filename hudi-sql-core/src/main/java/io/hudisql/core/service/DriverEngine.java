@@ -3,6 +3,7 @@ package io.hudisql.core.service;
 import io.hudisql.core.storage.WholeFileFactory;
 import io.hudisql.core.table.TableDefinition;
 import java.util.Arrays;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.client.HoodieJavaWriteClient;
@@ -23,10 +24,15 @@ public final class DriverEngine implements HudiEngine {
     this.conf = conf;
   }
 
-  /** Whether keeping the table's indexes takes no reading of rows. */
+  /**
+   * Whether keeping the table's indexes takes no reading of rows. Only Hudi's Spark writer knows
+   * the metadata table of version 6: this one would add an index that Hudi 0.x cannot read.
+   */
   public static boolean suits(TableDefinition table) {
-    return Arrays.asList("files", "column_stats", "partition_stats")
-        .containsAll(HudiConfigs.wantedIndexes(table));
+    Set<String> indexes = HudiConfigs.wantedIndexes(table);
+    return table.version() < 8
+        ? indexes.isEmpty()
+        : Arrays.asList("files", "column_stats", "partition_stats").containsAll(indexes);
   }
 
   /** Made on demand, since most statements run no service. */

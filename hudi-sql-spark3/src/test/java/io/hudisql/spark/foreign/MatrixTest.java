@@ -183,14 +183,16 @@ class MatrixTest {
   void tableThatStockIndexed(Job job) throws Exception {
     Workout workout = new Workout(job, db, db.folder()).filledByStock();
     job.stock().sql("CREATE TABLE %s USING hudi LOCATION '%s'".formatted(db.name(), db.folder()));
-    job.stock().sql("SET hoodie.write.lock.provider=org.apache.hudi.client.transaction.lock.InProcessLockProvider");
-job.stock().sql("CREATE INDEX by_v ON %s (v)".formatted(db.name()));
+    job.stock()
+        .sql(
+            "SET hoodie.write.lock.provider=org.apache.hudi.client.transaction.lock.InProcessLockProvider");
+    job.stock().sql("CREATE INDEX by_v ON %s (v)".formatted(db.name()));
     job.stock()
         .sql(
             "CREATE INDEX by_upper ON %s USING column_stats (v) OPTIONS (expr='upper')"
                 .formatted(db.name()));
     job.stock().sql("RESET hoodie.write.lock.provider");
-workout.runAndThen(
+    workout.runAndThen(
         () -> {
           job.stock().sql("REFRESH TABLE " + db.name());
           assertThat(

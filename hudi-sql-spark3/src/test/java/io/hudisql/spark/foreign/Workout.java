@@ -81,7 +81,7 @@ final class Workout {
     MetadataAudit audit = new MetadataAudit(location);
     assertThat(audit.config().getTableVersion().versionCode())
         .isEqualTo(job.release().tableVersion);
-    assertThat(audit.config().getMetadataPartitions()).containsAll(before.getMetadataPartitions());
+    assertThat(audit.config().getMetadataPartitions()).isEqualTo(before.getMetadataPartitions());
     audit.run(ours);
     assertStockReadsTheSame();
     checks.run();
@@ -107,7 +107,11 @@ final class Workout {
     ours.sql("DELETE FROM t WHERE n = 5");
     insert("(5, 1, 'back', 'b')");
     ours.sql("UPDATE t SET part = 'a', at = at - INTERVAL 1 DAY WHERE n = 6");
-    ours.sql("INSERT INTO t REPLACE WHERE part = 'c' " + rows("(13, 40, 'overwritten', 'c')"));
+    ours.sql(
+        "INSERT INTO t REPLACE WHERE part = 'c' SELECT %s FROM (%s)"
+            .formatted(
+                String.join(", ", ours.sql("SELECT * FROM t LIMIT 0").columns()),
+                rows("(13, 40, 'overwritten', 'c')")));
     ours.sql("UPDATE t SET v = 'set' WHERE n = 7");
   }
 
