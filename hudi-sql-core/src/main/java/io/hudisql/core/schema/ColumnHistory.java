@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,11 +31,11 @@ public final class ColumnHistory implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final long UNCOMMITTED = Long.MAX_VALUE;
 
-  private final TreeMap<Long, InternalSchema> versions;
+  private final NavigableMap<Long, InternalSchema> versions;
   private final InternalSchema current;
   private final Map<Long, Set<String>> changedByVersion = new ConcurrentHashMap<>();
 
-  private ColumnHistory(TreeMap<Long, InternalSchema> versions, InternalSchema current) {
+  private ColumnHistory(NavigableMap<Long, InternalSchema> versions, InternalSchema current) {
     this.versions = versions;
     this.current = current;
   }
@@ -52,7 +53,8 @@ public final class ColumnHistory implements Serializable {
     return new ColumnHistory(all, amended);
   }
 
-  private static InternalSchema inForce(TreeMap<Long, InternalSchema> versions, String instant) {
+  private static InternalSchema inForce(
+      NavigableMap<Long, InternalSchema> versions, String instant) {
     Map.Entry<Long, InternalSchema> version = versions.floorEntry(Long.parseLong(instant));
     return (version == null ? versions.firstEntry() : version).getValue();
   }

@@ -33,6 +33,8 @@ public final class SchemaFiles {
   private SchemaFiles() {}
 
   /**
+   * The history as a reader of one version sees it.
+   *
    * @param instant the commit that gave the table {@code schemaJson}
    */
   public static ColumnHistory read(HoodieTableMetaClient table, String instant, String schemaJson)

@@ -1,6 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CheckConstraints;
 import io.hudisql.spark.ddl.ColumnChange;
@@ -87,7 +88,7 @@ final class AlterAnalysis implements StatementRule {
     if (!(node instanceof AlterColumn && ((AlterColumn) node).nullable().isDefined())) {
       session.sessionState().analyzer().checkAnalysis(node);
     }
-    List<TableChange> changes = Scala.list(((AlterTableCommand) node).changes());
+    List<TableChange> changes = DdlPlans.changes((AlterTableCommand) node);
     ColumnChange change =
         node instanceof ReplaceColumns
             ? ColumnChange.replacing(table, changes)

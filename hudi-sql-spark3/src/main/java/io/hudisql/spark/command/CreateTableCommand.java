@@ -49,6 +49,8 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   private final boolean rebuilds;
 
   /**
+   * A command for one request.
+   *
    * @param rebuilds whether the rows that a dropped table of this name left at the location go
    */
   public CreateTableCommand(TableRequest request, WhenExists whenExists, boolean rebuilds) {

@@ -27,6 +27,8 @@ final class FolderSwap {
   }
 
   /**
+   * Moves the old folder aside and the replacement in.
+   *
    * @param release runs while the place is empty, since dropping a managed table clears it
    * @param reclaim undoes that, if the replacement cannot be moved in
    */

@@ -3,6 +3,7 @@ package io.hudisql.spark.command;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
+import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
@@ -16,6 +17,11 @@ public final class TableCaches {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
       HudiTable table = HudiTable.of(relation).get();
+      uncache(
+          session,
+          cached ->
+              cached.equals(table)
+                  && !cached.tableSchema().canRead(table.tableSchema().definition()));
       // The cache finds plans by their relation, which may or may not show the meta columns.
       DataSourceV2Relation plain =
           table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
@@ -27,12 +33,16 @@ public final class TableCaches {
 
   /** Uncaches what was computed under columns that the table no longer has. */
   public static void forget(SparkSession session, HudiTable before) {
+    uncache(session, before::equals);
+  }
+
+  private static void uncache(SparkSession session, Predicate<HudiTable> outdated) {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
       cache.uncacheQuery(
           session,
           Scala.<LogicalPlan, Object>function(
-              node -> HudiTable.of(node).filter(before::equals).isPresent()),
+              node -> HudiTable.of(node).filter(outdated).isPresent()),
           true,
           false);
     }

@@ -86,11 +86,8 @@ public final class ColumnChange {
   }
 
   /** For REPLACE COLUMNS: a column keeps its values if the new list has its name. */
-  public static ColumnChange replacing(HudiTable table, List<TableChange> changes) {
-    List<TableChange> additions =
-        changes.stream()
-            .filter(TableChange.AddColumn.class::isInstance)
-            .collect(Collectors.toList());
+  public static ColumnChange replacing(HudiTable table, List<TableChange> additions) {
+
     return new ColumnChange(
         table, DeclaredColumns.changed(new StructType(), additions), Lineage.BY_NAME);
   }

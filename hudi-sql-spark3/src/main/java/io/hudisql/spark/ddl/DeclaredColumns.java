@@ -2,7 +2,10 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.spark.compat.Scala;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
@@ -17,6 +20,8 @@ import org.apache.spark.sql.types.StructType;
 /** Edits the columns that a table declares. */
 final class DeclaredColumns {
   private static final String CHAR_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+
+  private static final String SET_ASIDE = "hudi-sql.default";
 
   private DeclaredColumns() {}
 
@@ -66,9 +71,43 @@ final class DeclaredColumns {
   }
 
   static StructType changed(StructType columns, List<TableChange> changes) {
-    // Spark lets only the providers that it lists have defaults.
+    Map<Boolean, List<TableChange>> byKind =
+        changes.stream()
+            .collect(
+                Collectors.partitioningBy(TableChange.UpdateColumnDefaultValue.class::isInstance));
+    // Spark checks every default as it moves a column, and finds none fit for CHAR or VARCHAR.
+    String defaults = ResolveDefaultColumns.CURRENT_DEFAULT_COLUMN_METADATA_KEY();
+    StructType reshaped =
+        apply(
+            rekeyed(asWritten(columns), defaults, SET_ASIDE),
+            byKind.getOrDefault(false, Collections.emptyList()));
     return declared(
-        CatalogV2Util.applySchemaChanges(
-            asWritten(columns), Scala.seq(changes), Scala.option("parquet"), "ALTER TABLE"));
+        apply(
+            rekeyed(reshaped, SET_ASIDE, defaults),
+            byKind.getOrDefault(true, Collections.emptyList())));
+  }
+
+  private static StructType apply(StructType columns, List<TableChange> changes) {
+    return CatalogV2Util.applySchemaChanges(
+        columns, Scala.seq(changes), Scala.none(), "ALTER TABLE");
+  }
+
+  private static StructType rekeyed(StructType columns, String from, String to) {
+    return new StructType(
+        Arrays.stream(columns.fields())
+            .map(
+                field ->
+                    !field.metadata().contains(from)
+                        ? field
+                        : new StructField(
+                            field.name(),
+                            field.dataType(),
+                            field.nullable(),
+                            new MetadataBuilder()
+                                .withMetadata(field.metadata())
+                                .remove(from)
+                                .putString(to, field.metadata().getString(from))
+                                .build()))
+            .toArray(StructField[]::new));
   }
 }

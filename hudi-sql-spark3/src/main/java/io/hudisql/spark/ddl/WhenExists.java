@@ -2,7 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.CreatePlans;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +28,7 @@ public enum WhenExists {
    * it becomes a CREATE, with a property that says what it was.
    */
   public static LogicalPlan markReplace(SparkSession session, LogicalPlan parsed) {
-    return CreatePlans.replaceAsCreate(
+    return DdlPlans.replaceAsCreate(
         parsed,
         (name, provider) -> HudiTables.isHudi(provider) && isInSessionCatalog(session, name),
         orCreate -> Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name()));

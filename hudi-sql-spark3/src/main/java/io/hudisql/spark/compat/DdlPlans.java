@@ -1,20 +1,27 @@
 package io.hudisql.spark.compat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import org.apache.spark.sql.catalyst.analysis.FieldPosition;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
+import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceColumns;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+import org.apache.spark.sql.connector.catalog.TableChange;
 
-/** Rebuilds parsed CREATE and REPLACE statements. */
-public final class CreatePlans {
-  private CreatePlans() {}
+/** Rebuilds and takes apart parsed REPLACE and ALTER statements. */
+public final class DdlPlans {
+  private DdlPlans() {}
 
   /**
    * A REPLACE as the CREATE of the same table; any other plan as it is.
@@ -73,5 +80,32 @@ public final class CreatePlans {
         spec.comment(),
         spec.serde(),
         spec.external());
+  }
+
+  /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */
+  public static List<TableChange> changes(AlterTableCommand alter) {
+    if (!(alter instanceof AddColumns || alter instanceof ReplaceColumns)) {
+      return Scala.list(alter.changes());
+    }
+    List<TableChange> changes = new ArrayList<>();
+    for (QualifiedColType column :
+        Scala.list(
+            alter instanceof AddColumns
+                ? ((AddColumns) alter).columnsToAdd()
+                : ((ReplaceColumns) alter).columnsToAdd())) {
+      String[] name = Scala.list(column.name()).toArray(new String[0]);
+      changes.add(
+          TableChange.addColumn(
+              name,
+              column.dataType(),
+              column.nullable(),
+              Scala.optional(column.comment()).orElse(null),
+              Scala.optional(column.position()).map(FieldPosition::position).orElse(null),
+              null));
+      // Its accessor is called "default", which Java cannot name.
+      Scala.optional(column.copy$default$7())
+          .ifPresent(sql -> changes.add(TableChange.updateColumnDefaultValue(name, sql)));
+    }
+    return changes;
   }
 }
