@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Hands a query's scan to Hudi's own reader, if the table has files that ours cannot read or the
@@ -65,9 +66,11 @@ public final class UseHudisReader extends Rule<LogicalPlan> {
     if (!isAskedFor(options) && TableFeatures.isReadable(table.snapshot().definition())) {
       return Optional.empty();
     }
+    // Hudi's reader changes its session's settings, and gives ORC batches under the wrong type.
+    SparkSession own = session.cloneSession();
+    own.conf().set(SQLConf.ORC_VECTORIZED_READER_ENABLED().key(), false);
     LogicalPlan read =
-        session
-            .read()
+        own.read()
             .format("hudi")
             .options(options)
             .load(table.location())
