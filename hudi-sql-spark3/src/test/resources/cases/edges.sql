@@ -286,3 +286,8 @@ INSERT INTO t SELECT * FROM s WHERE id = 0;
 MERGE INTO t USING s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *;
 SELECT count(*), count(DISTINCT at) FROM t;
 --> 2|1
+
+=== both-zeros-are-one-key hudi
+CREATE TABLE t (k DOUBLE) USING hudi TBLPROPERTIES (primaryKey='k', $TYPE);
+INSERT INTO t VALUES (0.0D), (-0.0D);
+--! key

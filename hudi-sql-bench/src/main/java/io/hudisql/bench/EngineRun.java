@@ -73,11 +73,11 @@ public final class EngineRun {
     spark.sql("USE " + database);
     List<String> results = new ArrayList<>();
     int number = 0;
+    String answer = "";
     for (Step step : steps) {
       long start = System.nanoTime();
-      String answer = "";
       for (int repeat = 0; repeat < Math.min(step.repeats, mostRepeats); repeat++) {
-        answer = run(engine.dialect(step.sql(rows, data + "/" + rows, number++), tableType));
+        answer = run(engine.dialect(step.sql(rows, data + "/" + rows, number++), tableType).replace("$ANSWER", answer));
       }
       if (!step.name.isEmpty()) {
         results.add(

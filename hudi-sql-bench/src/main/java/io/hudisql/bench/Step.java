@@ -45,7 +45,7 @@ final class Step {
     return steps;
   }
 
-  /** The statement for a table of so many rows, as the {@code number}th statement of its round. */
+  /** The statement for so many rows. {@code $ANSWER} is left, for the previous step's result. */
   String sql(long rows, String dataFolder, int number) {
     String wide =
         IntStream.range(1, 200)

@@ -105,6 +105,10 @@ public final class KeyEncoder implements Serializable {
     if (timestampsAsText && type instanceof TimestampType) {
       return new java.sql.Timestamp((Long) value / 1000).toString();
     }
+    // SQL takes 0.0 and -0.0 for one value, so they must be one key.
+    if ((value instanceof Double || value instanceof Float) && ((Number) value).doubleValue() == 0) {
+      return "0.0";
+    }
     return inMillis[field]
         ? Long.toString(Math.floorDiv((Long) value, 1000L))
         : KeyGenerators.text(value, type);
