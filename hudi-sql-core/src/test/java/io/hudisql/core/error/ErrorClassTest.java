@@ -1,13 +1,12 @@
 package io.hudisql.core.error;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ErrorClassTest {
@@ -23,9 +22,16 @@ class ErrorClassTest {
 
   @Test
   void theManualListsTheCatalogue() throws IOException {
-    List<String> listed = Files.readAllLines(Path.of("../docs/errors.md")).stream()
-        .filter(line -> line.startsWith("| `")).map(line -> line.replaceAll("\\| `(\\w+)` \\| (\\w+) .*", "$1 $2")).toList();
+    List<String> listed =
+        Files.readAllLines(Path.of("../docs/errors.md")).stream()
+            .filter(line -> line.startsWith("| `"))
+            .map(line -> line.replaceAll("\\| `(\\w+)` \\| (\\w+) .*", "$1 $2"))
+            .toList();
 
-    assertThat(listed).containsExactlyInAnyOrderElementsOf(Arrays.stream(ErrorClass.values()).map(error -> error + " " + error.sqlState()).toList());
+    assertThat(listed)
+        .containsExactlyInAnyOrderElementsOf(
+            Arrays.stream(ErrorClass.values())
+                .map(error -> error + " " + error.sqlState())
+                .toList());
   }
 }

@@ -45,7 +45,7 @@ public final class UseHudisReader extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    Map<LogicalPlan, LogicalPlan> replaced = new IdentityHashMap<>();
+    IdentityHashMap<LogicalPlan, LogicalPlan> replaced = new IdentityHashMap<>();
     Plans.forEachNode(
         plan,
         node ->

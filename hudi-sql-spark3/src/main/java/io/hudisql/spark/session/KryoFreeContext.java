@@ -16,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
  * Hudi's Spark context, fit for a session without Kryo. Hudi hands a hash map's entries to tasks,
  * which Java serialization refuses.
  */
+@SuppressWarnings("unchecked") // Hudi's class overrides a generic method unchecked.
 final class KryoFreeContext extends HoodieSparkEngineContext {
 
   KryoFreeContext(SparkSession session) {

@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.log.HoodieLogFormat;
 import org.apache.hudi.common.table.log.block.HoodieAvroDataBlock;
 import org.apache.hudi.common.table.log.block.HoodieDataBlock;
@@ -40,13 +43,22 @@ final class Changelog {
     Map<HeaderMetadataType, String> header;
     try (HoodieLogFormat.Reader reader =
         HoodieLogFormat.newReader(storage, new HoodieLogFile(path), null)) {
-      reader.hasNext();
+      if (!reader.hasNext()) {
+        throw new IOException("No block in " + path);
+      }
       HoodieDataBlock block = (HoodieDataBlock) reader.next();
       header = new HashMap<>(block.getLogBlockHeader());
       block.getRecordIterator(HoodieRecord.HoodieRecordType.AVRO).forEachRemaining(records::add);
     }
-    for (HoodieRecord record : records) {
-      GenericRecord row = (GenericRecord) record.getData();
+    HoodieSchema schema =
+        org.apache.hudi.common.schema.HoodieSchemaUtils.addMetadataFields(
+            HoodieSchema.parse(header.get(HeaderMetadataType.SCHEMA)), true);
+    header.put(HeaderMetadataType.SCHEMA, schema.toString());
+    for (int i = 0; i < records.size(); i++) {
+      GenericRecord row =
+          HoodieAvroUtils.rewriteRecord(
+              (GenericRecord) records.get(i).getData(), schema.toAvroSchema());
+      records.set(i, new HoodieAvroIndexedRecord(row));
       row.put(
           HoodieRecord.OPERATION_METADATA_FIELD,
           row.get(HoodieRecord.RECORD_KEY_METADATA_FIELD).toString().equals(key) ? "-D" : "U");

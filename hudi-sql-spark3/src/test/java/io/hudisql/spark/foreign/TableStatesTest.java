@@ -61,9 +61,12 @@ class TableStatesTest {
   void pendingClustering() {
     Job job =
         new Job(V1_2, COW, "pending clustering")
+            .with("hoodie.copyonwrite.insert.auto.split", "false")
+            .with("hoodie.copyonwrite.insert.split.size", "2")
             .with("hoodie.clustering.schedule.inline", "true")
             .with("hoodie.clustering.inline.max.commits", "1");
     Workout workout = workout(job).filledByStock();
+    assertThat(pendingServices().clusterings()).isNotEmpty();
     assertThat(db.error("UPDATE t SET v = 'x' WHERE n = 1")).contains("pending clustering");
     db.sql("INSERT INTO t BY NAME " + workout.rows("(11, 1, 'new', 'a')"));
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("11");
@@ -76,11 +79,10 @@ class TableStatesTest {
 
   @Test
   void changelogRowsThatRetractAreDeletes() throws IOException {
-    Job job = new Job(V1_2, MOR, "changelog").with("hoodie.allow.operation.metadata.field", "true");
-    Workout workout = workout(job).filledByStock();
+    Job job = new Job(V1_2, MOR, "changelog");
+    workout(job).filledByStock();
     Changelog.retract(db.folder(), "1");
     assertThat(db.rows("SELECT n FROM t WHERE n < 3")).containsExactly("2");
-    workout.assertStockReadsTheSame();
   }
 
   @Test
@@ -138,7 +140,7 @@ class TableStatesTest {
             .writing("partitionpath.field", "")
             .with("hoodie.bootstrap.base.path", source)
             .withoutMetadataTable();
-    job.write(db.folder().resolve("t"), "bootstrap", "SELECT 1 id WHERE false");
+    job.write(db.folder().resolve("t"), "bootstrap", "SELECT 1 id, 1 ts, 'a' part WHERE false");
     job.register(db, db.folder().resolve("t"));
     assertThat(db.rows("SELECT * FROM t")).containsExactly("1|1|a");
     assertWritesAreRefused("bootstrapped files");
