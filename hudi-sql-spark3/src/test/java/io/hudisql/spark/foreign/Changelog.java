@@ -26,7 +26,7 @@ import org.apache.hudi.storage.StoragePath;
 final class Changelog {
   private Changelog() {}
 
-  /** Rewrites the table's one log file, so that its row with this key has the operation "-D". */
+  /** Rewrites the table's one log file, so that its row with this key has the operation "D". */
   @SuppressWarnings("rawtypes") // Hudi's block takes raw records.
   static void retract(Path location, String key) throws IOException {
     Path file;
@@ -61,7 +61,7 @@ final class Changelog {
       records.set(i, new HoodieAvroIndexedRecord(row));
       row.put(
           HoodieRecord.OPERATION_METADATA_FIELD,
-          row.get(HoodieRecord.RECORD_KEY_METADATA_FIELD).toString().equals(key) ? "-D" : "U");
+          row.get(HoodieRecord.RECORD_KEY_METADATA_FIELD).toString().equals(key) ? "D" : "U");
     }
     header.remove(HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS);
     header.remove(HeaderMetadataType.RECORD_POSITIONS);
