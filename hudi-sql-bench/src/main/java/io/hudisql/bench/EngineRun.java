@@ -77,7 +77,11 @@ public final class EngineRun {
     for (Step step : steps) {
       long start = System.nanoTime();
       for (int repeat = 0; repeat < Math.min(step.repeats, mostRepeats); repeat++) {
-        answer = run(engine.dialect(step.sql(rows, data + "/" + rows, number++), tableType).replace("$ANSWER", answer));
+        answer =
+            run(
+                engine
+                    .dialect(step.sql(rows, data + "/" + rows, number++), tableType)
+                    .replace("$ANSWER", answer));
       }
       if (!step.name.isEmpty()) {
         results.add(

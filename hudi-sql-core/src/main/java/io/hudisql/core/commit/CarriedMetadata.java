@@ -25,24 +25,52 @@ public final class CarriedMetadata {
           "streamer.checkpoint.reset.key.v2",
           SerDeHelper.LATEST_SCHEMA);
 
+  /** Marks a commit of ours that does not repeat the checkpoints of Hudi's writers. */
+  private static final String WITHOUT_CHECKPOINTS = "hudi-sql.without.checkpoints";
+
   private CarriedMetadata() {}
+
+  /**
+   * The entries for the commit that began at {@code time}. Hudi's writers search by that time, so
+   * an old checkpoint here would hide the new one of a write that began earlier and ends later.
+   */
+  static Map<String, String> forCommit(Snapshot now, String time) {
+    Map<String, String> carried = of(now);
+    boolean earlierIsPending =
+        !now.metaClient()
+            .getCommitsTimeline()
+            .filterPendingExcludingCompaction()
+            .findInstantsBefore(time)
+            .empty();
+    if (earlierIsPending
+        && carried
+            .keySet()
+            .removeIf(key -> key.contains("checkpoint") && HUDI_KEYS.contains(key))) {
+      carried.put(WITHOUT_CHECKPOINTS, "true");
+    }
+    return carried;
+  }
 
   /** The newest value of each. One of our statements has them all, so the search ends there. */
   public static Map<String, String> of(Snapshot snapshot) {
     Map<String, String> carried = new TreeMap<>();
     Iterator<HoodieInstant> newestFirst =
         snapshot.commits().getReverseOrderedInstantsByCompletionTime().iterator();
+    boolean oursAreKnown = false;
     while (newestFirst.hasNext()) {
+      boolean takesOurs = !oursAreKnown;
       HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), newestFirst.next());
       commit
           .getExtraMetadata()
           .forEach(
               (key, value) -> {
-                if (key.startsWith(OURS) || HUDI_KEYS.contains(key)) {
+                if ((takesOurs && key.startsWith(OURS)) || HUDI_KEYS.contains(key)) {
                   carried.putIfAbsent(key, value);
                 }
               });
-      if (commit.getMetadata(Commits.OPERATION) != null) {
+      oursAreKnown |= commit.getMetadata(Commits.OPERATION) != null;
+      if (commit.getMetadata(Commits.OPERATION) != null
+          && commit.getMetadata(WITHOUT_CHECKPOINTS) == null) {
         break;
       }
     }

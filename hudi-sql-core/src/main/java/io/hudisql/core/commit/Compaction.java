@@ -14,6 +14,7 @@ import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,22 +43,29 @@ public final class Compaction {
     this.rewriter = rewriter;
   }
 
-  /**
-   * Whether, with this new log, reading its slice's logs has come to cost more than folding them
-   * in.
-   */
-  public static boolean isDue(WrittenFile log, Snapshot before) {
+  /** The groups whose logs, with these new ones, have come to cost more to read than to fold in. */
+  public static Set<HoodieFileGroupId> dueAfter(List<WrittenFile> files, Snapshot before) {
     Settings settings = before.definition().settings();
-    Slice slice =
-        before.slices(Collections.singleton(log.group().getPartitionPath())).stream()
-            .filter(candidate -> candidate.group().equals(log.group()))
-            .findAny()
-            .get();
-    long baseBytes = slice.base().map(DataFile::bytes).orElse(0L);
-    long logBytes = slice.bytes() - baseBytes + log.stat().getFileSizeInBytes();
-    return settings.inlineCompaction()
-        && (slice.logs().size() + 1 >= settings.maxLogFiles()
-            || logBytes > Math.max(LARGE_LOG_BYTES, baseBytes * 2 / 3));
+    Map<HoodieFileGroupId, Long> added = new HashMap<>();
+    files.stream()
+        .filter(file -> file.isLog() && settings.inlineCompaction())
+        .forEach(log -> added.put(log.group(), log.stat().getFileSizeInBytes()));
+    Set<HoodieFileGroupId> due = new HashSet<>();
+    for (Slice slice :
+        before.slices(
+            added.keySet().stream()
+                .map(HoodieFileGroupId::getPartitionPath)
+                .collect(Collectors.toSet()))) {
+      long baseBytes = slice.base().map(DataFile::bytes).orElse(0L);
+      long logBytes = slice.bytes() - baseBytes + added.getOrDefault(slice.group(), 0L);
+      boolean costly =
+          slice.logs().size() + 1 >= settings.maxLogFiles()
+              || logBytes > Math.max(LARGE_LOG_BYTES, baseBytes * 2 / 3);
+      if (costly && added.containsKey(slice.group())) {
+        due.add(slice.group());
+      }
+    }
+    return due;
   }
 
   /** Plans and runs a compaction of the slices that pass both tests, if there are any. */

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -61,6 +63,15 @@ final class PendingWrite {
       }
     }
     return strays;
+  }
+
+  /** Cleaning deletes the folder of a dropped partition whole, even as a write refills it. */
+  void checkPresent(Stream<WrittenFile> files) throws IOException {
+    for (WrittenFile file : files.collect(Collectors.toList())) {
+      if (!table.getStorage().exists(new StoragePath(table.getBasePath(), file.stat().getPath()))) {
+        throw new LostRace("cleaning removed a partition that it was refilling");
+      }
+    }
   }
 
   /** Gives each new partition the file by which readers that list folders know it. */

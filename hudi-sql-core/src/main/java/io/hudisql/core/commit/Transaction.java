@@ -9,6 +9,7 @@ import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -199,7 +200,7 @@ public final class Transaction implements AutoCloseable {
               ColumnStats.remember(
                   snapshot.definition(),
                   file.stat().getPartitionPath(),
-                  file.name(),
+                  new DataFile(file.name(), file.stat().getFileSizeInBytes()),
                   file.ranges()));
     }
     lock.holding(
@@ -211,14 +212,17 @@ public final class Transaction implements AutoCloseable {
           if (operation != WriteOperationType.COMPACT) {
             Footprint.checkNotOvertaken(now, pending.time(), commit);
           }
+          if (!snapshot.definition().hasColumnsOf(storedDefinition)
+              && !now.commits().findInstantsAfter(pending.time()).empty()) {
+            // Hudi takes the schema from the commit that began last, not the one that ended last.
+            throw new LostRace("another commit overtook its change of columns");
+          }
           checkLockHeld();
-          pending.declarePartitions(
-              commit.getPartitionToWriteStats().keySet().stream()
-                  .filter(
-                      partition ->
-                          !now.partitions().contains(partition)
-                              || now.slices(Collections.singleton(partition)).isEmpty())
-                  .collect(Collectors.toSet()));
+          Set<String> fresh = new HashSet<>(commit.getPartitionToWriteStats().keySet());
+          now.slices(fresh).forEach(slice -> fresh.remove(slice.partition()));
+          pending.declarePartitions(fresh);
+          pending.checkPresent(
+              files.stream().filter(file -> fresh.contains(file.stat().getPartitionPath())));
           metadataTouched = true;
           metadataCompactionDue =
               new MetadataTable(now.redefined(snapshot.definition()), engine)
@@ -265,7 +269,7 @@ public final class Transaction implements AutoCloseable {
 
   private HoodieCommitMetadata describe(Snapshot now, String time, List<WrittenFile> files)
       throws IOException {
-    Map<String, String> extra = new HashMap<>(CarriedMetadata.of(now));
+    Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, time));
     extra.keySet().removeAll(forgotten);
     extra.putAll(notes);
     extra.putAll(declarationsOf(snapshot.definition()));

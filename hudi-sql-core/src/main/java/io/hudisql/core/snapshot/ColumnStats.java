@@ -33,8 +33,10 @@ public final class ColumnStats {
     for (Slice slice : slices) {
       for (DataFile file : slice.files()) {
         String key = key(table, slice.partition(), file.name());
+        // Before version 8 a log file may grow, under the same name.
+        String version = key + "#" + file.bytes();
         Map<String, Optional<ColumnRange>> known =
-            Objects.requireNonNull(BY_FILE.get(key, unused -> new ConcurrentHashMap<>()));
+            Objects.requireNonNull(BY_FILE.get(version, unused -> new ConcurrentHashMap<>()));
         byFile.put(key, known);
         if (!known.keySet().containsAll(columns)) {
           missing.add(Pair.of(slice.partition(), file.name()));
@@ -61,10 +63,10 @@ public final class ColumnStats {
   }
 
   public static void remember(
-      TableDefinition table, String partition, String fileName, Map<String, ColumnRange> ranges) {
+      TableDefinition table, String partition, DataFile file, Map<String, ColumnRange> ranges) {
     Map<String, Optional<ColumnRange>> known = new ConcurrentHashMap<>();
     ranges.forEach((column, range) -> known.put(column, Optional.of(range)));
-    BY_FILE.put(key(table, partition, fileName), known);
+    BY_FILE.put(key(table, partition, file.name()) + "#" + file.bytes(), known);
   }
 
   /** The column's range in each file of the slice, where it is known. */

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -124,7 +125,17 @@ final class FileListing {
               stat.getNumDeletes() > 0);
       Slice slice = groups.get(stat.getFileId());
       if (!FSUtils.isLogFile(file.name())) {
-        slice = new Slice(partition, stat.getFileId(), instant, file, Collections.emptyList());
+        List<DataFile> later =
+            slice == null || commit.getOperationType() != WriteOperationType.COMPACT
+                ? Collections.emptyList()
+                : slice.logs().stream()
+                    .filter(
+                        log ->
+                            new HoodieLogFile(log.name()).getDeltaCommitTime().compareTo(instant)
+                                >= 0)
+                    .collect(Collectors.toList());
+        // A compaction leaves the logs that were written after its plan.
+        slice = new Slice(partition, stat.getFileId(), instant, file, later);
       } else if (slice == null) {
         slice =
             new Slice(partition, stat.getFileId(), instant, null, Collections.singletonList(file));

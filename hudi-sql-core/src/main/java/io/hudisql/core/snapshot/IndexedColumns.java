@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
@@ -98,15 +98,30 @@ public final class IndexedColumns implements Serializable {
 
   /** Records the list in the table, where Hudi's readers look before they skip files. */
   public void register(HoodieTableMetaClient table) {
+    List<String> trusted = new ArrayList<>(names);
+    // Hudi's readers would take an old file's statistics for the column that has the name now.
+    trusted.removeAll(changed);
+    table
+        .getIndexForMetadataPartition(INDEX)
+        .ifPresent(
+            index -> {
+              // A column that has moved up into the indexed ones has no statistics for its old
+              // rows.
+              HoodieTimeline commits = Commits.completed(table);
+              trusted.removeIf(
+                  name ->
+                      !index.getSourceFields().contains(name)
+                          && !commits.empty()
+                          && HoodieSchema.parse(TableSchemas.at(table, commits))
+                              .getField(name)
+                              .isPresent());
+            });
     table.buildIndexDefinition(
         HoodieIndexDefinition.newBuilder()
             .withIndexName(INDEX)
             .withIndexType(INDEX)
             .withIndexFunction(INDEX)
-            // Hudi's readers would take an old file's statistics for the column that has the name
-            // now.
-            .withSourceFields(
-                names.stream().filter(name -> !changed.contains(name)).collect(Collectors.toList()))
+            .withSourceFields(trusted)
             .withVersion(version)
             .withIndexOptions(Collections.emptyMap())
             .build());

@@ -33,7 +33,8 @@ public final class RecordIndex {
             ? partitions.size() <= MOST_PARTITIONS
             : snapshot.definition().settings().globalIndex()
                 || snapshot.definition().partitionFields().isEmpty();
-    if (!oneEntryPerRow || keys.isEmpty()) {
+    // It holds one place for duplicates too, which other writers may have left.
+    if (!oneEntryPerRow || !snapshot.definition().createdHere() || keys.isEmpty()) {
       return Optional.empty();
     }
     Set<String> fileIds =

@@ -180,9 +180,7 @@ public final class StatementRun {
         transaction.note(APPLICATION, session.sparkContext().applicationId());
         transaction.commit(files);
         metrics.set("commit_ms", phases.start("cleaning"));
-        files.stream()
-            .filter(file -> file.isLog() && Compaction.isDue(file, snapshot))
-            .forEach(file -> logged.add(file.group()));
+        logged.addAll(Compaction.dueAfter(files, snapshot));
       }
       return planner.counts();
     }

@@ -106,7 +106,8 @@ public final class KeyEncoder implements Serializable {
       return new java.sql.Timestamp((Long) value / 1000).toString();
     }
     // SQL takes 0.0 and -0.0 for one value, so they must be one key.
-    if ((value instanceof Double || value instanceof Float) && ((Number) value).doubleValue() == 0) {
+    if ((value instanceof Double || value instanceof Float)
+        && ((Number) value).doubleValue() == 0) {
       return "0.0";
     }
     return inMillis[field]

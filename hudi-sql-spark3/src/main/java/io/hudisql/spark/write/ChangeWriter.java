@@ -169,6 +169,10 @@ public final class ChangeWriter {
     if (table.settings().bucketIndex()) {
       transaction.footprint().read(partitions::contains);
     }
+    snapshot.slices(
+        inserts.keySet().stream()
+            .map(InsertGroup::partition)
+            .collect(Collectors.toSet())); // Loads them in one lookup.
     long fileBytes =
         assignment.fileBytesFor(
             inserts.values().stream().mapToLong(Tally::bytes).sum(),

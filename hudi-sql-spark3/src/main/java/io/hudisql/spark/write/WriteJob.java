@@ -5,6 +5,7 @@ import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
 import io.hudisql.spark.stage.Block;
 import io.hudisql.spark.stage.BlockShuffle;
@@ -29,7 +30,7 @@ final class WriteJob implements Serializable {
 
   private final WriteContext context;
   private final ChangeFormat format;
-  private final Routes routes;
+  private final Broadcast<Routes> sharedRoutes;
   private final SliceReader storedRows;
   private final Broadcast<SharedConf> conf;
 
@@ -41,7 +42,8 @@ final class WriteJob implements Serializable {
       Routes routes) {
     this.context = context;
     this.format = format;
-    this.routes = routes;
+    // They grow with tasks times partitions, too much to decode again for each task.
+    sharedRoutes = Sessions.context(session).broadcast(routes);
     storedRows =
         new SliceReader(
             snapshot,
@@ -52,6 +54,7 @@ final class WriteJob implements Serializable {
   }
 
   List<WrittenFile> run(JavaSparkContext spark, JavaRDD<byte[]> staged) {
+    Routes routes = sharedRoutes.value();
     if (routes.destinations().isEmpty()) {
       return Collections.emptyList();
     }
@@ -69,6 +72,7 @@ final class WriteJob implements Serializable {
 
   /** Sends the changes that other tasks write, each marked with its destination. */
   private BlockShuffle.Router sender() {
+    Routes routes = sharedRoutes.value();
     int task = TaskContext.getPartitionId();
     ToIntFunction<Change> router = routes.router(task);
     Change change = format.newChange();
@@ -98,6 +102,7 @@ final class WriteJob implements Serializable {
 
   private Iterator<WrittenFile> write(Iterator<byte[]> own, Iterator<byte[]> received)
       throws IOException {
+    Routes routes = sharedRoutes.value();
     TaskContext task = TaskContext.get();
 
     try (SortedChanges changes = new SortedChanges(format.newChange());
