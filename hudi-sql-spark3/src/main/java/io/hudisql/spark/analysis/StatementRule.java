@@ -2,6 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ interface StatementRule {
   /** The Hudi table that a statement names, behind its aliases. */
   static Optional<Target> targetOf(LogicalPlan table) {
     if (table instanceof SubqueryAlias
+        || table instanceof ShieldedTarget
         || (table instanceof View && ((View) table).isTempViewStoringAnalyzedPlan())) {
       return targetOf(table.children().head());
     }

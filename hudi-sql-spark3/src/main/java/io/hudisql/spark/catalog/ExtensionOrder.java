@@ -31,8 +31,9 @@ public final class ExtensionOrder {
     }
   }
 
-  public static boolean includesHudis(SparkSession session) {
-    return listed(session).contains(".HoodieSparkSessionExtension");
+  /** Whether the extension of Delta, Iceberg or "Hoodie" is listed. */
+  public static boolean includes(SparkSession session, String project) {
+    return listed(session).contains("." + project + "SparkSessionExtension");
   }
 
   private static String listed(SparkSession session) {

@@ -131,7 +131,7 @@ public final class TableSchema implements Serializable {
     if (earlier instanceof ArrayType && now instanceof ArrayType) {
       return isWithin(((ArrayType) earlier).elementType(), ((ArrayType) now).elementType());
     }
-    return earlier instanceof MapType && now instanceof MapType
+    return (earlier instanceof MapType && now instanceof MapType)
         ? isWithin(((MapType) earlier).valueType(), ((MapType) now).valueType())
         : earlier.equals(now);
   }

@@ -74,7 +74,7 @@ public final class HudiSqlParser implements ParserInterface {
    * Hudi's own parser turns time travel, on any table, into a node that only its tables resolve.
    */
   private LogicalPlan parseStandard(String sql) throws ParseException {
-    if (!ExtensionOrder.includesHudis(session) || !TIME_TRAVEL.matcher(sql).find()) {
+    if (!ExtensionOrder.includes(session, "Hoodie") || !TIME_TRAVEL.matcher(sql).find()) {
       return next.parsePlan(sql);
     }
     try {

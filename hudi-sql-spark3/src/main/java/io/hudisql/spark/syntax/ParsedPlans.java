@@ -1,5 +1,8 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.spark.catalog.ExtensionOrder;
+import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +18,11 @@ final class ParsedPlans {
 
   ParsedPlans(SparkSession session) {
     rules.add(plan -> WhenExists.markReplace(session, plan));
+    rules.add(
+        plan ->
+            ExtensionOrder.includes(session, "Iceberg")
+                ? ShieldedTarget.shield(plan, name -> TableLookup.finds(session, name))
+                : plan);
   }
 
   LogicalPlan rewrite(LogicalPlan parsed) {

@@ -120,7 +120,11 @@ class OtherExtensionsTest {
       sql.sql("ALTER TABLE h ADD CONSTRAINT positive CHECK (b > 0)");
       sql.sql(
           "MERGE WITH SCHEMA EVOLUTION INTO h USING (SELECT 1 AS id, 5 AS b, 6 AS c) s ON h.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED BY SOURCE THEN DELETE");
-      sql.sql("UPDATE h SET p = 3");
+      sql.sql("UPDATE h x SET x.p = 2 WHERE _hoodie_commit_time > ''");
+      sql.sql(
+          "MERGE INTO h USING (SELECT * FROM h) s ON h.id = s.id WHEN MATCHED THEN UPDATE SET *");
+      sql.sql("UPDATE h SET p = p + 1");
+      sql.sql("DELETE FROM h WHERE id = 9");
       sql.sql("ALTER TABLE h RENAME TO moved");
       assertThat(sql.rows("SELECT * FROM hudi.`" + sql.location("moved") + "`"))
           .containsExactly("1|3|1|5|6");
