@@ -55,9 +55,9 @@ public final class TableCommand implements Statement {
     IF_NOT_EXISTS
   }
 
-  private final Builder parts;
+  private final Parts parts;
 
-  private TableCommand(Builder parts) {
+  private TableCommand(Parts parts) {
     this.parts = parts;
   }
 
@@ -98,7 +98,7 @@ public final class TableCommand implements Statement {
     return Collections.unmodifiableList(parts.options);
   }
 
-  static final class Builder {
+  static final class Parts {
     final Kind kind;
     final Map<Value, Fragment> values = new EnumMap<>(Value.class);
     final Set<Flag> flags = EnumSet.noneOf(Flag.class);
@@ -108,7 +108,7 @@ public final class TableCommand implements Statement {
     String name = "";
     String indexType = "";
 
-    Builder(Kind kind) {
+    Parts(Kind kind) {
       this.kind = kind;
     }
 

@@ -1,8 +1,8 @@
 package io.hudisql.parser;
 
-import io.hudisql.parser.TableCommand.Builder;
 import io.hudisql.parser.TableCommand.Flag;
 import io.hudisql.parser.TableCommand.Kind;
+import io.hudisql.parser.TableCommand.Parts;
 import io.hudisql.parser.TableCommand.Value;
 import io.hudisql.parser.grammar.FrameParser;
 import io.hudisql.parser.grammar.FrameParserBaseVisitor;
@@ -11,7 +11,7 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the clauses of each command on a table. */
-final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
+final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   private final PartReader parts;
 
   TableCommandBuilder(PartReader parts) {
@@ -19,38 +19,38 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
   }
 
   @Override
-  public Builder visitAlterConstraint(FrameParser.AlterConstraintContext alter) {
+  public Parts visitAlterConstraint(FrameParser.AlterConstraintContext alter) {
     FrameParser.AddConstraintContext add = alter.addConstraint();
     if (add == null) {
       FrameParser.DropConstraintContext drop = alter.dropConstraint();
-      Builder command = on(Kind.DROP_CONSTRAINT, alter.target(), drop.identifier());
+      Parts command = on(Kind.DROP_CONSTRAINT, alter.target(), drop.identifier());
       return flag(command, Flag.IF_EXISTS, drop.EXISTS());
     }
-    Builder command = on(Kind.ADD_CONSTRAINT, alter.target(), add.identifier());
+    Parts command = on(Kind.ADD_CONSTRAINT, alter.target(), add.identifier());
     command.values.put(Value.CONDITION, parts.inside(add.parenthesized(), "a condition"));
     return command;
   }
 
   @Override
-  public Builder visitDescribe(FrameParser.DescribeContext describe) {
+  public Parts visitDescribe(FrameParser.DescribeContext describe) {
     Kind kind = describe.HISTORY() != null ? Kind.DESCRIBE_HISTORY : Kind.DESCRIBE_DETAIL;
     return limit(on(kind, describe.target()), describe.limit());
   }
 
   @Override
-  public Builder visitRestore(FrameParser.RestoreContext restore) {
+  public Parts visitRestore(FrameParser.RestoreContext restore) {
     Value point = restore.VERSION() != null ? Value.VERSION : Value.TIMESTAMP;
     return value(on(Kind.RESTORE, restore.target()), point, restore.expression());
   }
 
   @Override
-  public Builder visitRevert(FrameParser.RevertContext revert) {
+  public Parts visitRevert(FrameParser.RevertContext revert) {
     return value(on(Kind.REVERT_COMMIT, revert.target()), Value.VERSION, revert.version());
   }
 
   @Override
-  public Builder visitOptimize(FrameParser.OptimizeContext optimize) {
-    Builder command = on(Kind.OPTIMIZE, optimize.target());
+  public Parts visitOptimize(FrameParser.OptimizeContext optimize) {
+    Parts command = on(Kind.OPTIMIZE, optimize.target());
     if (optimize.zorder() != null) {
       optimize.zorder().columns().qualifiedName().forEach(c -> command.columns.add(parts.name(c)));
     }
@@ -58,31 +58,31 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
   }
 
   @Override
-  public Builder visitVacuum(FrameParser.VacuumContext vacuum) {
-    Builder command = value(on(Kind.VACUUM, vacuum.target()), Value.HOURS, vacuum.number());
+  public Parts visitVacuum(FrameParser.VacuumContext vacuum) {
+    Parts command = value(on(Kind.VACUUM, vacuum.target()), Value.HOURS, vacuum.number());
     return flag(command, Flag.DRY_RUN, vacuum.DRY());
   }
 
   @Override
-  public Builder visitCheck(FrameParser.CheckContext check) {
+  public Parts visitCheck(FrameParser.CheckContext check) {
     return on(Kind.CHECK_TABLE, check.target());
   }
 
   @Override
-  public Builder visitCompact(FrameParser.CompactContext compact) {
+  public Parts visitCompact(FrameParser.CompactContext compact) {
     Kind kind = compact.RUN() != null ? Kind.RUN_COMPACTION : Kind.SCHEDULE_COMPACTION;
     return value(on(kind, compact.target()), Value.VERSION, compact.version());
   }
 
   @Override
-  public Builder visitShow(FrameParser.ShowContext show) {
+  public Parts visitShow(FrameParser.ShowContext show) {
     Kind kind = show.COMPACTION() != null ? Kind.SHOW_COMPACTION : Kind.SHOW_INDEXES;
     return limit(on(kind, show.target()), show.limit());
   }
 
   @Override
-  public Builder visitCreateIndex(FrameParser.CreateIndexContext create) {
-    Builder command = on(Kind.CREATE_INDEX, create.target(), create.name);
+  public Parts visitCreateIndex(FrameParser.CreateIndexContext create) {
+    Parts command = on(Kind.CREATE_INDEX, create.target(), create.name);
     if (create.kind != null) {
       command.indexType = PartReader.unquote(create.kind.getStart());
     }
@@ -95,17 +95,17 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
   }
 
   @Override
-  public Builder visitDropIndex(FrameParser.DropIndexContext drop) {
+  public Parts visitDropIndex(FrameParser.DropIndexContext drop) {
     return flag(
         on(Kind.DROP_INDEX, drop.target(), drop.identifier()), Flag.IF_EXISTS, drop.EXISTS());
   }
 
   @Override
-  public Builder visitRefreshIndex(FrameParser.RefreshIndexContext refresh) {
+  public Parts visitRefreshIndex(FrameParser.RefreshIndexContext refresh) {
     return on(Kind.REFRESH_INDEX, refresh.target(), refresh.identifier());
   }
 
-  private void addOptions(Builder command, FrameParser.OptionListContext options) {
+  private void addOptions(Parts command, FrameParser.OptionListContext options) {
     for (FrameParser.OptionContext option : options.option()) {
       String written = option.getStart().getText();
       String key =
@@ -116,8 +116,8 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
     }
   }
 
-  private Builder on(Kind kind, FrameParser.TargetContext target) {
-    Builder command = new Builder(kind);
+  private Parts on(Kind kind, FrameParser.TargetContext target) {
+    Parts command = new Parts(kind);
     if (target.qualifiedName() == null) {
       return value(command, Value.PATH, target);
     }
@@ -125,25 +125,25 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Builder> {
     return command;
   }
 
-  private Builder on(
+  private Parts on(
       Kind kind, FrameParser.TargetContext target, FrameParser.IdentifierContext name) {
-    Builder command = on(kind, target);
+    Parts command = on(kind, target);
     command.name = PartReader.unquote(name.getStart());
     return command;
   }
 
-  private Builder limit(Builder command, FrameParser.@Nullable LimitContext limit) {
+  private Parts limit(Parts command, FrameParser.@Nullable LimitContext limit) {
     return limit == null ? command : value(command, Value.LIMIT, limit.number());
   }
 
-  private Builder value(Builder command, Value clause, @Nullable ParserRuleContext expression) {
+  private Parts value(Parts command, Value clause, @Nullable ParserRuleContext expression) {
     if (expression != null) {
       command.values.put(clause, parts.fragment(expression));
     }
     return command;
   }
 
-  private static Builder flag(Builder command, Flag flag, @Nullable TerminalNode word) {
+  private static Parts flag(Parts command, Flag flag, @Nullable TerminalNode word) {
     if (word != null) {
       command.flags.add(flag);
     }

@@ -23,6 +23,7 @@ class DocumentationTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```sql\\n(.*?)^ *```");
   private static final Pattern END_OF_STATEMENT = Pattern.compile("(?m);[ \\t]*(--.*)?$");
   private static final Pattern CREATED = Pattern.compile("(?i)CREATE TABLE (\\w+)");
+  private static final Pattern SERVER = Pattern.compile("://|'[a-zA-Z][\\w.-]*:\\d+");
   private static final Pattern VERSION = Pattern.compile("\\b20\\d{15}\\b");
 
   @TestFactory
@@ -50,6 +51,9 @@ class DocumentationTest {
   }
 
   private static void run(Path page, List<String> statements) {
+    assertThat(statements)
+        .as("%s: an example that needs a server belongs in a text block", page)
+        .noneMatch(statement -> SERVER.matcher(statement).find());
     TestDatabase database = new TestDatabase();
     String table = "";
     for (String written : statements) {

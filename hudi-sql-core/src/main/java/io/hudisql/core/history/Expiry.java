@@ -1,5 +1,7 @@
 package io.hudisql.core.history;
 
+import io.hudisql.core.service.HudiEngine;
+import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
@@ -170,7 +172,7 @@ public final class Expiry {
   }
 
   /** Deletes the files by a clean on the timeline. The caller holds the table's lock. */
-  public void run(Upkeep upkeep) throws IOException {
+  public void run(Snapshot latest, HudiEngine engine) throws IOException {
     if (files.isEmpty()) {
       return;
     }
@@ -181,8 +183,9 @@ public final class Expiry {
             table.createNewInstant(
                 HoodieInstant.State.REQUESTED, HoodieTimeline.CLEAN_ACTION, time),
             Option.of(plan()));
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client = upkeep.client()) {
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(latest, engine).client()) {
       client.clean(false);
+      new MetadataTable(latest, engine).mendAfterClean();
     }
     if (!oldest
         .handle()

@@ -3,10 +3,12 @@ package io.hudisql.core.service;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,6 +20,10 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataWriter;
+import org.apache.hudi.metadata.MetadataPartitionType;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
 
 /** Keeps a table's metadata table true. Every call is made with the table's lock held. */
 public final class MetadataTable {
@@ -93,6 +99,28 @@ public final class MetadataTable {
             .settings()
             .number(
                 HudiConfigs.METADATA_COMPACTION, HudiConfigs.METADATA_COMMITS_PER_COMPACTION, 1);
+  }
+
+  /**
+   * Hudi's clean files its records for an expression index under another index. That gives the
+   * other one more file groups, so that its keys hash elsewhere and later updates fail.
+   */
+  public void mendAfterClean() throws IOException {
+    if (table.indexes().stream().noneMatch(index -> index.startsWith(Indexes.EXPRESSION))) {
+      return;
+    }
+    HoodieStorage storage = snapshot.metaClient().getStorage();
+    for (String index : Arrays.asList(Indexes.COLUMN_STATS, Indexes.BLOOM_FILTERS)) {
+      StoragePath folder =
+          new StoragePath(HoodieTableMetadata.getMetadataTableBasePath(table.location()), index);
+      for (StoragePathInfo file : Storage.list(storage, folder)) {
+        if (file.getPath()
+            .getName()
+            .contains(MetadataPartitionType.EXPRESSION_INDEX.getFileIdPrefix())) {
+          storage.deleteFile(file.getPath());
+        }
+      }
+    }
   }
 
   /** Compacts, cleans and archives the metadata table itself. */

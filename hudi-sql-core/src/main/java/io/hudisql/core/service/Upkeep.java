@@ -62,6 +62,7 @@ public final class Upkeep {
       try (BaseHoodieWriteClient<?, ?, ?, ?> client = client()) {
         if (table.settings().flag("hoodie.clean.automatic", true)) {
           client.clean();
+          new MetadataTable(snapshot, engine).mendAfterClean();
         }
         if (table.settings().flag("hoodie.archive.automatic", true)) {
           client.archive();

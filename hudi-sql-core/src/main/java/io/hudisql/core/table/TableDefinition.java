@@ -178,6 +178,8 @@ public final class TableDefinition implements Serializable {
     return version() >= 8
         && !config.isCDCEnabled()
         && history.isEmpty()
+        // Hudi builds an expression index from each log file alone.
+        && indexes.stream().noneMatch(index -> index.startsWith("expr_index"))
         && !settings.flag("hoodie.schema.on.read.enable", false)
         && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
   }

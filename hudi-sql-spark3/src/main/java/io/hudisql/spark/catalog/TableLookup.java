@@ -45,6 +45,8 @@ public final class TableLookup {
   }
 
   /**
+   * Finds a table by the parts of its name.
+   *
    * @param user the statement, for messages
    */
   public static TableLookup of(SparkSession session, List<String> name, String user)

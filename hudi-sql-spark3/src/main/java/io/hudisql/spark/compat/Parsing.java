@@ -40,6 +40,8 @@ public final class Parsing {
   }
 
   /**
+   * The error that Spark would give for this place.
+   *
    * @param position in the line, from 0
    */
   public static ParseException syntaxError(String sql, int line, int position, String problem) {

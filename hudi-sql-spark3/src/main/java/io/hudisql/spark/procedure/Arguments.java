@@ -75,6 +75,14 @@ final class Arguments {
     return Optional.ofNullable(given.get(name)).map(Object::toString);
   }
 
+  long limit() {
+    long limit = text("limit").map(Long::valueOf).orElse(Long.MAX_VALUE);
+    if (limit < 0 || (has("limit") && (has("instants") || has("timestamp")))) {
+      throw invalid("limit counts pending plans, where no instants are named");
+    }
+    return limit;
+  }
+
   /** The items of a comma-separated value. */
   List<String> list(String name) {
     return Arrays.stream(text(name).orElse("").split(",", -1))

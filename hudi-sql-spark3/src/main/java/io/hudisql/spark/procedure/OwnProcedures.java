@@ -1,16 +1,21 @@
 package io.hudisql.spark.procedure;
 
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.HudiConfigs;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Settings;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.upkeep.Compactions;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -19,9 +24,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.config.HoodieTTLConfig;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.table.HoodieSparkTable;
+import org.apache.hudi.table.action.ttl.strategy.HoodiePartitionTTLStrategyFactory;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 
 /** The procedures that our statements do, where Hudi's would need its own writer. */
@@ -53,11 +65,9 @@ final class OwnProcedures {
         new Compactions(session, table.handle().inSession(table.handle().conf(), settings));
     List<String> instants = new ArrayList<>(arguments.list("instants"));
     instants.addAll(arguments.list("timestamp"));
-    long limit = arguments.text("limit").map(Long::valueOf).orElse(Long.MAX_VALUE);
+    long limit = arguments.limit();
     String operation = arguments.text("op").orElse("").toLowerCase(Locale.ROOT);
-    if (limit < 0 || (!instants.isEmpty() && arguments.has("limit"))) {
-      throw arguments.invalid("limit counts pending compactions, where no instants are named");
-    }
+
     if (operation.equals("schedule") && instants.isEmpty() && !arguments.has("limit")) {
       return compactions.schedule(leastLogs);
     }
@@ -71,6 +81,34 @@ final class OwnProcedures {
     return operation.equals("execute")
         ? compactions.execute(limit)
         : compactions.run(limit, leastLogs);
+  }
+
+  /** Hudi's strategy names the partitions whose time to live is over. */
+  List<Row> expirePartitions() throws IOException {
+    Target target = table.target();
+    Map<String, String> settings = arguments.options();
+    arguments
+        .text("ttl_policy")
+        .ifPresent(
+            policy -> settings.put(HoodieTTLConfig.PARTITION_TTL_STRATEGY_TYPE.key(), policy));
+    arguments
+        .text("retain_days")
+        .ifPresent(days -> settings.put(HoodieTTLConfig.DAYS_RETAIN.key(), days));
+    Snapshot snapshot = target.table().snapshot();
+    HoodieWriteConfig config = HudiConfigs.forServices(snapshot, EngineType.SPARK, settings);
+    Set<String> expired =
+        new TreeSet<>(
+            HoodiePartitionTTLStrategyFactory.createStrategy(
+                    HoodieSparkTable.create(config, new ExecutorEngine(session).context()),
+                    config.getProps(),
+                    new Versions(snapshot).spell(Instant.now()))
+                .getExpiredPartitionPaths());
+    RowStatement removal =
+        new RowStatement("DROP PARTITION", target)
+            .withRemoved(Exprs.TRUE)
+            .within(slice -> expired.contains(slice.partition()));
+    new StatementRun(session, removal, new StatementMetrics()).commit();
+    return expired.stream().map(RowFactory::create).collect(Collectors.toList());
   }
 
   List<Row> dropPartition() throws IOException {

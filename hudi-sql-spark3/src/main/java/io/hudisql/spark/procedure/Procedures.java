@@ -66,6 +66,9 @@ public final class Procedures {
     switch (arguments.procedure()) {
       case "run_compaction":
         return new OwnProcedures(session, arguments).runCompaction();
+      case "run_ttl":
+        return new GuardedCall(session, arguments)
+            .locked(call -> new OwnProcedures(session, arguments).expirePartitions());
       case "drop_partition":
         return new OwnProcedures(session, arguments).dropPartition();
       case "truncate_table":
@@ -81,7 +84,7 @@ public final class Procedures {
       case "run_clean":
         return new GuardedCall(session, arguments).besideOurWriters(Services::clean);
       case "run_clustering":
-        return new GuardedCall(session, arguments).besideOurWriters(Services::cluster);
+        return new GuardedCall(session, arguments).besideOurWriters(Clusterings::run);
       case "rollback_to_instant":
         return new GuardedCall(session, arguments).locked(Services::rollBack);
       case "rollback_to_savepoint":
@@ -92,10 +95,9 @@ public final class Procedures {
       case "repair_corrupted_clean_files":
       case "repair_migrate_partition_meta":
       case "repair_overwrite_hoodie_props":
-      case "run_ttl":
         return new GuardedCall(session, arguments).alone(GuardedCall::dispatch);
       case "run_rollback_inflight_tableservice":
-        return new GuardedCall(session, arguments).besideOurWriters(GuardedCall::dispatch);
+        return new GuardedCall(session, arguments).besideOurWriters(Services::rollBackService);
       case "cleanup_audit_lock":
       case "create_savepoint":
       case "delete_savepoint":

@@ -1,11 +1,10 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Retention;
@@ -39,7 +38,7 @@ final class Services {
   private Services() {}
 
   /** An amount names its policy; Hudi would ignore it under another. */
-  static List<Row> clean(GuardedCall call) {
+  static List<Row> clean(GuardedCall call) throws IOException {
     Arguments arguments = call.arguments;
     Map<String, String> asked = arguments.options();
     arguments.text("clean_policy").ifPresent(policy -> asked.put(Settings.CLEAN_POLICY, policy));
@@ -57,17 +56,9 @@ final class Services {
       throw arguments.invalid(
           "the table declares no retention, so give retain_commits or hours_retained");
     }
-    return call.dispatch();
-  }
-
-  static List<Row> cluster(GuardedCall call) throws IOException {
-    Snapshot snapshot = call.handle.latest();
-    UndeclaredIndexes.check(snapshot);
-    if (snapshot.definition().settings().bucketIndex()) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "run clustering", call.handle.name(), "its bucket index decides which file holds a row");
-    }
-    return call.dispatch();
+    List<Row> result = call.dispatch();
+    new MetadataTable(call.handle.latest(), call.engine()).mendAfterClean();
+    return result;
   }
 
   static List<Row> archive(GuardedCall call) throws IOException {
@@ -164,12 +155,18 @@ final class Services {
     return call.dispatch();
   }
 
+  static List<Row> rollBackService(GuardedCall call) throws IOException {
+    refuseBeating(
+        call,
+        new LiveWriters(call.handle.latest(), call.engine()),
+        call.arguments.text("pending_instant").orElse(""));
+    return call.dispatch();
+  }
+
   static List<Row> deleteMarkers(GuardedCall call) throws IOException {
     LiveWriters writers = new LiveWriters(call.handle.latest(), call.engine());
     for (String instant : call.arguments.list("instant_time")) {
-      if (!instant.matches("\\d+")) {
-        throw call.arguments.invalid(instant + " is not an instant");
-      }
+
       refuseBeating(call, writers, instant);
     }
     return call.dispatch();
@@ -177,6 +174,9 @@ final class Services {
 
   private static void refuseBeating(GuardedCall call, LiveWriters writers, String instant)
       throws IOException {
+    if (!instant.matches("\\d+")) {
+      throw call.arguments.invalid(instant + " is not an instant");
+    }
     if (writers.hasHeartbeat(instant)) {
       throw call.arguments.invalid("the writer of " + instant + " is alive, by its heartbeat");
     }

@@ -25,7 +25,8 @@ final class KryoFreeContext extends HoodieSparkEngineContext {
 
   @Override
   public <T> HoodieData<T> parallelize(List<T> data, int parallelism) {
-    return super.parallelize(serializable(data), parallelism);
+    // For an expression index and a commit without files, Hudi asks for no tasks at all.
+    return super.parallelize(serializable(data), Math.max(1, parallelism));
   }
 
   @Override

@@ -55,7 +55,8 @@ public final class CheckTable {
   private List<Row> run() throws IOException {
     int version = table.handle().open().getTableConfig().getTableVersion().versionCode();
     report("version", version < 6 || version == 7 ? PROBLEM : "ok", "table version " + version);
-    Optional<String> unreadable = refusal(table::load);
+    Optional<String> unreadable =
+        refusal(() -> TableFeatures.checkReadable(table.handle().latest().definition()));
     if (unreadable.isPresent()) {
       report("features", PROBLEM, unreadable.get());
       return findings;

@@ -65,6 +65,8 @@ public final class IndexRequest {
   private final Map<String, String> options;
 
   /**
+   * Fails if Hudi could not build it.
+   *
    * @param using the index's type, or the empty string
    */
   public IndexRequest(

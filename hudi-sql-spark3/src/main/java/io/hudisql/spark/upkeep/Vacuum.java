@@ -8,7 +8,6 @@ import io.hudisql.core.history.Expiry;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
-import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -120,7 +119,7 @@ public final class Vacuum {
     if (!expiry.isPresent()) {
       return Collections.emptyList();
     }
-    expiry.get().run(new Upkeep(writers.snapshot(), transactions.engine()));
+    expiry.get().run(writers.snapshot(), transactions.engine());
     expiry.get().savepointsInTheWay().forEach(savepoint -> heldBack.add("savepoint " + savepoint));
     if (erasing) {
       purgeIndexes(writers.snapshot().definition());

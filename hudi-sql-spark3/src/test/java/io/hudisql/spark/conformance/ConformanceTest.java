@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -24,8 +25,22 @@ class ConformanceTest {
 
   @TestFactory
   List<DynamicTest> cases() throws IOException, URISyntaxException {
+    List<DynamicTest> tests = testsIn("/cases");
+    assertThat(tests.size() + testsIn("/cases/long").size())
+        .as("cases that match '%s'", WANTED)
+        .isPositive();
+    return tests;
+  }
+
+  @Tag("long")
+  @TestFactory
+  List<DynamicTest> longCases() throws IOException, URISyntaxException {
+    return testsIn("/cases/long");
+  }
+
+  private static List<DynamicTest> testsIn(String folder) throws IOException, URISyntaxException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (Path file : caseFiles()) {
+    for (Path file : caseFiles(folder)) {
       for (Case testCase : CaseFile.read(file)) {
         for (TableType type : TableType.values()) {
           String title = testCase.name() + " [" + type + "]";
@@ -35,12 +50,12 @@ class ConformanceTest {
         }
       }
     }
-    assertThat(tests).as("cases that match '%s'", WANTED).isNotEmpty();
+
     return tests;
   }
 
-  private static List<Path> caseFiles() throws IOException, URISyntaxException {
-    Path folder = Path.of(ConformanceTest.class.getResource("/cases").toURI());
+  private static List<Path> caseFiles(String name) throws IOException, URISyntaxException {
+    Path folder = Path.of(ConformanceTest.class.getResource(name).toURI());
     try (Stream<Path> files = Files.list(folder)) {
       return files.filter(file -> file.toString().endsWith(".sql")).sorted().toList();
     }

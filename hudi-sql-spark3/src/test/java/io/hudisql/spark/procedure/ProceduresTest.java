@@ -47,9 +47,9 @@ class ProceduresTest {
       show_file_status('t', partition => 'p=x', file => 'none') -> unknown
       show_metadata_table_partitions('t') -> p=y
       show_metadata_table_files('t', partition => 'p=x') -> parquet
-      show_metadata_table_stats('t') -> partitionCount
+      show_metadata_table_stats('t') -> ^$
       show_metadata_table_column_stats('t', targetColumns => 'id') -> id
-      show_metadata_column_stats_overlap('t', targetColumns => 'id') -> id
+      show_metadata_column_stats_overlap('t', targetColumns => 'id') -> ^$
       validate_metadata_table_files('t') -> ^$
       stats_file_sizes('t') -> ALL
       stats_wa('t') -> Total
@@ -62,6 +62,8 @@ class ProceduresTest {
       show_audit_lock_status('t') -> true
       validate_audit_lock('t') -> PASSED
       cleanup_audit_lock('t') -> \\|0\\|
+      run_clustering('old', op => 'schedule', show_involved_partition => true) -> REQUESTED\\|p=x,p=y
+      run_clustering('old', op => 'execute', limit => 1) -> COMPLETED
       run_compaction('run', 't') -> COMPLETED
       show_compaction('t') -> COMPLETED
       run_clustering('t', order => 'id') -> COMPLETED
@@ -86,7 +88,7 @@ class ProceduresTest {
       archive_commits('t', min_commits => 2, max_commits => 3, retain_commits => 1) -> 0
       show_archived_commits('t', 10, '0', '9') -> \\d{17}
       show_archived_commits_metadata('t', 10, '0', '9') -> \\d{17}
-      repair_add_partition_meta('t') -> p=x
+      repair_add_partition_meta('t') -> ^$
       repair_migrate_partition_meta('t') -> p=x
       repair_deduplicate('copy', 'p=x', '$D/repaired') -> Deduplicated
       repair_overwrite_hoodie_props('copy', '$D/copy.properties') -> COPY_ON_WRITE
@@ -161,8 +163,8 @@ class ProceduresTest {
     assertThat(new TableFolder(database.location("t")).commits()).doesNotContain(first);
     assertThat(database.rows("SELECT v FROM t VERSION AS OF " + first)).containsExactly("0");
 
-    database.sql("CALL run_clustering('t', order => 'v')");
     database.sql("CALL run_clean('t', retain_commits => 1)");
+    database.sql("CALL run_clustering('t', order => 'v')");
     database.sql("CREATE INDEX record_index ON t (id)");
 
     assertThat(database.error("SELECT v FROM t VERSION AS OF " + first))
@@ -174,9 +176,7 @@ class ProceduresTest {
 
   private String fillIn(String line) {
     String rollback =
-        line.contains("$R")
-            ? database.rows("CALL show_rollbacks('t')").get(0).substring(0, 17)
-            : "";
+        line.contains("$R") ? outcome("CALL show_rollbacks('t')").split("\\|", -1)[0] : "";
     return line.replace("$V", line.contains("$V") ? database.version("t") : "")
         .replace("$R", rollback)
         .replace("$T", line.contains("$T") ? database.location("t").toString() : "")

@@ -25,7 +25,7 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
  */
 final class Traces {
   private static final String GZIP = "\u001f\u008b\u0008";
-  private static final String ZSTD = "\u0028\u00b5\u002f\u00fd";
+  private static final String ZSTD = "(\u00b5/\u00fd";
 
   private Traces() {}
 
