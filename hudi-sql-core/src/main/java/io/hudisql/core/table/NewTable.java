@@ -46,16 +46,21 @@ public final class NewTable {
     all.putIfAbsent(FixedProperties.HIVE_STYLE, "true");
     all.putIfAbsent(FixedProperties.URL_ENCODE, "true");
     all.putIfAbsent("hoodie.table.timeline.timezone", "UTC");
-    if (all.containsKey(Settings.BUCKETS)) {
-      all.putIfAbsent(Settings.INDEX_TYPE, "BUCKET");
-    }
-    if (Settings.of(all, Collections.emptyMap()).asksForGlobalRecordIndex()) {
-      all.putIfAbsent(Settings.INDEX_TYPE, "RECORD_INDEX");
-    }
+    all.putIfAbsent(Settings.INDEX_TYPE, impliedIndexType(given));
     if (!Retention.isDeclared(all)) {
       all.put(Settings.HOURS_RETAINED, "168");
     }
     return all;
+  }
+
+  /** The index of a new table whose properties name none. */
+  public static String impliedIndexType(Map<String, String> given) {
+    if (given.containsKey(Settings.BUCKETS)) {
+      return "BUCKET";
+    }
+    return Settings.of(given, Collections.emptyMap()).asksForGlobalRecordIndex()
+        ? "RECORD_INDEX"
+        : "SIMPLE";
   }
 
   public HoodieTableMetaClient create(

@@ -1,5 +1,8 @@
 package io.hudisql.core.table;
 
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +11,24 @@ import java.util.Optional;
 public final class Retention {
   public static final String VERSIONS_RETAINED = "hoodie.clean.fileversions.retained";
 
+  /** The policy and the amounts. */
+  public static final List<String> KEYS =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              Settings.CLEAN_POLICY,
+              Settings.COMMITS_RETAINED,
+              VERSIONS_RETAINED,
+              Settings.HOURS_RETAINED));
+
   private Retention() {}
+
+  /** The key of an amount among {@code asked} that does not count under {@code policy}. */
+  public static Optional<String> ignoredAmount(Map<String, String> asked, String policy) {
+    return KEYS.stream()
+        .filter(key -> !key.equals(Settings.CLEAN_POLICY) && value(asked, key).isPresent())
+        .filter(key -> !policy(Collections.singletonMap(key, "1")).equals(Optional.of(policy)))
+        .findFirst();
+  }
 
   public static boolean isDeclared(Map<String, String> settings) {
     return policy(settings).isPresent();
@@ -42,7 +62,10 @@ public final class Retention {
 
   /** Hudi 0.x spelled these keys with "cleaner", and 1.x still accepts that. */
   private static Optional<String> value(Map<String, String> settings, String key) {
-    return Optional.ofNullable(
-        settings.getOrDefault(key, settings.get(key.replace(".clean.", ".cleaner."))));
+    return Optional.ofNullable(settings.getOrDefault(key, settings.get(olderSpelling(key))));
+  }
+
+  static String olderSpelling(String key) {
+    return key.replace(".clean.", ".cleaner.");
   }
 }

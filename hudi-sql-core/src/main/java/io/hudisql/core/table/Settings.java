@@ -134,6 +134,13 @@ public final class Settings implements Serializable {
         || indexType().equals("INMEMORY");
   }
 
+  /** Whether this index needs nothing built and finds the rows that the other one placed. */
+  public boolean keepsKeyRulesOf(Settings other) {
+    return indexType().matches("(GLOBAL_)?(SIMPLE|BLOOM)")
+        && !other.bucketIndex()
+        && globalIndex() == other.globalIndex();
+  }
+
   public boolean asksForGlobalRecordIndex() {
     return flag(
         HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key(),
@@ -190,6 +197,7 @@ public final class Settings implements Serializable {
     maxLogFiles();
     number(HOURS_RETAINED, 0, 0);
     number(COMMITS_RETAINED, 1, 1);
+    number(Retention.VERSIONS_RETAINED, 1, 1);
     choice(
         CLEAN_POLICY, "KEEP_LATEST_BY_HOURS", "KEEP_LATEST_COMMITS", "KEEP_LATEST_FILE_VERSIONS");
     DuplicatePolicy.of(this, false);

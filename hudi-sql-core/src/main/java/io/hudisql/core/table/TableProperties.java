@@ -37,6 +37,7 @@ public final class TableProperties {
     alias(PAYLOAD_CLASS, "payloadclass", "hoodie.datasource.write.payload.class");
     alias(MERGE_STRATEGY, "recordmergestrategyid", "hoodie.write.record.merge.strategy.id");
     alias(VERSION, "hoodie.table.version");
+    Retention.KEYS.forEach(key -> alias(key, Retention.olderSpelling(key)));
   }
 
   private TableProperties() {}

@@ -159,6 +159,11 @@ final class TableAnalysis implements StatementRule {
           "SET LOCATION", table.name(), spark -> entry.setLocation(move.location()));
     }
     if (node instanceof RepairTable || node instanceof RecoverPartitions) {
+      refuseIf(
+          node instanceof RepairTable && isOneSided((RepairTable) node),
+          "only add or only drop partitions",
+          table,
+          "the catalog follows the table's files. Use SYNC PARTITIONS");
       EntryStatements entry = named("REPAIR", table);
       return DdlCommand.doing("REPAIR TABLE", table.name(), spark -> entry.repair());
     }
@@ -171,6 +176,14 @@ final class TableAnalysis implements StatementRule {
     refuseIf(
         node instanceof SetTableSerDeProperties, "set a SerDe", table, "use SET TBLPROPERTIES");
     return null;
+  }
+
+  /** Spark's plan is the same for ADD PARTITIONS as for no choice; only the text tells. */
+  private static boolean isOneSided(RepairTable repair) {
+    return !repair.enableAddPartitions()
+        || Scala.optional(repair.origin().sqlText())
+            .filter(sql -> sql.matches("(?is).*\\sADD\\s+PARTITIONS\\b.*"))
+            .isPresent();
   }
 
   private @Nullable LogicalPlan partitions(LogicalPlan node, HudiTable table) {

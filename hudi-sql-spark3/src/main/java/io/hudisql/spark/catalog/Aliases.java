@@ -23,8 +23,12 @@ public final class Aliases {
   private Aliases() {}
 
   public static boolean isAlias(CatalogTable entry) {
-    return HudiTables.settingsOf(entry).containsKey(READ_OPTIMIZED)
-        && SUFFIXES.stream().anyMatch(entry.identifier().table()::endsWith);
+    return choosesView(entry) && SUFFIXES.stream().anyMatch(entry.identifier().table()::endsWith);
+  }
+
+  /** Whether the entry says if it is read-optimized, as an alias of any name does. */
+  public static boolean choosesView(CatalogTable entry) {
+    return HudiTables.settingsOf(entry).containsKey(READ_OPTIMIZED);
   }
 
   /** The other entries of the same table that go by its name, with a suffix or without. */

@@ -317,8 +317,10 @@ public final class TableRequest {
       asked.putIfAbsent(TableProperties.ORDERING_FIELDS, "");
       asked.putIfAbsent(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name());
       if (table.createdHere()) {
-        asked.putIfAbsent(
-            Settings.INDEX_TYPE, asked.containsKey(Settings.BUCKETS) ? "BUCKET" : "SIMPLE");
+        asked.putIfAbsent(Settings.INDEX_TYPE, NewTable.impliedIndexType(asked));
+      }
+      if (table.settings().with(asked).keepsKeyRulesOf(table.settings())) {
+        asked.remove(Settings.INDEX_TYPE);
       }
     }
     List<String> differences = new ArrayList<>();

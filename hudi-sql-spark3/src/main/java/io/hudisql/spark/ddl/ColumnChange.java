@@ -236,6 +236,12 @@ public final class ColumnChange {
     // Hudi's readers can neither map a partial log record to other columns nor merge across types.
     if (before.mergeOnRead() && (before.history().isEmpty() || !differences.retyped().isEmpty())) {
       compaction.compact(partition -> true, slice -> true);
+      if (!differences.retyped().isEmpty()
+          && transactions.handle().latest().slices(partition -> true).stream()
+              .anyMatch(slice -> !slice.logs().isEmpty())) {
+        throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+            before.name(), "log files with the old type could not be compacted");
+      }
     }
     if (!differences.gone().isEmpty()
         && !before.config().getBooleanOrDefault(FixedProperties.SCHEMA_ON_READ, false)) {

@@ -1,6 +1,5 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
@@ -39,7 +38,7 @@ public final class CreateStatement {
     text.append("USING hudi\n");
     List<FieldPath> partitions = table.tableSchema().partitionFields();
     Map<String, String> properties = ShownProperties.of(session, table);
-    properties.keySet().removeIf(StoredSettings::isCredential);
+    properties.values().removeIf(ShownProperties.REDACTED::equals);
     if (partitions.stream().anyMatch(FieldPath::isNested)) {
       properties.putIfAbsent(
           TableProperties.PARTITION_FIELDS,

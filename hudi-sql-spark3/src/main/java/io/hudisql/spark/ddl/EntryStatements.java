@@ -1,6 +1,7 @@
 package io.hudisql.spark.ddl;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.FixedProperties;
@@ -39,12 +40,21 @@ public final class EntryStatements {
 
   /** Needs nothing from the table's folder, so a table whose files are gone can be dropped. */
   public void drop(boolean purge) throws IOException {
+    TableHandle files = HudiTables.handle(session, entry);
     if (purge) {
       refuseForAlias("PURGE");
+      if (Aliases.choosesView(entry)
+          && files.exists()
+          && !files
+              .open()
+              .getTableConfig()
+              .getTableName()
+              .equalsIgnoreCase(entry.identifier().table())) {
+        throw isAlias("PURGE");
+      }
     }
     dropAliases();
     new DropTableCommand(entry.identifier(), true, false, purge).run(session);
-    TableHandle files = HudiTables.handle(session, entry);
     if (purge && files.exists()) {
       Path folder = new Path(files.location());
       if (!folder.getFileSystem(files.conf()).delete(folder, true)) {
@@ -128,8 +138,12 @@ public final class EntryStatements {
 
   private void refuseForAlias(String statement) {
     if (Aliases.isAlias(entry)) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          statement, name, "it is an alias. Name the table itself");
+      throw isAlias(statement);
     }
+  }
+
+  private HudiSqlException isAlias(String statement) {
+    return ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+        statement, name, "it is an alias. Name the table itself");
   }
 }

@@ -4,6 +4,7 @@ import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
@@ -57,10 +58,27 @@ public final class PropertyChange {
                 "the table's files depend on it"));
     settings.keySet().removeIf(key -> FixedProperties.valueOf(definition, key).isPresent());
     definition.settings().with(settings).validate();
+    replaceRetention();
     TableFeatures.checkWritable(
         definition.withSchema(
             definition.schemaJson(),
             definition.settings().with(settings).without(removedSettings)));
+  }
+
+  /** A retention of another kind takes the place of the table's, which could outrank it. */
+  private void replaceRetention() {
+    Retention.policy(settings)
+        .ifPresent(
+            policy -> {
+              Retention.ignoredAmount(settings, policy)
+                  .ifPresent(
+                      key -> refuseIf(true, key, "it does not count under the policy " + policy));
+              if (!settings.containsKey(Settings.CLEAN_POLICY)) {
+                Retention.KEYS.stream()
+                    .filter(key -> !settings.containsKey(key))
+                    .forEach(removedSettings::add);
+              }
+            });
   }
 
   private void checkName(String name) {
@@ -163,7 +181,12 @@ public final class PropertyChange {
         Stream.concat(set.keySet().stream(), unset.stream())
             .map(ShownProperties::canonical)
             .collect(Collectors.toSet());
-    properties.keySet().removeIf(name -> named.contains(ShownProperties.canonical(name)));
+    properties
+        .keySet()
+        .removeIf(
+            name ->
+                named.contains(ShownProperties.canonical(name))
+                    || removedSettings.contains(ShownProperties.canonical(name)));
     return properties;
   }
 }

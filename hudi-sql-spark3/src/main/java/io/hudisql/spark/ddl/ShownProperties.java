@@ -2,6 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
@@ -19,11 +20,22 @@ import org.apache.spark.sql.SparkSession;
 
 /** A table's properties as a user would write them, wherever each is kept. */
 public final class ShownProperties {
+  static final String REDACTED = "*********(redacted)";
+
   private ShownProperties() {}
 
   /** All of them, with credentials hidden. */
   public static Map<String, String> of(SparkSession session, HudiTable table) {
     Map<String, String> shown = definition(table);
+    // Spark's patterns also match names of columns, and "urlencode".
+    Map<String, String> structure = new TreeMap<>(shown);
+    structure
+        .keySet()
+        .removeIf(
+            key ->
+                key.startsWith("hoodie.")
+                    && !Settings.placesRows(key)
+                    && !FixedProperties.valueOf(table.tableSchema().definition(), key).isPresent());
     table
         .entry()
         .ifPresent(
@@ -37,9 +49,11 @@ public final class ShownProperties {
                               || TableProperties.hudiKey(name).isPresent());
               shown.putAll(own);
             });
-    shown.replaceAll(
-        (key, value) -> StoredSettings.isCredential(key) ? "*********(redacted)" : value);
-    return new TreeMap<>(Scala.map(Sessions.conf(session).redactOptions(Scala.immutable(shown))));
+    shown.replaceAll((key, value) -> StoredSettings.isCredential(key) ? REDACTED : value);
+    Map<String, String> redacted =
+        new TreeMap<>(Scala.map(Sessions.conf(session).redactOptions(Scala.immutable(shown))));
+    redacted.putAll(structure);
+    return redacted;
   }
 
   /** The one that goes by this name, in any of its spellings. */

@@ -16,12 +16,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -91,8 +95,8 @@ final class ChangeFeed {
             target.scan(snapshot, ScanScope.of(written, slice -> 0))));
   }
 
-  /** The options with which Hudi's reader gives each change with the row before and after it. */
-  Map<String, String> changeDataOptions() {
+  /** Each change with the row before and after it, from Hudi's reader with the options it needs. */
+  LogicalPlan changeData(Function<Map<String, String>, LogicalPlan> reader) {
     Snapshot latest = table.snapshot();
     if (!latest.definition().config().isCDCEnabled()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -103,9 +107,30 @@ final class ChangeFeed {
     Map<String, String> options = new HashMap<>();
     options.put("hoodie.datasource.query.type", "incremental");
     options.put("hoodie.datasource.query.incremental.format", "cdc");
-    options.put("hoodie.datasource.read.begin.instanttime", timeOf(readableStart()));
-    options.put("hoodie.datasource.read.end.instanttime", timeOf(end));
-    return options;
+    // Versions are in order of completion, but Hudi's range is one of requested times.
+    Optional<HoodieInstant> from = readableStart();
+    NavigableSet<String> wanted = new TreeSet<>();
+    if (end.isPresent()) {
+      from.map(versions::after)
+          .orElseGet(() -> latest.commits().getInstants())
+          .forEach(commit -> wanted.add(commit.requestedTime()));
+      versions.after(end.get()).forEach(commit -> wanted.remove(commit.requestedTime()));
+    }
+    String begin = timeOf(from);
+    if (!wanted.isEmpty() && wanted.first().compareTo(begin) < 0) {
+      begin = HoodieInstantTimeGenerator.instantTimeMinusMillis(wanted.first(), 1);
+    }
+    options.put("hoodie.datasource.read.begin.instanttime", begin);
+    options.put("hoodie.datasource.read.end.instanttime", wanted.isEmpty() ? begin : wanted.last());
+    LogicalPlan changes = reader.apply(options);
+    Attribute time =
+        Plans.output(changes).stream()
+            .filter(column -> column.name().equals("ts_ms"))
+            .findAny()
+            .get();
+    return Plans.filter(
+        Exprs.in(time, wanted.stream().map(UTF8String::fromString).collect(Collectors.toSet())),
+        changes);
   }
 
   /** Hudi's reader needs the files from before each change, and its commit not yet archived. */

@@ -85,7 +85,9 @@ public final class TableFunctions {
             table,
             text(2).matches("(?i)earliest|0+") ? Optional.empty() : Optional.of(arguments.get(2)),
             arguments.stream().skip(3).findFirst());
-    return cdc ? hudisRelation(table.location(), feed.changeDataOptions()) : feed.latestState();
+    return cdc
+        ? feed.changeData(options -> hudisRelation(table.location(), options))
+        : feed.latestState();
   }
 
   private LogicalPlan timeline() throws IOException {

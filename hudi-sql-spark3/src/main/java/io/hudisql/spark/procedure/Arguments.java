@@ -40,9 +40,10 @@ final class Arguments {
       if (!seen.add(parameter.name())) {
         throw invalid(parameter.name() + " is given twice");
       }
-      Constants.as(
-              parameter.dataType(), call.values().get(i), parameter.name() + " of " + procedure)
-          .ifPresent(value -> given.put(parameter.name(), value));
+      given.put(
+          parameter.name(),
+          Constants.required(
+              parameter.dataType(), call.values().get(i), parameter.name() + " of " + procedure));
     }
     for (ProcedureParameter parameter : parameters) {
       if (parameter.required() && !has(parameter.name())) {

@@ -101,11 +101,6 @@ final class GuardedCall {
     conf.setConfString("hoodie.clean.automatic", "false");
     conf.setConfString("hoodie.archive.automatic", "false");
     conf.setConfString("hoodie.compact.inline", "false");
-    SparkSession.setActiveSession(guarded);
-    try {
-      return Procedures.dispatch(arguments);
-    } finally {
-      SparkSession.setActiveSession(session);
-    }
+    return Procedures.dispatch(session, guarded, arguments);
   }
 }

@@ -81,6 +81,12 @@ public final class Procedures {
       case "upgrade_table":
       case "downgrade_table":
         return new GuardedCall(session, arguments).alone(Services::changeVersion);
+      case "repair_deduplicate":
+        return Services.deduplicate(session, arguments);
+      case "hive_sync":
+        return HiveCalls.sync(session, arguments);
+      case "sync_validate":
+        return HiveCalls.validate(arguments);
       case "run_clean":
         return new GuardedCall(session, arguments).besideOurWriters(Services::clean);
       case "run_clustering":
@@ -110,6 +116,16 @@ public final class Procedures {
           TableLookup.of(session, arguments.text("table").get(), arguments.procedure());
         }
         return dispatch(arguments);
+    }
+  }
+
+  /** Runs Hudi's class in a copy of the session, so that the copy alone takes its settings. */
+  static List<Row> dispatch(SparkSession session, SparkSession copy, Arguments arguments) {
+    SparkSession.setActiveSession(copy);
+    try {
+      return dispatch(arguments);
+    } finally {
+      SparkSession.setActiveSession(session);
     }
   }
 

@@ -7,6 +7,7 @@ import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
@@ -32,6 +35,7 @@ import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.table.upgrade.SparkUpgradeDowngradeHelper;
 import org.apache.hudi.table.upgrade.UpgradeDowngrade;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** The procedures that need a check before Hudi's code runs, or settings that it would not take. */
 final class Services {
@@ -51,6 +55,10 @@ final class Services {
         .ifPresent(count -> asked.put(Retention.VERSIONS_RETAINED, count));
     Optional<String> policy = Retention.policy(asked);
     if (policy.isPresent()) {
+      Optional<String> ignored = Retention.ignoredAmount(asked, policy.get());
+      if (ignored.isPresent()) {
+        throw arguments.invalid(ignored.get() + " does not count under the policy " + policy.get());
+      }
       arguments.set("clean_policy", policy.get());
     } else if (!Retention.isDeclared(call.handle.latest().definition().settings().asMap())) {
       throw arguments.invalid(
@@ -59,6 +67,26 @@ final class Services {
     List<Row> result = call.dispatch();
     new MetadataTable(call.handle.latest(), call.engine()).mendAfterClean();
     return result;
+  }
+
+  /** Hudi overwrites the output folder, even in a dry run. */
+  static List<Row> deduplicate(SparkSession session, Arguments arguments) throws IOException {
+    TableHandle table = arguments.table(session).handle();
+    Path output =
+        new Path(
+            arguments
+                .text("repaired_output_path")
+                .filter(path -> !path.isEmpty())
+                .orElse(table.location()));
+    FileSystem files = output.getFileSystem(table.conf());
+    Path root = new Path(table.location());
+    String inside = root.getFileSystem(table.conf()).makeQualified(root) + "/";
+    if ((files.makeQualified(output) + "/").startsWith(inside)
+        || (files.exists(output) && files.listStatus(output).length > 0)) {
+      throw arguments.invalid(
+          "repaired_output_path must be an empty or absent folder outside the table");
+    }
+    return Procedures.dispatch(arguments);
   }
 
   static List<Row> archive(GuardedCall call) throws IOException {

@@ -4,6 +4,7 @@ import io.hudisql.spark.compat.UnresolvedNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -30,6 +31,14 @@ public final class UnresolvedCall extends UnresolvedNode {
 
   public List<Expression> values() {
     return arguments();
+  }
+
+  /** Plans show no values, as one may be a password. */
+  @Override
+  public String argString(int maxFields) {
+    return names.stream()
+        .map(name -> name.orElse("?"))
+        .collect(Collectors.joining(", ", procedure + "(", ")"));
   }
 
   @Override
