@@ -173,13 +173,24 @@ public final class TableDefinition implements Serializable {
             || config.getTableMergeProperties().containsKey(DefaultHoodieRecordPayload.DELETE_KEY));
   }
 
+  /** Whether changes may go to log files, rather than to new base files. */
+  public boolean allowsLogs() {
+    return mergeOnRead()
+        && hasMetaFields()
+        // Readers would put a log record through the table's merger, though its values are final.
+        && !hasOwnMerger()
+        // Hudi's readers skip rows of our logs when they prune by an expression index.
+        && indexes.stream().noneMatch(index -> index.startsWith("expr_index"));
+  }
+
   /** Whether Hudi's readers of this table can merge a log record that has only some columns. */
   public boolean allowsPartialLogs() {
-    return version() >= 8
+    return allowsLogs()
+        && version() >= 8
         && !config.isCDCEnabled()
         && history.isEmpty()
-        // Hudi builds an expression index from each log file alone.
-        && indexes.stream().noneMatch(index -> index.startsWith("expr_index"))
+        // A writer with a global index reads log records as whole rows.
+        && !settings.globalIndex()
         && !settings.flag("hoodie.schema.on.read.enable", false)
         && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
   }

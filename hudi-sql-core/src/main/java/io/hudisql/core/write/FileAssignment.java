@@ -47,9 +47,7 @@ public final class FileAssignment {
     this.table = snapshot.definition();
     this.unavailable = unavailable;
     this.keysAreChecked = keysAreChecked;
-    // Readers would put a log record through the table's merger, though its values are final.
-    this.logsAllowed =
-        logsAllowed && table.mergeOnRead() && table.hasMetaFields() && !table.hasOwnMerger();
+    this.logsAllowed = logsAllowed && table.allowsLogs();
   }
 
   public List<Destination> destinations() {

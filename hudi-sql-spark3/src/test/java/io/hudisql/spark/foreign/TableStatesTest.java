@@ -64,7 +64,7 @@ class TableStatesTest {
             .with("hoodie.copyonwrite.insert.auto.split", "false")
             .with("hoodie.copyonwrite.insert.split.size", "2")
             .with("hoodie.clustering.schedule.inline", "true")
-            .with("hoodie.clustering.inline.max.commits", "1");
+            .with("hoodie.clustering.async.max.commits", "1");
     Workout workout = workout(job).filledByStock();
     assertThat(pendingServices().clusterings()).isNotEmpty();
     assertThat(db.error("UPDATE t SET v = 'x' WHERE n = 1")).contains("pending clustering");
