@@ -115,7 +115,7 @@ SELECT id, v, c._hoodie_commit_time = '$SECOND' FROM hudi_table_changes('t', 'la
 SELECT id, v FROM hudi_table_changes('t', 'latest_state', 'earliest', '$FIRST') WHERE p = 'x';
 --> 1|a
 --> 2|b
-SELECT op, get_json_object(coalesce(after, before), '$.id') FROM hudi_table_changes('t', 'cdc', '$SECOND');
+SELECT op, get_json_object(if(op = 'd', before, after), '$.id') FROM hudi_table_changes('t', 'cdc', '$SECOND');
 --> d|2
 --> i|4
 SELECT op FROM hudi_table_changes('t', 'cdc', '$FIRST', '$SECOND');

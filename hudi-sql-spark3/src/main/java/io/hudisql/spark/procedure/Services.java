@@ -15,6 +15,7 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.upkeep.Compactions;
+import io.hudisql.spark.upkeep.IndexCommands;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -228,7 +229,10 @@ final class Services {
         new Upkeep(snapshot, new ExecutorEngine(call.session)).client()) {
       client.restoreToSavepoint(savepoint);
     }
-    indexes(call).ensure(before);
+    if (!indexes(call).present().keySet().containsAll(before.keySet())) {
+      IndexCommands.readyForIndexer(call.session, call.handle, "REFRESH INDEX");
+      indexes(call).ensure(before);
+    }
     return TableAction.row(true);
   }
 

@@ -7,8 +7,10 @@ import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.index.record.HoodieRecordIndex;
 import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.spark.sql.Row;
@@ -51,18 +55,34 @@ public final class IndexCommands {
             if (request.fullName().equals(Indexes.RECORD)) {
               checkUniqueKeys(snapshot, HoodieRecordIndex.isPartitioned(request.definition()));
             }
-            if (snapshot.commits().empty()) {
-              // Hudi's indexer finds its start, and the table's schema, in a commit.
-              new StatementRun(
-                      session, new RowStatement("CREATE INDEX", target), new StatementMetrics())
-                  .preparedBy(transaction -> true)
-                  .commit();
-            }
+            readyForIndexer(session, handle, "CREATE INDEX");
             indexes.build(request.fullName(), Optional.of(request.definition()));
           } else if (!ifNotExists) {
             throw ErrorClass.HUDI_INDEX_EXISTS.with(handle.name(), request.name());
           }
         });
+  }
+
+  /**
+   * Hudi's indexer starts from the last commit and replays what followed, and replaying a restore
+   * would undo the new index. So an empty commit is added where the last is missing or too early.
+   */
+  public static void readyForIndexer(SparkSession session, TableHandle handle, String statement)
+      throws IOException {
+    Snapshot snapshot = handle.latest();
+    Option<HoodieInstant> last = snapshot.commits().lastInstant();
+    if (!last.isPresent()
+        || !snapshot
+            .metaClient()
+            .getActiveTimeline()
+            .getRestoreTimeline()
+            .findInstantsAfter(last.get().requestedTime())
+            .empty()) {
+      Target table = new Target(HudiTables.relation(new HudiTable(session, snapshot, null)));
+      new StatementRun(session, new RowStatement(statement, table), new StatementMetrics())
+          .preparedBy(transaction -> true)
+          .commit();
+    }
   }
 
   /** The record index has one place for each key, so a reader that trusts it would miss a row. */
@@ -104,7 +124,13 @@ public final class IndexCommands {
   }
 
   public List<Row> refresh(String name) throws IOException {
-    return changing("REFRESH INDEX", snapshot -> indexes.rebuild(existing(name)::equals));
+    return changing(
+        "REFRESH INDEX",
+        snapshot -> {
+          String index = existing(name);
+          readyForIndexer(session, handle, "REFRESH INDEX");
+          indexes.rebuild(index::equals);
+        });
   }
 
   public List<Row> show() {

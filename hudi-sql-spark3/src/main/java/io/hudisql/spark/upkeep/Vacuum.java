@@ -112,6 +112,9 @@ public final class Vacuum {
     // Rewriting would make a live writer of ours start again, and could not be cleaned up after.
     boolean erasing = erases() && writers.all().isEmpty();
     if (erasing) {
+      if (!writers.snapshot().commits().empty()) {
+        IndexCommands.readyForIndexer(session, handle, NAME);
+      }
       rewriteTraces();
       writers = new LiveWriters(handle.latest(), transactions.engine());
     }
