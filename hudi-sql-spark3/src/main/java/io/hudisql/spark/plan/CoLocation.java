@@ -199,7 +199,7 @@ final class CoLocation implements StagedSource.Placement {
     private static final long serialVersionUID = 1L;
 
     @Override
-    public int compare(Object left, Object right) {
+    public int compare(Object unusedLeft, Object unusedRight) {
       return 0;
     }
   }
