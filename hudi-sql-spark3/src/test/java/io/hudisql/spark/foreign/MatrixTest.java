@@ -204,8 +204,8 @@ class MatrixTest {
                           "SELECT key FROM hudi_metadata('%s') WHERE type = 7"
                               .formatted(db.folder())))
               .isEqualTo(db.rows("SELECT concat(v, '$', id) FROM t"));
-          // Stock Hudi 1.2.0 cannot upsert beside this index, even where it alone wrote the table.
-          db.sql("DROP INDEX by_upper ON t");
+          // With partition statistics, stock's upsert fails even where stock alone wrote the table.
+          job.with(COLUMN_STATS, "false");
         });
   }
 
