@@ -19,6 +19,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -180,6 +182,7 @@ class MatrixTest {
   @Tag("long")
   @ParameterizedTest(name = "{0}")
   @MethodSource("indexedTables")
+  @Execution(ExecutionMode.SAME_THREAD) // It changes a setting of stock Hudi's one session.
   void tableThatStockIndexed(Job job) throws Exception {
     Workout workout = new Workout(job, db, db.folder()).filledByStock();
     job.stock().sql("CREATE TABLE %s USING hudi LOCATION '%s'".formatted(db.name(), db.folder()));
@@ -204,7 +207,8 @@ class MatrixTest {
                           "SELECT key FROM hudi_metadata('%s') WHERE type = 7"
                               .formatted(db.folder())))
               .isEqualTo(db.rows("SELECT concat(v, '$', id) FROM t"));
-          // With partition statistics, stock's upsert fails even where stock alone wrote the table.
+          // With either, stock's upsert fails even where stock alone wrote the table.
+          db.sql("DROP INDEX by_upper ON t");
           job.with(COLUMN_STATS, "false");
         });
   }
