@@ -56,7 +56,15 @@ public final class DriverEngine implements HudiEngine {
   public HoodieTableMetadataWriter<?, ?> metadataWriter(
       HoodieWriteConfig config, Option<String> instant) {
     HoodieJavaEngineContext context = context();
-    return JavaHoodieBackedTableMetadataWriter.create(
-        context.getStorageConf(), config, HoodieFailedWritesCleaningPolicy.LAZY, context, instant);
+    // Opening writes an index's first file, which has the same name in every table, and Hudi tracks
+    // the open files of a whole JVM by name alone.
+    synchronized (DriverEngine.class) {
+      return JavaHoodieBackedTableMetadataWriter.create(
+          context.getStorageConf(),
+          config,
+          HoodieFailedWritesCleaningPolicy.LAZY,
+          context,
+          instant);
+    }
   }
 }
