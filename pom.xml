@@ -20,6 +20,7 @@
   <modules>
     <module>hudi-sql-core</module>
     <module>hudi-sql-parser</module>
+    <module>hudi-sql-spark</module>
     <module>hudi-sql-spark3</module>
     <module>hudi-sql-bench</module>
   </modules>

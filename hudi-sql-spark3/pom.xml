@@ -6,8 +6,9 @@
 
   <parent>
     <groupId>io.hudisql</groupId>
-    <artifactId>hudi-sql</artifactId>
+    <artifactId>hudi-sql-spark</artifactId>
     <version>0.1.0</version>
+    <relativePath>../hudi-sql-spark</relativePath>
   </parent>
 
   <artifactId>hudi-sql-spark3</artifactId>
