@@ -9,11 +9,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -170,7 +172,8 @@ public final class TableDefinition implements Serializable {
         && (mergeMode() == RecordMergeMode.CUSTOM
             || config.getPartialUpdateMode().isPresent()
             || settings.text(DefaultHoodieRecordPayload.DELETE_KEY).isPresent()
-            || config.getTableMergeProperties().containsKey(DefaultHoodieRecordPayload.DELETE_KEY));
+            || ConfigUtils.getMergeProps(new TypedProperties(), config)
+                .containsKey(DefaultHoodieRecordPayload.DELETE_KEY));
   }
 
   /** Whether changes may go to log files, rather than to new base files. */

@@ -1,36 +1,35 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.Slice;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.IOType;
 import org.apache.hudi.common.table.log.HoodieLogFormat;
-import org.apache.hudi.common.table.log.HoodieLogFormatWriter;
-import org.apache.hudi.common.table.log.LogFileCreationCallback;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
-/** One new file in Hudi's log format. */
+/**
+ * One new file in Hudi's log format, created with its first block. It frames the blocks itself,
+ * because no way of opening Hudi's writer links against both 1.2.0 and 1.2.1.
+ */
 public final class LogFile implements Closeable {
-  private final HoodieLogFormat.Writer writer;
+  /** Hudi's choice, with which HDFS keeps a log in one block. */
+  private static final long STORAGE_BLOCK_BYTES = 512L << 20;
+
+  private final HoodieStorage storage;
   private final StoragePath path;
+  private @Nullable FSDataOutputStream out;
   private boolean closed;
 
   public LogFile(HoodieStorage storage, StoragePath path) {
+    this.storage = storage;
     this.path = path;
-    this.writer =
-        new HoodieLogFormatWriter(
-            storage,
-            new HoodieLogFile(path, 0),
-            null,
-            null,
-            Long.MAX_VALUE,
-            "",
-            new LogFileCreationCallback() {});
   }
 
   /** Marks and opens the file that follows the slice's logs. */
@@ -55,21 +54,47 @@ public final class LogFile implements Closeable {
   }
 
   public void append(HoodieLogBlock block) throws IOException {
-    try {
-      if (!writer.appendBlock(block).logFile().getPath().equals(path)) {
-        throw new IOException("Another writer has created " + path);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while writing " + path);
+    byte[] header = HoodieLogBlock.getHeaderMetadataBytes(block.getLogBlockHeader());
+    ByteArrayOutputStream content = block.getContentBytes(storage);
+    byte[] footer = HoodieLogBlock.getFooterMetadataBytes(block.getLogBlockFooter());
+    long afterLength =
+        2L * Integer.BYTES
+            + header.length
+            + Long.BYTES
+            + content.size()
+            + footer.length
+            + Long.BYTES;
+    if (out == null) {
+      out =
+          new FSDataOutputStream(
+              storage.create(
+                  path,
+                  false,
+                  storage.getDefaultBufferSize(),
+                  storage.getDefaultReplication(path.getParent()),
+                  STORAGE_BLOCK_BYTES),
+              null);
     }
+    out.write(HoodieLogFormat.MAGIC);
+    out.writeLong(afterLength);
+    out.writeInt(HoodieLogFormat.CURRENT_VERSION);
+    out.writeInt(block.getBlockType().ordinal());
+    out.write(header);
+    out.writeLong(content.size());
+    content.writeTo(out);
+    out.write(footer);
+    // The way back to the block's start, for readers that begin at the end.
+    out.writeLong(HoodieLogFormat.MAGIC.length + afterLength);
   }
 
   @Override
   public void close() throws IOException {
-    if (!closed) {
+    if (out != null && !closed) {
       closed = true;
-      writer.close();
+      try (FSDataOutputStream written = out) {
+        written.flush();
+        written.hsync();
+      }
     }
   }
 }
