@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ddl.CheckConstraints;
 import io.hudisql.spark.ddl.ColumnChange;
 import io.hudisql.spark.ddl.DdlCommand;
@@ -18,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.AlterColumn;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.CommentOnTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -85,7 +85,7 @@ final class AlterAnalysis implements StatementRule {
       return unset((UnsetTableProperties) node, table);
     }
     // Spark refuses SET NOT NULL because it cannot look at the rows.
-    if (!(node instanceof AlterColumn && ((AlterColumn) node).nullable().isDefined())) {
+    if (!SparkAdapter.changesNullability(node)) {
       session.sessionState().analyzer().checkAnalysis(node);
     }
     List<TableChange> changes = DdlPlans.changes((AlterTableCommand) node);

@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.statement.Assignments;
@@ -26,7 +27,7 @@ import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** Resolves the names in a MERGE, each against the sides that its clause can see. */
 final class MergeScopes {
@@ -45,49 +46,45 @@ final class MergeScopes {
   }
 
   MergeIntoTable resolve() {
-    return new MergeIntoTable(
-        merge.targetTable(),
-        merge.sourceTable(),
+    return SparkAdapter.merge(
+        merge,
         resolve(merge.mergeCondition(), merge),
-        resolve(merge.matchedActions(), merge),
-        resolve(merge.notMatchedActions(), sourceOnly),
-        resolve(merge.notMatchedBySourceActions(), targetOnly));
+        resolve(Scala.list(merge.matchedActions()), merge),
+        resolve(Scala.list(merge.notMatchedActions()), sourceOnly),
+        resolve(Scala.list(merge.notMatchedBySourceActions()), targetOnly));
   }
 
   /** Under schema evolution a star stands for the columns that both sides have. */
   MergeIntoTable withStarsOverSource() {
-    return new MergeIntoTable(
-        merge.targetTable(),
-        merge.sourceTable(),
+    return SparkAdapter.merge(
+        merge,
         merge.mergeCondition(),
-        expandStars(merge.matchedActions()),
-        expandStars(merge.notMatchedActions()),
-        merge.notMatchedBySourceActions());
+        expandStars(Scala.list(merge.matchedActions())),
+        expandStars(Scala.list(merge.notMatchedActions())),
+        Scala.list(merge.notMatchedBySourceActions()));
   }
 
-  private Seq<MergeAction> expandStars(Seq<MergeAction> actions) {
+  private List<MergeAction> expandStars(List<MergeAction> actions) {
     StructType source = merge.sourceTable().schema();
     List<AttributeReference> shared =
         columns.stream()
             .filter(column -> FieldPath.indexOf(source, column.name()) >= 0)
             .collect(Collectors.toList());
-    return Scala.seq(
-        Scala.stream(actions)
-            .map(
-                action ->
-                    action instanceof UpdateStarAction
-                        ? new UpdateAction(action.condition(), fromSource(shared))
-                        : action instanceof InsertStarAction
-                            ? new InsertAction(action.condition(), fromSource(shared))
-                            : action)
-            .collect(Collectors.toList()));
+    return actions.stream()
+        .map(
+            action ->
+                action instanceof UpdateStarAction
+                    ? new UpdateAction(action.condition(), fromSource(shared))
+                    : action instanceof InsertStarAction
+                        ? new InsertAction(action.condition(), fromSource(shared))
+                        : action)
+        .collect(Collectors.toList());
   }
 
-  private Seq<MergeAction> resolve(Seq<MergeAction> actions, LogicalPlan scope) {
-    return Scala.seq(
-        Scala.stream(actions)
-            .map(action -> resolveAction(action, scope))
-            .collect(Collectors.toList()));
+  private List<MergeAction> resolve(List<MergeAction> actions, LogicalPlan scope) {
+    return actions.stream()
+        .map(action -> resolveAction(action, scope))
+        .collect(Collectors.toList());
   }
 
   private MergeAction resolveAction(MergeAction action, LogicalPlan scope) {

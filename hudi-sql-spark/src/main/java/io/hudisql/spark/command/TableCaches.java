@@ -1,11 +1,10 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
@@ -25,9 +24,9 @@ public final class TableCaches {
       // The cache finds plans by their relation, which may or may not show the meta columns.
       DataSourceV2Relation plain =
           table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
-      cache.recacheByPlan(session, plain);
-      cache.recacheByPlan(session, plain.withMetadataColumns());
-      cache.recacheByPath(session, table.location());
+      cache.recacheByPlan(SparkAdapter.classic(session), plain);
+      cache.recacheByPlan(SparkAdapter.classic(session), plain.withMetadataColumns());
+      cache.recacheByPath(SparkAdapter.classic(session), table.location());
     }
   }
 
@@ -39,12 +38,7 @@ public final class TableCaches {
   private static void uncache(SparkSession session, Predicate<HudiTable> outdated) {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
-      cache.uncacheQuery(
-          session,
-          Scala.<LogicalPlan, Object>function(
-              node -> HudiTable.of(node).filter(outdated).isPresent()),
-          true,
-          false);
+      SparkAdapter.uncache(session, node -> HudiTable.of(node).filter(outdated).isPresent());
     }
   }
 }

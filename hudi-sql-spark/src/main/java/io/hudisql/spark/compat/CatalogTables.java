@@ -23,27 +23,14 @@ public final class CatalogTables {
       StructType schema,
       List<String> partitionColumns,
       Map<String, String> properties) {
-    return new CatalogTable(
-        table.identifier(),
-        type,
-        storage,
-        schema,
+    return SparkAdapter.entry(
+        table,
+        SparkAdapter.entry(table.identifier(), type, storage, schema),
         Scala.option("hudi"),
-        Scala.seq(partitionColumns),
+        partitionColumns,
         Scala.none(),
-        table.owner(),
-        table.createTime(),
-        table.lastAccessTime(),
-        table.createVersion(),
-        Scala.immutable(properties),
-        table.stats(),
-        table.viewText(),
-        table.comment(),
-        table.unsupportedFeatures(),
-        table.tracksPartitionsInCatalog(),
-        table.schemaPreservesCase(),
-        table.ignoredProperties(),
-        table.viewOriginalText());
+        properties,
+        table.comment());
   }
 
   public static CatalogTable withType(CatalogTable table, CatalogTableType type) {
@@ -64,28 +51,18 @@ public final class CatalogTables {
       StructType schema,
       List<String> partitionColumns,
       Map<String, String> properties) {
-    return new CatalogTable(
-        name,
+    CatalogTableType type =
         storage.locationUri().isDefined()
             ? CatalogTableType.EXTERNAL()
-            : CatalogTableType.MANAGED(),
-        storage,
-        schema,
+            : CatalogTableType.MANAGED();
+    CatalogTable bare = SparkAdapter.entry(name, type, storage, schema);
+    return SparkAdapter.entry(
+        bare,
+        bare,
         Scala.option(provider),
-        Scala.seq(partitionColumns),
+        partitionColumns,
         Scala.none(),
-        "",
-        System.currentTimeMillis(),
-        -1,
-        org.apache.spark.package$.MODULE$.SPARK_VERSION(),
-        Scala.immutable(properties),
-        Scala.none(),
-        Scala.none(),
-        Scala.none(),
-        Scala.emptySeq(),
-        false,
-        true,
-        Scala.immutable(Collections.emptyMap()),
+        properties,
         Scala.none());
   }
 
@@ -115,27 +92,14 @@ public final class CatalogTables {
       CatalogStorageFormat storage,
       scala.collection.immutable.Map<String, String> properties,
       scala.Option<String> comment) {
-    return new CatalogTable(
-        name,
-        table.tableType(),
-        storage,
-        table.schema(),
+    return SparkAdapter.entry(
+        table,
+        SparkAdapter.entry(name, table.tableType(), storage, table.schema()),
         table.provider(),
-        table.partitionColumnNames(),
+        Scala.list(table.partitionColumnNames()),
         table.bucketSpec(),
-        table.owner(),
-        table.createTime(),
-        table.lastAccessTime(),
-        table.createVersion(),
-        properties,
-        table.stats(),
-        table.viewText(),
-        comment,
-        table.unsupportedFeatures(),
-        table.tracksPartitionsInCatalog(),
-        table.schemaPreservesCase(),
-        table.ignoredProperties(),
-        table.viewOriginalText());
+        Scala.map(properties),
+        comment);
   }
 
   public static CatalogTablePartition partition(

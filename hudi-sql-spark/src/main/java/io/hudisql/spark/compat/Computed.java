@@ -2,6 +2,7 @@ package io.hudisql.spark.compat;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -10,11 +11,10 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** An expression that Java code computes. It is interpreted, so it is for the rare paths. */
-public final class Computed extends Expression implements CodegenFallback, Serializable {
+public final class Computed extends ExpressionNode implements CodegenFallback, Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Seq<Expression> arguments;
@@ -50,8 +50,8 @@ public final class Computed extends Expression implements CodegenFallback, Seria
   }
 
   @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new Computed(children.toList(), type, body);
+  protected Expression withChildren(List<Expression> children) {
+    return new Computed(Scala.seq(children), type, body);
   }
 
   @Override

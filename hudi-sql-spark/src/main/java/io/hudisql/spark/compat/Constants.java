@@ -5,7 +5,6 @@ import io.hudisql.core.error.HudiSqlException;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.AsOfTimestamp;
-import org.apache.spark.sql.catalyst.analysis.TimeTravelSpec$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.internal.SQLConf;
@@ -81,11 +80,7 @@ public final class Constants {
 
   /** Microseconds, by the rules and with the errors of Spark's TIMESTAMP AS OF. */
   public static long timestamp(Expression expression) {
-    return ((AsOfTimestamp)
-            TimeTravelSpec$.MODULE$
-                .create(Scala.option(expression), Scala.none(), SQLConf.get())
-                .get())
-        .timestamp();
+    return ((AsOfTimestamp) SparkAdapter.asOf(expression)).timestamp();
   }
 
   private static HudiSqlException notOfType(DataType type, Expression expression, String what) {

@@ -36,12 +36,8 @@ public final class DdlPlans {
     if (plan instanceof ReplaceTable) {
       ReplaceTable replace = (ReplaceTable) plan;
       if (isWanted(replace.name(), replace.tableSpec(), wanted)) {
-        return new org.apache.spark.sql.catalyst.plans.logical.CreateTable(
-            replace.name(),
-            replace.tableSchema(),
-            replace.partitioning(),
-            marked(replace.tableSpec(), marks.apply(replace.orCreate())),
-            false);
+        return SparkAdapter.asCreate(
+            replace, marked(replace.tableSpec(), marks.apply(replace.orCreate())));
       }
     }
     if (plan instanceof ReplaceTableAsSelect) {
@@ -72,14 +68,7 @@ public final class DdlPlans {
   private static TableSpecBase marked(TableSpecBase spec, Map<String, String> marks) {
     Map<String, String> properties = Scala.map(spec.properties());
     properties.putAll(marks);
-    return new UnresolvedTableSpec(
-        Scala.immutable(properties),
-        spec.provider(),
-        ((UnresolvedTableSpec) spec).optionExpression(),
-        spec.location(),
-        spec.comment(),
-        spec.serde(),
-        spec.external());
+    return SparkAdapter.withProperties((UnresolvedTableSpec) spec, properties);
   }
 
   /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */

@@ -6,9 +6,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.Column;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
+import org.apache.spark.sql.catalyst.expressions.Encode;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -27,17 +29,23 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
+import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
@@ -171,7 +179,7 @@ public final class Exprs {
   public static Expression inJavaOrder(Expression value) {
     DataType type = value.dataType();
     if (type.equals(DataTypes.StringType)) {
-      return functions.encode(new Column(value), "UTF-16BE").expr();
+      return new Encode(value, text("UTF-16BE"));
     }
     return type.equals(DataTypes.FloatType) || type.equals(DataTypes.DoubleType)
         ? tuple(Arrays.asList(value, cast(value, DataTypes.StringType, "UTC", false)))
@@ -203,6 +211,17 @@ public final class Exprs {
     return new SortOrder(value, Descending$.MODULE$, NullsLast$.MODULE$, Scala.emptySeq());
   }
 
+  static List<SortOrder> ascending(List<Expression> values) {
+    return values.stream()
+        .map(
+            value ->
+                value instanceof SortOrder
+                    ? (SortOrder) value
+                    : new SortOrder(
+                        value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.emptySeq()))
+        .collect(Collectors.toList());
+  }
+
   public static Expression array(Expression element) {
     return new CreateArray(Scala.seqOf(element));
   }
@@ -210,14 +229,12 @@ public final class Exprs {
   /** The values of a row's whole group that are not NULL, as an array in ascending order. */
   public static Expression collected(
       Expression value, List<Expression> groups, List<Expression> order) {
-    return functions
-        .collect_list(new Column(value))
-        .over(
-            org.apache.spark.sql.expressions.Window.partitionBy(
-                    groups.stream().map(Column::new).toArray(Column[]::new))
-                .orderBy(order.stream().map(Column::new).toArray(Column[]::new))
-                .rowsBetween(Long.MIN_VALUE, Long.MAX_VALUE))
-        .expr();
+    WindowFrame wholeGroup =
+        new SpecifiedWindowFrame(
+            RowFrame$.MODULE$, UnboundedPreceding$.MODULE$, UnboundedFollowing$.MODULE$);
+    return new WindowExpression(
+        new CollectList(value).toAggregateExpression(),
+        new WindowSpecDefinition(Scala.seq(groups), Scala.seq(ascending(order)), wholeGroup));
   }
 
   public static Expression rowNumber(List<Expression> groups, List<SortOrder> order) {

@@ -12,15 +12,13 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
 import scala.Enumeration;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** A command that is fully analysed: what Scala's traits give a {@code LeafRunnableCommand}. */
-public abstract class LeafCommandNode extends LogicalPlan implements RunnableCommand {
+public abstract class LeafCommandNode extends CommandNode {
   private final Seq<Attribute> output;
   private final String subject;
 
@@ -52,7 +50,7 @@ public abstract class LeafCommandNode extends LogicalPlan implements RunnableCom
   }
 
   @Override
-  public final LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+  protected final LogicalPlan withChildren(List<LogicalPlan> none) {
     return this;
   }
 
@@ -85,10 +83,6 @@ public abstract class LeafCommandNode extends LogicalPlan implements RunnableCom
   public final Seq<Enumeration.Value> nodePatterns() {
     return Scala.seqOf(TreePattern.COMMAND());
   }
-
-  @Override
-  public final void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
-      Seq<Enumeration.Value> patterns) {}
 
   @Override
   public final int productArity() {

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apache.spark.QueryContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
@@ -16,7 +15,6 @@ import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
-import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.execution.ExplainMode$;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.VariableSubstitution;
@@ -45,26 +43,11 @@ public final class Parsing {
    * @param position in the line, from 0
    */
   public static ParseException syntaxError(String sql, int line, int position, String problem) {
-    Origin place =
-        new Origin(
-            Scala.<Object>option(line),
-            Scala.<Object>option(position),
-            Scala.none(),
-            Scala.none(),
-            Scala.none(),
-            Scala.none(),
-            Scala.none());
+
     Map<String, String> parameters = new HashMap<>();
     parameters.put("error", "this place");
     parameters.put("hint", ": " + problem);
-    return new ParseException(
-        Scala.option(sql),
-        "[PARSE_SYNTAX_ERROR] Syntax error: " + problem + ".",
-        place,
-        place,
-        Scala.option("PARSE_SYNTAX_ERROR"),
-        Scala.immutable(parameters),
-        new QueryContext[0]);
+    return SparkAdapter.syntaxError(sql, line, position, problem, parameters);
   }
 
   /** Replaces each {@code ${name}}, as Spark's own parser does first. */
@@ -74,6 +57,14 @@ public final class Parsing {
 
   public static LogicalPlan relation(List<String> name) {
     return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false);
+  }
+
+  public static Expression expression(SparkSession session, String sql) {
+    try {
+      return session.sessionState().sqlParser().parseExpression(sql);
+    } catch (ParseException malformed) {
+      throw SparkErrors.unchecked(malformed);
+    }
   }
 
   public static Expression column(List<String> name) {
@@ -90,7 +81,7 @@ public final class Parsing {
         Scala.stream(with.cteRelations())
             .map(query -> new Tuple2<>(query._1(), (SubqueryAlias) rule.apply(query._2())))
             .collect(Collectors.toList());
-    return new UnresolvedWith(with.child(), Scala.seq(queries));
+    return SparkAdapter.withQueries(with, queries);
   }
 
   public static LogicalPlan explain(LogicalPlan plan, String mode) {

@@ -29,9 +29,7 @@ public final class PhysicalPlans {
     QueryExecution query = Plans.prepare(session, plan);
     List<SparkPlan> costly = costlyNodes(query.sparkPlan());
     boolean settled = costly.size() == 1 && costly.get(0) instanceof BroadcastHashJoinExec;
-    return settled
-        ? execute(session, QueryExecution.prepareExecutedPlan(session, query.sparkPlan().clone()))
-        : query.toRdd().toJavaRDD();
+    return settled ? execute(session, withoutAdapting(query)) : query.toRdd().toJavaRDD();
   }
 
   /**
@@ -44,12 +42,16 @@ public final class PhysicalPlans {
     if (costly.size() != 1 || !(costly.get(0) instanceof SortMergeJoinExec)) {
       return query.toRdd().toJavaRDD();
     }
-    SparkPlan shuffled = QueryExecution.prepareExecutedPlan(session, query.sparkPlan().clone());
+    SparkPlan shuffled = withoutAdapting(query);
     return execute(
         session,
         shuffled.transformUp(
             Scala.rule(
                 node -> node instanceof ShuffleExchangeExec ? node.children().head() : node)));
+  }
+
+  private static SparkPlan withoutAdapting(QueryExecution query) {
+    return QueryExecution.prepareExecutedPlan(query.sparkSession(), query.sparkPlan().clone());
   }
 
   /** The nodes that do more than scan, filter or project. */

@@ -10,13 +10,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.JoinType$;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
@@ -27,17 +25,13 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -83,7 +77,7 @@ public final class Plans {
 
   /** No rows, with these columns: something to resolve expressions against. */
   public static LogicalPlan empty(List<? extends Attribute> columns) {
-    return new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false);
+    return SparkAdapter.empty(columns);
   }
 
   public static LogicalPlan first(LogicalPlan plan) {
@@ -98,15 +92,7 @@ public final class Plans {
       long bytes) {
     Statistics size =
         new Statistics(BigInt.apply(bytes), Scala.none(), AttributeMap$.MODULE$.empty(), false);
-    return new LogicalRDD(
-        Scala.seq(output),
-        rows.rdd(),
-        new UnknownPartitioning(0),
-        Scala.emptySeq(),
-        false,
-        session,
-        Scala.option(size),
-        Scala.none());
+    return SparkAdapter.ofRows(session, output, rows.rdd(), size);
   }
 
   public static DataSourceV2Relation relation(Table table, List<AttributeReference> output) {
@@ -135,20 +121,15 @@ public final class Plans {
 
   /** The rows in order, cut into this many ranges. */
   public static LogicalPlan sortedInRanges(LogicalPlan plan, List<Expression> keys, int ranges) {
-    List<SortOrder> order = new ArrayList<>();
-    keys.forEach(
-        key ->
-            order.add(
-                new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.emptySeq())));
-    return new Sort(
-        Scala.seq(order),
-        false,
+    List<SortOrder> order = Exprs.ascending(keys);
+    return SparkAdapter.sortedInEachTask(
+        order,
         new RepartitionByExpression(
             Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
   }
 
   public static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {
-    return Dataset.ofRows(session, plan);
+    return SparkAdapter.dataset(session, plan);
   }
 
   /** Analyses the plan, but runs no command in it. */

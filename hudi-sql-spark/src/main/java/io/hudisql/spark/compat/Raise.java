@@ -14,10 +14,10 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** An expression that fails with an error from the catalogue, if a row reaches it. */
-public final class Raise extends Expression implements Serializable {
+public final class Raise extends ExpressionNode implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final DataType type;
@@ -63,7 +63,7 @@ public final class Raise extends Expression implements Serializable {
   }
 
   @Override
-  public Expression withNewChildrenInternal(scala.collection.IndexedSeq<Expression> none) {
+  protected Expression withChildren(List<Expression> none) {
     return this;
   }
 

@@ -16,7 +16,7 @@ import scala.Function1;
 import scala.Option;
 import scala.PartialFunction;
 import scala.collection.JavaConverters;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.AbstractPartialFunction;
 import scala.runtime.BoxedUnit;
@@ -37,11 +37,11 @@ public final class Scala {
     return seq(Collections.emptyList());
   }
 
-  public static <T> List<T> list(Seq<T> values) {
+  public static <T> List<T> list(scala.collection.Seq<T> values) {
     return new ArrayList<>(JavaConverters.seqAsJavaList(values));
   }
 
-  public static <T> Stream<T> stream(Seq<T> values) {
+  public static <T> Stream<T> stream(scala.collection.Seq<T> values) {
     return list(values).stream();
   }
 

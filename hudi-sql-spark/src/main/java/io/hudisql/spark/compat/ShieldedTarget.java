@@ -8,14 +8,13 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /**
  * Stands around the Hudi target of an UPDATE. Iceberg's extension fails on an UPDATE of any other
  * format's V2 table, if it can see one.
  */
-public final class ShieldedTarget extends LogicalPlan implements NamedRelation {
+public final class ShieldedTarget extends PlanNode implements NamedRelation {
   private final LogicalPlan table;
 
   private ShieldedTarget(LogicalPlan table) {
@@ -52,7 +51,7 @@ public final class ShieldedTarget extends LogicalPlan implements NamedRelation {
 
   @Override
   public Seq<Attribute> output() {
-    return table.output();
+    return Scala.seq(Plans.output(table));
   }
 
   @Override
@@ -61,8 +60,8 @@ public final class ShieldedTarget extends LogicalPlan implements NamedRelation {
   }
 
   @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new ShieldedTarget(children.head());
+  protected LogicalPlan withChildren(List<LogicalPlan> children) {
+    return new ShieldedTarget(children.get(0));
   }
 
   @Override

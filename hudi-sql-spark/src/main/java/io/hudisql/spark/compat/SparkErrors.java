@@ -73,6 +73,12 @@ public final class SparkErrors {
 
     @Override
     public String getErrorClass() {
+      return getCondition();
+    }
+
+    /** What Spark 4 calls the error class. */
+    @SuppressWarnings("EffectivelyPrivate")
+    public String getCondition() {
       return errorClass.name();
     }
 

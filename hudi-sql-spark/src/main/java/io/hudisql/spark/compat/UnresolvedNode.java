@@ -5,14 +5,13 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /**
  * A parsed statement, or part of one, that a rule of ours must replace. Until then Spark resolves
  * its children and expressions, and binds the parameter markers in them.
  */
-public abstract class UnresolvedNode extends LogicalPlan {
+public abstract class UnresolvedNode extends PlanNode {
   private final List<LogicalPlan> inputs;
   private final List<Expression> arguments;
 
@@ -53,14 +52,14 @@ public abstract class UnresolvedNode extends LogicalPlan {
   }
 
   @Override
-  public final LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return with(Scala.list(children), arguments);
+  protected final LogicalPlan withChildren(List<LogicalPlan> children) {
+    return with(children, arguments);
   }
 
   @Override
   @SuppressWarnings("unchecked")
   public final LogicalPlan makeCopy(Object[] elements) {
-    return with(inputs, Scala.list((Seq<Expression>) elements[0]));
+    return with(inputs, Scala.list((scala.collection.Seq<Expression>) elements[0]));
   }
 
   @Override

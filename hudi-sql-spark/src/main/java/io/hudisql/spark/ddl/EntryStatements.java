@@ -10,6 +10,7 @@ import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.Collections;
@@ -117,7 +118,7 @@ public final class EntryStatements {
     session
         .sharedState()
         .cacheManager()
-        .uncacheTableOrView(session, entry.identifier().nameParts(), true);
+        .uncacheTableOrView(SparkAdapter.classic(session), entry.identifier().nameParts(), true);
     CatalogStorageFormat storage =
         CatalogTables.storage(folder.toUri(), Scala.map(entry.storage().properties()));
     CatalogEntries.repair(

@@ -10,6 +10,7 @@ import io.hudisql.spark.compat.Computed;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.statement.Clause;
 import io.hudisql.spark.statement.Clause.Action;
@@ -23,7 +24,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -115,7 +115,7 @@ final class RowDifference {
     Attribute values = own.queryExecution().analyzed().output().last();
     Computed bytes =
         new Computed(Scala.seqOf(values), DataTypes.BinaryType, new RowBytes(values.dataType()));
-    return own.withColumn(BYTES, new Column(bytes))
+    return own.withColumn(BYTES, SparkAdapter.column(bytes))
         .withColumn(OCCURRENCE, row_number().over(Window.partitionBy(IDENTITY).orderBy(BYTES)));
   }
 

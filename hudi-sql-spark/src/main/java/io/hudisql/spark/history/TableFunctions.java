@@ -27,7 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.Tuple3;
-import scala.collection.Seq;
 
 /** Hudi's table-valued functions. */
 public final class TableFunctions {
@@ -58,7 +57,7 @@ public final class TableFunctions {
             new FunctionIdentifier(name),
             new ExpressionInfo(TableFunctions.class.getName(), name),
             Scala.function(
-                (Seq<Expression> arguments) ->
+                arguments ->
                     SparkErrors.whileAnalysing(
                         () -> body.plan(new TableFunctions(name, Scala.list(arguments)))))));
   }

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Raise;
 import io.hudisql.spark.schema.FieldPath;
@@ -68,8 +69,7 @@ public final class Constraints {
   /** A condition over these columns. */
   public static Expression resolve(List<AttributeReference> columns, String sql) {
     SparkSession session = SparkSession.active();
-    LogicalPlan filter =
-        new Filter(org.apache.spark.sql.functions.expr(sql).expr(), Plans.empty(columns));
+    LogicalPlan filter = new Filter(Parsing.expression(session, sql), Plans.empty(columns));
     return ((Filter) Plans.prepare(session, filter).analyzed()).condition();
   }
 

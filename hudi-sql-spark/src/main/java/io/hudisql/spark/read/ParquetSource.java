@@ -42,6 +42,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A base file or a Parquet log block, read through Spark's vectorized reader. */
 final class ParquetSource {
+  /** At Spark's defaults, since a session's settings must not change what a file holds. */
+  private static final ParquetToSparkSchemaConverter TYPES =
+      new ParquetToSparkSchemaConverter(new SQLConf());
+
   /** The column in which that reader gives each row's position in the file. */
   static final StructField POSITION =
       DataTypes.createStructField(
@@ -65,9 +69,7 @@ final class ParquetSource {
             HadoopInputFile.fromStatus(new FileStatus(length, false, 0, 0, 0, this.path), conf))) {
       footer = reader.getFooter();
     }
-    stored =
-        new ParquetToSparkSchemaConverter(false, true, false, true, false)
-            .convert(footer.getFileMetaData().getSchema());
+    stored = TYPES.convert(footer.getFileMetaData().getSchema());
   }
 
   List<BlockMetaData> rowGroups() {

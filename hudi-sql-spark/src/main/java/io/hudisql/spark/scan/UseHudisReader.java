@@ -67,7 +67,7 @@ public final class UseHudisReader extends Rule<LogicalPlan> {
       return Optional.empty();
     }
     // Hudi's reader changes its session's settings, and gives ORC batches under the wrong type.
-    SparkSession own = session.cloneSession();
+    SparkSession own = Sessions.copy(session);
     own.conf().set(SQLConf.ORC_VECTORIZED_READER_ENABLED().key(), false);
     LogicalPlan read =
         own.read()

@@ -3,6 +3,7 @@ package io.hudisql.spark.session;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.LocalFiles;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +23,7 @@ public final class Sessions {
 
   /** A session with the same state, whose settings can be changed apart. */
   public static SparkSession copy(SparkSession session) {
-    return session.cloneSession();
+    return SparkAdapter.classic(session).cloneSession();
   }
 
   public static JavaSparkContext context(SparkSession session) {

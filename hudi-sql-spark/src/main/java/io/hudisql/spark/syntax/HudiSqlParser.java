@@ -6,7 +6,9 @@ import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
 import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
+import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Scala;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
@@ -20,21 +22,21 @@ import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function2;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** Parses the statements that Spark lacks, and hands all else to the next parser. */
-public final class HudiSqlParser implements ParserInterface {
+public final class HudiSqlParser extends ParserNode {
   private static final Pattern TIME_TRAVEL =
       Pattern.compile("(?i)(version|timestamp|system_time)\\s+as\\s+of");
 
   private final SparkSession session;
-  private final ParserInterface next;
+
   private final Ownership ownership;
   private final ParsedPlans parsedPlans;
 
   private HudiSqlParser(SparkSession session, ParserInterface next) {
+    super(next);
     this.session = session;
-    this.next = next;
     this.ownership = new Ownership(session);
     this.parsedPlans = new ParsedPlans(session);
   }
@@ -118,7 +120,7 @@ public final class HudiSqlParser implements ParserInterface {
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     // The DataFrame API comes here before Spark looks the table up.
     HudiSqlCatalog.install(session);
-    return next.parseMultipartIdentifier(sql);
+    return Scala.seq(Scala.list(next.parseMultipartIdentifier(sql)));
   }
 
   @Override
