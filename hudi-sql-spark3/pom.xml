@@ -70,67 +70,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build shades the first one's shaded jar, stale classes included. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <artifactSet>
-                <includes>
-                  <include>io.hudisql:*</include>
-                  <include>org.apache.hudi:hudi-java-client</include>
-                  <include>com.github.ben-manes.caffeine:caffeine</include>
-                  <include>org.antlr:antlr4-runtime</include>
-                </includes>
-              </artifactSet>
-              <relocations>
-                <relocation>
-                  <pattern>com.github.benmanes.caffeine</pattern>
-                  <shadedPattern>io.hudisql.shaded.caffeine</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.antlr.v4</pattern>
-                  <shadedPattern>io.hudisql.shaded.antlr</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <!-- The same Apache licence text as Hudi's. -->
-                  <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <profile>
       <id>long</id>

@@ -13,8 +13,9 @@ maven() {
   (cd "$root" && mvn -B -q "$@") </dev/null >&2
 }
 
+# The version ends its name, unlike those of the sources and javadoc jars beside it.
 extension_jar() {
-  local jars=("$root"/hudi-sql-spark3/target/hudi-sql-spark3-*.jar)
+  local jars=("$root"/hudi-sql-spark3/target/hudi-sql-spark3-*[0-9].jar)
   echo "${jars[0]}"
 }
 
