@@ -28,7 +28,7 @@ public final class PartitionPaths implements Serializable {
     fields = definition.partitionFields();
     hiveStyle = Boolean.parseBoolean(definition.config().getHiveStylePartitioningEnable());
     urlEncoded = Boolean.parseBoolean(definition.config().getUrlEncodePartitioning());
-    slashedDates = fields.size() == 1 && definition.config().getSlashSeparatedDatePartitioning();
+    slashedDates = fields.size() == 1 && definition.slashesDates();
   }
 
   /** The path for these values; fails if it would not give them back, or would leave the table. */
@@ -106,6 +106,10 @@ public final class PartitionPaths implements Serializable {
               ? folders[i].substring(prefix.length())
               : folders[i];
       String value = slashedDates ? spelled.replace('/', '-') : spelled;
+      // Hudi before 0.12 files NULL under a name that its other writers give to a string too.
+      if (value.equals(NULL_VALUE) && value.equals("default")) {
+        return Optional.empty();
+      }
       values.add(
           value.equals(NULL_VALUE)
               ? null

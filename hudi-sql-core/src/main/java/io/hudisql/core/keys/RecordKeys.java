@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.hudi.keygen.constant.KeyGeneratorType;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a row's key values as Hudi's record key, the way its Avro key generators do. */
@@ -27,7 +26,7 @@ public final class RecordKeys implements Serializable {
   public RecordKeys(TableDefinition definition, Supplier<Optional<String>> storedKey) {
     table = definition.name();
     fields = definition.keyFields();
-    if (fields.size() != 1 || !KeyGeneratorType.isComplexKeyGenerator(definition.config())) {
+    if (fields.size() != 1 || !definition.hasComplexKeyGenerator()) {
       named = fields.size() > 1;
     } else if (definition.version() >= 9 || definition.createdHere()) {
       named = true;

@@ -3,7 +3,7 @@ package io.hudisql.core.keys;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Storage;
+import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.index.bucket.BucketIdentifier;
-import org.apache.hudi.storage.StoragePath;
 
 /**
  * Hudi does not record a table's index type. This looks for signs of one that decides where rows
@@ -31,8 +30,7 @@ public final class UndeclaredIndexes {
       return;
     }
     HoodieTableMetaClient client = snapshot.metaClient();
-    if (!Storage.list(client.getStorage(), new StoragePath(client.getHashingMetadataPath()))
-        .isEmpty()) {
+    if (!new MetaFolder(client).list(".bucket_index/consistent_hashing_metadata").isEmpty()) {
       throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
           table.name(), "a consistent-hashing bucket index", "write");
     }
@@ -74,9 +72,8 @@ public final class UndeclaredIndexes {
 
   /** Flink's write coordinator keeps its checkpoint messages and view settings there. */
   private static boolean isWrittenByFlink(HoodieTableMetaClient client) throws IOException {
-    return Storage.list(client.getStorage(), new StoragePath(client.getMetaAuxiliaryPath()))
-        .stream()
-        .map(entry -> entry.getPath().getName())
-        .anyMatch(name -> name.startsWith("ckp_meta") || name.startsWith("view_storage_conf"));
+    return new MetaFolder(client)
+        .list(".aux").stream()
+            .anyMatch(name -> name.startsWith("ckp_meta") || name.startsWith("view_storage_conf"));
   }
 }

@@ -63,7 +63,7 @@ final class HdfsLeaseLock implements ProcessLock {
       if (!files.exists(file.getParent().getParent())) {
         throw firstUse;
       }
-      return files.createFile(file).overwrite(false).recursive().build();
+      return files.create(file, false);
     }
   }
 

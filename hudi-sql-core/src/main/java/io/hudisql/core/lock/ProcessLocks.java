@@ -1,6 +1,7 @@
 package io.hudisql.core.lock;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
@@ -14,7 +15,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.storage.StoragePath;
 
 /** Chooses the locks that keep other processes from committing to a table. */
 final class ProcessLocks {
@@ -28,7 +28,7 @@ final class ProcessLocks {
       HoodieTableMetaClient table, TableDefinition definition, Supplier<HoodieWriteConfig> config) {
     List<ProcessLock> locks = new ArrayList<>();
     FileSystem files = Storage.fileSystem(table.getStorage());
-    Path lockFile = Storage.hadoopPath(new StoragePath(StoredSettings.folder(table), "lock"));
+    Path lockFile = Storage.hadoopPath(new MetaFolder(table).path(StoredSettings.FOLDER + "/lock"));
     if (Storage.isLocal(table.getStorage())) {
       locks.add(new OperatingSystemLock(new File(lockFile.toUri().getPath())));
     } else if (table.getStorage().getScheme().equals("hdfs")) {

@@ -45,7 +45,7 @@ public final class Slice implements Serializable {
             .orElse(null),
         slice
             .getLogFiles()
-            .filter(log -> !log.isCDC())
+            .filter(log -> !log.getFileName().endsWith(".cdc"))
             .sorted(HoodieLogFile.getLogFileComparator())
             .map(log -> new DataFile(log.getFileName(), log.getFileSize()))
             .collect(Collectors.toList()));

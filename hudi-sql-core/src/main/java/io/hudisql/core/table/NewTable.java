@@ -1,32 +1,28 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.schema.ColumnHistory;
+import io.hudisql.core.storage.MetaFolder;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieTableType;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.keygen.constant.KeyGeneratorType;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
 /** Lays down the {@code .hoodie} folder of a new table. */
 public final class NewTable {
 
   private final Map<String, String> properties;
   private final Settings settings;
-  private final HoodieSchema schema;
+  private final String schemaJson;
   private final List<String> partitionFields;
 
   /** Checks the properties, which are {@link TableProperties#normalize normalized}. */
-  public NewTable(HoodieSchema schema, List<String> partitionFields, Map<String, String> given) {
-    this.schema = schema;
+  public NewTable(String schemaJson, List<String> partitionFields, Map<String, String> given) {
+    this.schemaJson = schemaJson;
     this.partitionFields = partitionFields;
     this.properties = withDefaults(given);
     this.settings = Settings.of(properties, Collections.emptyMap());
@@ -41,11 +37,11 @@ public final class NewTable {
   private static Map<String, String> withDefaults(Map<String, String> given) {
     Map<String, String> all = new TreeMap<>(given);
     all.put(StoredSettings.CREATED_HERE, "true");
-    all.putIfAbsent(Settings.CODEC, "zstd");
+    FirstProperties.addDefaults(all);
     all.putIfAbsent(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name());
     all.putIfAbsent(FixedProperties.HIVE_STYLE, "true");
     all.putIfAbsent(FixedProperties.URL_ENCODE, "true");
-    all.putIfAbsent("hoodie.table.timeline.timezone", "UTC");
+
     all.putIfAbsent(Settings.INDEX_TYPE, impliedIndexType(given));
     if (!Retention.isDeclared(all)) {
       all.put(Settings.HOURS_RETAINED, "168");
@@ -65,73 +61,62 @@ public final class NewTable {
 
   public HoodieTableMetaClient create(
       Configuration conf, String location, String database, String name) throws IOException {
-    HoodieTableMetaClient table =
-        builder(database, name).initTable(new HadoopStorageConfiguration(conf), location);
+    HoodieTableMetaClient table = FirstProperties.write(this, conf, location, database, name);
     Map<String, String> stored = new TreeMap<>(properties);
     stored.keySet().removeIf(table.getTableConfig()::contains);
     StoredSettings.write(table, stored);
     // Hudi's own writers take defaults from hoodie.properties, so they find the same buckets.
-    Properties placement = new Properties();
-    stored.forEach(
-        (key, value) -> {
-          if (Settings.placesRows(key) && !settings.indexType().equals("SIMPLE")) {
-            placement.setProperty(key, value);
-          }
-        });
-    if (!placement.isEmpty()) {
-      HoodieTableConfig.update(table.getStorage(), table.getMetaPath(), placement);
+    stored.keySet().removeIf(key -> !Settings.placesRows(key));
+    if (!stored.isEmpty() && !settings.indexType().equals("SIMPLE")) {
+      new MetaFolder(table).setProperties(stored);
     }
     return table;
   }
 
-  /** The definition that {@link #create} would store, for planning without writing. */
-  public TableDefinition definition(String database, String name, String location) {
-    HoodieTableConfig config = new HoodieTableConfig();
-    config.setAll(builder(database, name).build());
-    return new TableDefinition(
-        database + "." + name, location, config, schema.toString(), ColumnHistory.NONE, settings);
+  Map<String, String> properties() {
+    return properties;
   }
 
-  private HoodieTableMetaClient.TableBuilder builder(String database, String name) {
-    Properties all = new Properties();
-    properties.forEach(all::setProperty);
-    settings
-        .choice(TableProperties.MERGE_MODE, "COMMIT_TIME_ORDERING", "EVENT_TIME_ORDERING", "CUSTOM")
-        .ifPresent(
-            mode -> {
-              if (mode.startsWith("EVENT")
-                  && !properties.containsKey(TableProperties.ORDERING_FIELDS)) {
-                throw ErrorClass.HUDI_INVALID_PROPERTY.with(
-                    "recordMergeMode", mode, "it needs orderingFields");
-              }
-              all.setProperty(TableProperties.MERGE_MODE, mode);
-            });
-    return HoodieTableMetaClient.newTableBuilder()
-        .fromProperties(all)
-        .setTableVersion(
-            Integer.parseInt(settings.choice(TableProperties.VERSION, "6", "8", "9").orElse("9")))
-        .setDatabaseName(database)
-        .setTableName(name)
-        .setTableCreateSchema(schema.toString())
-        .setBaseFileFormat(
-            settings.choice("hoodie.table.base.file.format", "PARQUET").orElse("PARQUET"))
-        .setPartitionFields(
-            partitionFields.isEmpty()
-                ? null
-                : settings
-                    .text(TableProperties.PARTITION_FIELDS)
-                    .orElse(String.join(",", partitionFields)))
-        .setKeyGeneratorClassProp(
-            settings.text(FixedProperties.KEY_GENERATOR).orElse(keyGenerator().getClassName()));
+  Settings settings() {
+    return settings;
   }
 
-  private KeyGeneratorType keyGenerator() {
-    if (partitionFields.isEmpty()) {
-      return KeyGeneratorType.NON_PARTITION;
+  String schemaJson() {
+    return schemaJson;
+  }
+
+  Optional<String> mergeMode() {
+    Optional<String> mode =
+        settings.choice(
+            TableProperties.MERGE_MODE, "COMMIT_TIME_ORDERING", "EVENT_TIME_ORDERING", "CUSTOM");
+    if (mode.orElse("").startsWith("EVENT")
+        && !properties.containsKey(TableProperties.ORDERING_FIELDS)) {
+      throw ErrorClass.HUDI_INVALID_PROPERTY.with(
+          "recordMergeMode", mode.get(), "it needs orderingFields");
     }
-    boolean compositeKey = settings.text(TableProperties.PRIMARY_KEY).orElse("").contains(",");
-    return compositeKey || partitionFields.size() > 1
-        ? KeyGeneratorType.COMPLEX
-        : KeyGeneratorType.SIMPLE;
+    return mode;
+  }
+
+  String baseFileFormat() {
+    return settings.choice("hoodie.table.base.file.format", "PARQUET").orElse("PARQUET");
+  }
+
+  Optional<String> partitionFields() {
+    return partitionFields.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            settings
+                .text(TableProperties.PARTITION_FIELDS)
+                .orElse(String.join(",", partitionFields)));
+  }
+
+  String keyGenerator() {
+    boolean composite =
+        settings.text(TableProperties.PRIMARY_KEY).orElse("").contains(",")
+            || partitionFields.size() > 1;
+    String kind = partitionFields.isEmpty() ? "Nonpartitioned" : composite ? "Complex" : "Simple";
+    return settings
+        .text(FixedProperties.KEY_GENERATOR)
+        .orElse("org.apache.hudi.keygen." + kind + "KeyGenerator");
   }
 }

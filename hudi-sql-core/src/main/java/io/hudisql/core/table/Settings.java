@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
@@ -143,7 +142,7 @@ public final class Settings implements Serializable {
 
   public boolean asksForGlobalRecordIndex() {
     return flag(
-        HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key(),
+        "hoodie.metadata.global.record.level.index.enable",
         flag("hoodie.metadata.record.index.enable", false));
   }
 

@@ -1,7 +1,7 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.storage.Storage;
+import io.hudisql.core.storage.MetaFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.storage.StoragePath;
 
 /**
  * What Hudi leaves to job settings, and what we add, kept under the table's {@code .hoodie}. Each
@@ -26,22 +25,21 @@ public final class StoredSettings {
   /** Set on tables that we created, whose partition paths spell every value in one way. */
   public static final String CREATED_HERE = "hudi-sql.created";
 
+  /** What we add to a table is in this folder under {@code .hoodie}. */
+  public static final String FOLDER = "hudi-sql";
+
   private static final String FORMAT = "hudi-sql.format";
   private static final String FORMAT_VERSION = "1";
   private static final Pattern NAME = Pattern.compile("settings-(\\d{10})\\.properties");
 
   private StoredSettings() {}
 
-  public static StoragePath folder(HoodieTableMetaClient table) {
-    return new StoragePath(table.getMetaPath(), "hudi-sql");
-  }
-
   public static Map<String, String> read(HoodieTableMetaClient table) throws IOException {
     Map<String, String> settings = new TreeMap<>();
     long latest = latest(table);
     if (latest > 0) {
       Properties stored = new Properties();
-      try (InputStream in = table.getStorage().open(file(table, latest))) {
+      try (InputStream in = new MetaFolder(table).open(file(latest))) {
         stored.load(in);
       }
       stored.stringPropertyNames().forEach(key -> settings.put(key, stored.getProperty(key)));
@@ -67,7 +65,7 @@ public final class StoredSettings {
     stored.setProperty(FORMAT, FORMAT_VERSION);
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     stored.store(content, null);
-    Storage.publish(table.getStorage(), file(table, latest(table) + 1), content.toByteArray());
+    new MetaFolder(table).publish(file(latest(table) + 1), content.toByteArray());
   }
 
   /**
@@ -89,16 +87,16 @@ public final class StoredSettings {
   }
 
   private static long latest(HoodieTableMetaClient table) throws IOException {
-    return Storage.list(table.getStorage(), folder(table)).stream()
-        .map(file -> NAME.matcher(file.getPath().getName()))
-        .filter(Matcher::matches)
-        .mapToLong(name -> Long.parseLong(name.group(1)))
-        .max()
-        .orElse(0);
+    return new MetaFolder(table)
+        .list(FOLDER).stream()
+            .map(NAME::matcher)
+            .filter(Matcher::matches)
+            .mapToLong(name -> Long.parseLong(name.group(1)))
+            .max()
+            .orElse(0);
   }
 
-  private static StoragePath file(HoodieTableMetaClient table, long number) {
-    return new StoragePath(
-        folder(table), String.format(Locale.ROOT, "settings-%010d.properties", number));
+  private static String file(long number) {
+    return String.format(Locale.ROOT, "%s/settings-%010d.properties", FOLDER, number);
   }
 }

@@ -16,6 +16,7 @@ import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.keygen.constant.KeyGeneratorType;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +132,20 @@ public final class TableDefinition implements Serializable {
         .getRecordKeyFields()
         .map(fields -> TableProperties.columnList(String.join(",", fields)))
         .orElse(Collections.emptyList());
+  }
+
+  public boolean hasComplexKeyGenerator() {
+    return KeyGeneratorType.isComplexKeyGenerator(config);
+  }
+
+  /** Whether a date's partition is three folders deep. */
+  public boolean slashesDates() {
+    return config.getSlashSeparatedDatePartitioning();
+  }
+
+  /** Whether each column that an earlier state of the table had is still the same column. */
+  public boolean continues(TableDefinition earlier) {
+    return history.continues(earlier.history);
   }
 
   public boolean keyed() {

@@ -32,7 +32,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieTableType;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.BucketSpec;
@@ -234,7 +233,7 @@ public final class TableRequest {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
-    HoodieSchema schema = StorableTypes.avro(columns, name.table());
+    String schema = StorableTypes.avro(columns, name.table()).toString();
     Map<String, String> all = new TreeMap<>(settings);
     for (String key :
         Arrays.asList(

@@ -5,6 +5,7 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.Lineage;
+import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
@@ -245,8 +246,8 @@ public final class ColumnChange {
     }
     if (!differences.gone().isEmpty()
         && !before.config().getBooleanOrDefault(FixedProperties.SCHEMA_ON_READ, false)) {
-      FixedProperties.store(
-          files, Collections.singletonMap(FixedProperties.SCHEMA_ON_READ, "true"));
+      new MetaFolder(files)
+          .setProperties(Collections.singletonMap(FixedProperties.SCHEMA_ON_READ, "true"));
     }
   }
 }

@@ -4,7 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
@@ -85,9 +85,9 @@ public final class EntryStatements {
     HoodieTableMetaClient files = handle.open();
     // Hudi's writers insist on the name in the table's own properties, where that was the old one.
     if (files.getTableConfig().getTableName().equalsIgnoreCase(entry.identifier().table())) {
-      FixedProperties.store(
-          files,
-          Collections.singletonMap(HoodieTableConfig.NAME.key(), renamed.identifier().table()));
+      new MetaFolder(files)
+          .setProperties(
+              Collections.singletonMap(HoodieTableConfig.NAME.key(), renamed.identifier().table()));
     }
     CatalogEntries.repair(session, renamed, handle.latest());
   }

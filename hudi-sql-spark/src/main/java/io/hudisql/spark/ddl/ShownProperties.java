@@ -6,6 +6,7 @@ import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
+import io.hudisql.core.table.UnusualProperties;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
@@ -83,7 +84,7 @@ public final class ShownProperties {
         .removeIf(
             key ->
                 !key.startsWith("hoodie.") || FixedProperties.valueOf(definition, key).isPresent());
-    properties.putAll(FixedProperties.unusual(definition));
+    properties.putAll(UnusualProperties.of(definition));
     properties.put("type", definition.mergeOnRead() ? "mor" : "cow");
     if (definition.keyed()) {
       properties.put("primaryKey", String.join(",", definition.keyFields()));

@@ -148,7 +148,7 @@ final class CoLocation implements StagedSource.Placement {
       stats
           .range(slice, column.name())
           .filter(range -> !nullMatches || range.nulls() == 0)
-          .flatMap(range -> Bounds.of(range, column.dataType()))
+          .flatMap(range -> Bounds.of(range.min(), range.max(), column.dataType()))
           .ifPresent(bounds -> found.put(slice, bounds));
     }
     return found.size() == slices.size();

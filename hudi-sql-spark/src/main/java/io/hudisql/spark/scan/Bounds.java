@@ -1,6 +1,5 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.spark.compat.Exprs;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -31,9 +30,10 @@ public final class Bounds {
     this.order = order;
   }
 
-  public static Optional<Bounds> of(ColumnRange range, DataType type) {
-    Object min = toCatalyst(range.min(), type);
-    Object max = toCatalyst(range.max(), type);
+  public static Optional<Bounds> of(
+      @Nullable Object least, @Nullable Object greatest, DataType type) {
+    Object min = toCatalyst(least, type);
+    Object max = toCatalyst(greatest, type);
     return min == null || max == null
         ? Optional.empty()
         : Optional.of(new Bounds(min, max, TypeUtils.getInterpretedOrdering(type)));

@@ -142,7 +142,7 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   @Override
   public InputPartition[] planInputPartitions() {
-    return scope.tasks(session, slices).toArray(new InputPartition[0]);
+    return scope.tasks(session, slices).stream().map(ScanTask::new).toArray(InputPartition[]::new);
   }
 
   @Override

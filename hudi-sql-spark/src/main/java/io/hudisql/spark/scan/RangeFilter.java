@@ -136,6 +136,7 @@ public final class RangeFilter {
   }
 
   private Optional<Bounds> bounds(Expression column) {
-    return range(Exprs.bare(column)).flatMap(range -> Bounds.of(range, column.dataType()));
+    return range(Exprs.bare(column))
+        .flatMap(range -> Bounds.of(range.min(), range.max(), column.dataType()));
   }
 }

@@ -3,6 +3,7 @@ package io.hudisql.spark.scan;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.read.SlicePart;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -64,13 +65,18 @@ public final class ScanScope {
   }
 
   /** Fixed tasks keep their number and order even when pruning has left some with nothing. */
-  List<ScanTask> tasks(SparkSession session, List<Slice> remaining) {
+  List<List<SlicePart>> tasks(SparkSession session, List<Slice> remaining) {
     if (tasks.isEmpty()) {
-      return ScanTask.pack(session, remaining, numbers);
+      return ScanTasks.pack(session, remaining, numbers);
     }
     Set<Slice> wanted = new HashSet<>(remaining);
     return tasks.stream()
-        .map(task -> ScanTask.of(task.stream().filter(wanted::contains), numbers))
+        .map(
+            task ->
+                task.stream()
+                    .filter(wanted::contains)
+                    .map(slice -> new SlicePart(slice, numbers.applyAsInt(slice), 0, 1))
+                    .collect(Collectors.toList()))
         .collect(Collectors.toList());
   }
 }

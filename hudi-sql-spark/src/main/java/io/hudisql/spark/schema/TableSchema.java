@@ -114,7 +114,7 @@ public final class TableSchema implements Serializable {
       return true;
     }
     StructType now = new TableSchema(later, Collections.emptyList()).columns();
-    return later.history().continues(definition.history())
+    return later.continues(definition)
         && isWithin(StorableTypes.stored(columns), StorableTypes.stored(now));
   }
 

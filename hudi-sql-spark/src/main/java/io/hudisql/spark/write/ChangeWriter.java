@@ -4,19 +4,16 @@ import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.keys.UndeclaredIndexes;
-import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.CdcFileWriter;
 import io.hudisql.core.write.Destination;
-import io.hudisql.core.write.FileAssignment;
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.plan.ChangePlanner;
-import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
@@ -24,10 +21,8 @@ import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import io.hudisql.spark.stage.StagedChanges;
 import io.hudisql.spark.statement.Clause;
-import io.hudisql.spark.statement.RowStatement.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,7 +35,6 @@ import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** Turns an attempt's planned changes into files. */
 public final class ChangeWriter {
@@ -76,115 +70,15 @@ public final class ChangeWriter {
     if (!table.hasRowIndex()) {
       replaced.putAll(plan.slices().dropped());
     }
-    Set<HoodieFileGroupId> unavailable = pending.groups();
-    unavailable.addAll(replaced.keySet());
-    FileAssignment assignment =
-        new FileAssignment(
-            snapshot,
-            unavailable,
-            !table.keyed() || !plan.statement().is(Trait.APPENDS_BLINDLY),
-            replaced.isEmpty());
-    plan.slices().dropped().values().stream()
-        .filter(slice -> !replaced.containsKey(slice.group()))
-        .forEach(assignment::empty);
-    Map<Integer, Destination> ofSlice = assignChanges(assignment);
-    Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment);
-    checkPendingServices(assignment.destinations());
-    checkChangesCanBeCaptured(assignment.destinations());
-
-    int cores = session.sparkContext().defaultParallelism();
-    Routes routes = new Routes(assignment.destinations(), changes.tasks(), ofSlice, ofGroup, cores);
+    Routes routes =
+        new FileChoice(session, plan, transaction.footprint())
+            .routes(replaced.keySet(), pending.groups());
+    checkPendingServices(routes.destinations());
+    checkChangesCanBeCaptured(routes.destinations());
     WriteContext context =
-        transaction.begin(
-            operation(), assignment.destinations(), new ArrayList<>(replaced.values()));
-    return new WriteJob(session, snapshot, context, changes.format(), routes)
-        .run(Sessions.context(session), changes.blocks());
-  }
-
-  /**
-   * Hudi's indexes see only base files. So a base file that keeps a key which its log deletes is
-   * rewritten when that key comes back, or Hudi's next upsert would find the key twice.
-   */
-  private Map<Integer, Destination> assignChanges(FileAssignment assignment) {
-    for (Slice slice : slicesWithReturningKeys()) {
-      assignment.change(slice, 0, true);
-    }
-    Set<String> mayReuseKeys = changes.uncheckedPartitions();
-    Map<Integer, Destination> ofSlice = new HashMap<>();
-    changes
-        .bySlice()
-        .forEach(
-            (number, tally) -> {
-              Slice slice = plan.slices().numbers().slice(number);
-              boolean keyMayReturn =
-                  tally.hasDeletes()
-                      && (table.settings().globalIndex()
-                          ? !mayReuseKeys.isEmpty()
-                          : mayReuseKeys.contains(slice.partition()));
-              ofSlice.put(
-                  number,
-                  assignment.change(slice, tally.bytes(), tally.needsBaseFile() || keyMayReturn));
-            });
-    return ofSlice;
-  }
-
-  private List<Slice> slicesWithReturningKeys() {
-    if (!table.mergeOnRead() || !table.keyed() || inserts.isEmpty()) {
-      return Collections.emptyList();
-    }
-    Set<String> partitions =
-        table.settings().globalIndex()
-            ? snapshot.partitions()
-            : inserts.keySet().stream().map(InsertGroup::partition).collect(Collectors.toSet());
-    List<Slice> suspects =
-        snapshot.slices(partitions).stream()
-            .filter(
-                slice ->
-                    !plan.slices().dropped().containsKey(slice.group())
-                        && slice.logs().stream().anyMatch(DataFile::mayHoldDeletes))
-            .collect(Collectors.toList());
-    if (suspects.isEmpty()) {
-      return suspects;
-    }
-    long[] hashes = changes.keyHashes().orElse(null);
-    ChangeFormat format = changes.format();
-    return SliceJobs.deletingAny(
-        session,
-        snapshot,
-        format.schema(),
-        suspects,
-        (partition, key) ->
-            hashes == null
-                || Arrays.binarySearch(
-                        hashes,
-                        ChangeFormat.keyHash(
-                            UTF8String.fromString(key), format.scopeHash(partition)))
-                    >= 0);
-  }
-
-  private Map<InsertGroup, List<Destination>> assignInserts(FileAssignment assignment) {
-    Set<String> partitions =
-        inserts.keySet().stream().map(InsertGroup::partition).collect(Collectors.toSet());
-
-    if (table.settings().bucketIndex()) {
-      transaction.footprint().read(partitions::contains);
-    }
-    snapshot.slices(
-        inserts.keySet().stream()
-            .map(InsertGroup::partition)
-            .collect(Collectors.toSet())); // Loads them in one lookup.
-    long fileBytes =
-        assignment.fileBytesFor(
-            inserts.values().stream().mapToLong(Tally::bytes).sum(),
-            session.sparkContext().defaultParallelism());
-    Map<InsertGroup, List<Destination>> ofGroup = new HashMap<>();
-    inserts.forEach(
-        (group, tally) ->
-            ofGroup.put(
-                group,
-                assignment.insert(
-                    group, tally.rows(), tally.bytes(), fileBytes, replaced.keySet())));
-    return ofGroup;
+        transaction.begin(operation(), routes.destinations(), new ArrayList<>(replaced.values()));
+    return new WriteJob(session, snapshot, context, changes.format())
+        .run(session, routes, changes.blocks());
   }
 
   private void checkPendingServices(List<Destination> destinations) {
@@ -266,8 +160,8 @@ public final class ChangeWriter {
               Collections.emptyMap(),
               Collections.emptyMap(),
               session.sparkContext().defaultParallelism());
-      return new WriteJob(session, snapshot, context, format, routes)
-          .run(Sessions.context(session), Sessions.context(session).emptyRDD());
+      return new WriteJob(session, snapshot, context, format)
+          .run(session, routes, Sessions.context(session).emptyRDD());
     };
   }
 }

@@ -1,0 +1,159 @@
+package io.hudisql.spark.write;
+
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.Destination;
+import io.hudisql.core.write.FileAssignment;
+import io.hudisql.core.write.InsertGroup;
+import io.hudisql.spark.plan.ChangePlanner;
+import io.hudisql.spark.read.SliceJobs;
+import io.hudisql.spark.stage.ChangeFormat;
+import io.hudisql.spark.stage.ChangeSummary.Tally;
+import io.hudisql.spark.stage.StagedChanges;
+import io.hudisql.spark.statement.RowStatement.Trait;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Gives each planned change the file group that it goes to. */
+final class FileChoice {
+  private final SparkSession session;
+  private final ChangePlanner plan;
+  private final Footprint footprint;
+  private final Snapshot snapshot;
+  private final TableDefinition table;
+  private final StagedChanges changes;
+  private final Map<InsertGroup, Tally> inserts;
+
+  FileChoice(SparkSession session, ChangePlanner plan, Footprint footprint) {
+    this.session = session;
+    this.plan = plan;
+    this.footprint = footprint;
+    snapshot = plan.slices().snapshot();
+    table = snapshot.definition();
+    changes = plan.changes();
+    inserts = changes.byGroup();
+  }
+
+  /**
+   * @param replaced the dropped groups that the commit replaces; the others are emptied
+   * @param pending the groups that a table service is going to rewrite
+   */
+  Routes routes(Set<HoodieFileGroupId> replaced, Set<HoodieFileGroupId> pending) {
+    Set<HoodieFileGroupId> unavailable = new HashSet<>(pending);
+    unavailable.addAll(replaced);
+    FileAssignment assignment =
+        new FileAssignment(
+            snapshot,
+            unavailable,
+            !table.keyed() || !plan.statement().is(Trait.APPENDS_BLINDLY),
+            replaced.isEmpty());
+    plan.slices().dropped().values().stream()
+        .filter(slice -> !replaced.contains(slice.group()))
+        .forEach(assignment::empty);
+    Map<Integer, Destination> ofSlice = assignChanges(assignment);
+    Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment, replaced);
+    return new Routes(
+        assignment.destinations(),
+        changes.tasks(),
+        ofSlice,
+        ofGroup,
+        session.sparkContext().defaultParallelism());
+  }
+
+  /**
+   * Hudi's indexes see only base files. So a base file that keeps a key which its log deletes is
+   * rewritten when that key comes back, or Hudi's next upsert would find the key twice.
+   */
+  private Map<Integer, Destination> assignChanges(FileAssignment assignment) {
+    for (Slice slice : slicesWithReturningKeys()) {
+      assignment.change(slice, 0, true);
+    }
+    Set<String> mayReuseKeys = changes.uncheckedPartitions();
+    Map<Integer, Destination> ofSlice = new HashMap<>();
+    changes
+        .bySlice()
+        .forEach(
+            (number, tally) -> {
+              Slice slice = plan.slices().numbers().slice(number);
+              boolean keyMayReturn =
+                  tally.hasDeletes()
+                      && (table.settings().globalIndex()
+                          ? !mayReuseKeys.isEmpty()
+                          : mayReuseKeys.contains(slice.partition()));
+              ofSlice.put(
+                  number,
+                  assignment.change(slice, tally.bytes(), tally.needsBaseFile() || keyMayReturn));
+            });
+    return ofSlice;
+  }
+
+  private List<Slice> slicesWithReturningKeys() {
+    if (!table.mergeOnRead() || !table.keyed() || inserts.isEmpty()) {
+      return Collections.emptyList();
+    }
+    Set<String> partitions =
+        table.settings().globalIndex()
+            ? snapshot.partitions()
+            : inserts.keySet().stream().map(InsertGroup::partition).collect(Collectors.toSet());
+    List<Slice> suspects =
+        snapshot.slices(partitions).stream()
+            .filter(
+                slice ->
+                    !plan.slices().dropped().containsKey(slice.group())
+                        && slice.logs().stream().anyMatch(DataFile::mayHoldDeletes))
+            .collect(Collectors.toList());
+    if (suspects.isEmpty()) {
+      return suspects;
+    }
+    long[] hashes = changes.keyHashes().orElse(null);
+    ChangeFormat format = changes.format();
+    return SliceJobs.deletingAny(
+        session,
+        snapshot,
+        format.schema(),
+        suspects,
+        (partition, key) ->
+            hashes == null
+                || Arrays.binarySearch(
+                        hashes,
+                        ChangeFormat.keyHash(
+                            UTF8String.fromString(key), format.scopeHash(partition)))
+                    >= 0);
+  }
+
+  private Map<InsertGroup, List<Destination>> assignInserts(
+      FileAssignment assignment, Set<HoodieFileGroupId> replaced) {
+    Set<String> partitions =
+        inserts.keySet().stream().map(InsertGroup::partition).collect(Collectors.toSet());
+
+    if (table.settings().bucketIndex()) {
+      footprint.read(partitions::contains);
+    }
+    snapshot.slices(
+        inserts.keySet().stream()
+            .map(InsertGroup::partition)
+            .collect(Collectors.toSet())); // Loads them in one lookup.
+    long fileBytes =
+        assignment.fileBytesFor(
+            inserts.values().stream().mapToLong(Tally::bytes).sum(),
+            session.sparkContext().defaultParallelism());
+    Map<InsertGroup, List<Destination>> ofGroup = new HashMap<>();
+    inserts.forEach(
+        (group, tally) ->
+            ofGroup.put(
+                group, assignment.insert(group, tally.rows(), tally.bytes(), fileBytes, replaced)));
+    return ofGroup;
+  }
+}
