@@ -13,7 +13,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** MERGE WITH SCHEMA EVOLUTION: a plain MERGE into the table with the columns that it will have. */
 final class EvolutionAnalysis implements StatementRule {
@@ -38,7 +37,7 @@ final class EvolutionAnalysis implements StatementRule {
         StatementRule.targetOf(named)
             .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with("MERGE WITH SCHEMA EVOLUTION"));
     List<String> qualifier = Scala.list(named.output().head().qualifier());
-    DataSourceV2Relation evolved =
+    LogicalPlan evolved =
         HudiTables.relation(MergeEvolution.evolve(session, stored.table(), merge, qualifier));
     LogicalPlan target =
         named instanceof SubqueryAlias

@@ -26,7 +26,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new InsertAnalysis(session),
             new EvolutionAnalysis(session),
             new MergeAnalysis(session),
-            new UpdateAndDeleteAnalysis(),
+            new UpdateAndDeleteAnalysis(session),
             new CreateAnalysis(session),
             new AlterAnalysis(session),
             new TableAnalysis(session),

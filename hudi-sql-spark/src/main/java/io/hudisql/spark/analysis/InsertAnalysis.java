@@ -1,25 +1,15 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.command.ChangeCommand;
-import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -66,44 +56,14 @@ final class InsertAnalysis implements StatementRule {
   }
 
   private RowStatement statement(InsertIntoStatement insert, Target target) {
-    if (insert.ifPartitionNotExists()) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "run INSERT OVERWRITE ... IF NOT EXISTS",
-          target.table().name(),
-          "add NOT EXISTS to the query instead");
-    }
-    InsertedRows rows = new InsertedRows(session, target);
-    Map<String, Optional<String>> spec = new LinkedHashMap<>();
-    Scala.map(insert.partitionSpec())
-        .forEach(
-            (column, value) ->
-                spec.put(
-                    column,
-                    value.isDefined()
-                        ? Optional.of(value.get() == null ? "" : value.get())
-                        : Optional.empty()));
-    Map<Attribute, Expression> fixed = rows.staticPartitions(spec);
-    LogicalPlan source =
-        rows.align(insert.query(), Scala.list(insert.userSpecifiedCols()), insert.byName(), fixed);
-    if (!insert.overwrite()) {
-      return Inserts.append("INSERT", target, source);
-    }
-    List<FieldPath> partitions = target.schema().partitionFields();
-    String sparksMode = Sessions.conf(session).partitionOverwriteMode().toString();
-    boolean dynamic =
-        target
-            .schema()
-            .definition()
-            .settings()
-            .choice("hoodie.datasource.overwrite.mode", "STATIC", "DYNAMIC")
-            .orElse(sparksMode)
-            .equals("DYNAMIC");
-    if (dynamic && fixed.size() < partitions.size()) {
-      return Inserts.overwritePartitions(target, source);
-    }
-    List<Expression> named = new ArrayList<>();
-    fixed.forEach((column, value) -> named.add(new EqualNullSafe(column, value)));
-    return Inserts.overwrite("INSERT OVERWRITE", target, source, Exprs.and(named));
+    return new RowStatements(session, target)
+        .insert(
+            insert.partitionSpec(),
+            Scala.list(insert.userSpecifiedCols()),
+            insert.byName(),
+            insert.query(),
+            insert.overwrite(),
+            insert.ifPartitionNotExists());
   }
 
   private RowStatement statement(V2WriteCommand write, Target target) {

@@ -4,9 +4,8 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.statement.Assignments;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -24,7 +23,6 @@ import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
-import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
@@ -129,7 +127,7 @@ final class MergeScopes {
                           && !analyzer.resolveExprInAssignment(value, scope).resolved();
                   Expression fallback =
                       key instanceof Attribute
-                          ? Assignments.defaultOf((Attribute) key)
+                          ? StoreAssignment.defaultOf((Attribute) key)
                           : Exprs.literal(null, DataTypes.NullType);
                   return new Assignment(key, isDefault ? fallback : resolve(value, scope));
                 })
@@ -146,9 +144,7 @@ final class MergeScopes {
                 .flatMap(side -> Plans.output(side).stream())
                 .map(Attribute::name)
                 .collect(Collectors.toList());
-        throw SparkErrors.unchecked(
-            QueryCompilationErrors.unresolvedAttributeError(
-                "UNRESOLVED_COLUMN", name.name(), Scala.seq(candidates), name.origin()));
+        throw StoreAssignment.noSuchColumn(name.name(), candidates, name.origin());
       }
     }
     return resolved;

@@ -11,7 +11,6 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** The analysis of one kind of statement. */
 interface StatementRule {
@@ -32,7 +31,7 @@ interface StatementRule {
                 throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
                     "change an earlier version", found.name(), "name the table itself");
               }
-              return new Target((DataSourceV2Relation) table);
+              return new Target(table);
             });
   }
 

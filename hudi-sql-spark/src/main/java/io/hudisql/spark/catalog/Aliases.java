@@ -16,7 +16,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 
 /** The {@code _ro} and {@code _rt} entries by which Hive's clients know a merge-on-read table. */
 public final class Aliases {
-  static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
 
   private static final List<String> SUFFIXES = Arrays.asList("_ro", "_rt");
 
@@ -28,7 +27,7 @@ public final class Aliases {
 
   /** Whether the entry says if it is read-optimized, as an alias of any name does. */
   public static boolean choosesView(CatalogTable entry) {
-    return HudiTables.settingsOf(entry).containsKey(READ_OPTIMIZED);
+    return HudiTables.settingsOf(entry).containsKey(HudiTables.READ_OPTIMIZED);
   }
 
   /** The other entries of the same table that go by its name, with a suffix or without. */
@@ -56,7 +55,7 @@ public final class Aliases {
       TableIdentifier name = named(entry, entry.identifier().table() + suffix);
       if (!session.sessionState().catalog().tableExists(name)) {
         Map<String, String> options = Scala.map(entry.storage().properties());
-        options.put(READ_OPTIMIZED, Boolean.toString(suffix.equals("_ro")));
+        options.put(HudiTables.READ_OPTIMIZED, Boolean.toString(suffix.equals("_ro")));
         missing.add(
             CatalogTables.describe(
                 name,

@@ -6,6 +6,7 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.Collections;
@@ -16,13 +17,12 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.NoSuchDatabaseException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
-import org.apache.spark.sql.connector.catalog.CatalogPlugin;
-import org.apache.spark.sql.connector.catalog.Identifier;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** From an entry of the session catalog to the table behind it. */
 public final class HudiTables {
+  static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
+
   private HudiTables() {}
 
   public static boolean isHudi(CatalogTable entry) {
@@ -39,7 +39,7 @@ public final class HudiTables {
   }
 
   static boolean isReadOptimized(CatalogTable entry) {
-    return "true".equalsIgnoreCase(settingsOf(entry).get(Aliases.READ_OPTIMIZED));
+    return "true".equalsIgnoreCase(settingsOf(entry).get(READ_OPTIMIZED));
   }
 
   /** Whether the name is {@code hudi.`path`}. No table of the catalog has a slash in its name. */
@@ -92,15 +92,11 @@ public final class HudiTables {
   }
 
   /** The relation that the table's name resolves to. */
-  public static DataSourceV2Relation relation(SparkSession session, CatalogTable entry) {
-    CatalogPlugin catalog =
-        session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
-    Identifier name = Identifier.of(new String[] {entry.database()}, entry.identifier().table());
-    return DataSourceV2Relation.create(
-        load(session, entry), Scala.option(catalog), Scala.option(name));
+  public static LogicalPlan relation(SparkSession session, CatalogTable entry) {
+    return Relations.named(session, load(session, entry), entry);
   }
 
-  public static DataSourceV2Relation relation(HudiTable table) {
-    return DataSourceV2Relation.create(table, Scala.none(), Scala.none());
+  public static LogicalPlan relation(HudiTable table) {
+    return Relations.of(table);
   }
 }

@@ -130,7 +130,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
         keepsDefinition ? Declarations.among(settings.asMap()) : new HashMap<>();
     declarations.putAll(request.declarations());
     return table.withSchema(
-        StorableTypes.avro(request.columns(), table.config().getTableName()).toString(),
+        StorableTypes.avro(request.columns(), table.config().getTableName()),
         settings.declaring(declarations));
   }
 

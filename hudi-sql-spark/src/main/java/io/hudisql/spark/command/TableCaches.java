@@ -5,6 +5,7 @@ import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
@@ -12,7 +13,7 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 public final class TableCaches {
   private TableCaches() {}
 
-  public static void refresh(SparkSession session, DataSourceV2Relation relation) {
+  public static void refresh(SparkSession session, LogicalPlan relation) {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
       HudiTable table = HudiTable.of(relation).get();
@@ -23,7 +24,8 @@ public final class TableCaches {
                   && !cached.tableSchema().canRead(table.tableSchema().definition()));
       // The cache finds plans by their relation, which may or may not show the meta columns.
       DataSourceV2Relation plain =
-          table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
+          (DataSourceV2Relation)
+              table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
       cache.recacheByPlan(SparkAdapter.classic(session), plain);
       cache.recacheByPlan(SparkAdapter.classic(session), plain.withMetadataColumns());
       cache.recacheByPath(SparkAdapter.classic(session), table.location());

@@ -9,9 +9,11 @@ import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogNames;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.ColumnTypes;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.ddl.CheckConstraints;
+import io.hudisql.spark.plan.Constraints;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.StorableTypes;
@@ -38,10 +40,7 @@ import org.apache.spark.sql.catalyst.catalog.BucketSpec;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +69,9 @@ public final class TableRequest {
             ? new TableIdentifier(
                 new Path(description.identifier().table()).getName().replaceAll("\\W", "_"),
                 Scala.option(catalog.getCurrentDatabase()))
-            : catalog.qualifyIdentifier(description.identifier());
+            : CatalogNames.qualified(catalog, description.identifier());
     this.query = query;
-    columns = query == null ? declaredColumns(description.schema()) : columnsOf(query);
+    columns = query == null ? declaredColumns(description.schema()) : ColumnTypes.ofQuery(query);
     settings = HudiTables.settingsOf(description);
     partitionColumns = Scala.list(description.partitionColumnNames());
     if (partitionColumns.isEmpty() && settings.containsKey(TableProperties.PARTITION_FIELDS)) {
@@ -120,7 +119,7 @@ public final class TableRequest {
   Map<String, String> declarations() {
     constraints.forEach(
         (key, sql) ->
-            CheckConstraints.check(
+            Constraints.check(
                 displayName(), columns, key.substring(Declarations.CONSTRAINT.length()), sql));
     Map<String, String> declarations = new TreeMap<>(constraints);
     declarations.put(StoredSettings.COLUMNS, columns.json());
@@ -153,31 +152,7 @@ public final class TableRequest {
             Arrays.stream(declared.fields())
                 .filter(field -> !listsMeta || !TableSchema.isMetaColumn(field.name()))
                 .toArray(StructField[]::new));
-    return ResolveDefaultColumns.constantFoldCurrentDefaultsToExistDefaults(
-        CharVarcharUtils.replaceCharVarcharWithStringInSchema(columns), "CREATE TABLE");
-  }
-
-  /**
-   * A query's columns keep their comments and lengths, but not what holds only in their own table.
-   */
-  private static StructType columnsOf(LogicalPlan query) {
-    return new StructType(
-        Arrays.stream(query.schema().asNullable().fields())
-            .map(
-                field -> {
-                  StructField column =
-                      DataTypes.createStructField(
-                          field.name(),
-                          Scala.optional(CharVarcharUtils.getRawType(field.metadata()))
-                              .orElse(field.dataType()),
-                          true);
-                  StructField stored =
-                      CharVarcharUtils.replaceCharVarcharWithStringInSchema(
-                              new StructType().add(column))
-                          .fields()[0];
-                  return Scala.optional(field.getComment()).map(stored::withComment).orElse(stored);
-                })
-            .toArray(StructField[]::new));
+    return ColumnTypes.declared(columns);
   }
 
   private void declareBuckets(BucketSpec buckets) {
@@ -224,7 +199,7 @@ public final class TableRequest {
     SessionCatalog catalog = session.sessionState().catalog();
     return new Path(
         Scala.optional(description.storage().locationUri())
-            .map(given -> catalog.makeQualifiedTablePath(given, name.database().get()))
+            .map(given -> CatalogNames.location(catalog, given, name.database().get()))
             .orElseGet(() -> catalog.defaultTablePath(name)));
   }
 
@@ -233,7 +208,7 @@ public final class TableRequest {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
-    String schema = StorableTypes.avro(columns, name.table()).toString();
+    String schema = StorableTypes.avro(columns, name.table());
     Map<String, String> all = new TreeMap<>(settings);
     for (String key :
         Arrays.asList(

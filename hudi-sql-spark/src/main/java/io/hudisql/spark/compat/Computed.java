@@ -6,15 +6,12 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** An expression that Java code computes. It is interpreted, so it is for the rare paths. */
-public final class Computed extends ExpressionNode implements CodegenFallback, Serializable {
+public final class Computed extends InterpretedNode implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Seq<Expression> arguments;
@@ -37,11 +34,6 @@ public final class Computed extends ExpressionNode implements CodegenFallback, S
     return body.apply(
         new GenericInternalRow(
             Scala.stream(arguments).map(argument -> argument.eval(input)).toArray()));
-  }
-
-  @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode code) {
-    return CodegenFallback.super.doGenCode(context, code);
   }
 
   @Override

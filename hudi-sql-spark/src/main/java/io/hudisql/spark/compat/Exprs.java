@@ -3,6 +3,7 @@ package io.hudisql.spark.compat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -13,15 +14,12 @@ import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.Encode;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.InSet;
@@ -29,8 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;
@@ -48,7 +44,6 @@ import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -95,22 +90,21 @@ public final class Exprs {
 
   /** The value under the name and id of an attribute that a plan already reads. */
   public static Alias standingFor(Expression value, Attribute attribute) {
-    return new Alias(
+    return Constructors.alias(
         value,
         attribute.name(),
         attribute.exprId(),
-        attribute.qualifier(),
-        Scala.option(attribute.metadata()),
-        Scala.emptySeq());
+        Scala.list(attribute.qualifier()),
+        attribute.metadata());
   }
 
   public static Alias alias(Expression value, String name) {
-    return new Alias(
-        value, name, NamedExpression.newExprId(), Scala.emptySeq(), Scala.none(), Scala.emptySeq());
+    return Constructors.alias(
+        value, name, NamedExpression.newExprId(), Collections.emptyList(), null);
   }
 
   public static Expression cast(Expression value, DataType type, String timeZone, boolean strict) {
-    return new Cast(value, type, Scala.option(timeZone), EvalMode.fromBoolean(strict));
+    return Constructors.cast(value, type, timeZone, strict);
   }
 
   public static Expression and(Expression... conditions) {
@@ -208,7 +202,7 @@ public final class Exprs {
   }
 
   public static SortOrder descending(Expression value) {
-    return new SortOrder(value, Descending$.MODULE$, NullsLast$.MODULE$, Scala.emptySeq());
+    return Constructors.order(value, Descending$.MODULE$);
   }
 
   static List<SortOrder> ascending(List<Expression> values) {
@@ -217,8 +211,7 @@ public final class Exprs {
             value ->
                 value instanceof SortOrder
                     ? (SortOrder) value
-                    : new SortOrder(
-                        value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.emptySeq()))
+                    : Constructors.order(value, Ascending$.MODULE$))
         .collect(Collectors.toList());
   }
 
@@ -252,7 +245,7 @@ public final class Exprs {
    */
   public static Expression evaluable(Expression expression) {
     return expression instanceof RuntimeReplaceable
-        ? evaluable(((RuntimeReplaceable) expression).replacement())
+        ? evaluable(Constructors.replacement((RuntimeReplaceable) expression))
         : expression.mapChildren(Scala.function(Exprs::evaluable));
   }
 
@@ -279,24 +272,12 @@ public final class Exprs {
 
   /** The expression without the casts and NULL checks around it that cannot change its value. */
   public static Expression bare(Expression expression) {
-    if (expression instanceof CheckOverflowInTableInsert) {
-      return bare(((CheckOverflowInTableInsert) expression).child());
-    }
-    if (expression instanceof Cast && isExact((Cast) expression)) {
-      return bare(((Cast) expression).child());
-    }
+
     if (expression instanceof Coalesce
         && expression.children().size() == 2
         && expression.children().apply(1) instanceof Raise) {
       return bare(expression.children().head());
     }
-    return expression;
-  }
-
-  private static boolean isExact(Cast cast) {
-    DataType from = cast.child().dataType();
-    DataType to = cast.dataType();
-    boolean integral = from instanceof IntegralType && to instanceof IntegralType;
-    return from.sameType(to) || (integral && (cast.ansiEnabled() || Cast.canUpCast(from, to)));
+    return Constructors.unchangedInput(expression).map(Exprs::bare).orElse(expression);
   }
 }

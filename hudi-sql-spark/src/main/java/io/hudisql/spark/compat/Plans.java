@@ -17,18 +17,14 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.JoinType$;
-import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
-import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CommandExecutionMode;
@@ -67,14 +63,6 @@ public final class Plans {
         left, right, JoinType$.MODULE$.apply(type), Scala.option(condition), JoinHint.NONE());
   }
 
-  public static LogicalPlan hinted(LogicalPlan plan, JoinStrategyHint strategy) {
-    return new ResolvedHint(plan, new HintInfo(Scala.option(strategy)));
-  }
-
-  public static LogicalPlan broadcast(LogicalPlan plan) {
-    return hinted(plan, BROADCAST$.MODULE$);
-  }
-
   /** No rows, with these columns: something to resolve expressions against. */
   public static LogicalPlan empty(List<? extends Attribute> columns) {
     return SparkAdapter.empty(columns);
@@ -98,11 +86,6 @@ public final class Plans {
   public static DataSourceV2Relation relation(Table table, List<AttributeReference> output) {
     return new DataSourceV2Relation(
         table, Scala.seq(output), Scala.none(), Scala.none(), CaseInsensitiveStringMap.empty());
-  }
-
-  public static DataSourceV2Relation withTable(DataSourceV2Relation relation, Table table) {
-    return new DataSourceV2Relation(
-        table, relation.output(), relation.catalog(), relation.identifier(), relation.options());
   }
 
   /** Applies the rule to each node, in subqueries too. */

@@ -26,7 +26,7 @@ public final class Scala {
   private Scala() {}
 
   public static <T> Seq<T> seq(Collection<? extends T> values) {
-    return JavaConverters.asScalaBuffer(new ArrayList<T>(values)).toList();
+    return JavaConverters.asScalaBufferConverter(new ArrayList<T>(values)).asScala().toList();
   }
 
   public static <T> Seq<T> seqOf(T value) {
@@ -38,7 +38,7 @@ public final class Scala {
   }
 
   public static <T> List<T> list(scala.collection.Seq<T> values) {
-    return new ArrayList<>(JavaConverters.seqAsJavaList(values));
+    return new ArrayList<>(JavaConverters.seqAsJavaListConverter(values).asJava());
   }
 
   public static <T> Stream<T> stream(scala.collection.Seq<T> values) {
@@ -46,7 +46,7 @@ public final class Scala {
   }
 
   public static <K, V> Map<K, V> map(scala.collection.Map<K, V> values) {
-    return new LinkedHashMap<>(JavaConverters.mapAsJavaMap(values));
+    return new LinkedHashMap<>(JavaConverters.mapAsJavaMapConverter(values).asJava());
   }
 
   public static <K, V> scala.collection.immutable.Map<K, V> immutable(Map<K, V> values) {

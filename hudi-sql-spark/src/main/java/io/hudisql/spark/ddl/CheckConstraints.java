@@ -4,22 +4,15 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.plan.Constraints;
 import io.hudisql.spark.scan.HudiTable;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.types.StructType;
 
 /** Adds and drops CHECK constraints. */
@@ -36,7 +29,7 @@ public final class CheckConstraints {
           table.name(),
           "the table has one of that name, CHECK (" + existing + "). Drop that first");
     }
-    check(table.name(), table.tableSchema().columns(), name, sql);
+    Constraints.check(table.name(), table.tableSchema().columns(), name, sql);
     Redefinition redefinition = new Redefinition(session, table, "ADD CONSTRAINT");
     redefinition.refusing(
         row -> new Not(Constraints.resolve(row, sql)),
@@ -68,26 +61,13 @@ public final class CheckConstraints {
     return before.withSchema(before.schemaJson(), before.settings().declaring(declarations));
   }
 
-  /** Fails unless every session would give the condition one value for one row. */
-  public static void check(String table, StructType columns, String name, String sql) {
-    List<AttributeReference> row = attributes(columns);
-    Expression condition = Constraints.resolve(row, sql);
-    if (!Exprs.isFunctionOf(condition, row)
-        || Exprs.contains(condition, part -> part instanceof UserDefinedExpression)) {
-      throw ErrorClass.HUDI_INVALID_CONSTRAINT.with(
-          name,
-          table,
-          "its condition must depend on the row alone, with no subquery, random value or user-defined function");
-    }
-  }
-
   /** Fails if a change of columns takes away one that a constraint reads. */
   static void checkStillHold(TableDefinition table, StructType columns) {
     Constraints.of(table)
         .forEach(
             (name, sql) -> {
               try {
-                Constraints.resolve(attributes(columns), sql);
+                Constraints.resolve(Constraints.attributes(columns), sql);
               } catch (Exception unresolved) {
                 throw ErrorClass.HUDI_UNSUPPORTED_OPERATION
                     .with(
@@ -101,9 +81,5 @@ public final class CheckConstraints {
                     .causedBy(unresolved);
               }
             });
-  }
-
-  private static List<AttributeReference> attributes(StructType columns) {
-    return Arrays.stream(columns.fields()).map(Exprs::attribute).collect(Collectors.toList());
   }
 }

@@ -11,7 +11,9 @@ import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Assigned;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.statement.Assignments;
@@ -36,7 +38,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StructType;
@@ -212,10 +213,10 @@ public final class ColumnChange {
   /** Hudi's readers know nothing of defaults, so the rows that are there get theirs written. */
   private RowStatement fill(SparkSession session, String statement, List<String> names) {
     Target target = new Target(HudiTables.relation(changedTable(session)));
-    List<Assignment> defaults =
+    List<Assigned> defaults =
         target.columns().stream()
             .filter(column -> names.contains(column.name()))
-            .map(column -> new Assignment(column, Assignments.defaultOf(column)))
+            .map(column -> new Assigned(column, StoreAssignment.defaultOf(column)))
             .collect(Collectors.toList());
     return new RowStatement(statement, target)
         .withClauses(

@@ -33,7 +33,8 @@ final class EvolvedAvro {
   static String of(
       TableDefinition table, StructType columns, Lineage lineage, List<String> retyped) {
     Schema before = table.schema().toAvroSchema();
-    Schema fresh = StorableTypes.avro(columns, table.config().getTableName()).toAvroSchema();
+    Schema fresh =
+        new Schema.Parser().parse(StorableTypes.avro(columns, table.config().getTableName()));
     List<Field> fields =
         new EvolvedAvro(lineage, retyped).fields(before, fresh, columns, "", false);
     // The declared order is kept elsewhere. Leaving this one lets files be patched as before.

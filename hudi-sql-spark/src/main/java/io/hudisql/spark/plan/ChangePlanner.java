@@ -10,6 +10,7 @@ import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.PartitionFilter;
+import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.stage.StagedChanges;
@@ -31,7 +32,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /**
  * Works out, on one snapshot, everything that a statement changes, and checks it. It writes
@@ -59,11 +59,10 @@ public final class ChangePlanner implements AutoCloseable {
                     .filter(
                         table ->
                             !table.isPinned() && table.location().equals(target.table().location()))
-                    .<LogicalPlan>map(
+                    .map(
                         table ->
-                            Plans.withTable(
-                                (DataSourceV2Relation) node,
-                                table.pinned(snapshot, ScanScope.recordedIn(footprint))))
+                            Relations.withTable(
+                                node, table.pinned(snapshot, ScanScope.recordedIn(footprint))))
                     .orElse(node));
     statement = FinalForm.of(session, pinned);
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());

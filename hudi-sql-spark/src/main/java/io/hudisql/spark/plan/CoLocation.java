@@ -1,10 +1,10 @@
 package io.hudisql.spark.plan;
 
-import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.scan.Bounds;
 import io.hudisql.spark.scan.ScanTasks;
+import io.hudisql.spark.scan.SliceStatistics;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.stage.StagedSource;
@@ -73,7 +73,7 @@ final class CoLocation implements StagedSource.Placement {
       return Optional.empty();
     }
     Map<Integer, String> inPath = new TreeMap<>();
-    Map<Slice, Bounds> bounds = new HashMap<>();
+    Map<Slice, Bounds> bounds = Collections.emptyMap();
     int rangeKey = -1;
     for (int key = 0; key < keys.targetSides().size(); key++) {
       Expression column = keys.targetSides().get(key);
@@ -82,9 +82,10 @@ final class CoLocation implements StagedSource.Placement {
         String name = ((Attribute) column).name();
         if (partitioning.columnsInPath().stream().anyMatch(field -> field.name().equals(name))) {
           inPath.put(key, name);
-        } else if (rangeKey < 0
-            && findBounds(snapshot, slices, (Attribute) column, keys.isNullSafe(key), bounds)) {
-          rangeKey = key;
+        } else if (rangeKey < 0) {
+          bounds =
+              SliceStatistics.bounds(snapshot, slices, (Attribute) column, keys.isNullSafe(key));
+          rangeKey = bounds.size() == slices.size() ? key : -1;
         }
       }
     }
@@ -133,25 +134,6 @@ final class CoLocation implements StagedSource.Placement {
   private int newTask() {
     tasks.add(new ArrayList<>());
     return tasks.size() - 1;
-  }
-
-  /** Whether every slice's bounds for the column are known, and cover each row that can match. */
-  private static boolean findBounds(
-      Snapshot snapshot,
-      List<Slice> slices,
-      Attribute column,
-      boolean nullMatches,
-      Map<Slice, Bounds> found) {
-    ColumnStats stats = new ColumnStats(snapshot, slices, Collections.singleton(column.name()));
-    found.clear();
-    for (Slice slice : slices) {
-      stats
-          .range(slice, column.name())
-          .filter(range -> !nullMatches || range.nulls() == 0)
-          .flatMap(range -> Bounds.of(range.min(), range.max(), column.dataType()))
-          .ifPresent(bounds -> found.put(slice, bounds));
-    }
-    return found.size() == slices.size();
   }
 
   /** Groups the slices whose key ranges overlap, under each group's least key. */

@@ -14,14 +14,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** A table's CHECK constraints. */
 public final class Constraints {
@@ -64,6 +67,23 @@ public final class Constraints {
                       Arrays.asList(target.table().name(), name, sql)));
             });
     return violations;
+  }
+
+  /** Fails unless every session would give the condition one value for one row. */
+  public static void check(String table, StructType columns, String name, String sql) {
+    List<AttributeReference> row = attributes(columns);
+    Expression condition = resolve(row, sql);
+    if (!Exprs.isFunctionOf(condition, row)
+        || Exprs.contains(condition, part -> part instanceof UserDefinedExpression)) {
+      throw ErrorClass.HUDI_INVALID_CONSTRAINT.with(
+          name,
+          table,
+          "its condition must depend on the row alone, with no subquery, random value or user-defined function");
+    }
+  }
+
+  public static List<AttributeReference> attributes(StructType columns) {
+    return Arrays.stream(columns.fields()).map(Exprs::attribute).collect(Collectors.toList());
   }
 
   /** A condition over these columns. */

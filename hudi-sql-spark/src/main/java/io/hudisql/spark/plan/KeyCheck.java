@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.JoinHints;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.Partitioning;
@@ -201,7 +202,7 @@ final class KeyCheck {
                   return values;
                 }),
             count * BYTES_PER_KEY);
-    return count <= BROADCAST_ROWS ? Plans.broadcast(plan) : plan;
+    return count <= BROADCAST_ROWS ? JoinHints.BROADCAST.on(plan) : plan;
   }
 
   /** Leaves out the stored rows that the statement deletes or moves away. */

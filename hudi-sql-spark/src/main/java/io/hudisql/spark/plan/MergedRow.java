@@ -1,19 +1,18 @@
 package io.hudisql.spark.plan;
 
 import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.read.TableMerger;
-import io.hudisql.spark.read.ValueAdapter;
+import io.hudisql.spark.read.RowMerger;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +31,11 @@ final class MergedRow implements Computed.Body {
 
   private final TableSchema schema;
   private final List<FieldPath> ordering;
-  private final StructType mergerColumns;
-  private transient @Nullable TableMerger merger;
-  private transient ValueAdapter.@Nullable Conversion toMerger;
-  private transient ValueAdapter.@Nullable Conversion fromMerger;
+  private transient @Nullable RowMerger merger;
 
   MergedRow(TableSchema schema) {
     this.schema = schema;
     ordering = schema.orderingFields();
-    mergerColumns = TableMerger.columns(schema);
   }
 
   StructType type() {
@@ -48,15 +43,16 @@ final class MergedRow implements Computed.Body {
         new StructType()
             .add("_hoodie_gone", DataTypes.BooleanType)
             .add("_hoodie_unchanged", DataTypes.BooleanType);
-    return type.merge(schema.columns().asNullable(), true);
+    for (StructField column : schema.columns().asNullable().fields()) {
+      type = type.add(column);
+    }
+    return type;
   }
 
   @Override
   public synchronized @Nullable Object apply(InternalRow arguments) {
     if (merger == null) {
-      merger = new TableMerger(schema);
-      toMerger = ValueAdapter.between(schema.columns(), mergerColumns);
-      fromMerger = ValueAdapter.between(mergerColumns, schema.columns());
+      merger = new RowMerger(schema);
     }
     try {
       return merge(merger, arguments);
@@ -65,10 +61,11 @@ final class MergedRow implements Computed.Body {
     }
   }
 
-  private @Nullable InternalRow merge(TableMerger rules, InternalRow arguments) throws IOException {
+  @SuppressWarnings("ReferenceEquality") // The merger says "unchanged" by identity.
+  private @Nullable InternalRow merge(RowMerger rules, InternalRow arguments) throws IOException {
     int width = schema.columns().length();
     ArrayData given = arguments.getArray(1);
-    BufferedRecord<InternalRow> change = null;
+    List<InternalRow> changes = new ArrayList<>();
     for (int i = 0; i < given.numElements(); i++) {
       if (given.isNullAt(i)) {
         continue;
@@ -78,23 +75,16 @@ final class MergedRow implements Computed.Body {
       if (ordering.stream().anyMatch(field -> field.get(row, 0) == null)) {
         return result(false, false, row);
       }
-      change = rules.then(change, rules.change(forMerger(row)));
+      changes.add(row);
     }
-    if (change == null) {
+    if (changes.isEmpty()) {
       return null;
     }
-    InternalRow stored = arguments.isNullAt(0) ? null : forMerger(arguments.getStruct(0, width));
-    InternalRow merged = stored == null ? rules.insert(change) : rules.apply(stored, change);
+    InternalRow stored = arguments.isNullAt(0) ? null : arguments.getStruct(0, width);
+    InternalRow merged = rules.merge(stored, changes);
     return merged == null
         ? result(true, false, new GenericInternalRow(width))
-        : result(
-            false,
-            TableMerger.isSame(merged, stored),
-            (InternalRow) Objects.requireNonNull(fromMerger).apply(merged));
-  }
-
-  private InternalRow forMerger(InternalRow row) {
-    return (InternalRow) Objects.requireNonNull(toMerger).apply(row);
+        : result(false, merged == stored, merged);
   }
 
   private InternalRow result(boolean gone, boolean unchanged, InternalRow row) {

@@ -3,8 +3,8 @@ package io.hudisql.spark.plan;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.JoinHints;
 import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.stage.StagedChanges;
@@ -25,11 +25,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
-import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
-import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -47,7 +43,7 @@ final class SourceJoin implements AutoCloseable {
   private final Precedence precedence;
   private final TargetSlices slices;
   private final StagedSource source;
-  private final Optional<JoinStrategyHint> hint;
+  private final Optional<JoinHints> hint;
 
   SourceJoin(
       SparkSession session,
@@ -62,7 +58,7 @@ final class SourceJoin implements AutoCloseable {
     this.payload = payload;
     this.slices = slices;
     precedence = new Precedence(statement, keys);
-    hint = hintOf(statement.source().get());
+    hint = JoinHints.of(statement.source().get());
     source =
         new StagedSource(
             session,
@@ -70,14 +66,6 @@ final class SourceJoin implements AutoCloseable {
             statement.sourceColumnsRead(),
             keys.sourceSides(),
             precedence.sourceIdentity());
-  }
-
-  /** The hint that a join with this plan would follow. */
-  private static Optional<JoinStrategyHint> hintOf(LogicalPlan plan) {
-    if (plan instanceof ResolvedHint) {
-      return Scala.optional(((ResolvedHint) plan).hints().strategy());
-    }
-    return plan.children().size() == 1 ? hintOf(plan.children().head()) : Optional.empty();
   }
 
   /**
@@ -128,8 +116,8 @@ final class SourceJoin implements AutoCloseable {
       LogicalPlan stored = Plans.filter(survivors, slices.scan(target, candidates));
       LogicalPlan given =
           small
-              ? Plans.broadcast(source.plan())
-              : hint.map(strategy -> Plans.hinted(source.plan(), strategy)).orElseGet(source::plan);
+              ? JoinHints.BROADCAST.on(source.plan())
+              : hint.map(strategy -> strategy.on(source.plan())).orElseGet(source::plan);
       // An outer join cannot broadcast the side that it preserves. So a small source's unmatched
       // rows are found afterwards, by their ids, and the target is never shuffled.
       boolean byIds = small && !bySource && statement.has(When.NOT_MATCHED);
@@ -152,8 +140,7 @@ final class SourceJoin implements AutoCloseable {
   private JoinedRows joinInPlace(CoLocation layout, List<Slice> candidates, Expression survivors) {
     LogicalPlan stored =
         Plans.filter(survivors, slices.scanInTasks(target, candidates, layout.tasks()));
-    LogicalPlan given =
-        Plans.hinted(source.placed(layout, layout.tasks().size()), SHUFFLE_MERGE$.MODULE$);
+    LogicalPlan given = JoinHints.SORT_MERGE.on(source.placed(layout, layout.tasks().size()));
     return join(
         stored, given, statement.has(When.NOT_MATCHED_BY_SOURCE), statement.has(When.NOT_MATCHED));
   }
@@ -207,7 +194,7 @@ final class SourceJoin implements AutoCloseable {
     boolean fits = threshold > 0 && source.bytes() <= Math.max(threshold, BROADCAST_BYTES);
     boolean fullOuter =
         statement.has(When.NOT_MATCHED) && statement.has(When.NOT_MATCHED_BY_SOURCE);
-    return !fullOuter && hint.map(BROADCAST$.MODULE$::equals).orElse(fits);
+    return !fullOuter && hint.map(JoinHints::isBroadcast).orElse(fits);
   }
 
   @Override

@@ -3,9 +3,9 @@ package io.hudisql.spark.plan;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.scan.KeyFilter;
 import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.scan.SliceStatistics;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
@@ -70,7 +70,7 @@ public final class TargetSlices {
             .filter(slice -> scope.test(slice) && !dropped.containsKey(slice.group()))
             .collect(Collectors.toList());
     slices.forEach(slice -> considered.add(slice.group()));
-    return KeyFilter.prune(snapshot, schema, slices, conditions);
+    return SliceStatistics.prune(snapshot, schema, slices, conditions);
   }
 
   LogicalPlan scan(Target target, List<Slice> slices) {

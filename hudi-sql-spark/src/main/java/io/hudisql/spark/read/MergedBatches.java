@@ -2,6 +2,7 @@ package io.hudisql.spark.read;
 
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
 import java.util.Arrays;
@@ -155,7 +156,7 @@ final class MergedBatches implements Batches {
     }
     for (int row = 0; row < rows; row++) {
       blanks[blanks.length - 1].putLong(
-          row, SliceReader.FIRST_LOG_ONLY_POSITION + logOnlyRowsRead++);
+          row, RowAddress.FIRST_LOG_ONLY_POSITION + logOnlyRowsRead++);
     }
     return overlay.apply(new ColumnarBatch(blanks, rows), false);
   }

@@ -4,6 +4,7 @@ import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
+import io.hudisql.spark.schema.RowAddress;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,7 +113,7 @@ final class SliceLog {
               keys[record],
               -1L,
               (known, unused) ->
-                  known >= 0 ? known : SliceReader.FIRST_LOG_ONLY_POSITION + logOnlyRows++));
+                  known >= 0 ? known : RowAddress.FIRST_LOG_ONLY_POSITION + logOnlyRows++));
     }
   }
 

@@ -9,6 +9,7 @@ import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
 import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
 import java.io.Serializable;
@@ -40,14 +41,6 @@ import org.jspecify.annotations.Nullable;
  * holds.
  */
 public final class SliceReader implements Serializable {
-  /** The number that a statement has given to the row's slice. */
-  public static final String SLICE = "_hoodie_slice";
-
-  /** The row's position in its slice. */
-  public static final String POSITION = "_hoodie_position";
-
-  /** Rows that are only in the log are numbered from here, past any base file's. */
-  public static final long FIRST_LOG_ONLY_POSITION = 1L << 31;
 
   private static final long serialVersionUID = 1L;
   private static final int BATCH_ROWS = 4096;
@@ -116,14 +109,16 @@ public final class SliceReader implements Serializable {
     Slice slice = part.slice();
     Map<String, @Nullable Object> constants =
         new HashMap<>(partitioning.valuesOf(slice.partition()).orElse(Collections.emptyMap()));
-    constants.put(SLICE, part.number());
+    constants.put(RowAddress.SLICE, part.number());
     constants.put(
         HoodieRecord.PARTITION_PATH_METADATA_FIELD, UTF8String.fromString(slice.partition()));
     StructType stored =
         new StructType(
             Arrays.stream(output.fields())
                 .filter(
-                    field -> !constants.containsKey(field.name()) && !field.name().equals(POSITION))
+                    field ->
+                        !constants.containsKey(field.name())
+                            && !field.name().equals(RowAddress.POSITION))
                 .toArray(StructField[]::new));
     List<HoodieLogBlock> blocks = logBlocks(slice, conf);
     Optional<DataFile> file = slice.base();
@@ -142,7 +137,9 @@ public final class SliceReader implements Serializable {
     Batches rows;
     if (blocks.isEmpty() && base != null) {
       StructType columns =
-          FieldPath.indexOf(output, POSITION) < 0 ? stored : stored.add(ParquetSource.POSITION);
+          FieldPath.indexOf(output, RowAddress.POSITION) < 0
+              ? stored
+              : stored.add(ParquetSource.POSITION);
       rows = base.read(columns, part.choose(base.rowGroups()), onFile, BATCH_ROWS);
     } else {
       rows = new MergedBatches(schema, slice, base, blocks, stored, onFile, conf, BATCH_ROWS);
@@ -167,7 +164,7 @@ public final class SliceReader implements Serializable {
         vectors[i] = constant;
       }
     }
-    int position = FieldPath.indexOf(output, POSITION);
+    int position = FieldPath.indexOf(output, RowAddress.POSITION);
     return new Batches() {
       @Override
       public @Nullable ColumnarBatch next() throws IOException {

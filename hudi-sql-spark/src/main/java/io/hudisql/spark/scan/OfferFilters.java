@@ -28,7 +28,7 @@ public final class OfferFilters extends Rule<LogicalPlan> {
             table ->
                 Plans.filter(
                     filter.condition(),
-                    Plans.withTable(
+                    Relations.withTable(
                         (DataSourceV2Relation) filter.child(),
                         table.filtered(Exprs.conjuncts(filter.condition())))))
         .orElse(node);

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.TimestampType;
@@ -49,13 +48,7 @@ public final class KeyEncoder implements Serializable {
                             false));
     inMillis = new boolean[fields.size()];
     for (int i = 0; i < inMillis.length; i++) {
-      inMillis[i] =
-          HoodieSchemaUtils.getNestedField(table.schema(), fields.get(i).name())
-              .get()
-              .getRight()
-              .schema()
-              .toString()
-              .contains("timestamp-millis");
+      inMillis[i] = AvroSchemas.isInMillis(table, fields.get(i));
     }
   }
 

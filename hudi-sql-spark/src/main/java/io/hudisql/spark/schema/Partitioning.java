@@ -16,7 +16,6 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ public final class Partitioning implements Serializable {
                     || (!generated
                         && !field.isNested()
                         && !(field.type() instanceof BinaryType)
-                        && (table.createdHere() || !isTimestamp(field.type()))))
+                        && (table.createdHere() || !StorableTypes.isTimestamp(field.type()))))
         .collect(Collectors.toList());
   }
 
@@ -84,6 +83,14 @@ public final class Partitioning implements Serializable {
                   && !schema.definition().config().shouldDropPartitionColumns()))) {
         return Optional.empty();
       }
+      // Before 1583, Spark 2 reads a date by another calendar than the one that Hudi spells it in.
+      if (text != null
+          && value != null
+          && column.type() instanceof DateType
+          && text.compareTo("1583") < 0
+          && !text.equals(text(value, column.type()))) {
+        return Optional.empty();
+      }
       values.put(column.name(), value);
     }
     return Optional.of(values);
@@ -100,7 +107,9 @@ public final class Partitioning implements Serializable {
     List<@Nullable String> texts = new ArrayList<>();
     for (FieldPath field : fields) {
       Object value = field.get(row, offset);
-      if (value != null && isTimestamp(field.type()) && !schema.definition().createdHere()) {
+      if (value != null
+          && StorableTypes.isTimestamp(field.type())
+          && !schema.definition().createdHere()) {
         throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
             schema.definition().name(),
             "the timestamp partition column " + field.name(),
@@ -120,14 +129,10 @@ public final class Partitioning implements Serializable {
         : KeyGenerators.text(value, type);
   }
 
-  private static boolean isTimestamp(DataType type) {
-    return type instanceof DatetimeType && !(type instanceof DateType);
-  }
-
   /** Whether a path can give back every value of the type. */
   public static boolean canHold(DataType type) {
     return StorableTypes.isScalar(type)
         && !(type instanceof BinaryType)
-        && (type instanceof TimestampType || !isTimestamp(type));
+        && (type instanceof TimestampType || !StorableTypes.isTimestamp(type));
   }
 }

@@ -6,15 +6,13 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
@@ -23,7 +21,6 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import scala.Tuple2;
 
 /** Which of Spark's columns Hudi can store, and as what. */
 public final class StorableTypes {
@@ -32,7 +29,7 @@ public final class StorableTypes {
   private StorableTypes() {}
 
   /** The Avro schema for declared columns. All of it is nullable: we enforce NOT NULL ourselves. */
-  public static HoodieSchema avro(StructType columns, String tableName) {
+  public static String avro(StructType columns, String tableName) {
     for (StructField column : columns.fields()) {
       if (TableSchema.isMetaColumn(column.name())) {
         throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(
@@ -40,9 +37,7 @@ public final class StorableTypes {
       }
     }
     check(columns, "", 0);
-    Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName);
-    return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
-        stored(columns), name._1(), name._2());
+    return AvroSchemas.json((StructType) stored(columns), tableName);
   }
 
   /** The type as it comes back from Avro, which has no small integers. */
@@ -110,7 +105,13 @@ public final class StorableTypes {
         || type instanceof BooleanType
         || type instanceof StringType
         || type instanceof BinaryType
-        || type instanceof DatetimeType;
+        || type instanceof DateType
+        || isTimestamp(type);
+  }
+
+  /** With a time zone or without. */
+  static boolean isTimestamp(DataType type) {
+    return type.typeName().startsWith("timestamp");
   }
 
   /** Whether Hudi's readers can compare two values of the type. */

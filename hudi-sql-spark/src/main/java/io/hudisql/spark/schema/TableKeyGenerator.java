@@ -3,14 +3,9 @@ package io.hudisql.spark.schema;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.common.config.TypedProperties;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaField;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.ReflectionUtils;
 import org.apache.hudi.exception.HoodieException;
@@ -34,15 +29,7 @@ final class TableKeyGenerator {
     generator = load(schema.definition());
     columns = schema.columns().asNullable();
     // A row that is only asked for its path has NULL in its other columns.
-    List<HoodieSchemaField> fields =
-        schema.definition().schema().getFields().stream()
-            .map(
-                field ->
-                    HoodieSchemaField.of(field.name(), HoodieSchema.createNullable(field.schema())))
-            .collect(Collectors.toList());
-    toAvro =
-        AvroConversionUtils.createInternalRowToAvroConverter(
-            columns, HoodieSchema.createRecord("keyed_row", null, null, fields), false);
+    toAvro = AvroSchemas.lenientConverter(schema);
   }
 
   private static KeyGenerator load(TableDefinition table) {

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
@@ -25,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** A table's columns as SQL sees them, and which of them are keys. */
 public final class TableSchema implements Serializable {
-  public static final String DELETE_MARKER = HoodieRecord.HOODIE_IS_DELETED_FIELD;
+  public static final String DELETE_MARKER = "_hoodie_is_deleted";
 
   private static final long serialVersionUID = 1L;
   private static final Cache<List<Object>, StructType> COLUMNS =
@@ -45,9 +44,7 @@ public final class TableSchema implements Serializable {
             COLUMNS.get(
                 Arrays.asList(definition.schemaJson(), declared, catalogOrder),
                 key -> {
-                  StructType stored =
-                      HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(
-                          definition.schema());
+                  StructType stored = AvroSchemas.columns(definition);
                   return declared.isPresent()
                       ? declare(stored, (StructType) DataType.fromJson(declared.get()))
                       : inOrder(stored.fields(), catalogOrder);
@@ -103,9 +100,7 @@ public final class TableSchema implements Serializable {
   /** The same columns in the order of the Avro schema. */
   public StructType inStoredOrder() {
     return new StructType(
-        definition.schema().getFields().stream()
-            .map(field -> columns.apply(field.name()))
-            .toArray(StructField[]::new));
+        AvroSchemas.names(definition).map(columns::apply).toArray(StructField[]::new));
   }
 
   /** Whether these columns still mean the same in a later state of the table. */

@@ -4,8 +4,8 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.InsertGroup;
-import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -133,7 +133,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
         Change.write(block, kind, address, sourceRow, 0, key, kind == Change.UPDATE ? row : null);
     tally.rows++;
     tally.deletes |= kind == Change.DELETE;
-    tally.needsBaseFile |= position >= SliceReader.FIRST_LOG_ONLY_POSITION;
+    tally.needsBaseFile |= position >= RowAddress.FIRST_LOG_ONLY_POSITION;
     if (format.tracksRepeats) {
       summary.addresses.add(address);
     }

@@ -1,25 +1,21 @@
 package io.hudisql.spark.statement;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.Assigned;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Raise;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.Partitioning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.analysis.AssignmentUtils;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
-import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import scala.collection.Seq;
@@ -35,35 +31,25 @@ public final class Assignments {
   }
 
   /** A value for each column, from an UPDATE's SET list. */
-  public List<Expression> forUpdate(List<Assignment> assignments) {
+  public List<Expression> forUpdate(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
-    return finish(
-        Scala.list(
-            AssignmentUtils.alignUpdateAssignments(
-                Scala.seq(target.columns()), Scala.seq(assignments))));
+    return finish(StoreAssignment.forUpdate(target.columns(), assignments));
   }
 
   /** A value for each column, from a MERGE's INSERT list. */
-  public List<Expression> forInsert(List<Assignment> assignments) {
+  public List<Expression> forInsert(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
-    List<Assignment> all = new ArrayList<>(assignments);
+    List<Assigned> all = new ArrayList<>(assignments);
     for (AttributeReference column : target.columns()) {
       if (assignments.stream()
           .noneMatch(assignment -> assignment.key().references().contains(column))) {
-        all.add(new Assignment(column, defaultOf(column)));
+        all.add(new Assigned(column, StoreAssignment.defaultOf(column)));
       }
     }
-    return finish(
-        Scala.list(
-            AssignmentUtils.alignInsertAssignments(Scala.seq(target.columns()), Scala.seq(all))));
+    return finish(StoreAssignment.forInsert(target.columns(), all));
   }
 
-  /** The column's DEFAULT, or else NULL. */
-  public static Expression defaultOf(Attribute column) {
-    return withoutAliases(ResolveDefaultColumns.getDefaultValueExprOrNullLit(column));
-  }
-
-  private void checkAssignable(Assignment assignment) {
+  private void checkAssignable(Assigned assignment) {
     // A name such as current_date resolves to a function where no column has it.
     if (assignment.key().references().isEmpty()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -76,9 +62,9 @@ public final class Assignments {
     }
   }
 
-  private List<Expression> finish(List<Assignment> aligned) {
+  private List<Expression> finish(List<Expression> aligned) {
     return IntStream.range(0, aligned.size())
-        .mapToObj(i -> checked(aligned.get(i).value(), target.columns().get(i)))
+        .mapToObj(i -> checked(aligned.get(i), target.columns().get(i)))
         .collect(Collectors.toList());
   }
 
@@ -89,7 +75,7 @@ public final class Assignments {
     String table = target.table().name();
     Expression value =
         Exprs.rewrite(
-            withOwnErrors(withoutAliases(aligned)),
+            aligned,
             part ->
                 part instanceof AssertNotNull
                     ? Raise.ifNull(
@@ -102,24 +88,8 @@ public final class Assignments {
     return unchecked ? Raise.ifNull(value, table, column.name(), "it is declared NOT NULL") : value;
   }
 
-  /** Spark's overflow check would report any arithmetic error inside the value as an overflow. */
-  private static Expression withOwnErrors(Expression value) {
-    return Exprs.rewrite(
-        value,
-        part ->
-            part instanceof CheckOverflowInTableInsert
-                    && Scala.stream(part.children().head().children())
-                        .anyMatch(cast -> cast.children().nonEmpty())
-                ? part.children().head()
-                : part);
-  }
-
   private static String path(Seq<String> parts, Attribute column) {
     return parts.isEmpty() ? column.name() : parts.mkString(".");
-  }
-
-  private static Expression withoutAliases(Expression value) {
-    return Exprs.rewrite(value, part -> part instanceof Alias ? ((Alias) part).child() : part);
   }
 
   /** As in Spark's own tables, an empty string in a partition column is NULL. */

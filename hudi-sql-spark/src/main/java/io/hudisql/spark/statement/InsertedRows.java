@@ -4,8 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Raise;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import java.util.ArrayList;
@@ -18,17 +17,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.analysis.TableOutputResolver;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.util.SchemaUtils;
 
 /** Gives an INSERT's query the table's columns, in their order and types. */
 public final class InsertedRows {
@@ -61,20 +54,14 @@ public final class InsertedRows {
                               name
                                   + " is not one of its partition columns "
                                   + target.schema().definition().partitionFields()));
-          boolean strict = !conf.storeAssignmentPolicy().toString().equals("LEGACY");
+
           value.ifPresent(
               text ->
                   fixed.put(
                       column,
                       text.isEmpty()
                           ? Exprs.literal(null, column.dataType())
-                          : CharVarcharUtils.stringLengthCheck(
-                              Exprs.cast(
-                                  Exprs.text(text),
-                                  column.dataType(),
-                                  conf.sessionLocalTimeZone(),
-                                  strict),
-                              column)));
+                          : StoreAssignment.forPartition(text, column, conf)));
         });
     return fixed;
   }
@@ -101,22 +88,16 @@ public final class InsertedRows {
                 throw ErrorClass.HUDI_META_COLUMN_ASSIGNED.with(table, meta.name());
               });
     }
-    LogicalPlan resolved =
-        TableOutputResolver.resolveOutputColumns(
-            table, Scala.seq(expected), query, byName, conf, true);
-    List<NamedExpression> fitted =
-        resolved == query
-            ? new ArrayList<>(Plans.output(query))
-            : Scala.list(((Project) resolved).projectList());
+    List<Expression> fitted = StoreAssignment.forQuery(table, expected, query, byName, conf);
     List<Alias> values = new ArrayList<>();
     for (Attribute column : target.columns()) {
       Expression value =
           expected.contains(column)
-              ? (Expression) fitted.get(expected.indexOf(column))
+              ? fitted.get(expected.indexOf(column))
               : fixed.getOrDefault(
                   column,
                   Exprs.cast(
-                      Assignments.defaultOf(column),
+                      StoreAssignment.defaultOf(column),
                       column.dataType(),
                       conf.sessionLocalTimeZone(),
                       true));
@@ -160,7 +141,7 @@ public final class InsertedRows {
   }
 
   private List<Attribute> resolve(List<String> names, Map<Attribute, Expression> fixed) {
-    SchemaUtils.checkColumnNameDuplication(Scala.seq(names), conf.resolver());
+    StoreAssignment.checkDistinct(names, conf);
     List<Attribute> columns = new ArrayList<>();
     for (String name : names) {
       if (TableSchema.isMetaColumn(name)) {
@@ -172,12 +153,10 @@ public final class InsertedRows {
               .findAny()
               .orElseThrow(
                   () ->
-                      SparkErrors.<RuntimeException>unchecked(
-                          QueryCompilationErrors.unresolvedAttributeError(
-                              "UNRESOLVED_COLUMN",
-                              name,
-                              Scala.seq(Arrays.asList(target.schema().columns().fieldNames())),
-                              target.relation().origin())));
+                      StoreAssignment.noSuchColumn(
+                          name,
+                          Arrays.asList(target.schema().columns().fieldNames()),
+                          target.relation().origin()));
       if (fixed.containsKey(column)) {
         throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
             table, name + " has a value there, and is in the column list too");

@@ -13,8 +13,10 @@ import io.hudisql.spark.statement.RowStatement.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -72,6 +74,13 @@ public final class Inserts {
   public static RowStatement overwrite(
       String name, Target target, LogicalPlan source, Expression removed) {
     return append(name, target, source).withRemoved(removed);
+  }
+
+  /** The condition that a row has the values of a PARTITION clause. */
+  public static Expression inPartitions(Map<Attribute, Expression> fixed) {
+    List<Expression> named = new ArrayList<>();
+    fixed.forEach((column, value) -> named.add(new EqualNullSafe(column, value)));
+    return Exprs.and(named);
   }
 
   public static RowStatement overwritePartitions(Target target, LogicalPlan source) {

@@ -3,44 +3,44 @@ package io.hudisql.spark.statement;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Computed;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** The table that a statement changes, with the attributes by which its expressions know it. */
 public final class Target {
-  private final DataSourceV2Relation relation;
+  private final LogicalPlan relation;
   private final HudiTable table;
   private final List<AttributeReference> columns;
   private final List<AttributeReference> all;
   private final AttributeReference slice =
-      Exprs.attribute(SliceReader.SLICE, DataTypes.IntegerType, false);
+      Exprs.attribute(RowAddress.SLICE, DataTypes.IntegerType, false);
   private final AttributeReference position =
-      Exprs.attribute(SliceReader.POSITION, DataTypes.LongType, false);
+      Exprs.attribute(RowAddress.POSITION, DataTypes.LongType, false);
 
-  public Target(DataSourceV2Relation relation) {
+  public Target(LogicalPlan relation) {
     this.relation = relation;
     table = HudiTable.of(relation).get();
-    all = Scala.list(relation.withMetadataColumns().output());
+    all = Relations.withMetaColumns(relation);
     columns = new ArrayList<>(all.subList(0, table.tableSchema().columns().length()));
     all.add(slice);
     all.add(position);
@@ -48,10 +48,10 @@ public final class Target {
 
   /** The same table under attributes of its own. */
   public Target newInstance() {
-    return new Target(relation.newInstance());
+    return new Target(((MultiInstanceRelation) relation).newInstance());
   }
 
-  public DataSourceV2Relation relation() {
+  public LogicalPlan relation() {
     return relation;
   }
 
@@ -94,7 +94,7 @@ public final class Target {
   }
 
   public LogicalPlan scan(Snapshot snapshot, ScanScope scope) {
-    return Plans.relation(table.pinned(snapshot, scope), all);
+    return Relations.reading(table.pinned(snapshot, scope), all);
   }
 
   /**

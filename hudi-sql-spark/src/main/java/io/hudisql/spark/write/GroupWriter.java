@@ -16,6 +16,7 @@ import io.hudisql.core.write.RowChanges;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.stage.Change;
 import io.hudisql.spark.stage.ChangeFormat;
@@ -99,7 +100,7 @@ final class GroupWriter {
     for (String name : HoodieRecord.HOODIE_META_COLUMNS.subList(0, POSITION)) {
       columns = columns.add(name, DataTypes.StringType);
     }
-    return columns.add(SliceReader.POSITION, DataTypes.LongType).merge(schema.columns(), true);
+    return columns.add(RowAddress.POSITION, DataTypes.LongType).merge(schema.columns(), true);
   }
 
   void write(int number, Destination destination) throws IOException {

@@ -1,0 +1,22 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.spark.compat.Assigned;
+import io.hudisql.spark.statement.Clause.Action;
+import io.hudisql.spark.statement.Clause.When;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/** A WHEN clause as it was written, with its names resolved and a star spelled out. */
+final class ResolvedClause {
+  final When when;
+  final Expression condition;
+  final Action action;
+  final List<Assigned> assignments;
+
+  ResolvedClause(When when, Expression condition, Action action, List<Assigned> assignments) {
+    this.when = when;
+    this.condition = condition;
+    this.action = action;
+    this.assignments = assignments;
+  }
+}

@@ -1,0 +1,113 @@
+package io.hudisql.spark.compat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.analysis.AssignmentUtils;
+import org.apache.spark.sql.catalyst.analysis.TableOutputResolver;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.errors.QueryCompilationErrors;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.util.SchemaUtils;
+
+/**
+ * Spark's rules for storing values in columns. Where a column or field cannot be NULL, the results
+ * hold an {@code AssertNotNull}.
+ */
+public final class StoreAssignment {
+  private StoreAssignment() {}
+
+  public static List<Assigned> of(scala.collection.Seq<Assignment> assignments) {
+    return Scala.stream(assignments)
+        .map(each -> new Assigned(each.key(), each.value()))
+        .collect(Collectors.toList());
+  }
+
+  /** A value for each column; its own attribute where it is not assigned. */
+  public static List<Expression> forUpdate(
+      List<AttributeReference> columns, List<Assigned> assignments) {
+    return values(
+        AssignmentUtils.alignUpdateAssignments(Scala.seq(columns), Scala.seq(sparks(assignments))));
+  }
+
+  /** A value for each column, all of which must be assigned whole. */
+  public static List<Expression> forInsert(
+      List<AttributeReference> columns, List<Assigned> assignments) {
+    return values(
+        AssignmentUtils.alignInsertAssignments(Scala.seq(columns), Scala.seq(sparks(assignments))));
+  }
+
+  private static List<Assignment> sparks(List<Assigned> assignments) {
+    return assignments.stream()
+        .map(each -> new Assignment(each.key(), each.value()))
+        .collect(Collectors.toList());
+  }
+
+  private static List<Expression> values(scala.collection.Seq<Assignment> aligned) {
+    return Scala.stream(aligned)
+        .map(each -> withOwnErrors(each.value()))
+        .collect(Collectors.toList());
+  }
+
+  /** A value for each expected column, over the query's output. */
+  public static List<Expression> forQuery(
+      String table, List<Attribute> expected, LogicalPlan query, boolean byName, SQLConf conf) {
+    LogicalPlan resolved =
+        TableOutputResolver.resolveOutputColumns(
+            table, Scala.seq(expected), query, byName, conf, true);
+    return resolved == query
+        ? new ArrayList<>(Plans.output(query))
+        : Scala.stream(((Project) resolved).projectList())
+            .map(value -> withOwnErrors((Expression) value))
+            .collect(Collectors.toList());
+  }
+
+  /** The value that a PARTITION clause spells. */
+  public static Expression forPartition(String text, Attribute column, SQLConf conf) {
+    boolean strict = !conf.storeAssignmentPolicy().toString().equals("LEGACY");
+    return CharVarcharUtils.stringLengthCheck(
+        Exprs.cast(Exprs.text(text), column.dataType(), conf.sessionLocalTimeZone(), strict),
+        column);
+  }
+
+  /** The column's DEFAULT, or else NULL. */
+  public static Expression defaultOf(Attribute column) {
+    return withoutAliases(ResolveDefaultColumns.getDefaultValueExprOrNullLit(column));
+  }
+
+  public static void checkDistinct(List<String> columns, SQLConf conf) {
+    SchemaUtils.checkColumnNameDuplication(Scala.seq(columns), conf.resolver());
+  }
+
+  public static RuntimeException noSuchColumn(String name, List<String> columns, Origin place) {
+    return SparkErrors.unchecked(
+        QueryCompilationErrors.unresolvedAttributeError(
+            "UNRESOLVED_COLUMN", name, Scala.seq(columns), place));
+  }
+
+  /** Spark's overflow check would report any arithmetic error inside the value as an overflow. */
+  private static Expression withOwnErrors(Expression value) {
+    return Exprs.rewrite(
+        withoutAliases(value),
+        part ->
+            part instanceof CheckOverflowInTableInsert
+                    && Scala.stream(part.children().head().children())
+                        .anyMatch(cast -> cast.children().nonEmpty())
+                ? part.children().head()
+                : part);
+  }
+
+  private static Expression withoutAliases(Expression value) {
+    return Exprs.rewrite(value, part -> part instanceof Alias ? ((Alias) part).child() : part);
+  }
+}

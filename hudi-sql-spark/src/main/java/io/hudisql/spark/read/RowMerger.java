@@ -1,0 +1,44 @@
+package io.hudisql.spark.read;
+
+import io.hudisql.spark.schema.TableSchema;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hudi.common.table.read.BufferedRecord;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A table's own merger, on rows with the table's columns. */
+public final class RowMerger {
+  private final TableMerger rules;
+  private final ValueAdapter.Conversion toMerger;
+  private final ValueAdapter.Conversion fromMerger;
+
+  public RowMerger(TableSchema schema) {
+    StructType columns = TableMerger.columns(schema);
+    rules = new TableMerger(schema);
+    toMerger = ValueAdapter.between(schema.columns(), columns);
+    fromMerger = ValueAdapter.between(columns, schema.columns());
+  }
+
+  /**
+   * Null if the row is gone, and {@code stored} itself if it is unchanged.
+   *
+   * @param changes at least one, oldest first
+   */
+  public @Nullable InternalRow merge(@Nullable InternalRow stored, List<InternalRow> changes)
+      throws IOException {
+    BufferedRecord<InternalRow> change = null;
+    for (InternalRow row : changes) {
+      change = rules.then(change, rules.change((InternalRow) toMerger.apply(row)));
+    }
+    Objects.requireNonNull(change);
+    InternalRow before = stored == null ? null : (InternalRow) toMerger.apply(stored);
+    InternalRow merged = before == null ? rules.insert(change) : rules.apply(before, change);
+    if (merged == null) {
+      return null;
+    }
+    return TableMerger.isSame(merged, before) ? stored : (InternalRow) fromMerger.apply(merged);
+  }
+}
