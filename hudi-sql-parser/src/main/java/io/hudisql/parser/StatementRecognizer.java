@@ -59,11 +59,29 @@ final class StatementRecognizer {
   private static boolean altersConstraint(TokenSource tokens) {
     int afterName;
     do {
-      next(tokens);
+      if (next(tokens) == FrameLexer.COLON) {
+        next(tokens);
+      }
       afterName = next(tokens);
     } while (afterName == FrameLexer.DOT);
+    if (afterName == FrameLexer.OPEN_PAREN) {
+      afterName = afterGroup(tokens);
+    }
     return (afterName == FrameLexer.ADD || afterName == FrameLexer.DROP)
         && next(tokens) == FrameLexer.CONSTRAINT;
+  }
+
+  /** The token after the parenthesis that closes the one just read. */
+  private static int afterGroup(TokenSource tokens) {
+    int type = next(tokens);
+    for (int depth = 1; depth > 0 && type != Token.EOF; type = next(tokens)) {
+      if (type == FrameLexer.OPEN_PAREN) {
+        depth++;
+      } else if (type == FrameLexer.CLOSE_PAREN) {
+        depth--;
+      }
+    }
+    return type;
   }
 
   private static int next(TokenSource tokens) {

@@ -42,8 +42,8 @@ public final class TableCommand implements Statement {
     CONDITION,
     HOURS,
     LIMIT,
-    /** The table's location, where a string stands in place of its name. */
-    PATH,
+    /** What stands in place of the table's name: its path, or IDENTIFIER(...). */
+    TABLE,
     TIMESTAMP,
     VERSION
   }
@@ -65,7 +65,7 @@ public final class TableCommand implements Statement {
     return parts.kind;
   }
 
-  /** Empty if the table is given by {@link Value#PATH}. */
+  /** Empty if the table is given by {@link Value#TABLE}. */
   public Optional<QualifiedName> table() {
     return Optional.ofNullable(parts.table);
   }

@@ -119,7 +119,7 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   private Parts on(Kind kind, FrameParser.TargetContext target) {
     Parts command = new Parts(kind);
     if (target.qualifiedName() == null) {
-      return value(command, Value.PATH, target);
+      return value(command, Value.TABLE, target);
     }
     command.table = parts.name(target.qualifiedName());
     return command;

@@ -18,7 +18,11 @@ class CommandParserTest {
           OPTIMIZE a.b WHERE (`zorder` = 1) ZORDER BY x, s.y | OPTIMIZE a.b {CONDITION=(`zorder` = 1)} [x, s.y]
           RESTORE run TO VERSION AS OF :v | RESTORE run {VERSION=:v} []
           RESTORE TABLE version VERSION AS OF 1 | RESTORE version {VERSION=1} []
-          DESC HISTORY '/a b' LIMIT ? | DESCRIBE_HISTORY - {LIMIT=?, PATH='/a b'} []
+          DESC HISTORY '/a b' LIMIT ? | DESCRIBE_HISTORY - {LIMIT=?, TABLE='/a b'} []
+          VACUUM :path RETAIN ? HOURS | VACUUM - {HOURS=?, TABLE=:path} []
+          OPTIMIZE identifier ZORDER BY (x) | OPTIMIZE identifier {} [x]
+          CREATE INDEX i ON IDENTIFIER(:t) (x) | CREATE_INDEX - {TABLE=IDENTIFIER(:t)} [x]
+          ALTER TABLE IDENTIFIER(lower(?)) DROP CONSTRAINT c | DROP_CONSTRAINT - {TABLE=IDENTIFIER(lower(?))} []
           ALTER TABLE t ADD CONSTRAINT c CHECK (f(a) > ')') | ADD_CONSTRAINT t {CONDITION=f(a) > ')'} []
           """)
   void readsTheClauses(String sql, String expected) {
@@ -36,6 +40,8 @@ class CommandParserTest {
         "EXPLAIN UPDATE t SET a = 1",
         "WITH a AS (SELECT 1) DELETE FROM t",
         "ALTER TABLE db.t ADD COLUMN constraint INT",
+        "ALTER TABLE IDENTIFIER(:t) ADD COLUMN constraint INT",
+        "ALTER TABLE IDENTIFIER((:t",
         "DESCRIBE TABLE history",
         "REFRESH TABLE t",
         "SHOW TABLES",

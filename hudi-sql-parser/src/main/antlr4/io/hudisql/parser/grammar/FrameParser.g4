@@ -63,8 +63,10 @@ dropConstraint
     ;
 
 target
-    : qualifiedName
+    : IDENTIFIER parenthesized
+    | qualifiedName
     | STRING
+    | parameter
     ;
 
 limit
@@ -240,7 +242,7 @@ plainKeyword
     | UPDATE | VALUES | WITH
     | ADD | ALTER | AT | CALL | CHECK | CODEGEN | COMMIT | COMPACTION | CONSTRAINT | COST
     | CREATE | DESC | DESCRIBE | DETAIL | DROP | DRY | EXISTS | EXPLAIN | EXTENDED
-    | FORMATTED | HISTORY | HOURS | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
+    | FORMATTED | HISTORY | HOURS | IDENTIFIER | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
     | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
     ;

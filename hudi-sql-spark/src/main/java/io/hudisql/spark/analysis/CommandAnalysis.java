@@ -18,6 +18,7 @@ import io.hudisql.spark.history.Undo;
 import io.hudisql.spark.procedure.Procedures;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.syntax.UnnamedTableCommand;
 import io.hudisql.spark.syntax.UnresolvedCall;
 import io.hudisql.spark.syntax.UnresolvedDryRun;
 import io.hudisql.spark.syntax.UnresolvedTableCommand;
@@ -46,6 +47,9 @@ final class CommandAnalysis implements StatementRule {
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (node instanceof UnnamedTableCommand) {
+      return ((UnnamedTableCommand) node).named();
+    }
     if (!(node instanceof UnresolvedNode) || !((UnresolvedNode) node).isReady()) {
       return Optional.empty();
     }

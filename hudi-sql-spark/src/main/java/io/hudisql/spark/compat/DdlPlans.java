@@ -1,6 +1,7 @@
 package io.hudisql.spark.compat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -26,7 +27,7 @@ public final class DdlPlans {
   /**
    * A REPLACE as the CREATE of the same table; any other plan as it is.
    *
-   * @param wanted tests the table's name and provider
+   * @param wanted tests the table's name, which is empty for IDENTIFIER(...), and its provider
    * @param marks the properties to add, given whether the statement has OR REPLACE
    */
   public static LogicalPlan replaceAsCreate(
@@ -58,11 +59,13 @@ public final class DdlPlans {
 
   private static boolean isWanted(
       LogicalPlan name, TableSpecBase spec, BiPredicate<List<String>, String> wanted) {
-    return name instanceof UnresolvedIdentifier
-        && spec instanceof UnresolvedTableSpec
+    return spec instanceof UnresolvedTableSpec
         && spec.provider().isDefined()
         && wanted.test(
-            Scala.list(((UnresolvedIdentifier) name).nameParts()), spec.provider().get());
+            name instanceof UnresolvedIdentifier
+                ? Scala.list(((UnresolvedIdentifier) name).nameParts())
+                : Collections.emptyList(),
+            spec.provider().get());
   }
 
   private static TableSpecBase marked(TableSpecBase spec, Map<String, String> marks) {

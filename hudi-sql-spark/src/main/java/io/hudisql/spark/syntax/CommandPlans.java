@@ -6,6 +6,7 @@ import io.hudisql.parser.DryRun;
 import io.hudisql.parser.EvolvingMerge;
 import io.hudisql.parser.Explain;
 import io.hudisql.parser.Fragment;
+import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
@@ -13,26 +14,34 @@ import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.upkeep.CheckTable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.MultiAlias;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 
 /** Turns one of our statements into an unresolved plan. Its fragments go to Spark's parser. */
 final class CommandPlans {
   private final String sql;
   private final ParserInterface parser;
+  private final Function<List<String>, Optional<LogicalPlan>> othersClaim;
 
-  CommandPlans(String sql, ParserInterface parser) {
+  /**
+   * @param othersClaim another parser's plan for the statement, should its table get this name
+   */
+  CommandPlans(
+      String sql,
+      ParserInterface parser,
+      Function<List<String>, Optional<LogicalPlan>> othersClaim) {
+    this.othersClaim = othersClaim;
     this.sql = sql;
     this.parser = parser;
   }
@@ -57,16 +66,12 @@ final class CommandPlans {
     return statement instanceof Call ? call((Call) statement) : onTable((TableCommand) statement);
   }
 
-  List<String> tableName(TableCommand command) throws ParseException {
-    Fragment path = command.values().get(Value.PATH);
-    if (path == null) {
-      return command.table().get().parts();
-    }
-    Expression location = expression(path);
-    if (!(location instanceof Literal)) {
-      throw error(path, "expected a table's name or its path in single quotes");
-    }
-    return Arrays.asList("hudi", String.valueOf(((Literal) location).value()));
+  /** Nothing while it depends on a parameter. */
+  Optional<List<String>> tableName(TableCommand command) throws ParseException {
+    Fragment given = command.values().get(Value.TABLE);
+    return given == null
+        ? command.table().map(QualifiedName::parts)
+        : UnnamedTableCommand.nameIn(expression(given));
   }
 
   private LogicalPlan dryRun(Fragment statement) throws ParseException {
@@ -95,8 +100,10 @@ final class CommandPlans {
   }
 
   private LogicalPlan onTable(TableCommand command) throws ParseException {
-    LogicalPlan table = Parsing.relation(tableName(command));
     List<Expression> arguments = new ArrayList<>();
+    if (command.kind() == TableCommand.Kind.ADD_CONSTRAINT) {
+      refuseMarkers(Objects.requireNonNull(command.values().get(Value.CONDITION)));
+    }
     for (Fragment value : command.values().values()) {
       arguments.add(expression(value));
     }
@@ -104,9 +111,22 @@ final class CommandPlans {
     for (Argument option : command.options()) {
       arguments.add(expression(option.value()));
     }
+    Optional<List<String>> name = tableName(command);
+    if (name.isPresent()) {
+      return onTable(command, name.get(), arguments);
+    }
+    return new UnnamedTableCommand(
+        arguments,
+        new ArrayList<>(command.values().keySet()).indexOf(Value.TABLE),
+        (known, bound) -> othersClaim.apply(known).orElseGet(() -> onTable(command, known, bound)));
+  }
+
+  private static LogicalPlan onTable(
+      TableCommand command, List<String> name, List<Expression> arguments) {
+    LogicalPlan table = Parsing.relation(name);
     switch (command.kind()) {
       case CHECK_TABLE:
-        return CheckTable.of(tableName(command));
+        return CheckTable.of(name);
       case ADD_CONSTRAINT:
         Fragment condition = Objects.requireNonNull(command.values().get(Value.CONDITION));
         return new AddConstraint(table, command.name(), condition.text());
@@ -114,6 +134,12 @@ final class CommandPlans {
         return new DropConstraint(table, command.name(), command.has(TableCommand.Flag.IF_EXISTS));
       default:
         return new UnresolvedTableCommand(command, table, arguments);
+    }
+  }
+
+  private void refuseMarkers(Fragment condition) throws ParseException {
+    if (expression(condition).containsPattern(TreePattern.PARAMETER())) {
+      throw error(condition, "a constraint is stored as it is written, so it takes no parameters");
     }
   }
 

@@ -63,7 +63,9 @@ public final class HudiSqlParser extends ParserNode {
       return parsedPlans.rewrite(parseStandard(written));
     }
     try {
-      CommandPlans plans = new CommandPlans(sql, this);
+      CommandPlans plans =
+          new CommandPlans(
+              sql, this, name -> ownership.othersClaim(name, () -> parseElsewhere(written)));
       Optional<LogicalPlan> others =
           ownership.isSurelyOurs(ours.get(), plans) ? Optional.empty() : parseElsewhere(written);
       return others.isPresent() ? others.get() : plans.plan(ours.get());

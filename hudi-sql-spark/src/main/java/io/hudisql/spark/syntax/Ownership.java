@@ -5,11 +5,19 @@ import io.hudisql.parser.Explain;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Scala;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.hudi.command.procedures.HoodieProcedures;
 
 /** Tells our statements from those that Delta, Iceberg or Spark spell the same way. */
@@ -29,7 +37,28 @@ final class Ownership {
       return HoodieProcedures.newBuilder(CommandPlans.procedureName((Call) statement)) != null;
     }
     return !(statement instanceof TableCommand)
-        || TableLookup.finds(session, plans.tableName((TableCommand) statement));
+        || plans
+            .tableName((TableCommand) statement)
+            .map(name -> TableLookup.finds(session, name))
+            .orElse(true);
+  }
+
+  /**
+   * For a statement that was taken before its table had a name: the other parser's plan, if that
+   * knows IDENTIFIER(...) there and the table is not ours.
+   */
+  Optional<LogicalPlan> othersClaim(List<String> name, Supplier<Optional<LogicalPlan>> others) {
+    if (TableLookup.finds(session, name)) {
+      return Optional.empty();
+    }
+    Expression text = Exprs.text(Parsing.column(name).sql());
+    return others
+        .get()
+        .filter(plan -> plan.containsPattern(TreePattern.UNRESOLVED_IDENTIFIER()))
+        .map(
+            plan ->
+                plan.mapChildren(
+                    Scala.function(table -> table.mapExpressions(Scala.function(given -> text)))));
   }
 
   /** Spark reads {@code DESCRIBE HISTORY t} as column t of a table called history. */

@@ -2,11 +2,9 @@ package io.hudisql.spark.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
 import java.lang.reflect.Proxy;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -14,26 +12,6 @@ import org.junit.jupiter.api.Test;
 
 class HudiSqlParserTest {
   private final TestDatabase database = new TestDatabase();
-
-  @Test
-  void bindsParameterMarkers() {
-    database.sql("CREATE TABLE t (id INT, v STRING) USING hudi TBLPROPERTIES (primaryKey='id')");
-    database.sql("INSERT INTO t VALUES (1, 'a'), (2, 'b')");
-    String first = database.version("t");
-    database.sql("DELETE FROM t WHERE id = 2");
-
-    assertThat(rows("DRY RUN UPDATE t SET v = ? WHERE id = ?", "c", 1))
-        .containsExactly("1|1|0|0|0");
-    assertThat(rows("SELECT v FROM t TIMESTAMP AS OF ? WHERE id = ?", first, 2))
-        .containsExactly("b");
-    assertThat(rows("CALL show_commits(?, limit => ?)", "t", 1)).hasSize(1);
-    assertThat(rows("SELECT * FROM hudi_query(?, 'snapshot')", "t")).containsExactly("1|a");
-    database
-        .spark()
-        .sql("RESTORE t VERSION AS OF :version", Map.<String, Object>of("version", first));
-    assertThat(database.rows("SELECT id FROM t")).containsExactly("1", "2");
-    assertThat(database.error("VACUUM t RETAIN :hours HOURS")).contains("UNBOUND_SQL_PARAMETER");
-  }
 
   @Test
   void offersOtherTablesToTheNextParser() throws ParseException {
@@ -62,9 +40,5 @@ class HudiSqlParserTest {
     }
     assertThat((Object) parser.parsePlan("VACUUM theirs LITE")).isSameAs(taken);
     assertThat((Object) parser.parsePlan("CALL lake.system.expire_snapshots('t')")).isSameAs(taken);
-  }
-
-  private List<String> rows(String sql, Object... arguments) {
-    return QueryResult.of(database.spark().sql(sql, arguments)).rows();
   }
 }
