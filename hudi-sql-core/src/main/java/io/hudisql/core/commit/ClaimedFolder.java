@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.exception.HoodieException;
@@ -53,7 +54,7 @@ public final class ClaimedFolder implements Closeable {
     // A rival makes the claim's folders a moment before the claim, so one look does not settle it.
     for (int looks = 0; looks < 3; looks++) {
       boolean existed = storage.exists(folder);
-      if (Storage.list(storage, folder).isEmpty() && createClaim(storage, claimFile(folder))) {
+      if (isVacant(storage, folder) && createClaim(storage, claimFile(folder))) {
         return Optional.of(new ClaimedFolder(storage, folder, existed));
       }
       boolean holdsTable = table.exists();
@@ -68,6 +69,28 @@ public final class ClaimedFolder implements Closeable {
     }
     throw ErrorClass.HUDI_LOCATION_IN_USE.with(
         table.name(), table.location(), "the folder is not empty");
+  }
+
+  /** The tasks of a cancelled CREATE TABLE may leave their markers after its folder has gone. */
+  private static boolean isVacant(HoodieStorage storage, StoragePath folder) throws IOException {
+    StoragePath markers = new StoragePath(folder, HoodieTableMetaClient.TEMPFOLDER_NAME);
+    return Storage.list(storage, folder).isEmpty()
+        || (storage.exists(markers) && !hasFiles(storage, folder, markers));
+  }
+
+  private static boolean hasFiles(HoodieStorage storage, StoragePath folder, StoragePath except)
+      throws IOException {
+    List<StoragePathInfo> entries = Storage.list(storage, folder);
+    if (entries.stream().anyMatch(StoragePathInfo::isFile)) {
+      return true;
+    }
+    for (StoragePathInfo entry : entries) {
+      if (!entry.getPath().toUri().getPath().equals(except.toUri().getPath())
+          && hasFiles(storage, entry.getPath(), except)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static StoragePath claimFile(StoragePath folder) {
@@ -121,15 +144,18 @@ public final class ClaimedFolder implements Closeable {
   public void close() throws IOException {
     if (!kept) {
       claim.abandon();
-      // The claim goes last, or a waiting statement would take the remains for a table.
-
-      for (StoragePath path = claimFile(folder);
-          path.depth() > folder.depth();
-          path = path.getParent()) {
-        deleteSiblings(path);
-      }
-      storage.deleteDirectory(existed ? claimFile(folder).getParent().getParent() : folder);
+      Interrupts.despite(this::clear);
     }
+  }
+
+  private void clear() throws IOException {
+    // The claim goes last, or a waiting statement would take the remains for a table.
+    for (StoragePath path = claimFile(folder);
+        path.depth() > folder.depth();
+        path = path.getParent()) {
+      deleteSiblings(path);
+    }
+    storage.deleteDirectory(existed ? claimFile(folder).getParent().getParent() : folder);
   }
 
   private void deleteSiblings(StoragePath path) throws IOException {

@@ -228,6 +228,7 @@ public final class Transaction implements AutoCloseable {
               new MetadataTable(now.redefined(snapshot.definition()), engine)
                   .record(pending.time(), commit, files);
           checkLockHeld();
+          Interrupts.check();
           complete(now.metaClient(), pending.time(), commit);
           storeDeclarations(now.metaClient());
           upkeepDue = metadataCompactionDue || Upkeep.isDue(now);

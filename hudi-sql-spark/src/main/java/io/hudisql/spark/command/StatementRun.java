@@ -2,6 +2,7 @@ package io.hudisql.spark.command;
 
 import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
@@ -113,19 +114,38 @@ public final class StatementRun {
                   throw failure;
                 }
               });
-      phases.start("compacting");
       compact(compaction, Objects.requireNonNull(last));
       metrics.show(session.sparkContext());
-      TableCaches.refresh(session, statement.target().relation());
-      CatalogSync.afterCommit(session, table);
+      announce();
       return counts;
     } catch (Exception | FSError failure) {
+      if (last != null && last.version().isPresent()) {
+        announceAfter(failure);
+      }
       throw SparkErrors.unchecked(outcome(failure));
+    }
+  }
+
+  private void announce() {
+    Interrupts.despite(
+        () -> {
+          TableCaches.refresh(session, statement.target().relation());
+          CatalogSync.afterCommit(session, table);
+        });
+  }
+
+  /** A cancellation that comes too late must not leave caches and the catalog behind the table. */
+  private void announceAfter(Throwable failure) {
+    try {
+      announce();
+    } catch (Exception again) {
+      failure.addSuppressed(again);
     }
   }
 
   /** Plans and checks the changes as a commit would, and writes nothing. */
   public RowCounts dryRun() throws IOException {
+    JobPhases.enter(session.sparkContext(), "counting the rows that it would change");
     return transactions(session, table.handle(session))
         .run(
             statement.name(),

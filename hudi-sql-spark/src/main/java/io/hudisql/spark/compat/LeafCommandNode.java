@@ -1,10 +1,13 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.spark.session.JobPhases;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -36,7 +39,22 @@ public abstract class LeafCommandNode extends CommandNode {
 
   @Override
   public final Seq<Row> run(SparkSession session) {
-    return Scala.seq(SparkErrors.whileRunning(() -> execute(session)));
+    SparkContext spark = session.sparkContext();
+    String tag = "hudi-sql-" + UUID.randomUUID();
+    JobPhases phases = new JobPhases(session, subject);
+    spark.addJobTag(tag);
+    try {
+      return Scala.seq(SparkErrors.whileRunning(() -> execute(session)));
+    } catch (Exception failure) {
+      // An interrupted thread stops waiting for its jobs, and Spark would let them run on.
+      if (!spark.isStopped()) {
+        spark.cancelJobsWithTag(tag);
+      }
+      throw failure;
+    } finally {
+      spark.removeJobTag(tag);
+      phases.close();
+    }
   }
 
   @Override

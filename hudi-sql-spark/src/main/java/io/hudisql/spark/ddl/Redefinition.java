@@ -13,6 +13,7 @@ import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -121,6 +122,7 @@ final class Redefinition {
     Target stored = new Target(HudiTables.relation(table));
     refusals.forEach(
         (condition, failure) -> {
+          JobPhases.enter(session.sparkContext(), "checking the stored rows");
           transaction.footprint().read(partition -> true);
           LogicalPlan rows =
               Plans.filter(

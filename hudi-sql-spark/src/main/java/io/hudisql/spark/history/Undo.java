@@ -17,6 +17,7 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Clause;
 import io.hudisql.spark.statement.Clause.Action;
 import io.hudisql.spark.statement.Clause.When;
@@ -176,6 +177,7 @@ public final class Undo {
             .select(RowDifference.IDENTITY)
             .persist();
     try {
+      JobPhases.enter(session.sparkContext(), "comparing versions");
       if (keys.count() == 0) {
         return RowCounts.NONE;
       }

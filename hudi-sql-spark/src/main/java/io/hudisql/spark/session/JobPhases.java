@@ -8,21 +8,32 @@ import org.jspecify.annotations.Nullable;
 /** Names the phase of a statement in the descriptions of its Spark jobs, and times it. */
 public final class JobPhases implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
+  private static final String STATEMENT = "hudi-sql.statement";
 
   private final SparkContext spark;
-  private final String statement;
-  private final @Nullable String original;
+  private final @Nullable String outerDescription;
+  private final @Nullable String outerStatement;
   private long started = System.nanoTime();
 
   public JobPhases(SparkSession session, String statement) {
     this.spark = session.sparkContext();
-    this.statement = statement;
-    this.original = spark.getLocalProperty(DESCRIPTION);
+    this.outerDescription = spark.getLocalProperty(DESCRIPTION);
+    this.outerStatement = spark.getLocalProperty(STATEMENT);
+    spark.setLocalProperty(STATEMENT, statement);
+    spark.setLocalProperty(DESCRIPTION, statement);
+  }
+
+  /** Names the next jobs of whichever statement this thread runs. */
+  public static void enter(SparkContext spark, String phase) {
+    String statement = spark.getLocalProperty(STATEMENT);
+    if (statement != null) {
+      spark.setLocalProperty(DESCRIPTION, statement + ": " + phase);
+    }
   }
 
   /** Returns how many milliseconds the phase before it took. */
   public long start(String phase) {
-    spark.setLocalProperty(DESCRIPTION, statement + ": " + phase);
+    enter(spark, phase);
     long previous = started;
     started = System.nanoTime();
     return TimeUnit.NANOSECONDS.toMillis(started - previous);
@@ -30,6 +41,7 @@ public final class JobPhases implements AutoCloseable {
 
   @Override
   public void close() {
-    spark.setLocalProperty(DESCRIPTION, original);
+    spark.setLocalProperty(STATEMENT, outerStatement);
+    spark.setLocalProperty(DESCRIPTION, outerDescription);
   }
 }

@@ -24,6 +24,16 @@ final class KryoFreeContext extends HoodieSparkEngineContext {
   }
 
   @Override
+  public void setJobStatus(String module, String activity) {
+    JobPhases.enter(jsc().sc(), activity);
+  }
+
+  @Override
+  public void clearJobStatus() {
+    JobPhases.enter(jsc().sc(), "keeping indexes");
+  }
+
+  @Override
   public <T> HoodieData<T> parallelize(List<T> data, int parallelism) {
     // For an expression index and a commit without files, Hudi asks for no tasks at all.
     return super.parallelize(serializable(data), Math.max(1, parallelism));

@@ -1,5 +1,6 @@
 package io.hudisql.spark.stage;
 
+import io.hudisql.core.commit.Interrupts;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -107,7 +108,7 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
 
   @Override
   public void close() {
-    parts.context().unpersistRDD(parts.id(), false);
+    Interrupts.despite(() -> parts.context().unpersistRDD(parts.id(), false));
   }
 
   private static final class Part<S> implements Serializable {

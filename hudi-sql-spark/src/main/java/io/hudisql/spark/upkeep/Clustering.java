@@ -14,6 +14,7 @@ import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.write.ClusterJob;
@@ -98,6 +99,7 @@ final class Clustering {
       UndeclaredIndexes.check(snapshot);
       WriteContext context =
           transaction.begin(WriteOperationType.CLUSTER, Collections.emptyList(), slices);
+      JobPhases.enter(session.sparkContext(), "rewriting files");
       added = write.apply(new ClusterJob(session, snapshot, schema, context));
       removed = slices;
       transaction.note(StatementRun.APPLICATION, session.sparkContext().applicationId());

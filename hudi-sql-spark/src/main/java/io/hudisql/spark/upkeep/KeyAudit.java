@@ -8,6 +8,7 @@ import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.KeyEncoder;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import java.util.Arrays;
 import java.util.List;
@@ -104,6 +105,7 @@ final class KeyAudit {
   }
 
   private Dataset<Row> select(Expression condition, Expression example, Expression scope) {
+    JobPhases.enter(session.sparkContext(), "checking keys");
     return Plans.dataset(
         session,
         Plans.project(

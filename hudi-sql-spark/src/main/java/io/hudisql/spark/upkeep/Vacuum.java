@@ -20,6 +20,7 @@ import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.write.ChangeWriter;
 import java.io.IOException;
@@ -161,6 +162,7 @@ public final class Vacuum {
   }
 
   private List<Slice> withTraces(Snapshot snapshot, List<Slice> slices) {
+    JobPhases.enter(session.sparkContext(), "looking for deleted rows");
     return SliceJobs.withTracesOfDeletes(session, snapshot, target.schema(), slices);
   }
 

@@ -16,6 +16,7 @@ import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.plan.ChangePlanner;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
@@ -140,6 +141,7 @@ public final class ChangeWriter {
   /** Rewrites slices with no change to their rows, for compaction. */
   public static Compaction.Rewriter rewriter(SparkSession session) {
     return (snapshot, context, slices) -> {
+      JobPhases.enter(session.sparkContext(), "compacting");
       TableSchema schema = new TableSchema(snapshot.definition(), Collections.emptyList());
       ChangeFormat format =
           new ChangeFormat(
