@@ -14,14 +14,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs every {@link CaseFile} in the cases folder on both table types. A run's title reads {@code
- * merge/upsert [cow]}, and {@code -Dhudisql.cases=pattern} keeps those that hold the pattern.
+ * merge/upsert [cow]}, and {@code -Dhudisql.cases=pattern} keeps those that hold the pattern. With
+ * {@code -Dhudisql.types=one} a file's cases take turns at the types. A Spark line's exceptions are
+ * {@link KnownFailure}s.
  */
 class ConformanceTest {
   private static final Pattern WANTED = Pattern.compile(System.getProperty("hudisql.cases", ""));
+
+  private static final boolean ONE_TYPE = "one".equals(System.getProperty("hudisql.types"));
+
+  private record Run(Case testCase, TableType type, boolean hasTurn) {
+    String title() {
+      return testCase.name() + " [" + type + "]";
+    }
+  }
 
   @TestFactory
   List<DynamicTest> cases() throws IOException, URISyntaxException {
@@ -38,20 +49,42 @@ class ConformanceTest {
     return testsIn("/cases/long");
   }
 
+  @Test
+  void everyExceptionNamesACase() throws IOException, URISyntaxException {
+    List<Run> runs = runsIn("/cases");
+    runs.addAll(runsIn("/cases/long"));
+    assertThat(KnownFailure.listed())
+        .allMatch(known -> runs.stream().map(Run::title).anyMatch(known::covers));
+  }
+
   private static List<DynamicTest> testsIn(String folder) throws IOException, URISyntaxException {
-    List<DynamicTest> tests = new ArrayList<>();
+    List<KnownFailure> exceptions = KnownFailure.listed();
+    return runsIn(folder).stream()
+        .filter(run -> (run.hasTurn() || !ONE_TYPE) && WANTED.matcher(run.title()).find())
+        .map(run -> dynamicTest(run.title(), () -> check(run, exceptions)))
+        .toList();
+  }
+
+  private static void check(Run run, List<KnownFailure> exceptions) {
+    CaseRun steps = new CaseRun(run.title(), run.testCase(), run.type());
+    exceptions.stream()
+        .filter(known -> known.covers(run.title()))
+        .findFirst()
+        .ifPresentOrElse(known -> known.confirm(run.title(), steps::run), steps::run);
+  }
+
+  private static List<Run> runsIn(String folder) throws IOException, URISyntaxException {
+    TableType[] types = TableType.values();
+    List<Run> runs = new ArrayList<>();
     for (Path file : caseFiles(folder)) {
-      for (Case testCase : CaseFile.read(file)) {
-        for (TableType type : TableType.values()) {
-          String title = testCase.name() + " [" + type + "]";
-          if (WANTED.matcher(title).find()) {
-            tests.add(dynamicTest(title, () -> new CaseRun(title, testCase, type).run()));
-          }
+      List<Case> cases = CaseFile.read(file);
+      for (int i = 0; i < cases.size(); i++) {
+        for (TableType type : types) {
+          runs.add(new Run(cases.get(i), type, type == types[i % types.length]));
         }
       }
     }
-
-    return tests;
+    return runs;
   }
 
   private static List<Path> caseFiles(String name) throws IOException, URISyntaxException {
