@@ -22,6 +22,7 @@
     <module>hudi-sql-parser</module>
     <module>hudi-sql-spark</module>
     <module>hudi-sql-spark3</module>
+    <module>hudi-sql-spark4</module>
     <module>hudi-sql-bench</module>
   </modules>
 
@@ -32,12 +33,16 @@
 
     <hudi.version>1.2.0</hudi.version>
     <spark3.version>3.5.4</spark3.version>
+    <spark4.version>4.0.5</spark4.version>
+    <spark4.hudi.version>1.2.1</spark4.hudi.version>
     <caffeine.version>2.9.3</caffeine.version>
     <!-- Tests load our parser, not yet relocated, beside Spark's: both need the same runtime. -->
     <antlr.version>4.9.3</antlr.version>
 
     <conf.dir>${maven.multiModuleProjectDirectory}/conf</conf.dir>
     <skipped.tags>long</skipped.tags>
+    <!-- Whether each conformance case runs on both table types, or on one. -->
+    <hudisql.types>both</hudisql.types>
   </properties>
 
   <dependencyManagement>
@@ -53,6 +58,18 @@
         <groupId>org.apache.hudi</groupId>
         <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
         <version>${hudi.version}</version>
+        <scope>provided</scope>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hudi</groupId>
+        <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
+        <version>${spark4.hudi.version}</version>
         <scope>provided</scope>
         <exclusions>
           <exclusion>
@@ -138,8 +155,26 @@
             </environmentVariables>
             <systemPropertyVariables>
               <log4j2.configurationFile>${conf.dir}/log4j2.properties</log4j2.configurationFile>
+              <hudisql.types>${hudisql.types}</hudisql.types>
             </systemPropertyVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-maven-plugin</artifactId>
+          <version>${antlr.version}</version>
+          <configuration>
+            <listener>false</listener>
+            <visitor>true</visitor>
+            <treatWarningsAsErrors>true</treatWarningsAsErrors>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>antlr4</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
