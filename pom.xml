@@ -35,6 +35,8 @@
     <spark3.version>3.5.4</spark3.version>
     <spark4.version>4.0.5</spark4.version>
     <spark4.hudi.version>1.2.1</spark4.hudi.version>
+    <spark3.kafka.version>3.5.5</spark3.kafka.version>
+    <kafka.version>3.4.1</kafka.version>
     <caffeine.version>2.9.3</caffeine.version>
     <!-- Tests load our parser, not yet relocated, beside Spark's: both need the same runtime. -->
     <antlr.version>4.9.3</antlr.version>

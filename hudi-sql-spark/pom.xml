@@ -18,7 +18,28 @@
     <shared.dir>${project.basedir}/../hudi-sql-spark</shared.dir>
   </properties>
 
+  <dependencies>
+    <!-- Spark's Kafka source brings it. It is loaded only when that source is read. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
   <build>
+    <resources>
+      <resource>
+        <directory>${shared.dir}/src/main/resources</directory>
+      </resource>
+    </resources>
     <testResources>
       <testResource>
         <directory>src/test/resources</directory>

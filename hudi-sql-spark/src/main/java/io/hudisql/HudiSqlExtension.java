@@ -3,7 +3,9 @@ package io.hudisql;
 import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.history.TableFunctions;
+import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.scan.UseHudisReader;
@@ -24,6 +26,7 @@ public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtens
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(LeftoverCheck::check)));
     TableFunctions.register(extensions);
+    TableFunction.inject(extensions, ReadNew.NAME, ReadNew::relation);
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
     extensions.injectPlanNormalizationRule(Scala.function(UseHudisReader::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));

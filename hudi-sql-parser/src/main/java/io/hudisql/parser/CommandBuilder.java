@@ -5,6 +5,7 @@ import io.hudisql.parser.grammar.FrameParser.CallContext;
 import io.hudisql.parser.grammar.FrameParser.CommandContext;
 import io.hudisql.parser.grammar.FrameParser.EvolvingMergeContext;
 import io.hudisql.parser.grammar.FrameParser.ExplainContext;
+import io.hudisql.parser.grammar.FrameParser.TransactionContext;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,13 @@ final class CommandBuilder {
   private Statement body(CommandContext command) {
     if (command.dryRun() != null) {
       return new DryRun(parts.fragment(command.dryRun().remainder()));
+    }
+    TransactionContext once = command.transaction();
+    if (once != null) {
+      return new NumberedTransaction(
+          parts.fragment(once.string()),
+          parts.fragment(once.number()),
+          parts.fragment(once.remainder()));
     }
     if (command.call() != null) {
       return call(command.call());

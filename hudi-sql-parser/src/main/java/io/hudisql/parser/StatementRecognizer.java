@@ -30,14 +30,18 @@ final class StatementRecognizer {
     switch (first == FrameLexer.WITH ? verbAfterWithClause(tokens) : first) {
       case FrameLexer.CALL:
       case FrameLexer.CHECK:
+      case FrameLexer.COPY:
       case FrameLexer.DRY:
       case FrameLexer.OPTIMIZE:
       case FrameLexer.RESTORE:
       case FrameLexer.REVERT:
       case FrameLexer.RUN:
       case FrameLexer.SCHEDULE:
+      case FrameLexer.TRANSACTION:
       case FrameLexer.VACUUM:
         return true;
+      case FrameLexer.RESET:
+        return next(tokens) == FrameLexer.POSITION;
       case FrameLexer.MERGE:
         return next(tokens) == FrameLexer.WITH;
       case FrameLexer.CREATE:
@@ -48,7 +52,8 @@ final class StatementRecognizer {
       case FrameLexer.DESCRIBE:
         return new IntervalSet(FrameLexer.HISTORY, FrameLexer.DETAIL).contains(next(tokens));
       case FrameLexer.SHOW:
-        return new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES).contains(next(tokens));
+        return new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES, FrameLexer.POSITIONS)
+            .contains(next(tokens));
       case FrameLexer.ALTER:
         return next(tokens) == FrameLexer.TABLE && altersConstraint(tokens);
       default:

@@ -16,6 +16,7 @@ public final class TableCommand implements Statement {
   public enum Kind {
     ADD_CONSTRAINT,
     CHECK_TABLE,
+    COPY_INTO,
     CREATE_INDEX,
     DESCRIBE_DETAIL,
     DESCRIBE_HISTORY,
@@ -23,12 +24,14 @@ public final class TableCommand implements Statement {
     DROP_INDEX,
     OPTIMIZE,
     REFRESH_INDEX,
+    RESET_POSITION,
     RESTORE,
     REVERT_COMMIT,
     RUN_COMPACTION,
     SCHEDULE_COMPACTION,
     SHOW_COMPACTION,
     SHOW_INDEXES,
+    SHOW_POSITIONS,
     VACUUM;
 
     /** As it is written in SQL. */
@@ -44,6 +47,8 @@ public final class TableCommand implements Statement {
     LIMIT,
     /** What stands in place of the table's name: its path, or IDENTIFIER(...). */
     TABLE,
+    /** The path that COPY INTO reads, or the name of a position. */
+    SOURCE,
     TIMESTAMP,
     VERSION
   }
@@ -78,7 +83,7 @@ public final class TableCommand implements Statement {
     return parts.flags.contains(flag);
   }
 
-  /** The constraint's or the index's name; empty for other commands. */
+  /** The constraint's or the index's name, or the format of COPY INTO; empty for other commands. */
   public String name() {
     return parts.name;
   }
@@ -93,7 +98,7 @@ public final class TableCommand implements Statement {
     return Collections.unmodifiableList(parts.columns);
   }
 
-  /** An index's options, those of its columns included. All have names. */
+  /** Those of COPY INTO, or of an index and its columns. All have names. */
   public List<Argument> options() {
     return Collections.unmodifiableList(parts.options);
   }

@@ -87,9 +87,12 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
       command.indexType = PartReader.unquote(create.kind.getStart());
     }
     create.indexColumns().qualifiedName().forEach(c -> command.columns.add(parts.name(c)));
-    create.indexColumns().optionList().forEach(options -> addOptions(command, options));
+    create
+        .indexColumns()
+        .optionList()
+        .forEach(options -> addOptions(command, options.optionGroup()));
     if (create.optionList() != null) {
-      addOptions(command, create.optionList());
+      addOptions(command, create.optionList().optionGroup());
     }
     return flag(command, Flag.IF_NOT_EXISTS, create.EXISTS());
   }
@@ -105,7 +108,24 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
     return on(Kind.REFRESH_INDEX, refresh.target(), refresh.identifier());
   }
 
-  private void addOptions(Parts command, FrameParser.OptionListContext options) {
+  @Override
+  public Parts visitCopy(FrameParser.CopyContext copy) {
+    Parts command = on(Kind.COPY_INTO, copy.target(), copy.identifier());
+    copy.optionGroup().forEach(options -> addOptions(command, options));
+    return value(command, Value.SOURCE, copy.string());
+  }
+
+  @Override
+  public Parts visitShowPositions(FrameParser.ShowPositionsContext show) {
+    return on(Kind.SHOW_POSITIONS, show.target());
+  }
+
+  @Override
+  public Parts visitResetPosition(FrameParser.ResetPositionContext reset) {
+    return value(on(Kind.RESET_POSITION, reset.target()), Value.SOURCE, reset.string());
+  }
+
+  private void addOptions(Parts command, FrameParser.OptionGroupContext options) {
     for (FrameParser.OptionContext option : options.option()) {
       String written = option.getStart().getText();
       String key =

@@ -64,7 +64,9 @@ class DocumentationTest {
           () -> page + ":" + written,
           () ->
               database.sql(
-                  VERSION.matcher(written).replaceAll(digits -> database.version(current))));
+                  VERSION
+                      .matcher(written.replace("'/tmp/", "'" + database.folder() + "/"))
+                      .replaceAll(digits -> database.version(current))));
     }
   }
 }

@@ -11,17 +11,18 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
 
-/** The entries that each commit must repeat, or archiving would lose them. */
+/** The entries of Hudi's that each commit must repeat, or archiving would lose them. */
 public final class CarriedMetadata {
-  /** The prefix of our own such entries. */
-  public static final String OURS = "hudi-sql.carried.";
+
+  public static final String STREAMER_CHECKPOINT = "streamer.checkpoint.key.v2";
+  public static final String OLD_STREAMER_CHECKPOINT = "deltastreamer.checkpoint.key";
 
   private static final List<String> HUDI_KEYS =
       Arrays.asList(
           "_hudi_streaming_sink_checkpoint",
-          "deltastreamer.checkpoint.key",
+          OLD_STREAMER_CHECKPOINT,
           "deltastreamer.checkpoint.reset_key",
-          "streamer.checkpoint.key.v2",
+          STREAMER_CHECKPOINT,
           "streamer.checkpoint.reset.key.v2",
           SerDeHelper.LATEST_SCHEMA);
 
@@ -36,6 +37,7 @@ public final class CarriedMetadata {
    */
   static Map<String, String> forCommit(Snapshot now, String time) {
     Map<String, String> carried = of(now);
+
     boolean earlierIsPending =
         !now.metaClient()
             .getCommitsTimeline()
@@ -56,19 +58,17 @@ public final class CarriedMetadata {
     Map<String, String> carried = new TreeMap<>();
     Iterator<HoodieInstant> newestFirst =
         snapshot.commits().getReverseOrderedInstantsByCompletionTime().iterator();
-    boolean oursAreKnown = false;
     while (newestFirst.hasNext()) {
-      boolean takesOurs = !oursAreKnown;
       HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), newestFirst.next());
       commit
           .getExtraMetadata()
           .forEach(
               (key, value) -> {
-                if ((takesOurs && key.startsWith(OURS)) || HUDI_KEYS.contains(key)) {
+                if (HUDI_KEYS.contains(key)) {
                   carried.putIfAbsent(key, value);
                 }
               });
-      oursAreKnown |= commit.getMetadata(Commits.OPERATION) != null;
+
       if (commit.getMetadata(Commits.OPERATION) != null
           && commit.getMetadata(WITHOUT_CHECKPOINTS) == null) {
         break;

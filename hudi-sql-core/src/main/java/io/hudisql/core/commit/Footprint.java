@@ -2,6 +2,7 @@ package io.hudisql.core.commit;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
 import java.util.Collections;
@@ -30,7 +31,7 @@ public final class Footprint {
    * began later is already in, it would hide ours, and readers would skip our rows.
    */
   static void checkNotOvertaken(Snapshot now, String time, HoodieCommitMetadata commit) {
-    if (now.definition().indexes().contains("partition_stats")) {
+    if (now.definition().indexes().contains(IndexNames.PARTITION_STATS)) {
       for (HoodieInstant later : now.commits().findInstantsAfter(time).getInstants()) {
         loseIf(
             !Collections.disjoint(

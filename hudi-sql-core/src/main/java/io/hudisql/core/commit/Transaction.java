@@ -14,6 +14,7 @@ import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
@@ -62,7 +63,7 @@ public final class Transaction implements AutoCloseable {
   private final Footprint footprint = new Footprint();
   private final Map<String, String> notes = new TreeMap<>();
   private final Map<String, List<String>> replaced = new HashMap<>();
-  private final Set<String> forgotten = new HashSet<>();
+  private final StoredPositions positions;
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
   private String action = "";
@@ -79,6 +80,7 @@ public final class Transaction implements AutoCloseable {
     this.storedDefinition = snapshot.definition();
     this.lock = lock;
     this.engine = engine;
+    this.positions = new StoredPositions(snapshot);
     notes.put(Commits.OPERATION, statement);
   }
 
@@ -100,9 +102,9 @@ public final class Transaction implements AutoCloseable {
     notes.put(key, value);
   }
 
-  /** Leaves out of the commit an entry that it would otherwise carry forward. */
-  public void forget(String key) {
-    forgotten.add(key);
+  /** How far the table has read its sources. Changes to them are committed with the rows. */
+  public StoredPositions positions() {
+    return positions;
   }
 
   /** Puts a pending commit on the timeline, which will write and replace these file groups. */
@@ -166,7 +168,7 @@ public final class Transaction implements AutoCloseable {
     started.admitTasks();
     TableDefinition table = snapshot.definition();
     indexed =
-        table.indexes().contains("column_stats")
+        table.indexes().contains(IndexNames.COLUMN_STATS)
             ? IndexedColumns.of(snapshot.metaClient(), table)
             : null;
     return new WriteContext(
@@ -271,7 +273,7 @@ public final class Transaction implements AutoCloseable {
   private HoodieCommitMetadata describe(Snapshot now, String time, List<WrittenFile> files)
       throws IOException {
     Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, time));
-    extra.keySet().removeAll(forgotten);
+    positions.applyTo(extra, now, time);
     extra.putAll(notes);
     extra.putAll(declarationsOf(snapshot.definition()));
     extra.putAll(

@@ -29,6 +29,7 @@ public enum ErrorClass {
   HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
   HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
   HUDI_INVALID_ARGUMENT("22023", "Invalid argument for %s: %s."),
+  HUDI_INVALID_INPUT("22000", "Cannot load %s: %s. Nothing was written."),
   HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
   HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
   HUDI_INVALID_PROPERTY("22023", "Invalid value '%2$s' for %1$s: %3$s."),
@@ -57,6 +58,8 @@ public enum ErrorClass {
       "40001",
       "Cannot revert commit %2$s of %1$s, because a later commit changed the same rows: %3$s. Nothing was written. Revert the later commits first, or use RESTORE."),
   HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
+  HUDI_SOURCE_CHANGED(
+      "55000", "Source %s does not go on from where %s left it: %s. Nothing was written."),
   HUDI_TABLE_BUSY(
       "55006",
       "Cannot run %1$s on %2$s while the write %3$s is pending. Let it end; if its process is dead, CALL rollback_to_instant(table => '%2$s', instant_time => '%3$s')."),

@@ -63,7 +63,7 @@ final class ChunkPatcher {
       throws IOException {
     RowCursor replacement = patch.replacementFor(leaf);
     if (replacement != null) {
-      out.append(replacement, rowGroup.rowCount() - patch.deleteCount());
+      out.append(replacement, patch.rowsLeftOf(rowGroup.rowCount()));
     }
     return replacement != null;
   }
@@ -79,7 +79,16 @@ final class ChunkPatcher {
     for (int i = 0; i < source.pages.size(); i++) {
       Page page = source.pages.get(i);
       int endRow = firstRow + page.rowCount;
-      boolean rewrite = !out.canCopy(page) || (openLastPage && i == source.pages.size() - 1);
+      if (edits.leavesOutAll(firstRow, endRow)) {
+        changed = true;
+        firstRow = endRow;
+        continue;
+      }
+
+      boolean rewrite =
+          !out.canCopy(page)
+              || edits.leavesOutAny(firstRow, endRow)
+              || (openLastPage && i == source.pages.size() - 1);
       if (rewrite || edits.hasEditBefore(endRow)) {
         codec.decode(source.leaf, page, dictionary, decoded);
         rewrite = rewrite || edits.skipToRealChange(decoded, firstRow, endRow);

@@ -156,7 +156,7 @@ public final class ColumnarFileWriter implements Closeable {
           "The source cannot be patched into a file of this schema and codec");
     }
     patch.requireFits(schema, source.rowCount(rowGroup));
-    return source.rowCount(rowGroup) - patch.deleteCount();
+    return patch.rowsLeftOf(source.rowCount(rowGroup));
   }
 
   private void flushIfFull() throws IOException {

@@ -6,20 +6,34 @@ import java.io.IOException;
 final class LeafEdits {
   private static final int NONE = Integer.MAX_VALUE;
 
+  private final int keptFrom;
+  private final int keptUntil;
   private final IntList deletedRows;
   private final IntList updatedRows;
   private final RowCursor newValues;
   private int deletesDone;
   private int updatesDone;
 
-  LeafEdits(IntList deletedRows, IntList updatedRows, RowCursor newValues) {
+  /** Old rows before {@code keptFrom}, and from {@code keptUntil} on, are left out. */
+  LeafEdits(
+      int keptFrom, int keptUntil, IntList deletedRows, IntList updatedRows, RowCursor newValues) {
+    this.keptFrom = keptFrom;
+    this.keptUntil = keptUntil;
     this.deletedRows = deletedRows;
     this.updatedRows = updatedRows;
     this.newValues = newValues;
   }
 
   boolean isEmpty() {
-    return deletedRows.size() == 0 && updatedRows.size() == 0;
+    return deletedRows.size() == 0 && updatedRows.size() == 0 && !leavesOutAny(0, NONE);
+  }
+
+  boolean leavesOutAny(int firstRow, int endRow) {
+    return firstRow < keptFrom || endRow > keptUntil;
+  }
+
+  boolean leavesOutAll(int firstRow, int endRow) {
+    return endRow <= keptFrom || firstRow >= keptUntil;
   }
 
   boolean hasEditBefore(int endRow) {
@@ -48,6 +62,15 @@ final class LeafEdits {
 
   /** Appends the old rows in the range to the chunk, edited. */
   void splice(RowCursor oldRows, int firstRow, int endRow, ChunkBuilder out) throws IOException {
+    int from = Math.min(endRow, Math.max(firstRow, keptFrom));
+    int until = Math.max(from, Math.min(endRow, keptUntil));
+    oldRows.skip(from - firstRow);
+    spliceKept(oldRows, from, until, out);
+    oldRows.skip(endRow - until);
+  }
+
+  private void spliceKept(RowCursor oldRows, int firstRow, int endRow, ChunkBuilder out)
+      throws IOException {
     int row = firstRow;
     while (hasEditBefore(endRow)) {
       int edited = Math.min(nextDelete(), nextUpdate());

@@ -7,6 +7,10 @@ import org.apache.parquet.schema.MessageType;
 
 /** Rows shredded into their leaf columns. */
 public final class RowBuffer {
+  private static final int BATCH_ROWS = 4096;
+  private static final int BATCH_BYTES = 4 << 20;
+  private static final int ROWS_PER_MEASURE = 16;
+
   private final MessageType schema;
   private final List<Leaf> leaves;
   private final LeafValues[] values;
@@ -56,6 +60,16 @@ public final class RowBuffer {
       size += leaf.byteSize();
     }
     return size;
+  }
+
+  /** Whether the rows take more memory than this. It is measured only at every few rows. */
+  public boolean hasOutgrown(long bytes) {
+    return rowCount % ROWS_PER_MEASURE == 0 && byteSize() > bytes;
+  }
+
+  /** Whether the rows are as many as are best handed to a writer at once. */
+  public boolean isFullBatch() {
+    return rowCount >= BATCH_ROWS || hasOutgrown(BATCH_BYTES);
   }
 
   /** Forgets the rows, and keeps the constants and the memory. */

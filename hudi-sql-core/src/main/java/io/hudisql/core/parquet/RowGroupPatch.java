@@ -15,6 +15,8 @@ public final class RowGroupPatch {
   private final IntList deletedRows = new IntList();
   private final IntList updatedRows = new IntList();
   private int lastRow = -1;
+  private int firstRow;
+  private int endRow = Integer.MAX_VALUE;
 
   /** A patch whose updates set these top-level columns of the file. There may be none. */
   public RowGroupPatch(MessageType updatedColumns) {
@@ -49,16 +51,29 @@ public final class RowGroupPatch {
     replacements.put(ColumnPath.get(column), value.clone());
   }
 
-  /** Forgets the rows and their values, and keeps the constants and replacements. */
+  /** Leaves this row and the later ones to the patch's next use, so that its values stay few. */
+  public void cutBefore(int row) {
+    moveTo(row);
+    lastRow = row - 1;
+    endRow = row;
+  }
+
+  /**
+   * Forgets the rows and their values, and keeps the constants and replacements. The patch then
+   * starts where it was cut, or else at the top of a row group.
+   */
   public void clear() {
     values.clear();
     deletedRows.clear();
     updatedRows.clear();
-    lastRow = -1;
+    firstRow = endRow == Integer.MAX_VALUE ? 0 : endRow;
+    endRow = Integer.MAX_VALUE;
+    lastRow = firstRow - 1;
   }
 
-  int deleteCount() {
-    return deletedRows.size();
+  /** How many rows the patch yields from a row group of this many. */
+  int rowsLeftOf(int rowCount) {
+    return Math.min(rowCount, endRow) - firstRow - deletedRows.size();
   }
 
   void requireFits(MessageType schema, int rowCount) {
@@ -99,9 +114,12 @@ public final class RowGroupPatch {
 
   LeafEdits editsFor(Leaf leaf) {
     Integer index = updatedLeaves.get(leaf.path);
-    return index == null
-        ? new LeafEdits(deletedRows, new IntList(), new RowCursor(new Entries(leaf, null)))
-        : new LeafEdits(deletedRows, updatedRows, values.cursor(index));
+    return new LeafEdits(
+        firstRow,
+        endRow,
+        deletedRows,
+        index == null ? new IntList() : updatedRows,
+        index == null ? new RowCursor(new Entries(leaf, null)) : values.cursor(index));
   }
 
   private void moveTo(int row) {

@@ -1,6 +1,7 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.storage.WholeFileFactory;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import java.util.Arrays;
 import java.util.Set;
@@ -32,7 +33,8 @@ public final class DriverEngine implements HudiEngine {
     Set<String> indexes = HudiConfigs.wantedIndexes(table);
     return table.version() < 8
         ? indexes.isEmpty()
-        : Arrays.asList("files", "column_stats", "partition_stats").containsAll(indexes);
+        : Arrays.asList(IndexNames.FILES, IndexNames.COLUMN_STATS, IndexNames.PARTITION_STATS)
+            .containsAll(indexes);
   }
 
   /** Made on demand, since most statements run no service. */

@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.WrittenFile;
 import java.util.ArrayList;
@@ -34,13 +35,13 @@ final class FileIndexRecords {
         HoodieTableMetadataUtil.convertMetadataToFilesPartitionRecords(commit, instant)) {
       add(record);
     }
-    if (table.indexes().contains("column_stats")) {
+    if (table.indexes().contains(IndexNames.COLUMN_STATS)) {
       files.forEach(
           file ->
               ColumnRange.fileRecords(file.stat().getPartitionPath(), file.ranges().values())
                   .forEach(this::add));
     }
-    if (table.indexes().contains("partition_stats")) {
+    if (table.indexes().contains(IndexNames.PARTITION_STATS)) {
       Map<String, List<Slice>> after = new HashMap<>();
       Set<String> partitions = Commits.touchedPartitions(commit);
       before.slices(partitions); // Loads them in one lookup.
@@ -69,7 +70,7 @@ final class FileIndexRecords {
                     .collect(Collectors.toList());
             if (ranges.isEmpty()) {
               deletes
-                  .computeIfAbsent("partition_stats", index -> new ArrayList<>())
+                  .computeIfAbsent(IndexNames.PARTITION_STATS, index -> new ArrayList<>())
                   .add(HoodieTableMetadataUtil.getPartitionStatsIndexKey(partition, column));
             } else {
               ColumnRange.partitionRecords(partition, column, ranges, indexed).forEach(this::add);

@@ -2,6 +2,7 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
@@ -39,17 +40,17 @@ public final class HudiConfigs {
     Set<String> indexes = new TreeSet<>(table.indexes());
     Settings settings = table.settings();
     if (indexes.isEmpty() && table.createdHere() && settings.flag("hoodie.metadata.enable", true)) {
-      indexes.add("files");
+      indexes.add(IndexNames.FILES);
       if (settings.flag("hoodie.metadata.index.column.stats.enable", table.version() >= 8)) {
-        indexes.add("column_stats");
+        indexes.add(IndexNames.COLUMN_STATS);
       }
       if (settings.flag("hoodie.metadata.index.bloom.filter.enable", false)) {
-        indexes.add("bloom_filters");
+        indexes.add(IndexNames.BLOOM_FILTERS);
       }
       if (settings.indexType().contains("RECORD_")
           || partitionedRecordIndexAsked(settings)
           || settings.asksForGlobalRecordIndex()) {
-        indexes.add("record_index");
+        indexes.add(IndexNames.RECORD);
       }
     }
     return indexes;
@@ -113,21 +114,23 @@ public final class HudiConfigs {
     Set<String> indexes = wantedIndexes(table);
     boolean partitioned =
         metaClient
-            .getIndexForMetadataPartition("record_index")
+            .getIndexForMetadataPartition(IndexNames.RECORD)
             .map(HoodieRecordIndex::isPartitioned)
             .orElse(partitionedRecordIndexAsked(table.settings()));
     Map<String, Boolean> flags = new HashMap<>();
     flags.put("hoodie.metadata.enable", !indexes.isEmpty());
-    flags.put("hoodie.metadata.index.column.stats.enable", indexes.contains("column_stats"));
-    flags.put("hoodie.metadata.index.bloom.filter.enable", indexes.contains("bloom_filters"));
-    flags.put(GLOBAL_RECORD_INDEX, indexes.contains("record_index") && !partitioned);
-    flags.put(PARTITIONED_RECORD_INDEX, indexes.contains("record_index") && partitioned);
+    flags.put(
+        "hoodie.metadata.index.column.stats.enable", indexes.contains(IndexNames.COLUMN_STATS));
+    flags.put(
+        "hoodie.metadata.index.bloom.filter.enable", indexes.contains(IndexNames.BLOOM_FILTERS));
+    flags.put(GLOBAL_RECORD_INDEX, indexes.contains(IndexNames.RECORD) && !partitioned);
+    flags.put(PARTITIONED_RECORD_INDEX, indexes.contains(IndexNames.RECORD) && partitioned);
     flags.put(
         "hoodie.metadata.index.secondary.enable",
-        indexes.stream().anyMatch(index -> index.startsWith("secondary_index")));
+        indexes.stream().anyMatch(index -> index.startsWith(IndexNames.SECONDARY)));
     flags.put(
         "hoodie.metadata.index.expression.enable",
-        indexes.stream().anyMatch(index -> index.startsWith("expr_index")));
+        indexes.stream().anyMatch(index -> index.startsWith(IndexNames.EXPRESSION)));
     // Otherwise each writer takes a named index for unbuilt and lists the whole table, which also
     // leaves its reader in a state that does not survive being sent to executors.
     flags.put(
@@ -136,7 +139,7 @@ public final class HudiConfigs {
     flags.put("hoodie.metadata.auto.delete.partitions", false);
     flags.put("hoodie.metadata.streaming.write.enabled", false);
     flags.forEach((key, value) -> properties.put(key, value.toString()));
-    if (indexes.contains("column_stats")) {
+    if (indexes.contains(IndexNames.COLUMN_STATS)) {
       properties.put(
           HoodieMetadataConfig.COLUMN_STATS_INDEX_FOR_COLUMNS.key(),
           String.join(",", IndexedColumns.of(metaClient, table).names()));

@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Settings;
 import java.io.IOException;
 import java.util.Collections;
@@ -37,13 +38,6 @@ import org.apache.hudi.storage.StoragePath;
  * Builds, drops and purges the indexes of the metadata table. The caller holds the table's lock.
  */
 public final class Indexes {
-  public static final String FILES = "files";
-  public static final String RECORD = "record_index";
-  public static final String SECONDARY = "secondary_index";
-  public static final String EXPRESSION = "expr_index";
-  public static final String COLUMN_STATS = "column_stats";
-  public static final String PARTITION_STATS = "partition_stats";
-  public static final String BLOOM_FILTERS = "bloom_filters";
 
   private final TableHandle handle;
   private final HudiEngine engine;
@@ -58,7 +52,7 @@ public final class Indexes {
     HoodieTableMetaClient table = handle.open();
     Map<String, Optional<HoodieIndexDefinition>> indexes =
         new TreeMap<>(
-            Comparator.comparing((String name) -> !name.equals(FILES))
+            Comparator.comparing((String name) -> !name.equals(IndexNames.FILES))
                 .thenComparing(Comparator.naturalOrder()));
     for (String name : table.getTableConfig().getMetadataPartitions()) {
       indexes.put(name, Optional.ofNullable(table.getIndexForMetadataPartition(name).orElse(null)));
@@ -93,7 +87,7 @@ public final class Indexes {
     if (!handle.open().getTableConfig().isMetadataTableAvailable()) {
       createMetadataTable();
     }
-    if (name.equals(FILES)) {
+    if (name.equals(IndexNames.FILES)) {
       return;
     }
     definition.ifPresent(handle.open()::buildIndexDefinition);
@@ -133,7 +127,7 @@ public final class Indexes {
   }
 
   public void drop(String name) {
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client = client(FILES, Optional.empty())) {
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = client(IndexNames.FILES, Optional.empty())) {
       client.dropIndex(Collections.singletonList(name));
     }
   }
@@ -160,12 +154,12 @@ public final class Indexes {
     // Hudi insists on these for indexing. The lock that counts is ours, and is held.
     changed.put("hoodie.write.concurrency.mode", "OPTIMISTIC_CONCURRENCY_CONTROL");
     changed.put(Settings.LOCK_PROVIDER, HudiConfigs.LOCK_ALREADY_HELD);
-    if (!index.equals(FILES)) {
+    if (!index.equals(IndexNames.FILES)) {
       changed.put(switchOf(index, definition), "true");
       changed.put(HoodieMetadataConfig.SECONDARY_INDEX_NAME.key(), index);
       changed.put(HoodieMetadataConfig.EXPRESSION_INDEX_NAME.key(), index);
     }
-    if (index.equals(COLUMN_STATS)) {
+    if (index.equals(IndexNames.COLUMN_STATS)) {
       changed.put(
           HoodieMetadataConfig.COLUMN_STATS_INDEX_FOR_COLUMNS.key(),
           String.join(

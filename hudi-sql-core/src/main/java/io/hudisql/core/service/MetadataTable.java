@@ -4,6 +4,7 @@ import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.WrittenFile;
@@ -47,7 +48,7 @@ public final class MetadataTable {
   /** Builds the indexes of a table that we have just created. */
   public void initialize() {
     Set<String> indexes = HudiConfigs.wantedIndexes(table);
-    if (indexes.contains("column_stats")) {
+    if (indexes.contains(IndexNames.COLUMN_STATS)) {
       IndexedColumns.of(snapshot.metaClient(), table).register(snapshot.metaClient());
     }
     if (!indexes.isEmpty()) {
@@ -77,7 +78,7 @@ public final class MetadataTable {
       files.forEach(file -> ColumnRange.attach(file.ranges(), file.stat()));
       withWriter(Option.of(instant), writer -> writer.update(commit, instant));
     }
-    if (table.indexes().contains("column_stats")) {
+    if (table.indexes().contains(IndexNames.COLUMN_STATS)) {
       IndexedColumns.of(snapshot.metaClient(), table).register(snapshot.metaClient());
     }
     String lastCompaction =
@@ -106,11 +107,11 @@ public final class MetadataTable {
    * other one more file groups, so that its keys hash elsewhere and later updates fail.
    */
   public void mendAfterClean() throws IOException {
-    if (table.indexes().stream().noneMatch(index -> index.startsWith(Indexes.EXPRESSION))) {
+    if (!table.hasExpressionIndex()) {
       return;
     }
     HoodieStorage storage = snapshot.metaClient().getStorage();
-    for (String index : Arrays.asList(Indexes.COLUMN_STATS, Indexes.BLOOM_FILTERS)) {
+    for (String index : Arrays.asList(IndexNames.COLUMN_STATS, IndexNames.BLOOM_FILTERS)) {
       StoragePath folder =
           new StoragePath(HoodieTableMetadata.getMetadataTableBasePath(table.location()), index);
       for (StoragePathInfo file : Storage.list(storage, folder)) {

@@ -1,5 +1,6 @@
 package io.hudisql.core.snapshot;
 
+import io.hudisql.core.table.IndexNames;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class RecordIndex {
     boolean partitioned =
         snapshot
             .metaClient()
-            .getIndexForMetadataPartition("record_index")
+            .getIndexForMetadataPartition(IndexNames.RECORD)
             .map(HoodieRecordIndex::isPartitioned)
             .orElse(false);
     Set<String> partitions = slices.stream().map(Slice::partition).collect(Collectors.toSet());

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
@@ -124,7 +125,7 @@ public final class TableHandle {
                 .getTableConfig()
                 .isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX)
             && !table
-                .getIndexForMetadataPartition("record_index")
+                .getIndexForMetadataPartition(IndexNames.RECORD)
                 .map(HoodieRecordIndex::isPartitioned)
                 .orElse(false);
     return implied

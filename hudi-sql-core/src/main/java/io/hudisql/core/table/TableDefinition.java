@@ -198,7 +198,11 @@ public final class TableDefinition implements Serializable {
         // Readers would put a log record through the table's merger, though its values are final.
         && !hasOwnMerger()
         // Hudi's readers skip rows of our logs when they prune by an expression index.
-        && indexes.stream().noneMatch(index -> index.startsWith("expr_index"));
+        && !hasExpressionIndex();
+  }
+
+  public boolean hasExpressionIndex() {
+    return indexes.stream().anyMatch(index -> index.startsWith(IndexNames.EXPRESSION));
   }
 
   /** Whether Hudi's readers of this table can merge a log record that has only some columns. */
@@ -225,7 +229,8 @@ public final class TableDefinition implements Serializable {
   /** Whether some index holds an entry for each row, rather than for each file. */
   public boolean hasRowIndex() {
     return indexes.stream()
-        .anyMatch(index -> index.equals("record_index") || index.startsWith("secondary_index"));
+        .anyMatch(
+            index -> index.equals(IndexNames.RECORD) || index.startsWith(IndexNames.SECONDARY));
   }
 
   public boolean createdHere() {

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one base file: the rows of its group that stay, then new rows. */
 public final class BaseFileWriter implements Closeable {
-  private static final int BATCH_ROWS = 4096;
-  private static final int BATCH_BYTES = 4 << 20;
 
   private final TaskFiles files;
   private final MetaColumns meta;
@@ -142,8 +140,7 @@ public final class BaseFileWriter implements Closeable {
     if (key.length > 0) {
       keys.add(key);
     }
-    if (rows.rowCount() >= BATCH_ROWS
-        || (rows.rowCount() % 16 == 0 && rows.byteSize() > BATCH_BYTES)) {
+    if (rows.isFullBatch()) {
       flush(rows);
     }
   }

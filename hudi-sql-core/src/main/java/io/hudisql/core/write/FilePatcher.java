@@ -18,6 +18,9 @@ public final class FilePatcher implements RowChanges {
   /** New rows join a last row group smaller than this, so that small inserts leave no crumbs. */
   private static final int SMALL_ROW_GROUP = 20_000;
 
+  /** New values wait uncompressed until their row group is written, so this many end it early. */
+  private static final long MAX_VALUE_BYTES = 48 << 20;
+
   private final BaseFileWriter file;
   private final SourceFile source;
   private final MetaColumns meta;
@@ -48,6 +51,11 @@ public final class FilePatcher implements RowChanges {
   @Override
   public void update(long position, byte[] key, RowValues row) throws IOException {
     int index = seek(position);
+    if (patch.values().hasOutgrown(MAX_VALUE_BYTES)) {
+      patch.cutBefore(index);
+      file.parquet().copy(source, rowGroup, patch);
+      patch.clear();
+    }
     meta.addUpdate(patch.values());
     row.addTo(patch.values(), PATCHED_META_COLUMNS);
     patch.values().endRow();

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one slice's updates and deletes as a log file whose blocks name rows by position. */
 public final class LogFileWriter implements RowChanges, Closeable {
-  private static final int BATCH_ROWS = 4096;
+
   private static final long BLOCK_BYTES = 64 << 20;
   private static final int DELETES_PER_BLOCK = 250_000;
 
@@ -78,7 +78,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     rows.endRow();
     positions.addLong(position);
     stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
-    if (rows.rowCount() >= BATCH_ROWS && encodeRows().size() > BLOCK_BYTES) {
+    if (rows.isFullBatch() && encodeRows().size() > BLOCK_BYTES) {
       endDataBlock();
     }
   }

@@ -79,12 +79,17 @@ class PatchPropertyTest {
       int firstRow = 0;
       for (int rowGroup = 0; rowGroup < source.rowGroupCount(); rowGroup++) {
         int endRow = firstRow + source.rowCount(rowGroup);
-        RowGroupPatch patch = randomPatch(oldRows.subList(firstRow, endRow), rows);
-        if (random.nextInt(3) == 0) {
-          writer.reopen(source, rowGroup, patch);
-        } else {
-          writer.copy(source, rowGroup, patch);
-        }
+        int group = rowGroup;
+        patchRandomly(
+            oldRows.subList(firstRow, endRow),
+            rows,
+            patch -> {
+              if (random.nextInt(3) == 0) {
+                writer.reopen(source, group, patch);
+              } else {
+                writer.copy(source, group, patch);
+              }
+            });
         if (random.nextInt(3) == 0) {
           List<Row> inserted = generator.rows(oneOf(1, 5, 90));
           TestFiles.write(writer, SCHEMA, inserted, oneOf(1, 1000));
@@ -99,8 +104,13 @@ class PatchPropertyTest {
     return rows;
   }
 
-  /** Makes a patch, and adds what it should leave of the old rows to the result. */
-  private RowGroupPatch randomPatch(List<Row> oldRows, List<Row> result) {
+  private interface PatchWriter {
+    void write(RowGroupPatch patch) throws IOException;
+  }
+
+  /** Writes a patch, perhaps in parts, and adds what it should leave of the rows to the result. */
+  private void patchRandomly(List<Row> oldRows, List<Row> result, PatchWriter writer)
+      throws IOException {
     generator.reshape();
     int updatedPercent = oneOf(0, 30, 100, 100);
     List<Integer> fields =
@@ -123,7 +133,13 @@ class PatchPropertyTest {
     }
     int deletesPerMille = oneOf(0, 0, 0, 0, 0, 5, 5, 100, 900, 1000);
     int updatesPerMille = oneOf(0, 5, 5, 30, 300, 1000);
+    int cutsPerMille = oneOf(0, 0, 10);
     for (int i = 0; i < oldRows.size(); i++) {
+      if (i > 0 && random.nextInt(1000) < cutsPerMille) {
+        patch.cutBefore(i);
+        writer.write(patch);
+        patch.clear();
+      }
       Row row = replaced ? oldRows.get(i).with(ORIGIN, List.of(constant)) : oldRows.get(i);
       if (random.nextInt(1000) < deletesPerMille) {
         patch.delete(i);
@@ -138,7 +154,7 @@ class PatchPropertyTest {
       }
       result.add(row);
     }
-    return patch;
+    writer.write(patch);
   }
 
   private Row scramble(Row row, List<Integer> fields) {

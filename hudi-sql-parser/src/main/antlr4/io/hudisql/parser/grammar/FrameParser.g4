@@ -11,7 +11,7 @@ statement
 
 // What Spark 3.5 lacks.
 command
-    : explain? (dryRun | evolvingMerge | call | tableCommand) SEMICOLON* EOF
+    : explain? (dryRun | transaction | evolvingMerge | call | tableCommand) SEMICOLON* EOF
     ;
 
 explain
@@ -20,6 +20,10 @@ explain
 
 dryRun
     : DRY RUN remainder
+    ;
+
+transaction
+    : TRANSACTION string VERSION number remainder
     ;
 
 evolvingMerge
@@ -52,6 +56,10 @@ tableCommand
       (USING kind=identifier)? indexColumns optionList?                           # createIndex
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? target                         # dropIndex
     | REFRESH INDEX identifier ON TABLE? target                                   # refreshIndex
+    | COPY INTO target FROM string FILEFORMAT EQUALS identifier
+      (FORMAT_OPTIONS optionGroup)? (COPY_OPTIONS optionGroup)?                   # copy
+    | SHOW POSITIONS ON TABLE? target                                             # showPositions
+    | RESET POSITION string ON TABLE? target                                      # resetPosition
     ;
 
 addConstraint
@@ -76,6 +84,11 @@ limit
 version
     : DIGITS
     | STRING
+    | parameter
+    ;
+
+string
+    : STRING
     | parameter
     ;
 
@@ -106,7 +119,11 @@ indexColumns
     ;
 
 optionList
-    : OPTIONS OPEN_PAREN option (COMMA option)* CLOSE_PAREN
+    : OPTIONS optionGroup
+    ;
+
+optionGroup
+    : OPEN_PAREN option (COMMA option)* CLOSE_PAREN
     ;
 
 option
@@ -245,6 +262,7 @@ plainKeyword
     | FORMATTED | HISTORY | HOURS | IDENTIFIER | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
     | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
+    | COPY | COPY_OPTIONS | FILEFORMAT | FORMAT_OPTIONS | POSITION | POSITIONS | RESET | TRANSACTION
     ;
 
 // These can follow a table's name, so as its alias they need AS.

@@ -30,6 +30,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new CreateAnalysis(session),
             new AlterAnalysis(session),
             new TableAnalysis(session),
+            new IngestAnalysis(session),
             new CommandAnalysis(),
             new ExplainAnalysis(session));
     HudiSqlCatalog.setAsDefault(session);

@@ -3,6 +3,7 @@ package io.hudisql.spark.command;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.compat.LeafCommandNode;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.statement.RowStatement;
 import java.io.IOException;
 import java.util.List;
@@ -13,15 +14,24 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** INSERT, UPDATE, DELETE or MERGE. It returns one row of counts. */
 public final class ChangeCommand extends LeafCommandNode implements Explainable {
   private final RowStatement statement;
   private final StatementMetrics metrics = new StatementMetrics();
 
+  private final @Nullable NumberedBatch batch;
+
   public ChangeCommand(RowStatement statement) {
+    this(statement, null);
+  }
+
+  /** A command that does nothing if the table has had this batch. */
+  public ChangeCommand(RowStatement statement, @Nullable NumberedBatch batch) {
     super(statement.name() + " " + statement.target().table().name(), result());
     this.statement = statement;
+    this.batch = batch;
   }
 
   public static StructType result() {
@@ -37,7 +47,7 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    RowCounts counts = new StatementRun(session, statement, metrics).commit();
+    RowCounts counts = new StatementRun(session, statement, metrics).onceFor(batch).commit();
     return TableAction.counts(counts);
   }
 

@@ -94,6 +94,14 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                       .orElseGet(
                           () -> new RowStatement("REPLACE TABLE", target).withRemoved(Exprs.TRUE));
               new StatementRun(session, statement, new StatementMetrics())
+                  .preparedBy(
+                      transaction -> {
+                        // A table that is defined anew has taken nothing from any source.
+                        if (!keepsDefinition) {
+                          transaction.positions().replaceAll(Collections.emptyMap());
+                        }
+                        return false;
+                      })
                   .commit(transactions.refreshed());
               SettingsUpdate.apply(
                   transactions,

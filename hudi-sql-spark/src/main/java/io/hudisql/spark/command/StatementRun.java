@@ -15,7 +15,10 @@ import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.ingest.Intake;
+import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.plan.ChangePlanner;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
@@ -60,6 +63,7 @@ public final class StatementRun {
   private final Set<HoodieFileGroupId> logged = new HashSet<>();
   private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
+  private @Nullable NumberedBatch batch;
 
   /** Readies each attempt's transaction. */
   public interface Preparation {
@@ -79,6 +83,12 @@ public final class StatementRun {
     return this;
   }
 
+  /** Makes the statement do nothing if the table has had this batch. */
+  public StatementRun onceFor(@Nullable NumberedBatch newBatch) {
+    batch = newBatch;
+    return this;
+  }
+
   public static Transactions transactions(SparkSession session, TableHandle handle) {
     return new Transactions(handle, () -> new ExecutorEngine(session));
   }
@@ -86,7 +96,10 @@ public final class StatementRun {
   static List<LogicalPlan> queries(SparkSession session, RowStatement statement) {
     try (ChangePlanner planner =
         new ChangePlanner(
-            session, statement, statement.target().table().snapshot(), new Footprint())) {
+            session,
+            Intake.withoutRows(session, statement),
+            statement.target().table().snapshot(),
+            new Footprint())) {
       return planner.queries();
     }
   }
@@ -152,9 +165,10 @@ public final class StatementRun {
             transaction -> {
               prepare(transaction);
               UndeclaredIndexes.check(transaction.snapshot());
+              RowStatement fed = new Intake(session, transaction).feed(statement);
               try (ChangePlanner planner =
                   new ChangePlanner(
-                      session, statement, transaction.snapshot(), transaction.footprint())) {
+                      session, fed, transaction.snapshot(), transaction.footprint())) {
                 planner.plan();
                 return planner.counts();
               }
@@ -181,8 +195,17 @@ public final class StatementRun {
     boolean mustCommit = prepare(transaction);
     Snapshot snapshot = transaction.snapshot();
     phases.start("finding the rows to change");
+    Intake intake = new Intake(session, transaction);
+    if (batch != null && !batch.claim(intake)) {
+      // A stream's state is saved only when its batch is read to the end.
+      Intake.withoutRows(session, statement)
+          .source()
+          .ifPresent(source -> PhysicalPlans.rows(session, source).count());
+      return RowCounts.NONE;
+    }
+
     try (ChangePlanner planner =
-        new ChangePlanner(session, statement, snapshot, transaction.footprint())) {
+        new ChangePlanner(session, intake.feed(statement), snapshot, transaction.footprint())) {
       planner.plan();
       planner.counts().byName().forEach(metrics::set);
       metrics.set("files_read", planner.slices().readCount());
@@ -190,7 +213,8 @@ public final class StatementRun {
       metrics.set("files_dropped", planner.slices().dropped().size());
       metrics.set("planning_ms", phases.start("writing files"));
       ChangeWriter writer = new ChangeWriter(session, planner, transaction);
-      if (mustCommit || !writer.changesNothing()) {
+      intake.finish();
+      if (mustCommit || transaction.positions().haveChanged() || !writer.changesNothing()) {
         List<WrittenFile> files = writer.write();
         metrics.setFiles(files);
         metrics.set("writing_ms", phases.start("committing"));

@@ -26,6 +26,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -109,6 +110,15 @@ public final class Plans {
         order,
         new RepartitionByExpression(
             Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
+  }
+
+  public static LogicalPlan of(Dataset<Row> rows) {
+    return rows.queryExecution().analyzed();
+  }
+
+  /** The rows of all the parts, whose columns agree by position. */
+  public static LogicalPlan union(List<LogicalPlan> parts) {
+    return new Union(Scala.seq(parts), false, false);
   }
 
   public static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {

@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Edits the columns that a table declares. */
-final class DeclaredColumns {
+public final class DeclaredColumns {
   private static final String CHAR_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
   private static final String SET_ASIDE = "hudi-sql.default";
@@ -26,7 +26,7 @@ final class DeclaredColumns {
   private DeclaredColumns() {}
 
   /** With CHAR and VARCHAR as types, and nothing in the metadata that is derived. */
-  static StructType asWritten(StructType columns) {
+  public static StructType asWritten(StructType columns) {
     return new StructType(
         Arrays.stream(columns.fields())
             .map(

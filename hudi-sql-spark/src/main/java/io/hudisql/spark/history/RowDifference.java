@@ -1,9 +1,13 @@
 package io.hudisql.spark.history;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.row_number;
+import static org.apache.spark.sql.functions.when;
 
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Computed;
@@ -18,12 +22,15 @@ import io.hudisql.spark.statement.Clause.When;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -44,12 +51,16 @@ import org.jspecify.annotations.Nullable;
  * Compares the rows of two versions of a table. A row that neither has rewritten has the same
  * sequence number in both, so only the others are compared by value.
  */
-final class RowDifference {
+public final class RowDifference {
+  /** Says whether a row of {@link #netChanges} is an insert, an update or a delete. */
+  public static final String CHANGE_TYPE = "_change_type";
+
   /** The record key and its scope, by which the versions of one row find each other. */
   static final String IDENTITY = "identity";
 
   private static final String ADDRESS = "address";
   private static final String VALUES = "values";
+  private static final String EARLIER_VALUES = "earlier_values";
   private static final String BYTES = "bytes";
   private static final String OCCURRENCE = "occurrence";
 
@@ -64,6 +75,38 @@ final class RowDifference {
     this.session = session;
     this.target = target;
     this.groups = groups;
+  }
+
+  /** What changed between two versions, in the target's columns and then {@link #CHANGE_TYPE}. */
+  public static Dataset<Row> netChanges(
+      SparkSession session,
+      Target target,
+      Versions versions,
+      HoodieInstant from,
+      HoodieInstant to) {
+    List<HoodieInstant> commits = versions.after(from);
+    RowDifference difference =
+        new RowDifference(
+            session,
+            target,
+            groupsChangedBy(commits.subList(0, commits.indexOf(to) + 1), versions.latest()));
+    Column before = col(EARLIER_VALUES);
+    Column after = col(VALUES);
+    return differing(difference.rowsOf(versions.at(from)), difference.rowsOf(versions.at(to)))
+        .select(
+            coalesce(after, before).as(VALUES),
+            when(before.isNull(), "insert")
+                .when(after.isNull(), "delete")
+                .otherwise("update")
+                .as(CHANGE_TYPE))
+        .select(col(VALUES + ".*"), col(CHANGE_TYPE));
+  }
+
+  static Set<HoodieFileGroupId> groupsChangedBy(List<HoodieInstant> commits, Snapshot now) {
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    commits.forEach(
+        commit -> groups.addAll(Commits.touchedGroups(Commits.read(now.metaClient(), commit))));
+    return groups;
   }
 
   /** A version's rows, in the target's columns. */
@@ -103,11 +146,19 @@ final class RowDifference {
    * For each row that differs: its identity, its address in {@code from}, its values in {@code to}.
    */
   Dataset<Row> between(Dataset<Row> from, Dataset<Row> to) {
+    return differing(from, to).select(IDENTITY, ADDRESS, VALUES);
+  }
+
+  private static Dataset<Row> differing(Dataset<Row> from, Dataset<Row> to) {
     return onlyIn(from, to)
-        .select(col(IDENTITY), col(OCCURRENCE), col(ADDRESS), col(BYTES).as("earlier"))
+        .select(
+            col(IDENTITY),
+            col(OCCURRENCE),
+            col(ADDRESS),
+            col(VALUES).as(EARLIER_VALUES),
+            col(BYTES).as("earlier"))
         .join(onlyIn(to, from).drop(ADDRESS), new String[] {IDENTITY, OCCURRENCE}, "full_outer")
-        .where(not(col("earlier").eqNullSafe(col(BYTES))))
-        .select(IDENTITY, ADDRESS, VALUES);
+        .where(not(col("earlier").eqNullSafe(col(BYTES))));
   }
 
   private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others) {

@@ -6,8 +6,7 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.ScanScope;
 import java.io.IOException;
@@ -22,11 +21,8 @@ import org.apache.hudi.DataSourceReadOptions;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.Tuple3;
 
 /** Hudi's table-valued functions. */
 public final class TableFunctions {
@@ -52,14 +48,8 @@ public final class TableFunctions {
   }
 
   private static void register(SparkSessionExtensions extensions, String name, Body body) {
-    extensions.injectTableFunction(
-        new Tuple3<>(
-            new FunctionIdentifier(name),
-            new ExpressionInfo(TableFunctions.class.getName(), name),
-            Scala.function(
-                arguments ->
-                    SparkErrors.whileAnalysing(
-                        () -> body.plan(new TableFunctions(name, Scala.list(arguments)))))));
+    TableFunction.inject(
+        extensions, name, arguments -> body.plan(new TableFunctions(name, arguments)));
   }
 
   private LogicalPlan query() throws IOException {

@@ -1,6 +1,6 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.core.commit.CarriedMetadata;
+import io.hudisql.core.commit.StoredPositions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
@@ -26,7 +26,6 @@ import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,7 +87,7 @@ public final class Undo {
     Snapshot then = versions.at(version);
     TableDefinition earlier = then.definition();
     Target target = targetOf(now.redefined(earlier));
-    Set<HoodieFileGroupId> groups = groupsChangedBy(versions.after(version), now);
+    Set<HoodieFileGroupId> groups = RowDifference.groupsChangedBy(versions.after(version), now);
     boolean comparable =
         earlier.hasMetaFields()
             && earlier.schema().equals(now.definition().schema())
@@ -102,8 +101,7 @@ public final class Undo {
     } else {
       statement = replacing(target, groups, then);
     }
-    Map<String, String> carried = ownEntries(then);
-    Map<String, String> outdated = ownEntries(now);
+    Map<String, String> positions = new StoredPositions(then).all();
     boolean redefines = !earlier.hasColumnsOf(now.definition());
     RowCounts counts =
         commit(
@@ -111,11 +109,10 @@ public final class Undo {
             now,
             transaction -> {
               transaction.redefine(earlier);
-              outdated.keySet().forEach(transaction::forget);
-              carried.forEach(transaction::note);
+              transaction.positions().replaceAll(positions);
               transaction.note(
                   StatementMetrics.PREFIX + "restored_version", version.requestedTime());
-              return redefines || !carried.equals(outdated);
+              return redefines;
             });
     if (redefines) {
       table.entry().ifPresent(entry -> CatalogEntries.update(session, entry, handle.latest()));
@@ -145,22 +142,17 @@ public final class Undo {
         .with(RowStatement.Trait.COUNTS_REMOVED, true);
   }
 
-  private static Map<String, String> ownEntries(Snapshot snapshot) {
-    Map<String, String> entries = CarriedMetadata.of(snapshot);
-    entries.keySet().removeIf(key -> !key.startsWith(CarriedMetadata.OURS));
-    return entries;
-  }
-
   private RowCounts revert(Versions versions, HoodieInstant commit) throws IOException {
     Snapshot now = versions.latest();
     Snapshot after = versions.at(commit);
     Optional<Snapshot> before = versions.before(commit).map(versions::at);
     checkRevertible(versions, commit, before);
-    Set<HoodieFileGroupId> own = groupsChangedBy(Collections.singletonList(commit), now);
+    Set<HoodieFileGroupId> own =
+        RowDifference.groupsChangedBy(Collections.singletonList(commit), now);
     Set<String> partitions =
         own.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
     // Later commits may have moved its rows, or added its keys, to other groups.
-    Set<HoodieFileGroupId> groups = groupsChangedBy(versions.after(commit), now);
+    Set<HoodieFileGroupId> groups = RowDifference.groupsChangedBy(versions.after(commit), now);
     groups.removeIf(
         group ->
             !now.definition().settings().globalIndex()
@@ -237,13 +229,6 @@ public final class Undo {
       throw ErrorClass.HUDI_REVERT_CONFLICT.with(
           table.name(), commit.requestedTime(), String.join(", ", keys));
     }
-  }
-
-  private static Set<HoodieFileGroupId> groupsChangedBy(List<HoodieInstant> commits, Snapshot now) {
-    Set<HoodieFileGroupId> groups = new HashSet<>();
-    commits.forEach(
-        commit -> groups.addAll(Commits.touchedGroups(Commits.read(now.metaClient(), commit))));
-    return groups;
   }
 
   private Target targetOf(Snapshot snapshot) {

@@ -8,6 +8,7 @@ import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
@@ -120,7 +121,7 @@ final class Services {
     if (!exists && call.arguments.text("read_only").equals(Optional.of("true"))) {
       throw call.arguments.invalid("the table has no metadata table");
     }
-    indexes(call).build(Indexes.FILES, Optional.empty());
+    indexes(call).build(IndexNames.FILES, Optional.empty());
     return TableAction.row(
         (creates ? "Created" : "Initialized")
             + " Metadata Table in "

@@ -4,6 +4,7 @@ import io.hudisql.core.keys.Buckets;
 import io.hudisql.core.snapshot.RecordIndex;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FieldPath;
@@ -44,7 +45,8 @@ public final class KeyFilter {
     boolean bucketed =
         table.settings().bucketIndex()
             && slices.stream().map(Slice::fileId).allMatch(Buckets::isBucketId);
-    boolean indexed = bucketed || table.config().getMetadataPartitions().contains("record_index");
+    boolean indexed =
+        bucketed || table.config().getMetadataPartitions().contains(IndexNames.RECORD);
     if (!indexed
         || slices.size() < 2
         || !table.settings().flag("hoodie.enable.data.skipping", true)) {

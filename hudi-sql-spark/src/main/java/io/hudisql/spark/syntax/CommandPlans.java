@@ -6,6 +6,7 @@ import io.hudisql.parser.DryRun;
 import io.hudisql.parser.EvolvingMerge;
 import io.hudisql.parser.Explain;
 import io.hudisql.parser.Fragment;
+import io.hudisql.parser.NumberedTransaction;
 import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
@@ -14,6 +15,7 @@ import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.upkeep.CheckTable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -57,7 +59,13 @@ final class CommandPlans {
       return Parsing.explain(plan(explain.statement()), explain.mode());
     }
     if (statement instanceof DryRun) {
-      return dryRun(((DryRun) statement).statement());
+      return new UnresolvedDryRun(rowChange(((DryRun) statement).statement(), "DRY RUN"));
+    }
+    if (statement instanceof NumberedTransaction) {
+      NumberedTransaction once = (NumberedTransaction) statement;
+      return new UnresolvedTransaction(
+          rowChange(once.statement(), "TRANSACTION"),
+          Arrays.asList(expression(once.id()), expression(once.version())));
     }
     if (statement instanceof EvolvingMerge) {
       EvolvingMerge merge = (EvolvingMerge) statement;
@@ -74,12 +82,12 @@ final class CommandPlans {
         : UnnamedTableCommand.nameIn(expression(given));
   }
 
-  private LogicalPlan dryRun(Fragment statement) throws ParseException {
+  private LogicalPlan rowChange(Fragment statement, String prefix) throws ParseException {
     // Checked before parsing, so that DRY RUN DRY RUN ... cannot nest.
     if (!statement.text().matches("(?is)(INSERT|UPDATE|DELETE|MERGE|COPY|WITH|FROM)\\b.*")) {
-      throw error(statement, "DRY RUN takes an INSERT, UPDATE, DELETE or MERGE");
+      throw error(statement, prefix + " takes an INSERT, UPDATE, DELETE or MERGE");
     }
-    return new UnresolvedDryRun(parser.parsePlan(only(statement)));
+    return parser.parsePlan(only(statement));
   }
 
   private static LogicalPlan markTarget(LogicalPlan plan) {

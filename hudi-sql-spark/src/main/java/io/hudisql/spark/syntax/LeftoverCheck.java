@@ -28,6 +28,9 @@ public final class LeftoverCheck {
       return Optional.of(((UnresolvedTableCommand) node).command().kind().words());
     }
 
+    if (node instanceof UnresolvedTransaction) {
+      return Optional.of("TRANSACTION with INSERT, UPDATE, DELETE or MERGE");
+    }
     return node instanceof UnresolvedDryRun
         ? Optional.of("DRY RUN of INSERT, UPDATE, DELETE or MERGE")
         : Optional.empty();

@@ -18,6 +18,7 @@ final class ParsedPlans {
 
   ParsedPlans(SparkSession session) {
     rules.add(plan -> WhenExists.markReplace(session, plan));
+    rules.add(HiddenOptions::hide);
     rules.add(
         plan ->
             ExtensionOrder.includes(session, "Iceberg")

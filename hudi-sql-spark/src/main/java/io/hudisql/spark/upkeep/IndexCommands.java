@@ -6,6 +6,7 @@ import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementMetrics;
@@ -52,7 +53,7 @@ public final class IndexCommands {
         "CREATE INDEX",
         snapshot -> {
           if (!find(request.name()).isPresent()) {
-            if (request.fullName().equals(Indexes.RECORD)) {
+            if (request.fullName().equals(IndexNames.RECORD)) {
               checkUniqueKeys(snapshot, HoodieRecordIndex.isPartitioned(request.definition()));
             }
             readyForIndexer(session, handle, "CREATE INDEX");
@@ -106,18 +107,18 @@ public final class IndexCommands {
           }
           String index = existing(name);
           TableDefinition table = snapshot.definition();
-          if (index.equals(Indexes.RECORD)
+          if (index.equals(IndexNames.RECORD)
               && (table.settings().indexType().contains("RECORD_")
                   || table.indexes().stream()
-                      .anyMatch(other -> other.startsWith(Indexes.SECONDARY)))) {
+                      .anyMatch(other -> other.startsWith(IndexNames.SECONDARY)))) {
             throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
                 "drop the record index",
                 handle.name(),
                 "a secondary index or hoodie.index.type relies on it");
           }
-          if (index.equals(Indexes.COLUMN_STATS)
-              && table.indexes().contains(Indexes.PARTITION_STATS)) {
-            indexes.drop(Indexes.PARTITION_STATS);
+          if (index.equals(IndexNames.COLUMN_STATS)
+              && table.indexes().contains(IndexNames.PARTITION_STATS)) {
+            indexes.drop(IndexNames.PARTITION_STATS);
           }
           indexes.drop(index);
         });
@@ -142,7 +143,7 @@ public final class IndexCommands {
               Optional<HoodieIndexDefinition> named =
                   definition.filter(
                       unused -> MetadataPartitionType.isExpressionOrSecondaryIndex(name));
-              if (!name.equals(Indexes.FILES)) {
+              if (!name.equals(IndexNames.FILES)) {
                 rows.add(
                     RowFactory.create(
                         name,
@@ -156,10 +157,10 @@ public final class IndexCommands {
   /** An index goes by the name that CREATE INDEX gave it, or by the one that SHOW INDEXES lists. */
   private Optional<String> find(String name) {
     return indexes.present().keySet().stream()
-        .filter(index -> !index.equals(Indexes.FILES))
+        .filter(index -> !index.equals(IndexNames.FILES))
         .filter(
             index ->
-                Stream.of("", Indexes.SECONDARY + "_", Indexes.EXPRESSION + "_")
+                Stream.of("", IndexNames.SECONDARY + "_", IndexNames.EXPRESSION + "_")
                     .anyMatch(prefix -> index.equalsIgnoreCase(prefix + name)))
         .findFirst();
   }

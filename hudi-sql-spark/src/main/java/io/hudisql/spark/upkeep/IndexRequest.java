@@ -2,7 +2,7 @@ package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.service.Indexes;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.TableSchema;
@@ -91,15 +91,15 @@ public final class IndexRequest {
             .map(FieldPath::name)
             .collect(Collectors.toSet())
             .equals(new HashSet<>(columns));
-    boolean record = name.equalsIgnoreCase(Indexes.RECORD) || onKey;
+    boolean record = name.equalsIgnoreCase(IndexNames.RECORD) || onKey;
     type =
         using.isEmpty()
-            ? (record ? Indexes.RECORD : Indexes.SECONDARY)
+            ? (record ? IndexNames.RECORD : IndexNames.SECONDARY)
             : using.toLowerCase(Locale.ROOT);
-    if (type.equals(Indexes.RECORD)) {
+    if (type.equals(IndexNames.RECORD)) {
       require(onKey, "a record index is on the columns of the primary key, " + table.keyFields());
       require(
-          name.equalsIgnoreCase(Indexes.RECORD),
+          name.equalsIgnoreCase(IndexNames.RECORD),
           "an index on the primary key must be named record_index");
       allowOptions(Collections.singletonList(HoodieRecordIndex.IS_PARTITIONED_OPTION));
     } else {
@@ -111,7 +111,7 @@ public final class IndexRequest {
   private void checkOnOneColumn(DataType column) {
     require(columns.size() == 1, "an index is on the whole primary key, or on one column");
     require(table.version() >= 8, "this kind of index needs table version 8 or later");
-    if (type.equals(Indexes.SECONDARY)) {
+    if (type.equals(IndexNames.SECONDARY)) {
       allowOptions(Collections.emptyList());
       require(
           !(column instanceof BooleanType
@@ -119,17 +119,17 @@ public final class IndexRequest {
               || column instanceof DecimalType),
           "Hudi has no secondary index on a column of type " + column.sql());
       require(
-          table.indexes().contains(Indexes.RECORD),
+          table.indexes().contains(IndexNames.RECORD),
           "a secondary index needs the record index. Run CREATE INDEX record_index on the primary key first");
       return;
     }
     require(
-        type.equals(Indexes.COLUMN_STATS) || type.equals(Indexes.BLOOM_FILTERS),
+        type.equals(IndexNames.COLUMN_STATS) || type.equals(IndexNames.BLOOM_FILTERS),
         "USING takes record_index, secondary_index, column_stats or bloom_filters, not " + type);
     allowOptions(FUNCTION_OPTIONS);
     require(FUNCTIONS.contains(function()), "expr is one of " + String.join(", ", FUNCTIONS));
     require(
-        type.equals(Indexes.BLOOM_FILTERS) || !function().equals(IDENTITY),
+        type.equals(IndexNames.BLOOM_FILTERS) || !function().equals(IDENTITY),
         "column_stats needs OPTIONS (expr = 'function'); plain columns have statistics without it");
   }
 
@@ -149,17 +149,17 @@ public final class IndexRequest {
 
   /** The name of its partition in the metadata table. */
   String fullName() {
-    return type.equals(Indexes.RECORD)
+    return type.equals(IndexNames.RECORD)
         ? type
-        : (type.equals(Indexes.SECONDARY) ? type : Indexes.EXPRESSION) + "_" + name;
+        : (type.equals(IndexNames.SECONDARY) ? type : IndexNames.EXPRESSION) + "_" + name;
   }
 
   HoodieIndexDefinition definition() {
     return HoodieIndexDefinition.newBuilder()
         .withIndexName(fullName())
         .withIndexType(type)
-        .withIndexFunction(type.equals(Indexes.RECORD) ? "" : function())
-        .withSourceFields(type.equals(Indexes.RECORD) ? Collections.emptyList() : columns)
+        .withIndexFunction(type.equals(IndexNames.RECORD) ? "" : function())
+        .withSourceFields(type.equals(IndexNames.RECORD) ? Collections.emptyList() : columns)
         .withIndexOptions(options)
         .withVersion(
             HoodieIndexVersion.getCurrentVersion(

@@ -11,6 +11,7 @@ import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
@@ -171,9 +172,9 @@ public final class Vacuum {
     Indexes indexes = new Indexes(handle, new ExecutorEngine(session));
     indexes.rebuild(
         name ->
-            name.equals(Indexes.PARTITION_STATS)
-                || name.startsWith(Indexes.EXPRESSION)
-                || (name.equals(Indexes.COLUMN_STATS) && !table.history().isEmpty()));
+            name.equals(IndexNames.PARTITION_STATS)
+                || name.startsWith(IndexNames.EXPRESSION)
+                || (name.equals(IndexNames.COLUMN_STATS) && !table.history().isEmpty()));
     new Indexes(handle, transactions.engine())
         .purge()
         .forEach(index -> heldBack.add("logs of the index " + index));

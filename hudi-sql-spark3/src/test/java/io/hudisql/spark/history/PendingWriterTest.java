@@ -2,7 +2,6 @@ package io.hudisql.spark.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.commit.CarriedMetadata;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
@@ -15,7 +14,6 @@ import org.junit.jupiter.api.Test;
 
 /** History and upkeep while a transaction that began earlier is still open. */
 class PendingWriterTest {
-  private static final String POSITION = CarriedMetadata.OURS + "position";
 
   private final TestDatabase database = new TestDatabase();
 
@@ -52,33 +50,6 @@ class PendingWriterTest {
     database.sql("VACUUM t RETAIN 0 HOURS");
     assertThat(database.error("SELECT id FROM t VERSION AS OF " + quick))
         .contains("earliest version left is " + slow);
-  }
-
-  @Test
-  void restoreBringsBackCarriedEntries() throws IOException {
-    database.sql("CREATE TABLE t (id INT) USING hudi");
-    database.sql("INSERT INTO t VALUES (1)");
-    String without = database.version("t");
-    String early = commitPosition("early");
-    commitPosition("late");
-
-    database.sql("RESTORE t VERSION AS OF " + early);
-    assertThat(CarriedMetadata.of(transactions().handle().latest()))
-        .containsEntry(POSITION, "early");
-    database.sql("RESTORE t VERSION AS OF " + without);
-    assertThat(CarriedMetadata.of(transactions().handle().latest())).doesNotContainKey(POSITION);
-  }
-
-  private String commitPosition(String position) throws IOException {
-    return transactions()
-        .run(
-            "INSERT",
-            transaction -> {
-              transaction.note(POSITION, position);
-              transaction.begin(WriteOperationType.INSERT, List.of(), List.of());
-              transaction.commit(List.of());
-              return transaction.version().orElseThrow();
-            });
   }
 
   private Transactions transactions() throws IOException {

@@ -1,0 +1,24 @@
+package io.hudisql.spark.compat;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.Tuple3;
+
+/** The body of a table-valued function. */
+public interface TableFunction {
+  LogicalPlan plan(List<Expression> arguments) throws IOException;
+
+  static void inject(SparkSessionExtensions extensions, String name, TableFunction body) {
+    extensions.injectTableFunction(
+        new Tuple3<>(
+            new FunctionIdentifier(name),
+            new ExpressionInfo(TableFunction.class.getName(), name),
+            Scala.function(
+                arguments -> SparkErrors.whileAnalysing(() -> body.plan(Scala.list(arguments))))));
+  }
+}

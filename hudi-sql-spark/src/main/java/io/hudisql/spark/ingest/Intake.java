@@ -1,0 +1,151 @@
+package io.hudisql.spark.ingest;
+
+import io.hudisql.core.commit.CarriedMetadata;
+import io.hudisql.core.commit.Transaction;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.statement.RowStatement;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** What one attempt of a statement takes from its sources. */
+public final class Intake {
+  private final SparkSession session;
+  private final Transaction transaction;
+
+  private final Map<String, String> moved = new TreeMap<>();
+  private final Map<String, FileLedger> ledgers = new TreeMap<>();
+
+  public Intake(SparkSession session, Transaction transaction) {
+    this.session = session;
+    this.transaction = transaction;
+  }
+
+  /** The statement with each {@code read_new} replaced by its source's new rows. */
+  public RowStatement feed(RowStatement statement) {
+    Map<Source, Optional<LogicalPlan>> taken = new IdentityHashMap<>();
+    return statement.rewriteReads(
+        node ->
+            ReadNew.sourceOf(node)
+                .map(
+                    source ->
+                        taken
+                            .computeIfAbsent(source, this::take)
+                            .map(rows -> standingFor(node, rows))
+                            .orElseGet(() -> Plans.empty(Plans.output(node))))
+                .orElse(node));
+  }
+
+  /** The statement with no source touched. Unlike an empty relation, this survives optimization. */
+  public static RowStatement withoutRows(SparkSession session, RowStatement statement) {
+    return statement.rewriteReads(
+        node ->
+            ReadNew.sourceOf(node).isPresent()
+                ? Plans.ofRows(session, Plans.output(node), Sessions.context(session).emptyRDD(), 1)
+                : node);
+  }
+
+  private Optional<LogicalPlan> take(Source source) {
+    try {
+      return source.take(this);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static LogicalPlan standingFor(LogicalPlan relation, LogicalPlan rows) {
+    List<Attribute> given = Plans.output(rows);
+    List<Alias> columns = new ArrayList<>();
+    for (Attribute wanted : Plans.output(relation)) {
+      columns.add(Exprs.standingFor(given.get(columns.size()), wanted));
+    }
+    return Plans.project(columns, rows);
+  }
+
+  /** Hands the new positions to the transaction. Until now nothing has been written. */
+  public void finish() throws IOException {
+    for (Map.Entry<String, FileLedger> ledger : ledgers.entrySet()) {
+      ledger.getValue().save(Instant.now()).ifPresent(position -> move(ledger.getKey(), position));
+    }
+    for (Map.Entry<String, String> position : moved.entrySet()) {
+      transaction.positions().put(position.getKey(), position.getValue());
+    }
+  }
+
+  /** Where the statement starts in a source. */
+  Optional<Position> position(String name, Position.Kind kind) throws IOException {
+    Optional<Position> position =
+        transaction.positions().get(name).map(text -> Position.parse(snapshot(), text));
+    if (position.isPresent() && position.get().kind() != kind) {
+      throw changed(name, "that name belongs to a source of another format");
+    }
+    return position;
+  }
+
+  void move(String name, Position position) {
+    String earlier = moved.put(name, position.toJson());
+    if (earlier != null && !earlier.equals(position.toJson())) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          ReadNew.NAME,
+          "two of them read "
+              + name
+              + " to different ends. Use one, in a WITH clause, or give each a 'name'");
+    }
+  }
+
+  /** The files that the table has loaded under this name. */
+  public FileLedger ledger(String name) throws IOException {
+    FileLedger ledger = ledgers.get(name);
+    if (ledger == null) {
+      ledger =
+          new FileLedger(
+              snapshot(), Sessions.hadoopConf(session), position(name, Position.Kind.FILES));
+      ledgers.put(name, ledger);
+    }
+    return ledger;
+  }
+
+  /** Where Hudi Streamer stopped writing this table. */
+  public String streamerCheckpoint() {
+    Map<String, String> carried = CarriedMetadata.of(snapshot());
+    return Stream.of(CarriedMetadata.STREAMER_CHECKPOINT, CarriedMetadata.OLD_STREAMER_CHECKPOINT)
+        .map(carried::get)
+        .filter(checkpoint -> checkpoint != null && !checkpoint.isEmpty())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorClass.HUDI_INVALID_ARGUMENT.with(
+                    SourceOptions.FROM_STREAMER,
+                    snapshot().definition().name() + " has no checkpoint of Hudi Streamer"));
+  }
+
+  public HudiSqlException foreignCheckpoint(String source) {
+    return ErrorClass.HUDI_INVALID_ARGUMENT.with(
+        SourceOptions.FROM_STREAMER,
+        "the checkpoint '" + streamerCheckpoint() + "' is not one of " + source);
+  }
+
+  public HudiSqlException changed(String source, String how) {
+    return ErrorClass.HUDI_SOURCE_CHANGED.with(source, snapshot().definition().name(), how);
+  }
+
+  private Snapshot snapshot() {
+    return transaction.snapshot();
+  }
+}

@@ -1,0 +1,99 @@
+package io.hudisql.spark.ingest.files;
+
+import com.univocity.parsers.csv.CsvParserSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The row of a CSV file that names its columns, below any title, and the separator that shows it.
+ */
+final class CsvHeader {
+  private static final int ROWS_SEARCHED = 30;
+
+  final CsvParserSettings settings;
+
+  /** The records up to and including the header. */
+  final int records;
+
+  final List<String> names;
+
+  private CsvHeader(CsvParserSettings settings, int records, String[] cells) {
+    this.settings = settings;
+    this.records = records;
+    this.names =
+        Arrays.stream(cells)
+            .map(cell -> cell == null ? "" : TextValues.trim(cell))
+            .collect(Collectors.toList());
+  }
+
+  /** The first of the rows with the most cells that are names; nothing if there is no such cell. */
+  static Optional<CsvHeader> find(String head, CsvDialect dialect, Predicate<String> isName) {
+    CsvHeader best = null;
+    long mostNames = 0;
+    for (String separator : dialect.separators()) {
+      CsvParserSettings settings = dialect.settings(head, separator);
+      List<String[]> rows = CsvDialect.records(head, settings, ROWS_SEARCHED);
+      long widestAbove = 0;
+      for (int i = 0; i < rows.size(); i++) {
+        long names = filled(rows.get(i)).filter(isName).count();
+        long width = filled(rows.get(i)).count();
+        // A row as wide as this one is no title, and would be data that is skipped.
+        if (names > mostNames && (widestAbove < width || widestAbove <= 1)) {
+          best = new CsvHeader(settings, i + 1, rows.get(i));
+          mostNames = names;
+        }
+        widestAbove = Math.max(widestAbove, width);
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  /**
+   * With no names to go by: the first row from which on all have the same several cells, or else
+   * the first that is not empty.
+   */
+  static Optional<CsvHeader> guess(String head, CsvDialect dialect) {
+    List<CsvHeader> even = new ArrayList<>();
+    Optional<CsvHeader> first = Optional.empty();
+    for (String separator : dialect.separators()) {
+      CsvParserSettings settings = dialect.settings(head, separator);
+      List<String[]> rows = CsvDialect.records(head, settings, ROWS_SEARCHED);
+      if (head.length() == TextFile.HEAD_CHARS && rows.size() > 1) {
+        rows.remove(rows.size() - 1);
+      }
+      for (int i = 0; i < rows.size(); i++) {
+        String[] cells = rows.get(i);
+        CsvHeader header = new CsvHeader(settings, i + 1, cells);
+        first = first.isPresent() || isBlank(cells) ? first : Optional.of(header);
+        // A title has one cell, though a spreadsheet pads it with empty ones.
+        if (filled(cells).count() > 1
+            && (i == 0 || i + 1 < rows.size())
+            && rows.stream().skip(i).allMatch(row -> row.length == cells.length || isBlank(row))) {
+          even.add(header);
+        }
+      }
+    }
+    Optional<CsvHeader> earliest =
+        even.stream().min(Comparator.comparingInt(header -> header.records));
+    return earliest.isPresent() ? earliest : first;
+  }
+
+  static boolean isBlank(String[] cells) {
+    for (String cell : cells) {
+      if (cell != null && !TextValues.trim(cell).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Stream<String> filled(String[] cells) {
+    return Arrays.stream(cells).filter(cell -> cell != null && !TextValues.trim(cell).isEmpty());
+  }
+}

@@ -1,0 +1,77 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.TableSchema;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds the fields of a struct by the names that files give them. */
+final class FieldNames {
+  static final int NONE = -1;
+
+  private final StructType type;
+  private final boolean ignoresUnknown;
+  private final Map<String, Integer> found = new HashMap<>();
+
+  FieldNames(StructType type, boolean ignoresUnknown) {
+    this.type = type;
+    this.ignoresUnknown = ignoresUnknown;
+  }
+
+  /** Letter case does not count, and a space or a hyphen may stand for an underscore. */
+  int find(String name) {
+    String trimmed = TextValues.trim(name);
+    int index = FieldPath.indexOf(type, trimmed);
+    return index >= 0 ? index : FieldPath.indexOf(type, trimmed.replaceAll("[\\h-]+", "_"));
+  }
+
+  /** The field's index, or {@link #NONE} for a name that may be left out. */
+  int require(String name) {
+    Integer known = found.get(name);
+    if (known != null) {
+      return known;
+    }
+    int index = find(name);
+    if (index >= 0) {
+      found.put(name, index);
+    } else if (!ignoresUnknown && !TableSchema.isMetaColumn(name)) {
+      throw new Misfit(
+          name,
+          "is none of the columns "
+              + Arrays.toString(type.fieldNames())
+              + ". Add it to the table or the 'schema', or set 'ignoreUnknownColumns' to true");
+    }
+    return index < 0 ? NONE : index;
+  }
+
+  /** The field of each name. No two may have the same. An empty name has none. */
+  int[] requireAll(List<String> names) {
+    int[] indexes =
+        names.stream()
+            .mapToInt(name -> TextValues.trim(name).isEmpty() ? NONE : require(name))
+            .toArray();
+    Set<Integer> seen = new HashSet<>();
+    for (int index : indexes) {
+      if (index != NONE && !seen.add(index)) {
+        throw twice(index);
+      }
+    }
+    if (seen.isEmpty()) {
+      throw noneFound();
+    }
+    return indexes;
+  }
+
+  Misfit noneFound() {
+    return new Misfit("it has none of the columns " + Arrays.toString(type.fieldNames()));
+  }
+
+  Misfit twice(int index) {
+    return new Misfit("it has column " + type.fields()[index].name() + " twice");
+  }
+}

@@ -1,0 +1,92 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.SourceOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobFilter;
+import org.apache.hadoop.fs.GlobPattern;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+
+/** Finds the files under a path or a glob, by the rules of Spark's file sources. */
+final class SourceFolder {
+  private final Path path;
+  private final boolean recursive;
+  private final org.apache.hadoop.fs.PathFilter wanted;
+
+  SourceFolder(SourceOptions options, Configuration conf) throws IOException {
+    Path given = new Path(options.require("path"));
+    path = given.getFileSystem(conf).makeQualified(given);
+    recursive = options.flag("recursiveFileLookup", false);
+    wanted = new GlobFilter(options.take("pathGlobFilter").orElse("*"));
+  }
+
+  /** The part of the path before any wildcard. Folders below it may give columns their values. */
+  Path root() {
+    Path root = path;
+    for (Path part = path; part.getParent() != null; part = part.getParent()) {
+      if (new GlobPattern(part.getName()).hasWildcard()) {
+        root = part.getParent();
+      }
+    }
+    return root;
+  }
+
+  /** Oldest first. An empty file is left for later, when it may have content. */
+  List<InputFile> list(Configuration conf) throws IOException {
+    FileSystem files = path.getFileSystem(conf);
+    FileStatus[] matches =
+        files.exists(path) ? new FileStatus[] {files.getFileStatus(path)} : files.globStatus(path);
+    if (matches == null || !files.exists(root())) {
+      throw ErrorClass.HUDI_INVALID_INPUT.with(this, "the path does not exist");
+    }
+    List<InputFile> found = new ArrayList<>();
+    for (FileStatus match : matches) {
+      if (match.getPath().equals(path) || !isHidden(match)) {
+        collect(files, match, found);
+      }
+    }
+    found.sort(Comparator.comparingLong(InputFile::modified).thenComparing(InputFile::name));
+    return found;
+  }
+
+  private void collect(FileSystem files, FileStatus entry, List<InputFile> found)
+      throws IOException {
+    if (!entry.isDirectory()) {
+      if (entry.getLen() > 0 && wanted.accept(entry.getPath())) {
+        found.add(new InputFile(entry));
+      }
+      return;
+    }
+    for (FileStatus child : files.listStatus(entry.getPath())) {
+      String name = child.getPath().getName();
+      if (name.equals(HoodieTableMetaClient.METAFOLDER_NAME) || name.equals("_delta_log")) {
+        throw ErrorClass.HUDI_INVALID_INPUT.with(
+            this,
+            "it holds a table, whose files include replaced rows. Query it, or for Hudi use read_new('hudi', ...)");
+      }
+      if (!isHidden(child) && (!child.isDirectory() || recursive || name.contains("="))) {
+        collect(files, child, found);
+      }
+    }
+  }
+
+  private static boolean isHidden(FileStatus entry) {
+    String name = entry.getPath().getName();
+    return name.startsWith(".")
+        || (name.startsWith("_") && !name.contains("="))
+        || name.endsWith("._COPYING_");
+  }
+
+  @Override
+  public String toString() {
+    return InputFile.withoutPassword(path.toString());
+  }
+}

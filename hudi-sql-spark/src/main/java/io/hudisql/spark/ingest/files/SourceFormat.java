@@ -1,0 +1,15 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.ingest.InputFile;
+import java.io.IOException;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+
+/** One format of files. */
+interface SourceFormat {
+  /** The columns of these files. */
+  StructType infer(List<InputFile> files) throws IOException;
+
+  LogicalPlan read(List<InputFile> files, Reading reading) throws IOException;
+}

@@ -1,0 +1,83 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.SourceOptions;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.session.SharedConf;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads text files in order, with about the same number of bytes in each task. */
+final class TextFiles implements SourceFormat {
+  /** What opening a file costs, in bytes read. */
+  private static final long OPENING_BYTES = 256 << 10;
+
+  private static final long MIN_TASK_BYTES = 2 << 20;
+
+  private final SparkSession session;
+  private final TextFormat format;
+  private final TextFile.Decoding decoding;
+  private final boolean multiLine;
+
+  TextFiles(SparkSession session, SourceOptions options, TextFormat format) {
+    this.session = session;
+    this.format = format;
+    decoding = new TextFile.Decoding(options);
+    multiLine = options.flag("multiLine", false);
+  }
+
+  @Override
+  public StructType infer(List<InputFile> files) {
+    return format.infer(session, files, decoding);
+  }
+
+  @Override
+  public LogicalPlan read(List<InputFile> files, Reading reading) {
+    long bytes = files.stream().mapToLong(InputFile::length).sum();
+    List<ArrayList<TextSplit>> tasks = tasks(files, bytes + files.size() * OPENING_BYTES);
+    Broadcast<SharedConf> conf = SharedConf.broadcast(session, Sessions.hadoopConf(session));
+    TextFormat textFormat = format;
+    TextFile.Decoding textDecoding = decoding;
+    JavaRDD<InternalRow> rows =
+        Sessions.context(session)
+            .parallelize(tasks, tasks.size())
+            .flatMap(List::iterator)
+            .flatMap(split -> split.rows(textFormat, textDecoding, reading, conf.value().get()));
+    List<AttributeReference> columns =
+        Arrays.stream(reading.schema().fields()).map(Exprs::attribute).collect(Collectors.toList());
+    return Plans.ofRows(session, columns, rows, bytes);
+  }
+
+  private List<ArrayList<TextSplit>> tasks(List<InputFile> files, long cost) {
+    long perTask =
+        Math.min(
+            Sessions.conf(session).filesMaxPartitionBytes(),
+            Math.max(MIN_TASK_BYTES, cost / session.sparkContext().defaultParallelism() + 1));
+    List<ArrayList<TextSplit>> tasks = new ArrayList<>();
+    long room = 0;
+    for (InputFile file : files) {
+      long step = multiLine ? file.length() : perTask;
+      for (long start = 0; start < file.length(); start += step) {
+        if (room <= 0) {
+          tasks.add(new ArrayList<>());
+          room = perTask;
+        }
+        long end = Math.min(file.length(), start + step);
+        tasks.get(tasks.size() - 1).add(new TextSplit(file, start, end));
+        room -= end - start + OPENING_BYTES;
+      }
+    }
+    return tasks;
+  }
+}

@@ -1,0 +1,43 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.ingest.InputFile;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A format of text files. Each file's head says how the rest of it is laid out. */
+interface TextFormat extends Serializable {
+  /** One file's layout. */
+  interface Layout {
+    /** Whether, as far as the head shows, no record spans lines. */
+    boolean hasRecordPerLine();
+
+    /**
+     * @param text the file, or whole lines of it
+     * @param startingRow the values of the columns that the file lacks
+     */
+    Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow) throws IOException;
+  }
+
+  /** Rows in the making. */
+  interface Records {
+    /** Null at the end. */
+    @Nullable Object @Nullable [] next() throws IOException;
+
+    /** Of the record last read, counted from the start of the text. */
+    long line();
+  }
+
+  /**
+   * @param head the first characters, which may end within a record
+   */
+  Layout layout(String head, Reading reading, Set<Integer> givenByFolders) throws IOException;
+
+  /** The columns of these files. */
+  StructType infer(SparkSession session, List<InputFile> files, TextFile.Decoding decoding);
+}

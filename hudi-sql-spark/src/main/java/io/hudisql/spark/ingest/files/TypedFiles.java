@@ -1,0 +1,154 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.SourceOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcFile;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parquet, ORC and Avro, through Spark's readers. Those would give all files the schema of one, and
+ * drop what the others add, so files are read in groups of one schema.
+ */
+final class TypedFiles implements SourceFormat {
+  private final SparkSession session;
+  private final String format;
+  private final Map<String, String> forSpark;
+
+  TypedFiles(SparkSession session, String format, SourceOptions options) {
+    this.session = session;
+    this.format = format;
+    forSpark = options.matching("datetimeRebaseMode|int96RebaseMode");
+  }
+
+  @Override
+  public StructType infer(List<InputFile> files) {
+    return SparkFiles.union(
+        session,
+        groups(files, file -> "").stream()
+            .map(group -> load(group.subList(0, 1)).schema())
+            .collect(Collectors.toList()));
+  }
+
+  @Override
+  public LogicalPlan read(List<InputFile> files, Reading reading) {
+    List<LogicalPlan> parts = new ArrayList<>();
+    for (List<InputFile> group :
+        groups(files, file -> inFile(file, () -> reading.fromFolders(file.path())))) {
+      parts.add(
+          inFile(group.get(0), () -> fitted(Plans.of(load(group)), group.get(0).path(), reading)));
+    }
+    return parts.size() == 1 ? parts.get(0) : Plans.union(parts);
+  }
+
+  private static <T> T inFile(InputFile file, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Misfit misfit) {
+      throw misfit.at(file.name());
+    }
+  }
+
+  private Dataset<Row> load(List<InputFile> files) {
+    return SparkFiles.load(
+        SparkFiles.reader(session, format).options(forSpark).option("mergeSchema", false), files);
+  }
+
+  private Collection<List<InputFile>> groups(
+      List<InputFile> files, Function<InputFile, Object> alsoBy) {
+    String named = format;
+    Iterator<String> schemas =
+        FileTasks.map(
+                session, files, (file, conf) -> DigestUtils.sha256Hex(schemaOf(named, file, conf)))
+            .iterator();
+    Map<List<Object>, List<InputFile>> groups = new LinkedHashMap<>();
+    for (InputFile file : files) {
+      groups
+          .computeIfAbsent(
+              Arrays.asList(schemas.next(), alsoBy.apply(file)), unused -> new ArrayList<>())
+          .add(file);
+    }
+    return groups.values();
+  }
+
+  private static String schemaOf(String format, InputFile file, Configuration conf)
+      throws IOException {
+    if (format.equals("parquet")) {
+      try (ParquetFileReader reader =
+          ParquetFileReader.open(HadoopInputFile.fromPath(file.path(), conf))) {
+        return reader.getFileMetaData().getSchema().toString();
+      }
+    }
+    if (format.equals("orc")) {
+      try (org.apache.orc.Reader reader =
+          OrcFile.createReader(file.path(), OrcFile.readerOptions(conf))) {
+        return reader.getSchema().toString();
+      }
+    }
+    try (InputStream in = file.path().getFileSystem(conf).open(file.path());
+        DataFileStream<Object> reader = new DataFileStream<>(in, new GenericDatumReader<>())) {
+      return reader.getSchema().toString();
+    }
+  }
+
+  /**
+   * The rows in the wanted columns. All of the group's files have the folder columns of this one.
+   */
+  private static LogicalPlan fitted(LogicalPlan rows, Path example, Reading reading) {
+    List<Attribute> given = Plans.output(rows);
+    List<Integer> indexes =
+        Arrays.stream(
+                reading
+                    .namesOf(reading.declared())
+                    .requireAll(Arrays.asList(rows.schema().fieldNames())))
+            .boxed()
+            .collect(Collectors.toList());
+    Set<Integer> fromFolders = reading.fromFolders(example);
+    @Nullable Object[] absent = reading.startingRow(example);
+
+    List<Alias> columns = new ArrayList<>();
+    for (StructField column : reading.schema().fields()) {
+      int index = columns.size();
+      Expression value;
+      if (indexes.contains(index)) {
+        value = TypedValues.fitted(given.get(indexes.indexOf(index)), index, reading);
+      } else if (fromFolders.contains(index)) {
+        value = TypedValues.fromFolder(index, reading);
+      } else {
+        value = Exprs.literal(absent[index], column.dataType());
+      }
+      columns.add(Exprs.alias(value, column.name()));
+    }
+    return Plans.project(columns, rows);
+  }
+}

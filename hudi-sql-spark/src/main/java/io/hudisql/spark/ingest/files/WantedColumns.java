@@ -1,0 +1,88 @@
+package io.hudisql.spark.ingest.files;
+
+import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.StoreAssignment;
+import io.hudisql.spark.ddl.DeclaredColumns;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.statement.Target;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that files are read into, and the value of each where a file lacks it. */
+public final class WantedColumns implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final StructType type;
+  private final @Nullable Object[] defaults;
+
+  /**
+   * @param type with CHAR and VARCHAR as they were declared
+   */
+  WantedColumns(StructType type) {
+    this.type = type.asNullable();
+    this.defaults = new Object[type.length()];
+  }
+
+  public static WantedColumns of(SparkSession session, Target table) {
+    WantedColumns columns = new WantedColumns(DeclaredColumns.asWritten(table.schema().columns()));
+    for (int i = 0; i < columns.defaults.length; i++) {
+      Attribute column = table.columns().get(i);
+      Expression value =
+          Exprs.cast(
+              StoreAssignment.defaultOf(column),
+              column.dataType(),
+              Sessions.conf(session).sessionLocalTimeZone(),
+              true);
+      if (column.metadata().contains("CURRENT_DEFAULT")) {
+        LogicalPlan query =
+            Plans.project(
+                Collections.singletonList(Exprs.alias(value, "value")), new OneRowRelation());
+        InternalRow row = Plans.collect(session, query).get(0);
+        columns.defaults[i] =
+            row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, column.dataType()));
+      }
+    }
+    return columns;
+  }
+
+  StructType declared() {
+    return type;
+  }
+
+  /** As a plan has them. */
+  StructType schema() {
+    StructType schema = new StructType();
+    for (StructField field : type.fields()) {
+      schema =
+          schema.add(field.name(), CharVarcharUtils.replaceCharVarcharWithString(field.dataType()));
+    }
+    return schema;
+  }
+
+  /** A row of the defaults, with the values that a file's folders give. */
+  @Nullable Object[] startingRow(
+      Map<String, String> folderValues, TextValues values, boolean ignoresUnknown) {
+    @Nullable Object[] row = defaults.clone();
+    FieldNames names = new FieldNames(type, ignoresUnknown);
+    folderValues.forEach(
+        (name, value) -> {
+          int index = names.require(name);
+          if (index != FieldNames.NONE) {
+            row[index] = value.isEmpty() ? null : values.parser(type.fields()[index]).apply(value);
+          }
+        });
+    return row;
+  }
+}

@@ -1,0 +1,123 @@
+package io.hudisql.spark.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class JdbcSourceTest {
+  @AutoClose private static LocalPostgres postgres;
+
+  private final TestDatabase database = new TestDatabase();
+  private final String source = database.name();
+
+  @BeforeAll
+  static void startServer() throws IOException {
+    postgres = new LocalPostgres();
+  }
+
+  @BeforeEach
+  void createTables() throws SQLException {
+    database.sql("CREATE TABLE t (id BIGINT) USING hudi");
+    postgres.execute("CREATE TABLE " + source + " (id bigint, \"Changed at\" timestamptz)");
+  }
+
+  @Test
+  void takesRowsPastTheMarkInCappedBatches() throws SQLException {
+    add("(3, NULL), (1, NULL), (2, NULL), (2, NULL)");
+    assertThat(database.rows(insert("'column', 'ID', 'maxRows', '2'")))
+        .containsExactly("3|0|0|3|0");
+    add("(4, NULL)");
+    database.sql(insert("'column', 'id'"));
+    database.sql(insert("'column', 'id'"));
+
+    assertThat(ids()).containsExactly("1", "2", "2", "3", "4");
+    assertThat(database.rows("SHOW POSITIONS ON t"))
+        .containsExactly("jdbc:" + source + ".id|jdbc|4");
+    add("(NULL, NULL)");
+    assertThat(database.error(insert("'column', 'id'"))).contains("NULL in id");
+  }
+
+  @Test
+  void laterRowWithTheTimeOfTheMarkIsTaken() throws SQLException {
+    String byTime = insert("'column', 'changed at'");
+    add("(1, '2024-01-01 10:00:00.123456Z')");
+    database.sql(byTime);
+    database.sql("SET TIME ZONE 'Asia/Tokyo'");
+    add("(2, '2024-01-01 10:00:00.123456Z')");
+    database.sql(byTime);
+    database.sql(byTime);
+    add("(3, '2024-01-01 10:00:00.123457Z')");
+    database.sql(byTime);
+
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void startsWhereItIsToldAndKeepsThatTextAValue() throws SQLException, IOException {
+    add("(1, NULL), (2, NULL), (3, NULL)");
+    assertThat(database.error(insert("'column', 'id', 'startAfterValue', '0 OR 1=1'")))
+        .contains("not of type BIGINT");
+    database.sql(insert("'column', 'id', 'startAfterValue', '1', 'name', 'given'"));
+    StreamerCheckpoints.leave(database, "t", "2");
+    database.sql(insert("'column', 'id', 'startFromStreamer', 'true'"));
+
+    assertThat(ids()).containsExactly("2", "3", "3");
+  }
+
+  @Test
+  void anotherDatabaseDoesNotInheritThePosition() throws SQLException {
+    add("(1, NULL)");
+    String insert = insert("'column', 'id'");
+    database.sql(insert);
+
+    assertThat(database.error(insert.replace("127.0.0.1", "localhost")))
+        .contains("another database");
+    assertThat(database.rows(insert.replace("user=test", "user=test&ssl=false")))
+        .containsExactly("0|0|0|0|0");
+  }
+
+  @Test
+  void passwordReachesNoPlanAndNoFile() throws Exception {
+    add("(1, NULL)");
+    String insert = insert("'column', 'id'");
+    assertThat(database.spark().sessionState().sqlParser().parsePlan(insert).toString())
+        .contains("dbtable")
+        .doesNotContain(LocalPostgres.PASSWORD);
+    assertThat(database.rows("EXPLAIN EXTENDED " + insert).toString())
+        .doesNotContain(LocalPostgres.PASSWORD);
+    assertThat(database.error(insert.replace("SELECT id", "SELECT idd")))
+        .doesNotContain(LocalPostgres.PASSWORD);
+    database.sql(insert);
+
+    try (Stream<Path> files = Files.walk(database.location("t"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
+            .doesNotContain(LocalPostgres.PASSWORD);
+      }
+    }
+  }
+
+  private void add(String rows) throws SQLException {
+    postgres.execute("INSERT INTO " + source + " VALUES " + rows);
+  }
+
+  private String insert(String options) {
+    return "INSERT INTO t SELECT id FROM read_new('jdbc', map('url', '%s', 'password', '%s', 'dbtable', '%s', %s))"
+        .formatted(postgres.url(), LocalPostgres.PASSWORD, source, options);
+  }
+
+  private List<String> ids() {
+    return database.rows("SELECT id FROM t");
+  }
+}

@@ -1,0 +1,174 @@
+package io.hudisql.spark.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.StockHudi;
+import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class KafkaTest {
+  private final TestDatabase database = new TestDatabase();
+  private final String topic = database.name();
+
+  @BeforeEach
+  void createTableAndTopic() throws Exception {
+    database.sql("CREATE TABLE t (v STRING) USING hudi");
+    LocalKafka.createTopic(topic, 2);
+  }
+
+  @Test
+  void takesEachRecordOnceInCappedBatches() throws Exception {
+    database.sql(insert(""));
+    LocalKafka.send(topic, 0, "a", "b", "c");
+    LocalKafka.send(topic, 1, "d");
+    assertThat(database.rows(insert(", 'maxRecords', '3'"))).containsExactly("3|0|0|3|0");
+    LocalKafka.ADMIN.createPartitions(Map.of(topic, NewPartitions.increaseTo(3))).all().get();
+    try (KafkaProducer<String, String> producer = LocalKafka.producer(Map.of())) {
+      producer.send(new ProducerRecord<>(topic, 2, null, "e")).get();
+    }
+    database.sql(insert(""));
+    database.sql(insert(""));
+
+    assertThat(values()).containsExactly("a", "b", "c", "d", "e");
+    assertThat(database.rows("DESCRIBE HISTORY t")).hasSize(2);
+    assertThat(database.rows("SHOW POSITIONS ON t"))
+        .containsExactly("kafka:" + topic + "|kafka|{\"0\":3,\"1\":1,\"2\":1}");
+  }
+
+  @Test
+  void offsetsLostToRetentionAreAnError() throws Exception {
+    LocalKafka.send(topic, 0, "a");
+    database.sql(insert(""));
+    LocalKafka.send(topic, 0, "lost", "b");
+    LocalKafka.ADMIN
+        .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
+        .all()
+        .get();
+
+    assertThat(database.error(insert("")))
+        .contains("HUDI_SOURCE_CHANGED", "partition 0", "offset 1", "from 2");
+    database.sql(insert(", 'failOnDataLoss', 'false'"));
+    assertThat(values()).containsExactly("a", "b");
+  }
+
+  @Test
+  void topicMadeAnewIsAnError() throws Exception {
+    LocalKafka.send(topic, 0, "a");
+    database.sql(insert(""));
+    LocalKafka.ADMIN.deleteTopics(List.of(topic)).all().get();
+    LocalKafka.createTopic(topic, 2);
+    try (KafkaProducer<String, String> producer = LocalKafka.producer(Map.of())) {
+      producer.send(new ProducerRecord<>(topic, 0, null, "b")).get();
+    }
+
+    assertThat(database.error(insert(""))).contains("created anew");
+    database.sql("RESET POSITION 'kafka:" + topic + "' ON t");
+    database.sql(insert(""));
+    assertThat(values()).containsExactly("a", "b");
+  }
+
+  @Test
+  void leavesOutAbortedAndOpenTransactions() throws Exception {
+    try (KafkaProducer<String, String> producer =
+        LocalKafka.producer(Map.of("transactional.id", topic))) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>(topic, 0, null, "aborted")).get();
+      producer.abortTransaction();
+      LocalKafka.send(topic, 0, "plain");
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>(topic, 0, null, "open")).get();
+      database.sql(insert(""));
+      assertThat(values()).containsExactly("plain");
+      producer.abortTransaction();
+    }
+  }
+
+  @Test
+  void startsWhereItIsTold() throws Exception {
+    LocalKafka.send(topic, 0, "a", "b", "c");
+    StreamerCheckpoints.leave(database, "t", topic + ",0:2,1:0");
+    database.sql(insert(", 'name', 'streamer', 'startFromStreamer', 'true'"));
+    database.sql(insert(", 'name', 'given', 'startingOffsets', '{\"" + topic + "\": {\"0\": 1}}'"));
+    String latest = insert(", 'name', 'latest', 'startingOffsets', 'latest'");
+    database.sql(latest);
+    LocalKafka.send(topic, 1, "d");
+    database.sql(latest);
+
+    assertThat(values()).containsExactly("b", "c", "c", "d");
+  }
+
+  @Test
+  void debeziumExampleKeepsACopy() throws Exception {
+    String columns = "id INT, name STRING";
+    LocalKafka.send(
+        topic,
+        0,
+        event("u", 20, "{'id': 1, 'name': 'Al'}"),
+        event("c", 10, "{'id': 1, 'name': 'A'}"),
+        event("u", 20, "{'id': 1, 'name': 'Al'}"));
+    LocalKafka.send(
+        topic,
+        1,
+        event("r", 11, "{'id': 2, 'name': 'B'}"),
+        event("d", 31, "{'id': 2, 'name': null}"),
+        null);
+    runExample(columns);
+    LocalKafka.send(
+        topic,
+        0,
+        event("u", 15, "{'id': 1, 'name': 'late'}"),
+        event("u", 21, "{'id': 2, 'name': 'late'}"));
+    runExample(columns);
+    assertThat(database.rows("SELECT id, name FROM customers WHERE NOT deleted"))
+        .containsExactly("1|Al");
+
+    LocalKafka.send(
+        topic,
+        1,
+        "{\"schema\": {}, \"payload\": "
+            + event("c", 40, "{'id': 2, 'name': 'Bo', 'city': 'Oslo'}")
+            + "}");
+    assertThat(Failures.of(() -> runExample(columns))).contains("a column that \"columns\" lacks");
+    runExample(columns + ", city STRING");
+    assertThat(database.rows("SELECT id, name, city FROM customers WHERE NOT deleted"))
+        .containsExactly("1|Al|NULL", "2|Bo|Oslo");
+    StockHudi.current().assertReadsSameRows(database, "customers");
+  }
+
+  private static String event(String operation, long lsn, String row) {
+    boolean deletes = operation.equals("d");
+    return "{'before': %s, 'after': %s, 'source': {'connector': 'postgresql', 'lsn': %d}, 'op': '%s'}"
+        .formatted(deletes ? row : null, deletes ? null : row, lsn, operation)
+        .replace('\'', '"');
+  }
+
+  private void runExample(String columns) throws IOException {
+    Map.of("servers", LocalKafka.SERVERS, "topic", topic, "columns", columns)
+        .forEach(database.spark().conf()::set);
+    for (String statement :
+        Files.readString(Path.of("..", "examples", "debezium.sql")).split(";\n", 0)) {
+      database.sql(statement);
+    }
+  }
+
+  private String insert(String options) {
+    return "INSERT INTO t SELECT CAST(value AS STRING) FROM " + LocalKafka.readNew(topic, options);
+  }
+
+  private List<String> values() {
+    return database.rows("SELECT v FROM t");
+  }
+}
