@@ -231,4 +231,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Active only in this folder, where there is no Spark to compile against. -->
+    <profile>
+      <id>source-only</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/io/hudisql/spark/plan</exists>
+        </file>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>
