@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +39,7 @@ public final class Intake {
 
   /** The statement with each {@code read_new} replaced by its source's new rows. */
   public RowStatement feed(RowStatement statement) {
-    Map<Source, Optional<LogicalPlan>> taken = new IdentityHashMap<>();
+    Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
     return statement.rewriteReads(
         node ->
             ReadNew.sourceOf(node)

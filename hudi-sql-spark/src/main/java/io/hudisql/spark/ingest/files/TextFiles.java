@@ -45,7 +45,7 @@ final class TextFiles implements SourceFormat {
   @Override
   public LogicalPlan read(List<InputFile> files, Reading reading) {
     long bytes = files.stream().mapToLong(InputFile::length).sum();
-    List<ArrayList<TextSplit>> tasks = tasks(files, bytes + files.size() * OPENING_BYTES);
+    List<List<TextSplit>> tasks = tasks(files, bytes + files.size() * OPENING_BYTES);
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, Sessions.hadoopConf(session));
     TextFormat textFormat = format;
     TextFile.Decoding textDecoding = decoding;
@@ -59,12 +59,12 @@ final class TextFiles implements SourceFormat {
     return Plans.ofRows(session, columns, rows, bytes);
   }
 
-  private List<ArrayList<TextSplit>> tasks(List<InputFile> files, long cost) {
+  private List<List<TextSplit>> tasks(List<InputFile> files, long cost) {
     long perTask =
         Math.min(
             Sessions.conf(session).filesMaxPartitionBytes(),
             Math.max(MIN_TASK_BYTES, cost / session.sparkContext().defaultParallelism() + 1));
-    List<ArrayList<TextSplit>> tasks = new ArrayList<>();
+    List<List<TextSplit>> tasks = new ArrayList<>();
     long room = 0;
     for (InputFile file : files) {
       long step = multiLine ? file.length() : perTask;

@@ -18,6 +18,8 @@ interface TextFormat extends Serializable {
     boolean hasRecordPerLine();
 
     /**
+     * Starts to read.
+     *
      * @param text the file, or whole lines of it
      * @param startingRow the values of the columns that the file lacks
      */
@@ -34,6 +36,8 @@ interface TextFormat extends Serializable {
   }
 
   /**
+   * Works out how a file is laid out.
+   *
    * @param head the first characters, which may end within a record
    */
   Layout layout(String head, Reading reading, Set<Integer> givenByFolders) throws IOException;
