@@ -76,7 +76,8 @@ public final class Benchmark {
             Arrays.asList(
                 System.getProperty("java.class.path"),
                 jars + "/spark/jars/*",
-                jars + "/" + engine.format + "/jars/*"));
+                jars + "/" + engine.format + "/jars/*",
+                jars + "/kafka/jars/*"));
     if (engine == Engine.OURS) {
       classpath.add(System.getProperty("hudisql.jar"));
     }
@@ -84,6 +85,7 @@ public final class Benchmark {
         new ArrayList<>(
             Arrays.asList(
                 "user.timezone=UTC",
+                "hudisql.root=" + root,
                 "log4j2.configurationFile=" + root.resolve("conf/log4j2.properties"),
                 "spark.master=local[" + Runtime.getRuntime().availableProcessors() + "]",
                 "spark.ui.enabled=false",

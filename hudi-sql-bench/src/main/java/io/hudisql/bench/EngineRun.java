@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a workload in one engine's JVM: a small round to warm it, then the timed ones. */
 public final class EngineRun {
@@ -28,11 +29,12 @@ public final class EngineRun {
   private final String tableType;
   private final List<Step> steps;
   private final String data;
+  private @Nullable KafkaSteps kafka;
 
   private EngineRun(Engine engine, String tableType, List<Step> steps, String data) {
     this.engine = engine;
     this.tableType = tableType;
-    this.steps = steps;
+    this.steps = steps.stream().filter(step -> step.isFor(engine)).collect(Collectors.toList());
     this.data = data;
   }
 
@@ -99,6 +101,11 @@ public final class EngineRun {
   private String run(String sql) {
     Matcher writes = WRITES_DATA.matcher(sql);
     if (writes.lookingAt() && Files.exists(Paths.get(writes.group(1), "_SUCCESS"))) {
+      return "";
+    }
+    if (sql.startsWith("PRODUCE ") || sql.startsWith("STREAM ")) {
+      kafka = kafka == null ? new KafkaSteps(spark, engine, tableType) : kafka;
+      kafka.run(sql);
       return "";
     }
     return spark.sql(sql).collectAsList().stream()

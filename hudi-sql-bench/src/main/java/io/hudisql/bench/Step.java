@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
  */
 final class Step {
   private static final Pattern HEADER =
-      Pattern.compile("-- (prepare|time|check)(?: +(\\S+))?(?: +x(\\d+)\\b)?.*");
+      Pattern.compile(
+          "-- (prepare|time|check)(?: +(\\S+))?(?: +x(\\d+)\\b)?(?: +on (ours|hudi)$)?.*");
 
   /** Empty if the step is not timed. */
   final String name;
@@ -24,12 +25,20 @@ final class Step {
   /** More than 1 after a name and {@code xN}; the times are added up. */
   final int repeats;
 
+  /** Empty if all engines run it; else the one named after {@code on}. */
+  private final String onlyOn;
+
   private final StringBuilder sql = new StringBuilder();
 
   private Step(Matcher header) {
     name = header.group(1).equals("prepare") ? "" : header.group(2);
     compared = header.group(1).equals("check");
     repeats = header.group(3) == null ? 1 : Integer.parseInt(header.group(3));
+    onlyOn = header.group(4) == null ? "" : header.group(4);
+  }
+
+  boolean isFor(Engine engine) {
+    return onlyOn.isEmpty() || onlyOn.equalsIgnoreCase(engine.name());
   }
 
   static List<Step> parse(List<String> lines) {
