@@ -65,6 +65,8 @@ final class KafkaSteps {
         .write()
         .format("kafka")
         .option("kafka.bootstrap.servers", servers)
+        // While a new topic has no leader yet, a later request could overtake the first.
+        .option("kafka.max.in.flight.requests.per.connection", 1)
         .option("topic", topic)
         .save();
     spark.conf().set("kafka.topic." + step.group(2), topic);
