@@ -1,5 +1,6 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
@@ -30,6 +31,7 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
 import org.apache.spark.sql.execution.datasources.CreateTable;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE, REPLACE, their AS SELECT and LIKE forms, and {@code saveAsTable}. */
@@ -77,6 +79,7 @@ final class CreateAnalysis implements StatementRule {
     if (!HudiTables.isHudi(wanted)) {
       return Optional.empty();
     }
+    refuseComputedColumns(wanted);
     DbtNode dbt = DbtNode.of(node);
     CatalogTable description =
         dbt.keyed(WhenExists.unmarked(wanted), query == null ? wanted.schema() : query.schema());
@@ -85,6 +88,18 @@ final class CreateAnalysis implements StatementRule {
             new TableRequest(session, description, query),
             WhenExists.of(wanted, mode == SaveMode.Ignore),
             query != null || dbt == DbtNode.SEED));
+  }
+
+  /** Spark refuses them for its own formats only after we have taken the statement. */
+  private static void refuseComputedColumns(CatalogTable wanted) {
+    for (StructField column : wanted.schema().fields()) {
+      if (column.metadata().contains("GENERATION_EXPRESSION")
+          || column.metadata().contains("identity.start")) {
+        throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(
+            column.name(),
+            "it has no generated or identity columns. Compute the value in each statement");
+      }
+    }
   }
 
   private LogicalPlan save(

@@ -4,10 +4,12 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.FieldPath;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
@@ -23,6 +25,7 @@ import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
+import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
@@ -136,16 +139,25 @@ final class MergeScopes {
 
   /** A name that is left would later be resolved against both sides, so it is an error now. */
   private Expression resolve(Expression expression, LogicalPlan scope) {
-    Expression resolved = analyzer.resolveExprInAssignment(expression, scope);
-    for (Attribute name : Exprs.references(resolved)) {
-      if (!name.resolved()) {
-        List<String> candidates =
-            Scala.stream(scope.children())
-                .flatMap(side -> Plans.output(side).stream())
-                .map(Attribute::name)
-                .collect(Collectors.toList());
-        throw StoreAssignment.noSuchColumn(name.name(), candidates, name.origin());
-      }
+    // As a last resort, a name is a variable of the session.
+    Expression resolved =
+        analyzer.resolveExprInAssignment(
+            analyzer.resolveExpressionByPlanChildren(expression, scope, true), scope);
+    Optional<Attribute> unknown =
+        Scala.optional(resolved.find(Scala.function(UnresolvedAttribute.class::isInstance)))
+            .map(Attribute.class::cast);
+    if (unknown.isPresent()) {
+      List<String> candidates =
+          Scala.stream(scope.children())
+              .flatMap(side -> Plans.output(side).stream())
+              .map(Attribute::name)
+              .collect(Collectors.toList());
+      throw SparkErrors.unchecked(
+          QueryCompilationErrors.unresolvedAttributeError(
+              "UNRESOLVED_COLUMN",
+              unknown.get().name(),
+              Scala.seq(candidates),
+              unknown.get().origin()));
     }
     return resolved;
   }

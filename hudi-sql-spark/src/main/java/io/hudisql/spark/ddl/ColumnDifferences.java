@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
@@ -113,7 +114,8 @@ final class ColumnDifferences {
 
   /** The changes that keep every value and that Hudi's readers can follow. */
   private static boolean widens(DataType from, DataType to) {
-    if (to instanceof StringType) {
+    // In Spark 4, CHAR, VARCHAR and collated text are StringTypes too.
+    if (to.equals(DataTypes.StringType)) {
       return from instanceof NumericType
           || from instanceof DateType
           || inFiles(from) instanceof StringType;
