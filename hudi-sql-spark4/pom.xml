@@ -63,9 +63,9 @@
     </dependency>
 
     <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-avro_2.13</artifactId>
+      <version>${spark4.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -124,6 +124,59 @@
       <properties>
         <hudisql.types>both</hudisql.types>
       </properties>
+      <!-- Adds those of Spark 3.5's tests that turn on Spark's or Hudi's release and need no other jar. -->
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>borrowed-tests</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>${project.basedir}/../hudi-sql-spark3/src/test/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <testIncludes>
+                    <include>io/hudisql/spark/conformance/*.java</include>
+                    <include>io/hudisql/spark/testing/*.java</include>
+                    <include>io/hudisql/spark/spark4/*.java</include>
+                    <include>io/hudisql/spark/packaging/ArtifactIT.java</include>
+                    <include>io/hudisql/spark/DataFrameWriteTest.java</include>
+                    <include>io/hudisql/spark/DocumentationTest.java</include>
+                    <include>io/hudisql/spark/foreign/ChangeCaptureTest.java</include>
+                    <include>io/hudisql/spark/foreign/MergersTest.java</include>
+                    <include>io/hudisql/spark/foreign/QueryTypesTest.java</include>
+                    <include>io/hudisql/spark/foreign/StreamingReadTest.java</include>
+                    <include>io/hudisql/spark/ingest/StreamSinkTest.java</include>
+                    <include>io/hudisql/spark/model/StatementSequenceTest.java</include>
+                    <include>io/hudisql/spark/procedure/ProceduresTest.java</include>
+                    <include>io/hudisql/spark/session/JobPhasesTest.java</include>
+                    <include>io/hudisql/spark/syntax/*.java</include>
+                    <include>io/hudisql/spark/tables/ColumnEvolutionTest.java</include>
+                    <include>io/hudisql/spark/tables/HiveMetastoreTest.java</include>
+                    <include>io/hudisql/spark/tables/TableDefinitionTest.java</include>
+                    <include>io/hudisql/spark/upkeep/*.java</include>
+                  </testIncludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,6 +1,7 @@
 package io.hudisql;
 
 import io.hudisql.spark.analysis.HoodieAnalysis;
+import io.hudisql.spark.analysis.LineRules;
 import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.TableFunction;
@@ -25,6 +26,7 @@ public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtens
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(LeftoverCheck::check)));
+    LineRules.register(extensions);
     TableFunctions.register(extensions);
     TableFunction.inject(extensions, ReadNew.NAME, ReadNew::relation);
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));

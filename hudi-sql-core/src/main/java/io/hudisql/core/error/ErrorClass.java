@@ -9,7 +9,7 @@ public enum ErrorClass {
       "The query has the columns of %s in another order: %s. Write INSERT ... BY NAME to match them by name, or list the columns after the table's name to match them by position."),
   HUDI_BUNDLE_UNSUPPORTED(
       "0A000",
-      "hudi-sql needs a Hudi 1.2 Spark bundle on the classpath, and found %s. Add org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0 with --packages or --jars."),
+      "hudi-sql needs a Hudi 1.2 Spark bundle on the classpath, and found %s. Add %s with --packages or --jars."),
   HUDI_CATALOG_BEHIND(
       "58030",
       "The statement has changed %s and its rows are in, so do not run it again. But the catalog could not be updated; the next statement or MSCK REPAIR TABLE mends that. Cause: %s"),
@@ -60,6 +60,9 @@ public enum ErrorClass {
   HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
   HUDI_SOURCE_CHANGED(
       "55000", "Source %s does not go on from where %s left it: %s. Nothing was written."),
+  HUDI_SPARK_UNSUPPORTED(
+      "0A000",
+      "This jar of hudi-sql is for Spark %s, and this is Spark %s. Each Spark line has a jar of its own."),
   HUDI_TABLE_BUSY(
       "55006",
       "Cannot run %1$s on %2$s while the write %3$s is pending. Let it end; if its process is dead, CALL rollback_to_instant(table => '%2$s', instant_time => '%3$s')."),

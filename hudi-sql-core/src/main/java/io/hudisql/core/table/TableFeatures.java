@@ -3,24 +3,31 @@ package io.hudisql.core.table;
 import io.hudisql.core.error.ErrorClass;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
 
 /** Refuses, by name and before any work, the features of a table that we cannot honour. */
 public final class TableFeatures {
+  private static final Pattern VARIANT = Pattern.compile("\"logicalType\"\\s*:\\s*\"variant\"");
+
   private TableFeatures() {}
 
   /** Whether our reader knows the table's files. Hudi's serves the latest rows of the others. */
   public static boolean isReadable(TableDefinition table) {
-    return !unreadableFiles(table.config()).isPresent();
+    return !unreadableFiles(table).isPresent();
   }
 
   public static void checkReadable(TableDefinition table) {
-    unreadableFiles(table.config())
+    unreadableFiles(table)
         .ifPresent(files -> refuseIf(true, table, files, "write, or read at an earlier version"));
   }
 
-  private static Optional<String> unreadableFiles(HoodieTableConfig config) {
+  private static Optional<String> unreadableFiles(TableDefinition table) {
+    HoodieTableConfig config = table.config();
+    if (VARIANT.matcher(table.schemaJson()).find()) {
+      return Optional.of("a VARIANT column");
+    }
     if (config.isMultipleBaseFileFormatsEnabled()) {
       return Optional.of("several base file formats");
     }

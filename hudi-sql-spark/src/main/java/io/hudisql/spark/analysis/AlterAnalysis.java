@@ -94,7 +94,11 @@ final class AlterAnalysis implements StatementRule {
             ? ColumnChange.replacing(table, changes)
             : ColumnChange.of(table, changes);
     // AddColumns becomes ADD COLUMNS, as history shows it.
-    String statement = node.nodeName().replaceAll("(?<=.)(?=[A-Z])", " ").toUpperCase(Locale.ROOT);
+    String statement =
+        node.nodeName()
+            .replace("AlterColumns", "AlterColumn")
+            .replaceAll("(?<=.)(?=[A-Z])", " ")
+            .toUpperCase(Locale.ROOT);
     return DdlCommand.doing(statement, table.name(), spark -> change.commit(spark, statement));
   }
 

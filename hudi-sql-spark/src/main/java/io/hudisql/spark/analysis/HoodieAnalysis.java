@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,8 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
 
   public HoodieAnalysis(SparkSession session) {
     this.session = session;
-    this.rules =
+    rules = new ArrayList<>(LineRules.all(session));
+    rules.addAll(
         Arrays.asList(
             new ReadAnalysis(session),
             new InsertAnalysis(session),
@@ -32,7 +34,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new TableAnalysis(session),
             new IngestAnalysis(session),
             new CommandAnalysis(),
-            new ExplainAnalysis(session));
+            new ExplainAnalysis(session)));
     HudiSqlCatalog.setAsDefault(session);
   }
 

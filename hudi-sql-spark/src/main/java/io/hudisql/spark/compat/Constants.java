@@ -5,6 +5,7 @@ import io.hudisql.core.error.HudiSqlException;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.AsOfTimestamp;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.internal.SQLConf;
@@ -27,9 +28,10 @@ public final class Constants {
    * @param what the argument, for messages
    */
   public static Optional<Object> as(DataType type, Expression expression, String what) {
+    // Spark 4 gives a variable its name as an alias.
     Expression plain =
         Exprs.rewrite(
-            expression,
+            expression instanceof Alias ? ((Alias) expression).child() : expression,
             part ->
                 part instanceof RuntimeReplaceable
                     ? ((RuntimeReplaceable) part).replacement()

@@ -67,7 +67,7 @@ public final class CheckConstraints {
         .forEach(
             (name, sql) -> {
               try {
-                Constraints.resolve(Constraints.attributes(columns), sql);
+                Constraints.check(table.name(), columns, name, sql);
               } catch (Exception unresolved) {
                 throw ErrorClass.HUDI_UNSUPPORTED_OPERATION
                     .with(

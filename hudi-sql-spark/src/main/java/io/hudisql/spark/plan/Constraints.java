@@ -74,12 +74,17 @@ public final class Constraints {
     List<AttributeReference> row = attributes(columns);
     Expression condition = resolve(row, sql);
     if (!Exprs.isFunctionOf(condition, row)
-        || Exprs.contains(condition, part -> part instanceof UserDefinedExpression)) {
+        || Exprs.contains(condition, Constraints::isOfTheSession)) {
       throw ErrorClass.HUDI_INVALID_CONSTRAINT.with(
           name,
           table,
-          "its condition must depend on the row alone, with no subquery, random value or user-defined function");
+          "its condition must depend on the row alone, with no subquery, random value, variable or user-defined function");
     }
+  }
+
+  private static boolean isOfTheSession(Expression part) {
+    return part instanceof UserDefinedExpression
+        || part.nodeName().matches("VariableReference|SQLScalarFunction");
   }
 
   public static List<AttributeReference> attributes(StructType columns) {
@@ -90,7 +95,10 @@ public final class Constraints {
   public static Expression resolve(List<AttributeReference> columns, String sql) {
     SparkSession session = SparkSession.active();
     LogicalPlan filter = new Filter(Parsing.expression(session, sql), Plans.empty(columns));
-    return ((Filter) Plans.prepare(session, filter).analyzed()).condition();
+    // Spark 4 puts a projection above a filter that calls a function defined in SQL.
+    LogicalPlan analysed = Plans.prepare(session, filter).analyzed();
+    return ((Filter) (analysed instanceof Filter ? analysed : analysed.children().head()))
+        .condition();
   }
 
   private static int indexOf(Target target, Attribute column) {

@@ -91,8 +91,17 @@ public final class StorableTypes {
           !(((MapType) type).keyType() instanceof StringType),
           path,
           "the keys of a map must be strings");
+      check(((MapType) type).keyType(), path, depth + 1);
       check(((MapType) type).valueType(), path, depth + 1);
     } else {
+      refuseIf(
+          type.typeName().startsWith("string collate"),
+          path,
+          "it has no collations. Declare or cast it as STRING, and write COLLATE in queries");
+      refuseIf(
+          type.typeName().equals("variant"),
+          path,
+          "hudi-sql does not write VARIANT. Store it as JSON text or as a struct");
       refuseIf(
           !isScalar(type),
           path,

@@ -1,18 +1,26 @@
 package io.hudisql.spark.session;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.compat.SparkAdapter;
 
-/** Says plainly when Hudi's bundle is missing or of another release. It links to no Hudi class. */
+/**
+ * Says plainly when Spark or Hudi's bundle is not the one that this jar is for. It links to no Hudi
+ * class.
+ */
 public final class HudiBundle {
   private HudiBundle() {}
 
   public static void check() {
+    String spark = org.apache.spark.package$.MODULE$.SPARK_VERSION();
+    if (!spark.startsWith(SparkAdapter.SPARK_LINE + ".")) {
+      throw ErrorClass.HUDI_SPARK_UNSUPPORTED.with(SparkAdapter.SPARK_LINE, spark);
+    }
     if (!has("org.apache.hudi.common.table.HoodieTableMetaClient")
         || !has("org.apache.hudi.DefaultSource")) {
-      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("none");
+      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("none", SparkAdapter.HUDI_BUNDLE);
     }
     if (!has("org.apache.hudi.common.schema.HoodieSchemaUtils")) {
-      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("an older one");
+      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("an older one", SparkAdapter.HUDI_BUNDLE);
     }
   }
 

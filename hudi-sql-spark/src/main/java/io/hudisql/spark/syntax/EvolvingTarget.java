@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * the source, but leaves the MERGE's conditions and clauses alone until this node is gone.
  */
 public final class EvolvingTarget extends UnresolvedNode implements NamedRelation {
-  EvolvingTarget(LogicalPlan table) {
+  public EvolvingTarget(LogicalPlan table) {
     super(Collections.singletonList(table), Collections.emptyList());
   }
 

@@ -8,6 +8,7 @@ import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -34,7 +35,9 @@ final class Ownership {
       return isSurelyOurs(((Explain) statement).statement(), plans);
     }
     if (statement instanceof Call) {
-      return HoodieProcedures.newBuilder(CommandPlans.procedureName((Call) statement)) != null;
+      Call call = (Call) statement;
+      boolean known = HoodieProcedures.newBuilder(CommandPlans.procedureName(call)) != null;
+      return SparkAdapter.ownsCall(session, call.procedure().parts(), known);
     }
     return !(statement instanceof TableCommand)
         || plans

@@ -43,6 +43,10 @@ import scala.Tuple2;
 
 /** The calls that Spark 3.5 spells in its own way. Each Spark line has a class of this name. */
 public final class SparkAdapter {
+  // Constants, so that they can be read where this class cannot be linked.
+  public static final String SPARK_LINE = "3.5";
+  public static final String HUDI_BUNDLE = "org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0";
+
   private SparkAdapter() {}
 
   /** The session as Spark's internals take it. */
@@ -64,6 +68,15 @@ public final class SparkAdapter {
 
   public static boolean changesNullability(LogicalPlan alter) {
     return alter instanceof AlterColumn && ((AlterColumn) alter).nullable().isDefined();
+  }
+
+  /**
+   * Whether a CALL is ours, whatever another parser makes of it.
+   *
+   * @param known whether we have a procedure of that name
+   */
+  public static boolean ownsCall(SparkSession session, List<String> name, boolean known) {
+    return known;
   }
 
   /** A MERGE of the same two sides. */

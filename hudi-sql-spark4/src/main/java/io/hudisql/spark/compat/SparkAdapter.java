@@ -38,6 +38,8 @@ import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
@@ -45,6 +47,10 @@ import scala.Tuple2;
 
 /** The calls that Spark 4.0 spells in its own way. Each Spark line has a class of this name. */
 public final class SparkAdapter {
+  // Constants, so that they can be read where this class cannot be linked.
+  public static final String SPARK_LINE = "4.0";
+  public static final String HUDI_BUNDLE = "org.apache.hudi:hudi-spark4.0-bundle_2.13:1.2.1";
+
   private SparkAdapter() {}
 
   /** The session as Spark's internals take it. */
@@ -78,6 +84,18 @@ public final class SparkAdapter {
         && Scala.stream(columns.specs()).anyMatch(spec -> spec.newNullability().isDefined());
   }
 
+  /**
+   * Whether a CALL is ours, whatever another parser makes of it.
+   *
+   * @param known whether we have a procedure of that name
+   */
+  public static boolean ownsCall(SparkSession session, List<String> name, boolean known) {
+    CatalogManager catalogs = session.sessionState().catalogManager();
+    return name.size() > 1 && catalogs.isCatalogRegistered(name.get(0))
+        ? !(catalogs.catalog(name.get(0)) instanceof ProcedureCatalog)
+        : known || !(catalogs.currentCatalog() instanceof ProcedureCatalog);
+  }
+
   /** A MERGE of the same two sides. */
   public static MergeIntoTable merge(
       MergeIntoTable sides,
@@ -93,6 +111,18 @@ public final class SparkAdapter {
         Scala.seq(notMatched),
         Scala.seq(notMatchedBySource),
         sides.withSchemaEvolution());
+  }
+
+  public static MergeIntoTable retargeted(
+      MergeIntoTable merge, LogicalPlan target, boolean withSchemaEvolution) {
+    return new MergeIntoTable(
+        target,
+        merge.sourceTable(),
+        merge.mergeCondition(),
+        merge.matchedActions(),
+        merge.notMatchedActions(),
+        merge.notMatchedBySourceActions(),
+        withSchemaEvolution);
   }
 
   static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {

@@ -1,0 +1,70 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.session.Sessions;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Refuses {@code name WITH (options)} on a Hudi table, but for Spark's own time travel. Spark gives
+ * every mention of a table the options of the first, so this must run before it looks one up.
+ */
+final class TableOptionsCheck extends Rule<LogicalPlan> {
+  private final SparkSession session;
+
+  TableOptionsCheck(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    plan.foreach(
+        Scala.procedure(
+            node -> {
+              // A DataFrame reader's options come from no line of SQL, and are honoured.
+              if (tableIn(node) instanceof UnresolvedRelation table
+                  && table.origin().line().isDefined()) {
+                check(table);
+              }
+            }));
+    return plan;
+  }
+
+  /** These nodes do not count their table as a child. */
+  private static Object tableIn(LogicalPlan node) {
+    if (node instanceof InsertIntoStatement insert) {
+      return insert.table();
+    }
+    if (node instanceof V2WriteCommand write) {
+      return write.table();
+    }
+    return node instanceof RelationTimeTravel travel ? travel.relation() : node;
+  }
+
+  private void check(UnresolvedRelation table) {
+    SQLConf conf = Sessions.conf(session);
+    Set<String> options = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    options.addAll(table.options().asCaseSensitiveMap().keySet());
+    options.remove(UnresolvedRelation.REQUIRED_WRITE_PRIVILEGES());
+    options.remove(conf.getConf(SQLConf.TIME_TRAVEL_VERSION_KEY()));
+    options.remove(conf.getConf(SQLConf.TIME_TRAVEL_TIMESTAMP_KEY()));
+    if (!options.isEmpty() && TableLookup.finds(session, Scala.list(table.multipartIdentifier()))) {
+      SparkErrors.whileAnalysing(
+          () -> {
+            throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "use the options " + options, table.tableName(), "SET them in the session instead");
+          });
+    }
+  }
+}
