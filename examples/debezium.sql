@@ -1,7 +1,11 @@
--- Keeps a copy of a database's table from Debezium's JSON events in Kafka. Run it as often as you
+-- Keeps a copy of a PostgreSQL table from Debezium's JSON events in Kafka. Run it as often as you
 -- like, with these variables, and Spark's Kafka source on the classpath:
 --
 --   -d servers=broker:9092 -d topic=shop.public.customers -d 'columns=id INT, name STRING'
+--
+-- The table needs REPLICA IDENTITY FULL, and the connector decimal.handling.mode=string. Debezium
+-- sends a time as a count of days, milliseconds or microseconds: declare it BIGINT, and convert it
+-- in a view.
 --
 -- When the database gains a column, the MERGE stops at the first event that has it. Add the column
 -- to "columns": the next run adds it to the table, and goes on from the same offsets.
@@ -34,6 +38,8 @@ USING (
   WHERE assert_true(
     size(array_except(json_object_keys(image), json_object_keys(to_json(fields, map('ignoreNullFields', 'false'))))) = 0,
     'An event has no row, or a column that "columns" lacks') IS NULL
+    AND assert_true(image NOT LIKE '%\_\_debezium\_unavailable\_value%', 'The table needs REPLICA IDENTITY FULL') IS NULL
+    AND assert_true(typeof(fields) NOT RLIKE '[:<,](timestamp|date)[,>_]', 'Declare a time as BIGINT or STRING') IS NULL
 ) s
 ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET *

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -49,6 +50,8 @@ public final class FileLedger {
   private final Map<String, long[]> recent = new TreeMap<>();
   private final Map<String, long[]> added = new TreeMap<>();
   private final Set<String> present = new HashSet<>();
+  private final Set<String> left = new HashSet<>();
+  private final Map<String, List<InputFile>> listings = new HashMap<>();
   private final boolean isNew;
 
   FileLedger(Snapshot table, Configuration conf, Optional<Position> position) throws IOException {
@@ -94,6 +97,27 @@ public final class FileLedger {
     added.put(file.name(), new long[] {file.length(), file.modified(), content, 0});
   }
 
+  /** Notes a new file that one of the statement's sources has left for later. */
+  public void leave(InputFile file) {
+    left.add(file.name());
+  }
+
+  boolean hasAddedAnyLeft() {
+    return left.stream().anyMatch(added::containsKey);
+  }
+
+  /** The files at a place, listed once so that all of the statement's sources see the same. */
+  public List<InputFile> listing(
+      String place, org.apache.commons.io.function.IOSupplier<List<InputFile>> lister)
+      throws IOException {
+    List<InputFile> files = listings.get(place);
+    if (files == null) {
+      files = lister.get();
+      listings.put(place, files);
+    }
+    return files;
+  }
+
   /** The new position, if there is one, with its list written. */
   Optional<Position> save(Instant now) throws IOException {
     if (added.isEmpty()) {
@@ -118,13 +142,13 @@ public final class FileLedger {
 
   /** The delay keeps a volume that is away for a while from being loaded twice. */
   private void forgetGoneFiles(long now) {
-    Map<Path, Optional<Set<String>>> listings = new HashMap<>();
+    Map<Path, Optional<Set<String>>> folders = new HashMap<>();
     known.forEach(
         (name, entry) -> {
           Path path = new Path(name);
           boolean gone =
               !present.contains(name)
-                  && listings
+                  && folders
                       .computeIfAbsent(path.getParent(), this::namesIn)
                       .filter(names -> !names.contains(path.getName()))
                       .isPresent();

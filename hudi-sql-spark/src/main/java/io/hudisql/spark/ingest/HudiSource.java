@@ -28,6 +28,7 @@ final class HudiSource implements Source {
   private final long maxCommits;
   private final Optional<String> startingVersion;
   private final boolean fromStreamer;
+  private final boolean isNamed;
 
   HudiSource(SparkSession session, SourceOptions options) throws IOException {
     this.session = session;
@@ -36,8 +37,9 @@ final class HudiSource implements Source {
             .take("table", "path")
             .orElseThrow(() -> options.invalid("the option 'table' or 'path' is needed"));
     table = TableLookup.of(session, named, ReadNew.NAME).target();
-    name =
-        options.take("name").orElse("hudi:" + InputFile.withoutPassword(table.table().location()));
+    Optional<String> givenName = options.take("name");
+    isNamed = givenName.isPresent();
+    name = givenName.orElse("hudi:" + InputFile.withoutPassword(table.table().location()));
     maxCommits = options.limit("maxCommits");
     startingVersion = options.take("startAfterVersion");
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
@@ -107,6 +109,20 @@ final class HudiSource implements Source {
                               + at
                               + " was cleaned or is gone. RESET POSITION reads all its rows again")));
     }
+    intake
+        .positions(Position.Kind.HUDI)
+        .forEach(
+            (other, at) -> {
+              if (!isNamed && other.startsWith("hudi:") && versions.find(at).isPresent()) {
+                throw intake.changed(
+                    name,
+                    "it has moved or is a copy. To go on from version "
+                        + at
+                        + ", set 'name' to '"
+                        + other
+                        + "'");
+              }
+            });
     if (fromStreamer) {
       String checkpoint = intake.streamerCheckpoint();
       if (!checkpoint.matches("\\d{14}(\\d{3})?")) {

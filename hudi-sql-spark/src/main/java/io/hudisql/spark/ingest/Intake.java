@@ -22,7 +22,10 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
 /** What one attempt of a statement takes from its sources. */
 public final class Intake {
@@ -40,16 +43,31 @@ public final class Intake {
   /** The statement with each {@code read_new} replaced by its source's new rows. */
   public RowStatement feed(RowStatement statement) {
     Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
-    return statement.rewriteReads(
-        node ->
-            ReadNew.sourceOf(node)
-                .map(
-                    source ->
-                        taken
-                            .computeIfAbsent(source, this::take)
-                            .map(rows -> standingFor(node, rows))
-                            .orElseGet(() -> Plans.empty(Plans.output(node))))
-                .orElse(node));
+    return statement
+        .rewriteReads(Intake::refuseLimit)
+        .rewriteReads(
+            node ->
+                ReadNew.sourceOf(node)
+                    .map(
+                        source ->
+                            taken
+                                .computeIfAbsent(source, this::take)
+                                .map(rows -> standingFor(node, rows))
+                                .orElseGet(() -> Plans.empty(Plans.output(node))))
+                    .orElse(node));
+  }
+
+  private static LogicalPlan refuseLimit(LogicalPlan node) {
+    LogicalPlan below = node instanceof LocalLimit ? ((LocalLimit) node).child() : node;
+    while (below != node && (below instanceof Project || below instanceof SubqueryAlias)) {
+      below = below.children().head();
+    }
+    if (below != node && ReadNew.sourceOf(below).isPresent()) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          ReadNew.NAME,
+          "the rows past a LIMIT would count as read. Cap it by an option such as 'maxFiles' or 'maxRecords'");
+    }
+    return node;
   }
 
   /** The statement with no source touched. Unlike an empty relation, this survives optimization. */
@@ -81,6 +99,9 @@ public final class Intake {
   /** Hands the new positions to the transaction. Until now nothing has been written. */
   public void finish() throws IOException {
     for (Map.Entry<String, FileLedger> ledger : ledgers.entrySet()) {
+      if (ledger.getValue().hasAddedAnyLeft()) {
+        throw differentEnds(ledger.getKey());
+      }
       ledger.getValue().save(Instant.now()).ifPresent(position -> move(ledger.getKey(), position));
     }
     for (Map.Entry<String, String> position : moved.entrySet()) {
@@ -98,15 +119,35 @@ public final class Intake {
     return position;
   }
 
+  /** Where the table stands in each source of a kind. */
+  Map<String, String> positions(Position.Kind kind) throws IOException {
+    Map<String, String> found = new TreeMap<>();
+    transaction
+        .positions()
+        .all()
+        .forEach(
+            (name, text) -> {
+              Position position = Position.parse(snapshot(), text);
+              if (position.kind() == kind) {
+                found.put(name, position.at());
+              }
+            });
+    return found;
+  }
+
   void move(String name, Position position) {
     String earlier = moved.put(name, position.toJson());
     if (earlier != null && !earlier.equals(position.toJson())) {
-      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
-          ReadNew.NAME,
-          "two of them read "
-              + name
-              + " to different ends. Use one, in a WITH clause, or give each a 'name'");
+      throw differentEnds(name);
     }
+  }
+
+  private static HudiSqlException differentEnds(String name) {
+    return ErrorClass.HUDI_INVALID_ARGUMENT.with(
+        ReadNew.NAME,
+        "two of them read "
+            + name
+            + " to different ends. Use one, in a WITH clause, or give each a 'name'");
   }
 
   /** The files that the table has loaded under this name. */

@@ -6,12 +6,9 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.xxhash64;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,8 +36,14 @@ import org.apache.spark.sql.types.StructType;
 
 /** The rows of a database's table past the high mark of a rising column, read by Spark's source. */
 final class JdbcSource implements Source {
-  /** More rows than this at one time come from a bulk load, not from a trickle that goes on. */
+  /** Each commit repeats the hashes of the rows at the mark, so they must be few. */
   private static final int MAX_TIES = 200;
+
+  /** The settings of a URL that decide which table a name means. */
+  private static final String PLACES =
+      "(current)?(database|db|schema|instance|server|host|port|catalog|search_?path|options)\\w*=";
+
+  private final SparkSession session;
 
   private final Dataset<Row> rows;
   private final StructField rising;
@@ -50,7 +53,6 @@ final class JdbcSource implements Source {
   private final long maxRows;
   private final Optional<String> startingValue;
   private final boolean fromStreamer;
-  private final String zone;
 
   JdbcSource(SparkSession session, SourceOptions options) {
     String wanted = options.require("column");
@@ -59,7 +61,7 @@ final class JdbcSource implements Source {
     maxRows = options.limit("maxRows");
     startingValue = options.take("startAfterValue");
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
-    zone = Sessions.conf(session).sessionLocalTimeZone();
+    this.session = session;
 
     Map<String, String> forSpark = options.rest();
     String table = forSpark.getOrDefault("dbtable", "(").trim();
@@ -88,9 +90,9 @@ final class JdbcSource implements Source {
     database = DigestUtils.sha256Hex(address(url)).substring(0, 16);
   }
 
-  /** The URL without its credentials and its settings, but for the one that names a database. */
+  /** The URL without its credentials and most of its settings. */
   private static String address(String url) {
-    return url.replaceAll("(?i)[?&;](?!database(name)?=)[^?&;]*", "")
+    return url.replaceAll("(?i)[?&;](?!" + PLACES + ")[^?&;]*", "")
         .replaceFirst("(//|thin:)[^@]*@", "$1");
   }
 
@@ -102,9 +104,8 @@ final class JdbcSource implements Source {
   @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
     Optional<Position> position = intake.position(name, Position.Kind.JDBC);
-    Column isNew = position.isPresent() ? after(position.get(), intake) : afterStart(intake);
-
-    Dataset<Row> candidates = rows.where(isNew.or(column.isNull())).select(column);
+    Dataset<Row> unread = position.isPresent() ? after(position.get(), intake) : afterStart(intake);
+    Dataset<Row> candidates = unread.select(column);
     // NULL sorts first, so a cap hides none.
     Row found =
         (maxRows < Integer.MAX_VALUE ? candidates.orderBy(column).limit((int) maxRows) : candidates)
@@ -118,24 +119,32 @@ final class JdbcSource implements Source {
       return Optional.empty();
     }
 
-    Expression high = Exprs.cast(Exprs.literal(found.get(0)), rising.dataType(), zone, true);
+    Expression high = Exprs.cast(Exprs.literal(found.get(0)), rising.dataType(), "UTC", true);
     String at =
         Exprs.cast(high, DataTypes.StringType, "UTC", true).eval(InternalRow.empty()).toString();
     at += rising.dataType().equals(DataTypes.TimestampType) ? "Z" : "";
-    Position next = new Position(Position.Kind.JDBC, at).with("database", database);
-    Column mark = value(at);
-    Column isTaken = column.leq(mark);
+    HighMark mark = mark(at);
+    List<Long> ties =
+        rowsAt(mark).select(rowHash()).takeAsList(MAX_TIES + 1).stream()
+            .map(row -> row.getLong(0))
+            .sorted()
+            .collect(Collectors.toList());
 
-    List<Long> ties = isTime() ? hashesAt(mark) : Collections.emptyList();
-    if (!ties.isEmpty() && ties.size() <= MAX_TIES) {
-      next.with("ties", ties).with("columns", columnsHash());
-      isTaken = isTaken.and(column.lt(mark).or(rowHash().isInCollection(ties)));
+    Position next = new Position(Position.Kind.JDBC, at).with("database", database);
+    Column isTaken = mark.isAt();
+    if (ties.size() <= MAX_TIES) {
+      next.with("count", ties.size()).with("ties", ties).with("columns", columnsHash());
+      isTaken = isTaken.and(rowHash().isInCollection(ties));
+    } else {
+      next.with("count", rowsAt(mark).count());
     }
     intake.move(name, next);
-    return Optional.of(Plans.of(rows.where(isNew.and(isTaken))));
+    return Optional.of(
+        Plans.of(unread.where(mark.roughlyUpTo()).where(mark.isBelow().or(isTaken))));
   }
 
-  private Column after(Position position, Intake intake) {
+  /** More rows may have come with the very value of the mark. */
+  private Dataset<Row> after(Position position, Intake intake) {
     if (!position.get("database").asText().equals(database)) {
       throw intake.changed(
           name,
@@ -144,34 +153,46 @@ final class JdbcSource implements Source {
               + position.at()
               + "'");
     }
-    Column mark = value(position.at());
-    if (!position.get("columns").asText().equals(columnsHash())) {
-      return column.gt(mark);
+    HighMark mark = mark(position.at());
+    boolean tiesAreKnown = position.get("columns").asText().equals(columnsHash());
+    // With a time, a row that differs is a new state. With an id, only a further row is new.
+    if (!(tiesAreKnown && isTime()) && rowsAt(mark).count() <= position.get("count").asLong()) {
+      return from(mark, lit(false));
     }
-    // A clock's value repeats, so more rows may have come with the time of the mark.
+    if (!tiesAreKnown) {
+      throw intake.changed(
+          name,
+          "more rows have come with "
+              + rising.name()
+              + " = "
+              + position.at()
+              + ", and cannot be told from the "
+              + position.get("count")
+              + " that were read. Use a finer column, or a 'query' that leaves out its latest value");
+    }
     List<Long> ties = new ArrayList<>();
     position.get("ties").forEach(hash -> ties.add(hash.asLong()));
-    return column.geq(mark).and(column.gt(mark).or(functions.not(rowHash().isInCollection(ties))));
+    return from(mark, functions.not(rowHash().isInCollection(ties)));
   }
 
-  private Column afterStart(Intake intake) {
+  private Dataset<Row> afterStart(Intake intake) {
     Optional<String> start =
         fromStreamer ? Optional.of(intake.streamerCheckpoint()) : startingValue;
-    return start.map(text -> column.gt(value(text))).orElse(lit(true));
+    return start.map(text -> from(mark(text), lit(false))).orElse(rows);
   }
 
-  private List<Long> hashesAt(Column mark) {
-    return rows.where(column.equalTo(mark)).select(rowHash()).takeAsList(MAX_TIES + 1).stream()
-        .map(row -> row.getLong(0))
-        .sorted()
-        .collect(Collectors.toList());
+  /** The rows above the mark, those at it that are new, and those with NULL. */
+  private Dataset<Row> from(HighMark mark, Column isNewAtMark) {
+    return rows.where(mark.roughlyFrom().or(column.isNull()))
+        .where(mark.isAbove().or(mark.isAt().and(isNewAtMark)).or(column.isNull()));
   }
 
-  /** A typed literal, which Spark's dialect writes into the query. */
-  private Column value(String text) {
-    Object value =
-        Constants.required(rising.dataType(), Exprs.text(text), "a value of " + rising.name());
-    return SparkAdapter.column(Exprs.literal(value, rising.dataType()));
+  private Dataset<Row> rowsAt(HighMark mark) {
+    return rows.where(mark.roughlyFrom().and(mark.roughlyUpTo()).and(mark.isAt()));
+  }
+
+  private HighMark mark(String text) {
+    return new HighMark(session, column, rising, text);
   }
 
   /** JSON tells which of the values are NULL, and Spark's hash does not. */

@@ -3,6 +3,7 @@ package io.hudisql.spark.ingest;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.Plans;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,9 +73,16 @@ final class KafkaSource implements Source {
               listed.isPresent()
                   ? TableProperties.columnList(listed.get())
                   : cluster.topicsMatching(pattern.get()));
+      if (topics.isEmpty()) {
+        throw options.invalid("no topic matches");
+      }
+      // A topic that a pattern finds later is new, and is read whole.
+      Set<String> known = intake.positions(Position.Kind.KAFKA).keySet();
+      boolean hasBegun =
+          pattern.isPresent() && topics.stream().map(this::positionName).anyMatch(known::contains);
       long backlog = 0;
       for (KafkaCluster.Topic topic : topics) {
-        Map<Integer, Long> start = start(intake, cluster, topic);
+        Map<Integer, Long> start = start(intake, cluster, topic, hasBegun);
         starts.put(topic.name, start);
         backlog +=
             start.entrySet().stream()
@@ -97,11 +105,9 @@ final class KafkaSource implements Source {
           backlog -= waiting;
         }
         ends.put(topic.name, end);
-        if (end.values().stream().anyMatch(offset -> offset > 0)) {
-          String at = Position.JSON.writeValueAsString(end);
-          intake.move(
-              positionName(topic), new Position(Position.Kind.KAFKA, at).with("topic", topic.id));
-        }
+        String at = Position.JSON.writeValueAsString(end);
+        intake.move(
+            positionName(topic), new Position(Position.Kind.KAFKA, at).with("topic", topic.id));
       }
     }
     return read(starts, ends);
@@ -134,7 +140,8 @@ final class KafkaSource implements Source {
   }
 
   /** The next offset to read in each partition, checked against what the topic still holds. */
-  private Map<Integer, Long> start(Intake intake, KafkaCluster cluster, KafkaCluster.Topic topic)
+  private Map<Integer, Long> start(
+      Intake intake, KafkaCluster cluster, KafkaCluster.Topic topic, boolean hasBegun)
       throws IOException {
     String source = positionName(topic);
     Optional<Position> position = intake.position(source, Position.Kind.KAFKA);
@@ -146,11 +153,13 @@ final class KafkaSource implements Source {
     Map<Integer, Long> stored =
         position.isPresent()
             ? offsetsIn(Position.JSON.readTree(position.get().at()))
-            : firstStart(intake, cluster, topic);
+            : hasBegun ? Collections.emptyMap() : firstStart(intake, cluster, topic);
 
     Map<Integer, Long> start = new TreeMap<>();
     for (int partition : topic.partitions()) {
-      long offset = stored.getOrDefault(partition, 0L);
+      long offset =
+          stored.getOrDefault(
+              partition, position.isPresent() || !hasBegun ? 0 : topic.first(partition));
       long first = topic.first(partition);
       long end = topic.end(partition);
       if (failOnDataLoss && (offset < first || offset > end)) {

@@ -4,11 +4,13 @@ import io.hudisql.parser.Position;
 import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
+import io.hudisql.parser.StatementText;
 import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.ingest.ReadNew;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
@@ -47,6 +49,19 @@ public final class HudiSqlParser extends ParserNode {
 
   @Override
   public LogicalPlan parsePlan(String written) throws ParseException {
+    if (!org.apache.commons.lang3.StringUtils.containsIgnoreCase(written, ReadNew.NAME)) {
+      return parse(written);
+    }
+    try {
+      return parse(StatementText.withSourceAsQuery(written, ReadNew.NAME));
+    } catch (ParseException malformed) {
+      // Its message shows the text, whose options may hold credentials.
+      throw malformed.withCommand(
+          StatementText.withoutStrings(Scala.optional(malformed.command()).orElse(written)));
+    }
+  }
+
+  private LogicalPlan parse(String written) throws ParseException {
     HudiSqlCatalog.install(session);
     String sql = Parsing.substituteVariables(written);
     Optional<Statement> ours;

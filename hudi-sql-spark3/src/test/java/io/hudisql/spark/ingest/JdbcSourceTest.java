@@ -54,13 +54,35 @@ class JdbcSourceTest {
     add("(1, '2024-01-01 10:00:00.123456Z')");
     database.sql(byTime);
     database.sql("SET TIME ZONE 'Asia/Tokyo'");
+    // As in the shell and the Thrift server.
+    database.sql("SET spark.sql.datetime.java8API.enabled = true");
     add("(2, '2024-01-01 10:00:00.123456Z')");
     database.sql(byTime);
     database.sql(byTime);
     add("(3, '2024-01-01 10:00:00.123457Z')");
+    database.sql("SET TIME ZONE 'America/New_York'");
     database.sql(byTime);
 
     assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void furtherRowAtTheMarkIsTakenOrElseIsAnError() throws SQLException {
+    String byId = insert("'column', 'id'");
+    add("(1, NULL)");
+    database.sql(byId);
+    postgres.execute("UPDATE " + source + " SET \"Changed at\" = now()");
+    assertThat(database.rows(byId)).containsExactly("0|0|0|0|0");
+    add("(2, NULL)");
+    database.sql(byId);
+    add("(2, now())");
+    database.sql(byId);
+    assertThat(ids()).containsExactly("1", "2", "2");
+
+    add("(3, NULL), ".repeat(200) + "(3, NULL)");
+    database.sql(byId);
+    add("(3, now())");
+    assertThat(database.error(byId)).contains("HUDI_SOURCE_CHANGED", "the 201 that were read");
   }
 
   @Test
@@ -81,7 +103,7 @@ class JdbcSourceTest {
     String insert = insert("'column', 'id'");
     database.sql(insert);
 
-    assertThat(database.error(insert.replace("127.0.0.1", "localhost")))
+    assertThat(database.error(insert.replace("user=test", "user=test&currentSchema=public")))
         .contains("another database");
     assertThat(database.rows(insert.replace("user=test", "user=test&ssl=false")))
         .containsExactly("0|0|0|0|0");
@@ -92,11 +114,14 @@ class JdbcSourceTest {
     add("(1, NULL)");
     String insert = insert("'column', 'id'");
     assertThat(database.spark().sessionState().sqlParser().parsePlan(insert).toString())
-        .contains("dbtable")
+        .contains("read_new")
         .doesNotContain(LocalPostgres.PASSWORD);
     assertThat(database.rows("EXPLAIN EXTENDED " + insert).toString())
         .doesNotContain(LocalPostgres.PASSWORD);
     assertThat(database.error(insert.replace("SELECT id", "SELECT idd")))
+        .doesNotContain(LocalPostgres.PASSWORD);
+    assertThat(database.error(insert + " ) ("))
+        .contains("PARSE_SYNTAX_ERROR")
         .doesNotContain(LocalPostgres.PASSWORD);
     database.sql(insert);
 

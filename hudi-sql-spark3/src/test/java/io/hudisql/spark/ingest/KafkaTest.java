@@ -42,7 +42,7 @@ class KafkaTest {
     database.sql(insert(""));
 
     assertThat(values()).containsExactly("a", "b", "c", "d", "e");
-    assertThat(database.rows("DESCRIBE HISTORY t")).hasSize(2);
+    assertThat(database.rows("DESCRIBE HISTORY t")).hasSize(3);
     assertThat(database.rows("SHOW POSITIONS ON t"))
         .containsExactly("kafka:" + topic + "|kafka|{\"0\":3,\"1\":1,\"2\":1}");
   }
@@ -111,6 +111,21 @@ class KafkaTest {
   }
 
   @Test
+  void latestSkipsNothingOfAnEmptyOrALaterTopic() throws Exception {
+    String latest =
+        insert(", 'startingOffsets', 'latest'")
+            .replace("'subscribe', '" + topic, "'subscribePattern', '" + topic + "(-later)?");
+    database.sql(latest);
+    LocalKafka.send(topic, 0, "a");
+    LocalKafka.createTopic(topic + "-later", 1);
+    LocalKafka.send(topic + "-later", 0, "b");
+    database.sql(latest);
+    database.sql(insert(", 'name', 'past', 'startingTimestamp', '1'"));
+
+    assertThat(values()).containsExactly("a", "a", "b");
+  }
+
+  @Test
   void debeziumExampleKeepsACopy() throws Exception {
     String columns = "id INT, name STRING";
     LocalKafka.send(
@@ -142,6 +157,8 @@ class KafkaTest {
             + event("c", 40, "{'id': 2, 'name': 'Bo', 'city': 'Oslo'}")
             + "}");
     assertThat(Failures.of(() -> runExample(columns))).contains("a column that \"columns\" lacks");
+    assertThat(Failures.of(() -> runExample(columns + ", city STRING, seen TIMESTAMP")))
+        .contains("Declare a time");
     runExample(columns + ", city STRING");
     assertThat(database.rows("SELECT id, name, city FROM customers WHERE NOT deleted"))
         .containsExactly("1|Al|NULL", "2|Bo|Oslo");

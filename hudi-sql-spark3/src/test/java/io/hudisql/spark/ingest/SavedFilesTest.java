@@ -39,7 +39,7 @@ class SavedFilesTest {
   @BeforeEach
   void createTable() {
     database.sql(
-        "CREATE TABLE t (id INT, full_name STRING, price DECIMAL(9,2), day DATE, form STRING) USING hudi");
+        "CREATE TABLE t (id INT NOT NULL, full_name STRING, price DECIMAL(9,2), day DATE, form STRING) USING hudi");
   }
 
   @Test
@@ -54,6 +54,7 @@ class SavedFilesTest {
     forms.put("case", "ID, Full Name ,PRICE,Day\n" + ROWS);
     forms.put("empty", "\n" + HEADER + ",,,\n\n" + ROWS + " \n,,,\n");
     forms.put("title", "Prices,,,\nexported today, by day\n\n" + CSV);
+    forms.put("joined", "Prices, in euros, by day, for 2024\n" + CSV + "\ufeff" + HEADER);
     forms.put("padded", CSV.replace("\n", ",,\n"));
     forms.put("backslash", CSV.replace("\"\"Z\"\"", "\\\"Z\\\""));
     forms.put(
@@ -89,6 +90,11 @@ class SavedFilesTest {
         "CSV", CSV.replace("2024-02-13", "01/02/2024"), "line 3", "'01/02/2024'", "dateFormat");
     assertRefused("CSV", "id;price\n1;1.234\n", "'1.234'", "decimalSeparator");
     assertRefused("CSV", HEADER + "1,Al,1,5,2024-01-31\n", "line 2");
+    assertRefused("CSV", "id,full_name,form\n1,Smith, John,\n", "4 values for 3 columns");
+    assertRefused("CSV", "id\tprice\n1\t9,90\n2\t12.500\n", "'12.500'", "decimalSeparator");
+    assertRefused("CSV", "id,full_name\n1,\"C:\\\\dir, x\"\n", "'escape'");
+    assertRefused("CSV", "id,full_name\n,Al\n", "id is NOT NULL");
+    assertRefused("CSV", ",id\n0,1\n", "without a name");
     assertRefused("CSV", HEADER + "1,Al\n", "2 values for 4 columns");
     assertRefused("CSV", "id,full_name\n1,\"Al\n2,Bo\n", "does not end");
     assertRefused("CSV", "id,nme\n1,Al\n", "'nme' is none of the columns");
@@ -99,6 +105,19 @@ class SavedFilesTest {
     assertRefused("JSON", "{\"id\": 1.5}", "'1.5' does not fit INT");
     assertRefused("JSON", "{\"rows\": [" + FIRST + "]}", "'rows' is none of the columns");
     assertThat(database.rows("SELECT * FROM t")).isEmpty();
+  }
+
+  @Test
+  void optionsSettleWhatIsUnclear() throws IOException {
+    Path file = write("day=2024-01-31/form=a", "\"Big\" sale\n,id,price\n0,1,\"1,234\"\n");
+    Files.writeString(file.resolveSibling("rows.tmp"), CSV);
+    database.sql(
+        "COPY INTO t FROM '"
+            + file.getParent()
+            + "' FILEFORMAT = CSV FORMAT_OPTIONS "
+            + "(skipRows = 1, ignoreUnknownColumns = true, decimalSeparator = '.', dateFormat = 'd/M/y')");
+
+    assertThat(database.rows("SELECT * FROM t")).containsExactly("1|NULL|1234.00|2024-01-31|a");
   }
 
   @Test
@@ -151,7 +170,7 @@ class SavedFilesTest {
   void readNewFindsTheColumnsBelowATitle() throws IOException {
     Path file = write("in", "Prices;\n\nid;full_name\n007;Al, Jr\n");
     database.sql(
-        "INSERT INTO t (form, full_name) SELECT id, full_name FROM read_new('csv', map('path', '"
+        "INSERT INTO t (id, form, full_name) SELECT 1, id, full_name FROM read_new('csv', map('path', '"
             + file
             + "', 'inferSchema', 'true'))");
 

@@ -66,11 +66,24 @@ final class CsvDialect implements Serializable {
   /** Spreadsheets double a quote within quotes, and Spark puts a backslash before it. */
   CsvParserSettings settings(String head, String separator) {
     CsvParserSettings doubling = settings(head, separator, escape == NONE ? quote : escape);
-    if (escape != NONE || !head.contains("\\" + quote)) {
+    if (escape != NONE || !(head.contains("\\" + quote) || head.contains("\\\\"))) {
       return doubling;
     }
     CsvParserSettings backslash = settings(head, separator, '\\');
-    return wholeRecords(head, backslash) > wholeRecords(head, doubling) ? backslash : doubling;
+    long advantage = wholeRecords(head, backslash) - wholeRecords(head, doubling);
+    if (advantage == 0
+        && !Arrays.deepEquals(
+            records(head, backslash, Integer.MAX_VALUE).toArray(),
+            records(head, doubling, Integer.MAX_VALUE).toArray())
+        && !head.contains("\\" + quote)) {
+      throw new Misfit(
+          "two backslashes within quotes may stand for one. Set 'escape' to a backslash if Spark wrote the file, or else to the quote");
+    }
+    return advantage > 0 ? backslash : doubling;
+  }
+
+  static Misfit unclearSeparator() {
+    return new Misfit("more than one separator fits its rows. Set 'sep'");
   }
 
   private CsvParserSettings settings(String head, String separator, char quoteEscape) {

@@ -4,6 +4,7 @@ import com.univocity.parsers.csv.CsvParserSettings;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
+import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
@@ -27,18 +29,27 @@ import org.jspecify.annotations.Nullable;
 final class CsvFormat implements TextFormat {
   private static final long serialVersionUID = 1L;
 
+  private static final int ROWS_JUDGED = 200;
+
   private final CsvDialect dialect;
+  private final int skippedRows;
   private final boolean hasHeader;
   private final boolean infersTypes;
 
   CsvFormat(SourceOptions options) {
     dialect = new CsvDialect(options);
+    String skipped = options.take("skipRows").orElse("0").trim();
+    if (!skipped.matches("\\d{1,3}")) {
+      throw options.invalid("'skipRows' must be from 0 to 999");
+    }
+    skippedRows = Integer.parseInt(skipped);
     hasHeader = options.flag("header", true);
     infersTypes = options.flag("inferSchema", false);
   }
 
   @Override
-  public Layout layout(String head, Reading reading, Set<Integer> givenByFolders) {
+  public Layout layout(String wholeHead, Reading reading, Set<Integer> givenByFolders) {
+    String head = withoutSkippedRows(wholeHead);
     FieldNames names = reading.namesOf(reading.declared());
     Optional<CsvHeader> header =
         hasHeader ? CsvHeader.find(head, dialect, name -> names.find(name) >= 0) : Optional.empty();
@@ -48,7 +59,7 @@ final class CsvFormat implements TextFormat {
               + Arrays.toString(reading.declared().fieldNames())
               + " was found. It begins "
               + Misfit.quoted(head.trim().split("[\r\n]", 2)[0])
-              + ". For another separator set 'sep'; for a file in the columns' order, set 'header' to false");
+              + ". For another separator set 'sep'; for a title, 'skipRows'; for a file in the columns' order, set 'header' to false");
     }
 
     int[] columns =
@@ -59,6 +70,11 @@ final class CsvFormat implements TextFormat {
                 .toArray();
     CsvParserSettings settings =
         header.map(found -> found.settings).orElseGet(() -> forWidth(head, columns.length));
+    boolean hasDecimalCommas =
+        settings.getFormat().getDelimiterString().equals(";")
+            || CsvDialect.records(head, settings, ROWS_JUDGED).stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(NumberText::hasDecimalComma);
     return new Layout() {
       @Override
       public boolean hasRecordPerLine() {
@@ -69,7 +85,10 @@ final class CsvFormat implements TextFormat {
       }
 
       @Override
-      public Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow) {
+      public Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow)
+          throws IOException {
+        org.apache.commons.io.IOUtils.skipFully(
+            text, fromTop ? wholeHead.length() - head.length() : 0);
         return new CsvRecords(
             text,
             settings,
@@ -78,21 +97,31 @@ final class CsvFormat implements TextFormat {
             header.map(found -> found.names).orElse(Collections.emptyList()),
             columns,
             reading,
+            hasDecimalCommas ? reading.values().distrustingPoints() : reading.values(),
             startingRow);
       }
     };
   }
 
-  /** By the first separator that gives the first row so many cells. */
+  private String withoutSkippedRows(String head) {
+    String[] parts = head.split("\r\n?|\n", skippedRows + 1);
+    return parts.length > skippedRows ? parts[skippedRows] : "";
+  }
+
+  /** By the separator that gives the first row so many cells. */
   private CsvParserSettings forWidth(String head, int width) {
-    return dialect.separators().stream()
-        .map(separator -> dialect.settings(head, separator))
-        .filter(
-            settings ->
-                CsvDialect.records(head, settings, 1).stream()
-                    .anyMatch(cells -> cells.length == width))
-        .findFirst()
-        .orElseGet(() -> dialect.settings(head, dialect.separators().get(0)));
+    List<CsvParserSettings> fitting =
+        dialect.separators().stream()
+            .map(separator -> dialect.settings(head, separator))
+            .filter(
+                settings ->
+                    CsvDialect.records(head, settings, 1).stream()
+                        .anyMatch(cells -> cells.length == width))
+            .collect(Collectors.toList());
+    if (width > 1 && fitting.size() > 1) {
+      throw CsvDialect.unclearSeparator();
+    }
+    return fitting.isEmpty() ? dialect.settings(head, dialect.separators().get(0)) : fitting.get(0);
   }
 
   /**
@@ -125,14 +154,15 @@ final class CsvFormat implements TextFormat {
             .toArray(StructField[]::new));
   }
 
-  private StructType columnsOf(String head) {
+  private StructType columnsOf(String wholeHead) {
+    String head = withoutSkippedRows(wholeHead);
     StructType columns = new StructType();
     Optional<CsvHeader> header = CsvHeader.guess(head, dialect);
     if (!header.isPresent()) {
       return columns;
     }
     List<String[]> rows = CsvDialect.records(head, header.get().settings, Integer.MAX_VALUE);
-    int whole = head.length() < TextFile.HEAD_CHARS ? rows.size() : rows.size() - 1;
+    int whole = wholeHead.length() < TextFile.HEAD_CHARS ? rows.size() : rows.size() - 1;
     List<String[]> data =
         rows.subList(Math.min(whole, hasHeader ? header.get().records : 0), whole);
     for (int i = 0; i < header.get().names.size(); i++) {

@@ -43,8 +43,8 @@ final class CsvHeader {
       for (int i = 0; i < rows.size(); i++) {
         long names = filled(rows.get(i)).filter(isName).count();
         long width = filled(rows.get(i)).count();
-        // A row as wide as this one is no title, and would be data that is skipped.
-        if (names > mostNames && (widestAbove < width || widestAbove <= 1)) {
+        // Unless this one is surely the header, a row as wide as it may be data and not a title.
+        if (names > mostNames && (names > 1 || widestAbove < width || widestAbove <= 1)) {
           best = new CsvHeader(settings, i + 1, rows.get(i));
           mostNames = names;
         }
@@ -55,8 +55,8 @@ final class CsvHeader {
   }
 
   /**
-   * With no names to go by: the first row from which on all have the same several cells, or else
-   * the first that is not empty.
+   * With no names to go by: the first row of several cells that is as wide as most after it, or
+   * else the first that is not empty.
    */
   static Optional<CsvHeader> guess(String head, CsvDialect dialect) {
     List<CsvHeader> even = new ArrayList<>();
@@ -64,9 +64,7 @@ final class CsvHeader {
     for (String separator : dialect.separators()) {
       CsvParserSettings settings = dialect.settings(head, separator);
       List<String[]> rows = CsvDialect.records(head, settings, ROWS_SEARCHED);
-      if (head.length() == TextFile.HEAD_CHARS && rows.size() > 1) {
-        rows.remove(rows.size() - 1);
-      }
+
       for (int i = 0; i < rows.size(); i++) {
         String[] cells = rows.get(i);
         CsvHeader header = new CsvHeader(settings, i + 1, cells);
@@ -74,13 +72,21 @@ final class CsvHeader {
         // A title has one cell, though a spreadsheet pads it with empty ones.
         if (filled(cells).count() > 1
             && (i == 0 || i + 1 < rows.size())
-            && rows.stream().skip(i).allMatch(row -> row.length == cells.length || isBlank(row))) {
+            && 2
+                    * rows.stream()
+                        .skip(i)
+                        .filter(row -> row.length == cells.length || isBlank(row))
+                        .count()
+                > rows.size() - i) {
           even.add(header);
         }
       }
     }
     Optional<CsvHeader> earliest =
         even.stream().min(Comparator.comparingInt(header -> header.records));
+    if (even.stream().filter(header -> header.records == earliest.get().records).count() > 1) {
+      throw CsvDialect.unclearSeparator();
+    }
     return earliest.isPresent() ? earliest : first;
   }
 

@@ -25,6 +25,7 @@ final class CsvRecords implements TextFormat.Records {
   private final int[] columns;
   private final List<Function<String, @Nullable Object>> parsers = new ArrayList<>();
   private final @Nullable Object[] startingRow;
+  private final boolean ignoresUnknown;
   private int toSkip;
 
   /**
@@ -38,16 +39,14 @@ final class CsvRecords implements TextFormat.Records {
       List<String> header,
       int[] columns,
       Reading reading,
+      TextValues values,
       @Nullable Object[] startingRow) {
     this.dialect = dialect;
     this.toSkip = toSkip;
     this.header = header;
     this.columns = columns;
     this.startingRow = startingRow;
-    TextValues values =
-        settings.getFormat().getDelimiterString().equals(";")
-            ? reading.values().distrustingPoints()
-            : reading.values();
+    this.ignoresUnknown = reading.ignoresUnknown();
     Arrays.stream(reading.declared().fields())
         .forEach(column -> parsers.add(values.parser(column)));
     parser = new CsvParser(settings);
@@ -92,33 +91,40 @@ final class CsvRecords implements TextFormat.Records {
   /** As in files that were joined end to end. */
   private boolean repeatsHeader(String[] cells) {
     for (int i = 0; i < cells.length; i++) {
-      if (cells.length != header.size()
-          || !header.get(i).equals(cells[i] == null ? "" : cells[i])) {
+      if (cells.length != header.size() || !header.get(i).equalsIgnoreCase(asName(cells[i]))) {
         return false;
       }
     }
     return cells.length > 1;
   }
 
+  /** After a byte-order mark in the middle of a file, quotes are not taken for quotes. */
+  private static String asName(@Nullable String cell) {
+    String name = cell == null ? "" : TextValues.trim(cell);
+    return name.startsWith("\ufeff") ? name.substring(1).replace("\"", "") : name;
+  }
+
   private @Nullable Object[] row(String[] cells) {
     @Nullable Object[] row = startingRow.clone();
-    for (int i = 0; i < Math.max(cells.length, columns.length); i++) {
-      boolean named = i < columns.length && (header.isEmpty() || !header.get(i).isEmpty());
-      // Separators that only trail a row, or only the header, shift nothing.
-      if (named
-          ? i >= cells.length
-          : i < cells.length && cells[i] != null && !cells[i].trim().isEmpty()) {
-        throw named || i >= columns.length
-            ? new Misfit(
-                "the row has "
-                    + cells.length
-                    + " values for "
-                    + columns.length
-                    + " columns: "
-                    + Misfit.quoted(Arrays.toString(cells)))
-            : new Misfit(cells[i], "stands in a column without a name");
+    for (int i = 0; i < columns.length; i++) {
+      boolean named = header.isEmpty() || !header.get(i).isEmpty();
+      // A separator that only trails the header shifts nothing. One more in a row may be within a
+      // value.
+      if (cells.length > columns.length || (named && i >= cells.length)) {
+        throw new Misfit(
+            "the row has "
+                + cells.length
+                + " values for "
+                + columns.length
+                + " columns: "
+                + Misfit.quoted(Arrays.toString(cells)));
       }
-      if (named && columns[i] != FieldNames.NONE) {
+      if (!named && !ignoresUnknown && i < cells.length && !asName(cells[i]).isEmpty()) {
+        throw new Misfit(
+            cells[i],
+            "stands in a column without a name. To leave that out, set 'ignoreUnknownColumns' to true");
+      }
+      if (columns[i] != FieldNames.NONE) {
         row[columns[i]] = dialect.isNull(cells[i]) ? null : parsers.get(columns[i]).apply(cells[i]);
       }
     }

@@ -118,7 +118,8 @@ public final class FileSource implements Source {
     long streamed = fromStreamer && ledger.isNew() ? streamerTime(intake) : Long.MIN_VALUE;
     List<InputFile> unread = new ArrayList<>();
     List<InputFile> touched = new ArrayList<>();
-    for (InputFile file : folder.list(Sessions.hadoopConf(session))) {
+    for (InputFile file :
+        ledger.listing(folder.identity(), () -> folder.list(Sessions.hadoopConf(session)))) {
       if (file.modified() <= streamed) {
         ledger.add(file, FileLedger.UNKNOWN);
       } else if (!ledger.hasPathOf(file) || force) {
@@ -144,6 +145,7 @@ public final class FileSource implements Source {
     }
 
     List<InputFile> batch = capped(unread, maxFiles, maxBytes);
+    unread.subList(batch.size(), unread.size()).forEach(ledger::leave);
     Iterator<Long> batchContents =
         FileTasks.map(session, batch, FileSource::contentHash).iterator();
     batch.forEach(file -> ledger.add(file, batchContents.next()));

@@ -24,15 +24,20 @@ final class FolderValues implements Serializable {
     rootDepth = root.depth();
   }
 
-  /** Outermost first. The empty string stands for NULL. */
-  Map<String, String> of(Path file) {
-    if (file.depth() <= rootDepth + 1) {
+  /**
+   * Outermost first. The empty string stands for NULL.
+   *
+   * @param isColumn says which of the folders down to the root count
+   */
+  Map<String, String> of(Path file, Predicate<String> isColumn) {
+    if (file.depth() <= 1) {
       return new LinkedHashMap<>();
     }
     Path folder = file.getParent();
-    Map<String, String> values = of(folder);
+    Map<String, String> values = of(folder, isColumn);
     int equals = folder.getName().indexOf('=');
-    if (equals > 0) {
+    if (equals > 0
+        && (folder.depth() > rootDepth || isColumn.test(folder.getName().substring(0, equals)))) {
       String value = folder.getName().substring(equals + 1);
       values.put(
           ExternalCatalogUtils.unescapePathName(folder.getName().substring(0, equals)),
@@ -50,7 +55,7 @@ final class FolderValues implements Serializable {
     Map<String, Set<String>> columns = new LinkedHashMap<>();
     files.forEach(
         file ->
-            of(file.path())
+            of(file.path(), aboveRoot -> false)
                 .forEach(
                     (name, value) ->
                         columns.computeIfAbsent(name, unused -> new HashSet<>()).add(value)));

@@ -17,6 +17,7 @@ import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads numbers with a decimal point or comma, and with or without groups of thousands. */
 final class NumberText implements Serializable {
@@ -29,6 +30,7 @@ final class NumberText implements Serializable {
   private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
   private static final Pattern GROUPED =
       Pattern.compile("[+-]?[1-9]\\d{0,2}([., '\u2019\u202f])\\d{3}(\\1\\d{3})*");
+  private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?[\\d.]+,\\d+");
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
 
   private final char separator;
@@ -49,6 +51,13 @@ final class NumberText implements Serializable {
       throw options.invalid("'decimalSeparator' must be '.' or ','");
     }
     return given.map(text -> text.charAt(0));
+  }
+
+  /** Whether the text can only be a number with a decimal comma. */
+  static boolean hasDecimalComma(@Nullable String text) {
+    return text != null
+        && DECIMAL_COMMA.matcher(text).matches()
+        && !EITHER_WAY.matcher(text).matches();
   }
 
   NumberText distrustingPoints() {
@@ -90,13 +99,15 @@ final class NumberText implements Serializable {
     if (consistsOf(text, "+-")) {
       return Long.parseLong(text);
     }
-    if (text.matches("[\\d.,]+[eE]\\+\\d+")) {
-      throw new Misfit(text, "is how a spreadsheet shows a number that it has rounded");
-    }
-    return exact(text).longValueExact();
+
+    // 1.000 is a whole number in both readings, so no error would show the wrong one.
+    return distrustingPoints().exact(text).longValueExact();
   }
 
   private BigDecimal exact(String text) {
+    if (this != PLAIN && text.contains("E+")) {
+      throw new Misfit(text, "is how a spreadsheet shows a number that it has rounded");
+    }
     BigDecimal value = new BigDecimal(withPoint(text));
     // An exponent could ask for any number of digits.
     require(value.scale() < MAX_LENGTH && (long) value.precision() - value.scale() <= MAX_DIGITS);

@@ -1,6 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
 import java.io.Serializable;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
@@ -41,13 +42,26 @@ final class Reading implements Serializable {
 
   /** The indexes of the columns that this file's folders give. */
   Set<Integer> fromFolders(Path file) {
-    return folders.of(file).keySet().stream()
+    return folderValues(file).keySet().stream()
         .map(namesOf(declared())::require)
         .collect(Collectors.toSet());
   }
 
   /** The value of each column unless the file gives it one. */
   @Nullable Object[] startingRow(Path file) {
-    return columns.startingRow(folders.of(file), values, ignoresUnknown);
+    return columns.startingRow(folderValues(file), values, ignoresUnknown);
+  }
+
+  private Map<String, String> folderValues(Path file) {
+    FieldNames names = namesOf(declared());
+    return folders.of(file, name -> names.find(name) >= 0);
+  }
+
+  boolean ignoresUnknown() {
+    return ignoresUnknown;
+  }
+
+  void checkNotNull(@Nullable Object[] row) {
+    columns.checkNotNull(row);
   }
 }

@@ -5,8 +5,10 @@ import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -17,7 +19,13 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** Finds the files under a path or a glob, by the rules of Spark's file sources. */
 final class SourceFolder {
+  private static final Pattern UNFINISHED =
+      Pattern.compile("(?i)\\.(_COPYING_|tmp|part|partial|filepart|crdownload)$");
+  private static final List<String> TABLE_LOGS =
+      Arrays.asList(HoodieTableMetaClient.METAFOLDER_NAME, "_delta_log", "_spark_metadata");
+
   private final Path path;
+  private final String names;
   private final boolean recursive;
   private final org.apache.hadoop.fs.PathFilter wanted;
 
@@ -25,7 +33,13 @@ final class SourceFolder {
     Path given = new Path(options.require("path"));
     path = given.getFileSystem(conf).makeQualified(given);
     recursive = options.flag("recursiveFileLookup", false);
-    wanted = new GlobFilter(options.take("pathGlobFilter").orElse("*"));
+    names = options.take("pathGlobFilter").orElse("*");
+    wanted = new GlobFilter(names);
+  }
+
+  /** The same for two that list the same files. */
+  String identity() {
+    return Arrays.asList(path, recursive, names).toString();
   }
 
   /** The part of the path before any wildcard. Folders below it may give columns their values. */
@@ -48,8 +62,9 @@ final class SourceFolder {
       throw ErrorClass.HUDI_INVALID_INPUT.with(this, "the path does not exist");
     }
     List<InputFile> found = new ArrayList<>();
+    int root = root().depth();
     for (FileStatus match : matches) {
-      if (match.getPath().equals(path) || !isHidden(match)) {
+      if (match.getPath().equals(path) || !isHiddenBelow(root, match.getPath())) {
         collect(files, match, found);
       }
     }
@@ -67,22 +82,28 @@ final class SourceFolder {
     }
     for (FileStatus child : files.listStatus(entry.getPath())) {
       String name = child.getPath().getName();
-      if (name.equals(HoodieTableMetaClient.METAFOLDER_NAME) || name.equals("_delta_log")) {
+      if (TABLE_LOGS.contains(name)) {
         throw ErrorClass.HUDI_INVALID_INPUT.with(
             this,
-            "it holds a table, whose files include replaced rows. Query it, or for Hudi use read_new('hudi', ...)");
+            "its "
+                + name
+                + " says which of its files count. Query it, or for Hudi use read_new('hudi', ...)");
       }
-      if (!isHidden(child) && (!child.isDirectory() || recursive || name.contains("="))) {
+      if (!isHidden(name) && (!child.isDirectory() || recursive || name.contains("="))) {
         collect(files, child, found);
       }
     }
   }
 
-  private static boolean isHidden(FileStatus entry) {
-    String name = entry.getPath().getName();
+  private static boolean isHiddenBelow(int depth, Path path) {
+    return path.depth() > depth
+        && (isHidden(path.getName()) || isHiddenBelow(depth, path.getParent()));
+  }
+
+  private static boolean isHidden(String name) {
     return name.startsWith(".")
         || (name.startsWith("_") && !name.contains("="))
-        || name.endsWith("._COPYING_");
+        || (!name.contains("=") && UNFINISHED.matcher(name).find());
   }
 
   @Override

@@ -53,8 +53,10 @@ final class TextSplit implements Serializable {
               @Nullable Object[] row = records.next();
               if (row == null) {
                 lines.close();
+                return null;
               }
-              return row == null ? null : new GenericInternalRow(row);
+              reading.checkNotNull(row);
+              return new GenericInternalRow(row);
             } catch (IOException | RuntimeException failure) {
               String line = ", line " + records.line() + (start == 0 ? "" : " after byte " + start);
               throw explained(failure, decoding, file.name() + line, split);
@@ -73,7 +75,9 @@ final class TextSplit implements Serializable {
     if (failure instanceof Misfit) {
       return ((Misfit) failure).at(place);
     }
-    String problem = String.valueOf(failure.getMessage()).split("\n", -1)[0];
+    IOException unreadable = ExceptionUtils.throwableOfType(failure, IOException.class);
+    String problem =
+        String.valueOf((unreadable == null ? failure : unreadable).getMessage()).split("\n", -1)[0];
     return new Misfit(
             problem + (split ? ". If its records span lines, set 'multiLine' to true" : ""))
         .at(place)

@@ -7,7 +7,9 @@ import io.hudisql.spark.ddl.DeclaredColumns;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -26,6 +28,7 @@ public final class WantedColumns implements Serializable {
 
   private final StructType type;
   private final @Nullable Object[] defaults;
+  private final List<Integer> required = new ArrayList<>();
 
   /**
    * @param type with CHAR and VARCHAR as they were declared
@@ -39,13 +42,16 @@ public final class WantedColumns implements Serializable {
     WantedColumns columns = new WantedColumns(DeclaredColumns.asWritten(table.schema().columns()));
     for (int i = 0; i < columns.defaults.length; i++) {
       Attribute column = table.columns().get(i);
-      Expression value =
-          Exprs.cast(
-              StoreAssignment.defaultOf(column),
-              column.dataType(),
-              Sessions.conf(session).sessionLocalTimeZone(),
-              true);
+      if (!column.nullable()) {
+        columns.required.add(i);
+      }
       if (column.metadata().contains("CURRENT_DEFAULT")) {
+        Expression value =
+            Exprs.cast(
+                StoreAssignment.defaultOf(column),
+                column.dataType(),
+                Sessions.conf(session).sessionLocalTimeZone(),
+                true);
         LogicalPlan query =
             Plans.project(
                 Collections.singletonList(Exprs.alias(value, "value")), new OneRowRelation());
@@ -59,6 +65,16 @@ public final class WantedColumns implements Serializable {
 
   StructType declared() {
     return type;
+  }
+
+  /** The statement would refuse the row too, but could not name its file. */
+  void checkNotNull(@Nullable Object[] row) {
+    for (int column : required) {
+      if (row[column] == null) {
+        throw new Misfit(
+            "column " + type.fields()[column].name() + " is NOT NULL, and has no value");
+      }
+    }
   }
 
   /** As a plan has them. */
@@ -80,9 +96,18 @@ public final class WantedColumns implements Serializable {
         (name, value) -> {
           int index = names.require(name);
           if (index != FieldNames.NONE) {
-            row[index] = value.isEmpty() ? null : values.parser(type.fields()[index]).apply(value);
+            row[index] = value.isEmpty() ? null : folderValue(value, type.fields()[index], values);
           }
         });
     return row;
+  }
+
+  /** Programs name most folders, whatever the options say of the text in files. */
+  private static @Nullable Object folderValue(String text, StructField column, TextValues values) {
+    try {
+      return values.plain().parser(column).apply(text);
+    } catch (Misfit notPlain) {
+      return values.parser(column).apply(text);
+    }
   }
 }
