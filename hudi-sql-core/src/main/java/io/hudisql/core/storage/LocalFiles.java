@@ -13,6 +13,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /**
  * Hadoop's checksummed local file system, less the {@code chmod} and {@code ls} processes that it
@@ -23,12 +24,22 @@ public final class LocalFiles extends LocalFileSystem {
     super(new Raw());
   }
 
-  /** Makes {@code conf} use this class, unless the user has chosen another for local files. */
+  /**
+   * Makes {@code conf} use this class, unless the user has chosen another or Hudi cannot load it.
+   */
   public static void useIn(Configuration conf) {
-    if (conf.get("fs.file.impl") == null && File.separatorChar == '/') {
+    if (conf.get("fs.file.impl") == null
+        && File.separatorChar == '/'
+        && hudiCanLoad(LocalFiles.class)) {
       conf.set("fs.file.impl", LocalFiles.class.getName());
       conf.setBoolean("fs.file.impl.disable.cache", true);
     }
+  }
+
+  /** False where Hudi's jar is among Spark's own, and ours came by {@code --jars}. */
+  static boolean hudiCanLoad(Class<?> ours) {
+    String file = ours.getName().replace('.', '/') + ".class";
+    return HoodieTableMetaClient.class.getClassLoader().getResource(file) != null;
   }
 
   private static final class Raw extends RawLocalFileSystem {

@@ -15,10 +15,8 @@ public final class WholeFileFactory extends HoodieHadoopIOFactory {
 
   /** Does nothing where Hudi's jar is on a classpath above ours, and cannot see this class. */
   public static void useIn(StorageConfiguration<?> conf) {
-    String name = WholeFileFactory.class.getName();
-    if (HoodieStorage.class.getClassLoader().getResource(name.replace('.', '/') + ".class")
-        != null) {
-      conf.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), name);
+    if (LocalFiles.hudiCanLoad(WholeFileFactory.class)) {
+      conf.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), WholeFileFactory.class.getName());
     }
   }
 

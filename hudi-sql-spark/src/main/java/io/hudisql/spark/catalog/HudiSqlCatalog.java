@@ -47,8 +47,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   /** Becomes the session's catalog, or slips in beneath the one that the user has set. */
   public static synchronized void install(SparkSession session) {
     setAsDefault(session);
-    CatalogPlugin outer =
-        session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+    CatalogPlugin outer = load(session);
     if (EXTENDED.add(outer)) {
       SaveAsTableGuard.install(session);
       ExtensionOrder.check(session);
@@ -57,6 +56,23 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
         inner.setDelegateCatalog(new V2SessionCatalog(session.sessionState().catalog()));
         ((CatalogExtension) outer).setDelegateCatalog(inner);
       }
+    }
+  }
+
+  /**
+   * Spark loads a catalog through the thread's class loader, and the threads that open the Thrift
+   * server's sessions cannot see what came by {@code --jars}.
+   */
+  private static CatalogPlugin load(SparkSession session) {
+    Thread thread = Thread.currentThread();
+    ClassLoader threads = thread.getContextClassLoader();
+    if (Sessions.conf(session).getConfString(SETTING).equals(HudiSqlCatalog.class.getName())) {
+      thread.setContextClassLoader(HudiSqlCatalog.class.getClassLoader());
+    }
+    try {
+      return session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+    } finally {
+      thread.setContextClassLoader(threads);
     }
   }
 
