@@ -1,6 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.command.MultiInsertCommand;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.statement.InsertedRows;
@@ -9,6 +10,7 @@ import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
@@ -30,14 +32,11 @@ final class InsertAnalysis implements StatementRule {
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
     if (node instanceof Union
         && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
-      // FROM s INSERT ... INSERT ... is a union of commands, and Spark's own return no columns.
       return Optional.of(
-          node.mapChildren(
-              Scala.function(
-                  child ->
-                      child instanceof ChangeCommand
-                          ? Plans.project(Collections.emptyList(), child)
-                          : child)));
+          new MultiInsertCommand(
+              Scala.stream(node.children())
+                  .map(insert -> Plans.prepare(session, insert).analyzed())
+                  .collect(Collectors.toList())));
     }
     if (node instanceof InsertIntoStatement
         && StatementRule.isReady(((InsertIntoStatement) node).query())) {
