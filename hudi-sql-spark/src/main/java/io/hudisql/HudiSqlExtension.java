@@ -14,11 +14,11 @@ import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.syntax.HudiSqlParser;
 import io.hudisql.spark.syntax.LeftoverCheck;
 import org.apache.spark.sql.SparkSessionExtensions;
-import scala.runtime.AbstractFunction1;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
 
 /** Set {@code spark.sql.extensions=io.hudisql.HudiSqlExtension} to use hudi-sql. */
-public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+public final class HudiSqlExtension implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     HudiBundle.check();

@@ -2,6 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.history.TimeTravel;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.UseHudisReader;
 import java.util.Optional;
@@ -33,6 +34,13 @@ final class ReadAnalysis implements StatementRule {
       return Scala.optional(((LogicalRelation) node).catalogTable())
           .filter(entry -> HudiTables.isOursToRead(entry))
           .map(entry -> HudiTables.relation(session, entry));
+    }
+    Optional<HudiTable> earlier =
+        HudiTable.of(node)
+            .filter(table -> !table.isPinned())
+            .flatMap(table -> TimeTravel.byOption(table, ((DataSourceV2Relation) node).options()));
+    if (earlier.isPresent()) {
+      return earlier.map(HudiTables::relation);
     }
     return HudiTable.of(node)
         .filter(

@@ -4,9 +4,11 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.spark.QueryContext;
-import org.apache.spark.SparkThrowable;
+import org.apache.spark.SparkRuntimeException;
 import org.apache.spark.sql.AnalysisException;
 
 /** Gives the catalogue's errors the types by which Spark's clients read class and SQLSTATE. */
@@ -62,13 +64,30 @@ public final class SparkErrors {
     }
   }
 
-  private static final class RuntimeError extends RuntimeException implements SparkThrowable {
+  /** PySpark shows an exception of any class that it does not know as a Java stack trace. */
+  private static final class RuntimeError extends SparkRuntimeException {
     private static final long serialVersionUID = 1L;
     private final ErrorClass errorClass;
 
     RuntimeError(HudiSqlException error) {
-      super(error.getMessage(), error);
+      // The constructor takes only Spark's own error classes. Nothing of this one shows.
+      super(
+          "INTERNAL_ERROR",
+          Scala.immutable(Collections.singletonMap("message", "")),
+          error,
+          new QueryContext[0],
+          "");
       errorClass = error.errorClass();
+    }
+
+    @Override
+    public String getMessage() {
+      return String.valueOf(Objects.requireNonNull(getCause()).getMessage());
+    }
+
+    @Override
+    public Map<String, String> getMessageParameters() {
+      return Collections.emptyMap();
     }
 
     @Override

@@ -3,12 +3,15 @@ package io.hudisql.spark.history;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
 import io.hudisql.spark.compat.Constants;
+import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.scan.HudiTable;
 import java.time.Instant;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** From the ways to name a point in a table's history to the table at that point. */
 public final class TimeTravel {
@@ -27,6 +30,19 @@ public final class TimeTravel {
   public static HudiTable toTime(HudiTable table, Expression time) {
     Versions versions = new Versions(table.snapshot());
     return table.asOf(versions.at(versions.asOf(instantOf(versions, time))));
+  }
+
+  /** The options of {@code spark.read...table}, which Spark 3.5 itself would ignore. */
+  public static Optional<HudiTable> byOption(HudiTable table, CaseInsensitiveStringMap options) {
+    String version = options.get("versionAsOf");
+    String time = options.get("timestampAsOf");
+    if (version != null && time != null) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "time travel", "give versionAsOf or timestampAsOf, not both");
+    }
+    return version != null
+        ? Optional.of(toVersion(table, version))
+        : Optional.ofNullable(time).map(given -> toTime(table, Exprs.text(given)));
   }
 
   /** Whether the value is one of Hudi's own spellings of a time, which are all digits. */
