@@ -78,7 +78,7 @@ public final class Benchmark {
                 jars + "/spark/jars/*",
                 jars + "/" + engine.format + "/jars/*",
                 jars + "/kafka/jars/*"));
-    if (engine == Engine.OURS) {
+    if (engine == Engine.OURS || engine == Engine.JDBC) {
       classpath.add(System.getProperty("hudisql.jar"));
     }
     List<String> properties =

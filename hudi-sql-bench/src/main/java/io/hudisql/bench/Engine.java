@@ -11,6 +11,14 @@ enum Engine {
       "type='cow'",
       "type='mor'",
       "spark.sql.extensions=io.hudisql.HudiSqlExtension"),
+  /** Ours as dbt meets it: behind Spark's Thrift server, with a Hive metastore. */
+  JDBC(
+      "hudi-sql by JDBC",
+      "hudi",
+      "type='cow'",
+      "type='mor'",
+      "spark.sql.extensions=io.hudisql.HudiSqlExtension",
+      "spark.sql.catalogImplementation=hive"),
   // Zstandard in place of Hudi's default gzip, so that no ratio is won by a codec.
   HUDI(
       "Hudi",

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -29,9 +30,12 @@ public final class EngineRun {
   private final String tableType;
   private final List<Step> steps;
   private final String data;
+  private final Client client;
   private @Nullable KafkaSteps kafka;
 
-  private EngineRun(Engine engine, String tableType, List<Step> steps, String data) {
+  private EngineRun(Engine engine, String tableType, List<Step> steps, String data)
+      throws IOException, SQLException {
+    this.client = engine == Engine.JDBC ? JdbcClient.serving(spark) : Client.of(spark);
     this.engine = engine;
     this.tableType = tableType;
     this.steps = steps.stream().filter(step -> step.isFor(engine)).collect(Collectors.toList());
@@ -39,7 +43,14 @@ public final class EngineRun {
   }
 
   /** Takes the engine, the table type, the workload, the data folder, the rows and the rounds. */
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, SQLException {
+    // The Thrift server's threads would outlive a failure.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              thread.getThreadGroup().uncaughtException(thread, failure);
+              System.exit(1);
+            });
     EngineRun run =
         new EngineRun(
             Engine.valueOf(arguments[0]),
@@ -70,9 +81,9 @@ public final class EngineRun {
     System.exit(0);
   }
 
-  private List<String> round(String database, long rows, int mostRepeats) {
-    spark.sql("CREATE DATABASE " + database);
-    spark.sql("USE " + database);
+  private List<String> round(String database, long rows, int mostRepeats) throws SQLException {
+    client.rows("CREATE DATABASE " + database);
+    client.rows("USE " + database);
     List<String> results = new ArrayList<>();
     int number = 0;
     String answer = "";
@@ -98,7 +109,7 @@ public final class EngineRun {
   }
 
   /** Input files are made once and shared by all engines. */
-  private String run(String sql) {
+  private String run(String sql) throws SQLException {
     Matcher writes = WRITES_DATA.matcher(sql);
     if (writes.lookingAt() && Files.exists(Paths.get(writes.group(1), "_SUCCESS"))) {
       return "";
@@ -108,9 +119,6 @@ public final class EngineRun {
       kafka.run(sql);
       return "";
     }
-    return spark.sql(sql).collectAsList().stream()
-        .map(row -> row.mkString("|"))
-        .sorted()
-        .collect(Collectors.joining(" "));
+    return client.rows(sql).stream().sorted().collect(Collectors.joining(" "));
   }
 }

@@ -76,14 +76,21 @@ final class Results {
   String markdown() {
     StringBuilder table = new StringBuilder("| Seconds |");
     engines.forEach(engine -> table.append(' ').append(engine.title).append(" |"));
+    boolean jdbc = engines.contains(Engine.JDBC);
     table
+        .append(jdbc ? " JDBC adds |" : "")
         .append(" x Hudi | x best peer |\n|---|")
-        .append(String.join("", Collections.nCopies(engines.size() + 2, "--:|")))
+        .append(String.join("", Collections.nCopies(engines.size() + (jdbc ? 3 : 2), "--:|")))
         .append('\n');
     for (String name : values.keySet()) {
       boolean size = name.equals(EngineRun.MEGABYTES);
       table.append("| ").append(name).append(" |");
       engines.forEach(engine -> table.append(cell(size ? "%.0f" : "%.2f", median(name, engine))));
+      if (jdbc) {
+        table.append(
+            cell(
+                "%.2f", size ? Double.NaN : median(name, Engine.JDBC) - median(name, Engine.OURS)));
+      }
       table
           .append(cell("%.1f", ratio(name, Engine.HUDI)))
           .append(cell("%.1f", ratio(name, Engine.DELTA, Engine.ICEBERG)))
