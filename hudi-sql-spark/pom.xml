@@ -138,6 +138,7 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -206,6 +207,25 @@
               <doclint>none</doclint>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- What the jar finds beside it at run time, for the tests of packaging. -->
+            <id>spark-and-hudi</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>io.hudisql,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
+              <excludeArtifactIds>hudi-java-client</excludeArtifactIds>
+              <outputFile>${project.build.directory}/spark-and-hudi.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -134,7 +134,93 @@
       <version>42.7.15</version>
       <scope>test</scope>
     </dependency>
+    <!-- After Spark's other modules, so that their versions of shared libraries win. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive-thriftserver_2.12</artifactId>
+      <version>${spark3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-connect_2.12</artifactId>
+      <version>${spark3.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Its jar holds gRPC, and Spark brings the rest. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scalatest</groupId>
+      <artifactId>scalatest_2.12</artifactId>
+      <version>3.2.19</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Spark brings its own Scala. -->
+        <exclusion>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The one Scala suite runs after packaging, so that mvn test never starts Scala's compiler. -->
+      <plugin>
+        <groupId>net.alchim31.maven</groupId>
+        <artifactId>scala-maven-plugin</artifactId>
+        <version>4.9.10</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <recompileMode>all</recompileMode>
+              <sendJavaToScalac>false</sendJavaToScalac>
+              <args>
+                <arg>-deprecation</arg>
+                <arg>-Xfatal-warnings</arg>
+              </args>
+              <jvmArgs>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+              </jvmArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.scalatest</groupId>
+        <artifactId>scalatest-maven-plugin</artifactId>
+        <version>2.2.0</version>
+        <executions>
+          <execution>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <wildcardSuites>io.hudisql.scalauser</wildcardSuites>
+              <argLine>"@${conf.dir}/spark-jvm.args" -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              </environmentVariables>
+              <systemProperties>
+                <log4j2.configurationFile>${conf.dir}/log4j2.properties</log4j2.configurationFile>
+              </systemProperties>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

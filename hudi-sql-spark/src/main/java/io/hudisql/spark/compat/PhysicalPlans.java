@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /**
- * Turns the planner's queries into RDDs of {@link UnsafeRow}s, each of which the next overwrites.
+ * Turns the planner's queries into RDDs of {@code UnsafeRow}s, each of which the next overwrites.
  */
 public final class PhysicalPlans {
   private PhysicalPlans() {}

@@ -31,8 +31,13 @@ public final class TestClasspath {
     return only(HUDI_BUNDLE);
   }
 
+  /** What the product's jar holds. */
+  public static List<Path> productAndItsLibraries() {
+    return entries().filter(entry -> endsIn(entry, ANY_MODULE + "|" + SHADED_LIBRARY)).toList();
+  }
+
   /** Spark and the tests, with nothing that the product's jar holds and no Hudi. */
-  static List<Path> withoutProductOrHudi() {
+  public static List<Path> withoutProductOrHudi() {
     String unwanted = String.join("|", ANY_MODULE, SHADED_LIBRARY, HUDI_BUNDLE);
     return entries().filter(entry -> !endsIn(entry, unwanted)).toList();
   }
