@@ -254,6 +254,73 @@
                 </configuration>
               </execution>
               <execution>
+                <!-- Flink and Hudi's connector, for a JVM of their own. Their poms name other
+                     repositories than Maven Central, so each jar is listed. -->
+                <id>flink</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/flink</outputDirectory>
+                  <artifactItems>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-client-common</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-common</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-flink</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-flink-client</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-flink1.16.x</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-hadoop-mr</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-hive-sync</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.hudi</groupId><artifactId>hudi-sync-common</artifactId><version>0.13.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-annotations</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-clients</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-connector-base</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-connector-files</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-core</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-hadoop-compatibility_2.12</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-hadoop-fs</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-java</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-json</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-metrics-core</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-optimizer</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-parquet</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-queryable-state-client-java</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-rpc-akka-loader</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-rpc-core</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-runtime</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-scala_2.12</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-streaming-java</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-api-bridge-base</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-api-java</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-api-java-bridge</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-common</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-planner_2.12</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-table-runtime</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-shaded-asm-9</artifactId><version>9.2-15.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-shaded-guava</artifactId><version>30.1.1-jre-15.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-shaded-jackson</artifactId><version>2.12.4-15.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-shaded-netty</artifactId><version>4.1.70.Final-15.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-cep</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-connector-kafka</artifactId><version>1.16.0</version></item>
+                    <item><groupId>org.apache.flink</groupId><artifactId>flink-shaded-zookeeper-3</artifactId><version>3.5.9-15.0</version></item>
+                    <item><groupId>org.apache.hbase.thirdparty</groupId><artifactId>hbase-shaded-miscellaneous</artifactId><version>3.5.1</version></item>
+                    <item><groupId>org.apache.hbase.thirdparty</groupId><artifactId>hbase-shaded-netty</artifactId><version>3.5.1</version></item>
+                    <item><groupId>org.apache.hbase.thirdparty</groupId><artifactId>hbase-shaded-protobuf</artifactId><version>3.5.1</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-client</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-common</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-hadoop-compat</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-hadoop2-compat</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-metrics-api</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-metrics</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-protocol-shaded</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.hbase</groupId><artifactId>hbase-server</artifactId><version>2.4.9</version></item>
+                    <item><groupId>org.apache.htrace</groupId><artifactId>htrace-core4</artifactId><version>4.2.0-incubating</version></item>
+                    <item><groupId>org.apache.parquet</groupId><artifactId>parquet-avro</artifactId><version>1.13.1</version></item>
+                    <item><groupId>org.openjdk.jol</groupId><artifactId>jol-core</artifactId><version>0.16</version></item>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
                 <!-- Kept off the classpath of every test but the one that loads their extensions. -->
                 <id>other-formats</id>
                 <phase>generate-test-resources</phase>

@@ -125,12 +125,7 @@ public final class Compaction {
                                   && wanted.test(slice))
                       .map(Compaction::operation)
                       .collect(Collectors.toList());
-              // Before version 8, the log of a write that is still running would land in the old
-              // slice.
-              boolean unsafe =
-                  snapshot.definition().version() < 8
-                      && !table.getCommitsTimeline().filterPendingExcludingCompaction().empty();
-              if (operations.isEmpty() || unsafe) {
+              if (operations.isEmpty() || writeInTheWay(snapshot).isPresent()) {
                 return Optional.empty();
               }
               String time = Instants.nextTime(table, Instants.zone(table.getTableConfig()), "");
@@ -145,6 +140,26 @@ public final class Compaction {
                           .build());
               return Optional.of(time);
             });
+  }
+
+  /** For a statement that cannot go on without a compaction. */
+  public static void checkCanBePlanned(Snapshot snapshot, String statement) {
+    Option<HoodieInstant> write = writeInTheWay(snapshot);
+    if (write.isPresent()) {
+      throw ErrorClass.HUDI_TABLE_BUSY.with(
+          statement, snapshot.definition().name(), write.get().requestedTime());
+    }
+  }
+
+  /** Before version 8, the log of a write that is still running would land in the old slice. */
+  private static Option<HoodieInstant> writeInTheWay(Snapshot snapshot) {
+    return snapshot.definition().version() < 8
+        ? snapshot
+            .metaClient()
+            .getCommitsTimeline()
+            .filterPendingExcludingCompaction()
+            .firstInstant()
+        : Option.empty();
   }
 
   private static HoodieCompactionOperation operation(Slice slice) {

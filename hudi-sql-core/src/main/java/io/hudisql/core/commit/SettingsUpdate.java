@@ -4,6 +4,7 @@ import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,7 +25,16 @@ public final class SettingsUpdate {
         .removeIf(
             key -> snapshot.definition().config().contains(key) || !StoredSettings.isStorable(key));
     news.entrySet().removeAll(StoredSettings.read(snapshot.metaClient()).entrySet());
-    if (!news.isEmpty()) {
+    if (news.isEmpty()) {
+      return;
+    }
+    TableDefinition table = snapshot.definition();
+    if (table.version() == 5) {
+      // It takes no statement yet, but its upgrade needs it registered, and its lock declared.
+      apply(
+          snapshot.redefined(table.withSchema(table.schemaJson(), table.settings().with(news))),
+          stored -> stored.putAll(news));
+    } else {
       apply(transactions.get(), stored -> stored.putAll(news));
     }
   }

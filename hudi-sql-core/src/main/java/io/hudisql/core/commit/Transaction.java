@@ -7,6 +7,7 @@ import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.snapshot.Changelogs;
 import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
@@ -275,6 +276,9 @@ public final class Transaction implements AutoCloseable {
     Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, time));
     positions.applyTo(extra, now, time);
     extra.putAll(notes);
+    if (snapshot.definition().isChangelog()) {
+      extra.put(Changelogs.NOTE, "true");
+    }
     extra.putAll(declarationsOf(snapshot.definition()));
     extra.putAll(
         SchemaFiles.write(

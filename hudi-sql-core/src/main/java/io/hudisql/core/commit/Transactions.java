@@ -43,7 +43,7 @@ public final class Transactions {
     this.unused = first;
   }
 
-  static TableLock lockOf(Snapshot snapshot) {
+  public static TableLock lockOf(Snapshot snapshot) {
     TableDefinition table = snapshot.definition();
     return new TableLock(snapshot.metaClient(), table, () -> HudiConfigs.forLock(table));
   }

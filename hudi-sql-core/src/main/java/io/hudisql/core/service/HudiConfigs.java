@@ -158,6 +158,7 @@ public final class HudiConfigs {
         .withPath(table.location())
         .forTable(table.config().getTableName())
         .withSchema(table.schemaJson())
-        .withWriteTableVersion(table.version());
+        // Hudi takes no lower version. Such a table comes here only to be upgraded.
+        .withWriteTableVersion(Math.max(6, table.version()));
   }
 }

@@ -114,7 +114,14 @@ public final class TableHandle {
         table.getTableConfig(),
         schema,
         history,
-        withImpliedIndex(table, Settings.of(settings, sessionSettings)));
+        withImpliedChangelog(
+            table, withImpliedIndex(table, Settings.of(settings, sessionSettings))));
+  }
+
+  private static Settings withImpliedChangelog(HoodieTableMetaClient table, Settings settings) {
+    return Changelogs.isOne(table)
+        ? settings.with(Collections.singletonMap(Settings.CHANGELOG, "true"))
+        : settings;
   }
 
   /** A global record index has one entry for each key, so it makes keys unique in the table. */

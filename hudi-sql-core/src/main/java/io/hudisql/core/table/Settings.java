@@ -24,6 +24,8 @@ public final class Settings implements Serializable {
   public static final String COMMITS_RETAINED = "hoodie.clean.commits.retained";
   public static final String LOCK_PROVIDER = "hoodie.write.lock.provider";
 
+  public static final String CHANGELOG = "hoodie.allow.operation.metadata.field";
+
   private static final long serialVersionUID = 1L;
   private static final long MIB = 1L << 20;
 
@@ -194,6 +196,7 @@ public final class Settings implements Serializable {
     parquet(codec().orElse(CompressionCodecName.ZSTD));
     inlineCompaction();
     maxLogFiles();
+    flag(CHANGELOG, false);
     number(HOURS_RETAINED, 0, 0);
     number(COMMITS_RETAINED, 1, 1);
     number(Retention.VERSIONS_RETAINED, 1, 1);

@@ -116,6 +116,7 @@ public final class TableDefinition implements Serializable {
   public boolean hasColumnsOf(TableDefinition other) {
     return (schemaJson.equals(other.schemaJson) || schema().equals(other.schema()))
         && history.hasColumnsOf(other.history)
+        && isChangelog() == other.isChangelog()
         && settings.declarations().equals(other.settings.declarations());
   }
 
@@ -210,11 +211,25 @@ public final class TableDefinition implements Serializable {
     return allowsLogs()
         && version() >= 8
         && !config.isCDCEnabled()
+        && !isChangelog()
         && history.isEmpty()
         // A writer with a global index reads log records as whole rows.
         && !settings.globalIndex()
         && !settings.flag("hoodie.schema.on.read.enable", false)
         && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
+  }
+
+  /** Whether each row has a sixth meta column, which names the operation that wrote it. */
+  public boolean isChangelog() {
+    return hasMetaFields() && settings.flag(Settings.CHANGELOG, false);
+  }
+
+  /**
+   * Whether changes go to logs as rows that name their operation, which is all that Flink's
+   * streaming read takes a delete from. With change data capture it reads those files instead.
+   */
+  public boolean logsOperations() {
+    return isChangelog() && keyed() && allowsLogs() && !hasRowIndex() && !config.isCDCEnabled();
   }
 
   public boolean hasMetaFields() {

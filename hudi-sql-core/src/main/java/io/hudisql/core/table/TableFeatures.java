@@ -48,7 +48,12 @@ public final class TableFeatures {
         "change data capture without meta fields",
         "write");
     refuseIf(
-        table.version() < 6,
+        table.version() < 5,
+        table,
+        "table version " + table.version(),
+        "write. Upgrade it first, by writing to it once with Hudi 0.15");
+    refuseIf(
+        table.version() == 5,
         table,
         "table version " + table.version(),
         "write. Upgrade it first: CALL upgrade_table(table => '"

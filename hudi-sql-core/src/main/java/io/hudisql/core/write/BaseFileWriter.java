@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
 import org.apache.hudi.storage.StoragePath;
@@ -134,8 +135,7 @@ public final class BaseFileWriter implements Closeable {
   }
 
   private void add(RowBuffer rows, byte[] key, RowValues row) throws IOException {
-    row.addTo(rows, FileSchemas.META_COLUMNS);
-    rows.endRow();
+    meta.endRow(rows, HoodieOperation.INSERT, row);
     // Without meta fields a stored row has no key, and the footer no filter.
     if (key.length > 0) {
       keys.add(key);
@@ -170,6 +170,7 @@ public final class BaseFileWriter implements Closeable {
       footer.put(KeyFooter.UNIQUE_KEYS, "true");
     }
     stat.setNumWrites(parquet.rowCount());
+    files.showOperations(stat);
     Map<String, ColumnRange> ranges =
         files.context().ranges(parquet.finish(footer), path.getName());
     stat.setPrevCommit(

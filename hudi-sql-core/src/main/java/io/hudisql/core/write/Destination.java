@@ -2,6 +2,7 @@ package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.Slice;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.Optional;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.index.bucket.BucketIdentifier;
@@ -69,10 +70,20 @@ public final class Destination implements Serializable {
     return keysAreChecked || inserts == 0;
   }
 
-  /** Hudi's indexes look for keys in base files only, so new rows always go to one. */
+  /** For a bucket, whose keys no index has to look for. */
+  void addLoggedInserts(long rows) {
+    inserts += rows;
+  }
+
+  /** Hudi's other indexes look for keys in base files only, so new rows go to one. */
   void addInserts(long rows) {
     inserts += rows;
     mode = mode == Mode.LOG ? Mode.REWRITE : mode;
+  }
+
+  /** The slice of a new group that starts with a log. */
+  Slice newSlice(String instant) {
+    return new Slice(partition, newFileId(), instant, null, Collections.emptyList());
   }
 
   String newFileId() {

@@ -60,8 +60,9 @@ public final class FileAssignment {
     boolean log =
         logsAllowed
             && !needsBaseFile
-            && slice.base().isPresent()
-            && (cheaperAsLog || unavailable.contains(slice.group()));
+            && (table.logsOperations()
+                || (slice.base().isPresent()
+                    && (cheaperAsLog || unavailable.contains(slice.group()))));
     return open(slice, log ? Mode.LOG : Mode.REWRITE);
   }
 
@@ -99,14 +100,19 @@ public final class FileAssignment {
             .filter(slice -> !replaced.contains(slice.group()))
             .collect(Collectors.toList());
     if (group.bucket() != Destination.NO_BUCKET) {
+      boolean log = logsAllowed && keysAreChecked && table.logsOperations();
       Destination bucket =
           slices.stream()
               .filter(
                   slice -> BucketIdentifier.bucketIdFromFileId(slice.fileId()) == group.bucket())
               .findAny()
-              .map(slice -> open(slice, Mode.REWRITE))
-              .orElseGet(() -> create(group));
-      bucket.addInserts(rows);
+              .map(slice -> open(slice, log ? Mode.LOG : Mode.REWRITE))
+              .orElseGet(() -> create(group, log ? Mode.LOG : Mode.START_EMPTY));
+      if (log) {
+        bucket.addLoggedInserts(rows);
+      } else {
+        bucket.addInserts(rows);
+      }
       return new ArrayList<>(Collections.singleton(bucket));
     }
     List<Destination> chosen = new ArrayList<>();
@@ -127,7 +133,7 @@ public final class FileAssignment {
     for (long files = Math.min(left, (long) Math.ceil(left * bytesPerRow / fileBytes));
         files > 0;
         files--) {
-      Destination destination = create(group);
+      Destination destination = create(group, Mode.START_EMPTY);
       destination.addInserts(left / files);
       left -= destination.inserts();
       chosen.add(destination);
@@ -135,9 +141,8 @@ public final class FileAssignment {
     return chosen;
   }
 
-  private Destination create(InsertGroup group) {
-    return add(
-        new Destination(group.partition(), null, group.bucket(), Mode.START_EMPTY, keysAreChecked));
+  private Destination create(InsertGroup group, Mode mode) {
+    return add(new Destination(group.partition(), null, group.bucket(), mode, keysAreChecked));
   }
 
   /** Those that are being rewritten anyway come first, then the smallest. */
@@ -150,6 +155,12 @@ public final class FileAssignment {
                         && bytesAfterChanges(slice) < table.settings().smallFileBytes())
             // The record index diffs base files, and would miss a key that a log had deleted.
             .filter(slice -> slice.logs().isEmpty() || !table.hasRowIndex())
+            // A new base file would hide the group's deletes from a stream that has yet to read
+            // them.
+            .filter(
+                slice ->
+                    !table.logsOperations()
+                        || (slice.logs().isEmpty() && !existing.containsKey(slice.group())))
             .sorted(
                 Comparator.comparing((Slice slice) -> !isRewritten(slice))
                     .thenComparingLong(Slice::bytes))

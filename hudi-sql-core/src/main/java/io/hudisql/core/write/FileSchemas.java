@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaField;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
@@ -18,7 +19,6 @@ import org.apache.parquet.schema.MessageType;
 
 /** The Avro and Parquet schemas of a table's files, meta columns first. */
 public final class FileSchemas {
-  public static final int META_COLUMNS = 5;
 
   private static final Cache<List<Object>, FileSchemas> KNOWN =
       Caffeine.newBuilder().maximumSize(100).build();
@@ -29,12 +29,12 @@ public final class FileSchemas {
 
   private FileSchemas(TableDefinition table, Collection<String> columns) {
     List<String> stored = storedColumns(table);
-    HoodieSchema whole = HoodieSchemaUtils.addMetadataFields(table.schema());
+    HoodieSchema whole = HoodieSchemaUtils.addMetadataFields(table.schema(), table.isChangelog());
     List<HoodieSchemaField> fields =
         whole.getFields().stream()
             .filter(
                 field ->
-                    field.pos() < META_COLUMNS
+                    HoodieRecord.HOODIE_META_COLUMNS_WITH_OPERATION.contains(field.name())
                         || (stored.contains(field.name()) && columns.contains(field.name())))
             .map(HoodieSchemaUtils::createNewSchemaField)
             .collect(Collectors.toList());
@@ -54,7 +54,8 @@ public final class FileSchemas {
   /** The meta columns and {@code columns}, in the table's order. */
   public static FileSchemas of(TableDefinition table, Collection<String> columns) {
     List<Object> key =
-        Arrays.asList(table.schemaJson(), storedColumns(table), new HashSet<>(columns));
+        Arrays.asList(
+            table.schemaJson(), storedColumns(table), new HashSet<>(columns), table.isChangelog());
     return Objects.requireNonNull(KNOWN.get(key, unused -> new FileSchemas(table, columns)));
   }
 

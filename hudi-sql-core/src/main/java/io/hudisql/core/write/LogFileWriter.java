@@ -21,6 +21,7 @@ import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.table.log.LogReaderUtils;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
@@ -32,7 +33,10 @@ import org.apache.hudi.storage.HoodieStorage;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one slice's updates and deletes as a log file whose blocks name rows by position. */
+/**
+ * Writes one group's changes as a log file: updates and deletes by position, or else the rows of a
+ * changelog.
+ */
 public final class LogFileWriter implements RowChanges, Closeable {
 
   private static final long BLOCK_BYTES = 64 << 20;
@@ -56,14 +60,14 @@ public final class LogFileWriter implements RowChanges, Closeable {
   public LogFileWriter(
       TaskFiles files,
       MetaColumns meta,
-      Slice slice,
-      ParquetMetadata base,
+      Destination destination,
+      @Nullable ParquetMetadata base,
       Collection<String> updatedColumns)
       throws IOException {
     this.files = files;
     this.context = files.context();
     this.meta = meta;
-    this.slice = slice;
+    slice = destination.slice().orElseGet(() -> destination.newSlice(files.context().instant()));
     schemas = FileSchemas.of(context.table(), updatedColumns);
     settings = context.table().settings().parquet(context.codec(base));
     rows = new RowBuffer(schemas.parquet());
@@ -73,11 +77,22 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
   @Override
   public void update(long position, byte[] key, RowValues row) throws IOException {
-    meta.addNew(rows, key);
-    row.addTo(rows, FileSchemas.META_COLUMNS);
-    rows.endRow();
     positions.addLong(position);
-    stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
+    add(HoodieOperation.UPDATE_AFTER, key, row);
+  }
+
+  /** Adds a whole row that readers place by its key. A file has these or positions, not both. */
+  public void add(HoodieOperation operation, byte[] key, RowValues row) throws IOException {
+    meta.addNew(rows, key);
+    meta.endRow(rows, operation, row);
+    stat.setNumWrites(stat.getNumWrites() + 1);
+    if (operation == HoodieOperation.INSERT) {
+      stat.setNumInserts(stat.getNumInserts() + 1);
+    } else if (operation == HoodieOperation.UPDATE_AFTER) {
+      stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
+    } else if (operation == HoodieOperation.DELETE) {
+      stat.setNumDeletes(stat.getNumDeletes() + 1);
+    }
     if (rows.isFullBatch() && encodeRows().size() > BLOCK_BYTES) {
       endDataBlock();
     }
@@ -108,7 +123,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
   }
 
   private void endDataBlock() throws IOException {
-    if (positions.isEmpty()) {
+    if (block == null && rows.rowCount() == 0) {
       return;
     }
     try (ColumnarFileWriter parquet = encodeRows()) {
@@ -120,7 +135,9 @@ public final class LogFileWriter implements RowChanges, Closeable {
     }
     block = null;
     Map<HeaderMetadataType, String> header = header();
-    if (context.table().version() >= 8) {
+    if (positions.isEmpty()) {
+      header.remove(HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS);
+    } else if (context.table().version() >= 8) {
       header.put(HeaderMetadataType.RECORD_POSITIONS, LogReaderUtils.encodePositions(positions));
     }
     if (schemas.isPartial()) {
@@ -152,7 +169,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     endDataBlock();
     endDeleteBlock();
     log.close();
-    stat.setNumWrites(stat.getNumUpdateWrites());
+    files.showOperations(stat);
     stat.setPrevCommit(
         context.table().config().isCDCEnabled() ? slice.baseInstant() : context.logInstant(slice));
     stat.setLogVersion(FSUtils.getFileVersionFromLog(log.path()));

@@ -3,18 +3,21 @@ package io.hudisql.core.write;
 import io.hudisql.core.parquet.RowBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.apache.hudi.common.model.HoodieOperation;
 import org.jspecify.annotations.Nullable;
 
-/** Fills the five meta columns, which lead each row that we add to a file. */
+/** Fills the meta columns, which lead each row that we add to a file. */
 public final class MetaColumns {
   private static final int COMMIT_TIME = 0;
   private static final int SEQUENCE = 1;
   private static final int KEY = 2;
   private static final int PARTITION = 3;
   private static final int FILE_NAME = 4;
+  private static final int OPERATION = 5;
   private static final byte[] BLANK = {};
 
   private final boolean populated;
+  private final boolean namesOperations;
   private final byte[] instant;
   private final byte[] sequence;
   private final int prefixLength;
@@ -22,6 +25,7 @@ public final class MetaColumns {
 
   public MetaColumns(WriteContext context, int task) {
     populated = context.table().hasMetaFields();
+    namesOperations = context.table().isChangelog();
     instant = bytes(context.instant());
     byte[] prefix = bytes(context.instant() + "_" + task + "_");
     prefixLength = prefix.length;
@@ -81,6 +85,17 @@ public final class MetaColumns {
       add(rows, SEQUENCE, sequenceNumber);
     }
     add(rows, KEY, populated ? key : BLANK);
+  }
+
+  /**
+   * Ends a row whose other meta columns are in: its operation, if the table has one, and values.
+   */
+  void endRow(RowBuffer rows, HoodieOperation operation, RowValues values) {
+    if (namesOperations) {
+      add(rows, OPERATION, bytes(operation.getName()));
+    }
+    values.addTo(rows, namesOperations ? OPERATION + 1 : OPERATION);
+    rows.endRow();
   }
 
   private static void add(RowBuffer rows, int leaf, byte[] value) {

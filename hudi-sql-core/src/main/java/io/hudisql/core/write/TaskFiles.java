@@ -73,6 +73,16 @@ public final class TaskFiles implements Closeable {
     stat.setTotalWriteBytes(bytes);
   }
 
+  /**
+   * Hudi's readers look for the operation column in the newest file that counts an insert or an
+   * update. If they had to look further back, they might find that file cleaned, and so no column.
+   */
+  void showOperations(HoodieWriteStat stat) {
+    if (context.table().logsOperations() && stat.getNumInserts() + stat.getNumUpdateWrites() == 0) {
+      stat.setNumUpdateWrites(Math.max(1, stat.getNumWrites()));
+    }
+  }
+
   void add(WrittenFile file) {
     written.add(file);
   }

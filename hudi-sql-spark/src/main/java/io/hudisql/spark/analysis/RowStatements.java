@@ -100,7 +100,8 @@ final class RowStatements {
   RowStatement delete(Expression where) {
     return new RowStatement("DELETE", target)
         .withRemoved(RowExpressions.condition(where, "WHERE", target))
-        .with(Trait.COUNTS_REMOVED, true);
+        .with(Trait.COUNTS_REMOVED, true)
+        .with(Trait.RETRACTS_REMOVED, true);
   }
 
   RowStatement merge(LogicalPlan source, Expression on, List<ResolvedClause> written) {

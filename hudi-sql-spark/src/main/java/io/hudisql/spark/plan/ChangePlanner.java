@@ -101,7 +101,9 @@ public final class ChangePlanner implements AutoCloseable {
   private Expression dropPartitions() {
     Expression removed = statement.removed();
     PartitionFilter partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(removed));
-    if (removed.equals(Exprs.FALSE) || !partitions.decides(slices.snapshot().partitions())) {
+    if (removed.equals(Exprs.FALSE)
+        || (statement.is(Trait.RETRACTS_REMOVED) && target.schema().definition().logsOperations())
+        || !partitions.decides(slices.snapshot().partitions())) {
       return removed;
     }
     slices.drop(partitions);

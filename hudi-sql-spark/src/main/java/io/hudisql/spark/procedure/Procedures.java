@@ -80,7 +80,7 @@ public final class Procedures {
         return new GuardedCall(session, arguments).alone(Services::createMetadataTable);
       case "upgrade_table":
       case "downgrade_table":
-        return new GuardedCall(session, arguments).alone(Services::changeVersion);
+        return Services.changeVersion(session, arguments);
       case "repair_deduplicate":
         return Services.deduplicate(session, arguments);
       case "hive_sync":

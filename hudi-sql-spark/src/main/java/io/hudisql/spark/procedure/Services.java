@@ -128,8 +128,8 @@ final class Services {
             + HoodieTableMetadata.getMetadataTableBasePath(call.handle.location()));
   }
 
-  static List<Row> changeVersion(GuardedCall call) throws IOException {
-    String given = call.arguments.text("to_version").orElse("");
+  static List<Row> changeVersion(SparkSession session, Arguments arguments) throws IOException {
+    String given = arguments.text("to_version").orElse("");
     HoodieTableVersion wanted =
         Stream.of(HoodieTableVersion.SIX, HoodieTableVersion.EIGHT, HoodieTableVersion.NINE)
             .filter(
@@ -137,7 +137,17 @@ final class Services {
                     version.name().equalsIgnoreCase(given)
                         || given.equals(Integer.toString(version.versionCode())))
             .findAny()
-            .orElseThrow(() -> call.arguments.invalid("to_version is SIX, EIGHT or NINE"));
+            .orElseThrow(() -> arguments.invalid("to_version is SIX, EIGHT or NINE"));
+    if (arguments.procedure().startsWith("up")
+        && VersionFive.upgrade(session, arguments.table(session))
+        && wanted == HoodieTableVersion.SIX) {
+      return TableAction.row(true);
+    }
+    return new GuardedCall(session, arguments).alone(call -> changeVersion(call, wanted));
+  }
+
+  private static List<Row> changeVersion(GuardedCall call, HoodieTableVersion wanted)
+      throws IOException {
     TableDefinition table = call.handle.latest().definition();
     int direction = call.arguments.procedure().startsWith("up") ? 1 : -1;
     if ((wanted.versionCode() - table.version()) * direction < 0) {
@@ -182,7 +192,13 @@ final class Services {
       }
       versions.before(version).ifPresent(versions::at);
     }
-    return call.dispatch();
+    if (snapshot.definition().version() >= 8) {
+      return call.dispatch();
+    }
+    // Hudi's procedure would look for the timeline where later versions keep it.
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(snapshot, call.engine()).client()) {
+      return TableAction.row(client.rollback(instant));
+    }
   }
 
   static List<Row> rollBackService(GuardedCall call) throws IOException {

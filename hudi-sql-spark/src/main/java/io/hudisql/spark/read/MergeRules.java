@@ -74,7 +74,7 @@ final class MergeRules {
         .contains(HoodieRecord.OPERATION_METADATA_FIELD);
   }
 
-  private static boolean isRetraction(ColumnVector operations, int row) {
+  static boolean isRetraction(ColumnVector operations, int row) {
     HoodieOperation named =
         operations.isNullAt(row)
             ? null

@@ -15,12 +15,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.DeleteRecord;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -63,13 +68,37 @@ public final class SliceJobs {
             snapshot,
             schema,
             slices,
-            (reader, slice, conf) ->
-                reader.logBlocks(slice, conf).stream()
-                    .filter(HoodieDeleteBlock.class::isInstance)
-                    .flatMap(
-                        block -> Arrays.stream(((HoodieDeleteBlock) block).getRecordsToDelete()))
-                    .anyMatch(delete -> test.passes(slice.partition(), delete.getRecordKey())));
+            (reader, slice, conf) -> {
+              for (HoodieLogBlock block : reader.logBlocks(slice, conf)) {
+                if (deletedKeys(block, conf).anyMatch(key -> test.passes(slice.partition(), key))) {
+                  return true;
+                }
+              }
+              return false;
+            });
     return those(slices, found);
+  }
+
+  private static Stream<String> deletedKeys(HoodieLogBlock block, Configuration conf)
+      throws IOException {
+    if (block instanceof HoodieDeleteBlock) {
+      return Arrays.stream(((HoodieDeleteBlock) block).getRecordsToDelete())
+          .map(DeleteRecord::getRecordKey);
+    }
+    if (!MergeRules.namesOperations(block)) {
+      return Stream.empty();
+    }
+    StructType columns =
+        new StructType()
+            .add(HoodieRecord.RECORD_KEY_METADATA_FIELD, DataTypes.StringType)
+            .add(HoodieRecord.OPERATION_METADATA_FIELD, DataTypes.StringType);
+    return LogRecords.read(block, columns, conf).stream()
+        .map(LogRecords::rows)
+        .flatMap(
+            rows ->
+                IntStream.range(0, rows.numRows())
+                    .filter(row -> MergeRules.isRetraction(rows.column(1), row))
+                    .mapToObj(row -> rows.column(0).getUTF8String(row).toString()));
   }
 
   private static List<Slice> those(List<Slice> slices, List<Boolean> found) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one task's payload rows into changes: it gives new rows their key and their place. */
 final class ChangePacker implements Staged.Packer<ChangeSummary> {
   private final ChangeFormat format;
+  private final boolean logsByKey;
   private final TableDefinition table;
   private final ChangeSummary summary;
   private final boolean listsMatches;
@@ -41,6 +42,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
    */
   ChangePacker(ChangeFormat format, boolean listsMatches, int tasks) {
     this.format = format;
+    logsByKey = format.schema.definition().logsOperations();
     this.table = format.schema.definition();
     this.summary = new ChangeSummary(tasks);
     this.listsMatches = listsMatches;
@@ -133,7 +135,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
         Change.write(block, kind, address, sourceRow, 0, key, kind == Change.UPDATE ? row : null);
     tally.rows++;
     tally.deletes |= kind == Change.DELETE;
-    tally.needsBaseFile |= position >= RowAddress.FIRST_LOG_ONLY_POSITION;
+    tally.needsBaseFile |= position >= RowAddress.FIRST_LOG_ONLY_POSITION && !logsByKey;
     if (format.tracksRepeats) {
       summary.addresses.add(address);
     }

@@ -38,7 +38,9 @@ public final class RowStatement {
     /** The partitions that get rows lose their old ones. */
     OVERWRITES_ITS_PARTITIONS,
     /** The rows that {@link #removed} names are counted as deleted. */
-    COUNTS_REMOVED
+    COUNTS_REMOVED,
+    /** A changelog names each of those rows, even where they are a whole partition. */
+    RETRACTS_REMOVED
   }
 
   private final String name;

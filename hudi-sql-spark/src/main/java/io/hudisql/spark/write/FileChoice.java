@@ -1,10 +1,12 @@
 package io.hudisql.spark.write;
 
+import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.FileAssignment;
 import io.hudisql.core.write.InsertGroup;
@@ -62,7 +64,11 @@ final class FileChoice {
     plan.slices().dropped().values().stream()
         .filter(slice -> !replaced.contains(slice.group()))
         .forEach(assignment::empty);
-    Map<Integer, Destination> ofSlice = assignChanges(assignment);
+    List<Slice> returning = slicesWithReturningKeys();
+    if (table.logsOperations() && replaced.isEmpty()) {
+      compactFirst(returning);
+    }
+    Map<Integer, Destination> ofSlice = assignChanges(assignment, returning);
     Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment, replaced);
     return new Routes(
         assignment.destinations(),
@@ -76,8 +82,9 @@ final class FileChoice {
    * Hudi's indexes see only base files. So a base file that keeps a key which its log deletes is
    * rewritten when that key comes back, or Hudi's next upsert would find the key twice.
    */
-  private Map<Integer, Destination> assignChanges(FileAssignment assignment) {
-    for (Slice slice : slicesWithReturningKeys()) {
+  private Map<Integer, Destination> assignChanges(
+      FileAssignment assignment, List<Slice> returning) {
+    for (Slice slice : returning) {
       assignment.change(slice, 0, true);
     }
     Set<String> mayReuseKeys = changes.uncheckedPartitions();
@@ -97,6 +104,24 @@ final class FileChoice {
                   assignment.change(slice, tally.bytes(), tally.needsBaseFile() || keyMayReturn));
             });
     return ofSlice;
+  }
+
+  /**
+   * In a changelog a delete keeps its ordering value, and might outrank the key's return. A
+   * compaction forgets it, and streams know to skip one.
+   */
+  private void compactFirst(List<Slice> slices) {
+    Set<HoodieFileGroupId> groups = slices.stream().map(Slice::group).collect(Collectors.toSet());
+    for (HoodieFileGroupId planned :
+        new PendingServices(snapshot.metaClient()).compactions().keySet()) {
+      if (groups.contains(planned)) {
+        throw new AwaitsCompaction(planned);
+      }
+    }
+    if (!groups.isEmpty()) {
+      Compaction.checkCanBePlanned(snapshot, plan.statement().name());
+      throw new NeedsCompaction(groups);
+    }
   }
 
   private List<Slice> slicesWithReturningKeys() {

@@ -9,6 +9,7 @@ import io.hudisql.core.write.BaseFileWriter;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.Destination.Mode;
 import io.hudisql.core.write.FilePatcher;
+import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.Footers;
 import io.hudisql.core.write.LogFileWriter;
 import io.hudisql.core.write.MetaColumns;
@@ -32,9 +33,11 @@ import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -105,6 +108,10 @@ final class GroupWriter {
 
   void write(int number, Destination destination) throws IOException {
     Optional<DataFile> base = destination.slice().flatMap(Slice::base);
+    if (!base.isPresent() && destination.mode() == Mode.LOG) {
+      writeLog(number, destination, null);
+      return;
+    }
     if (!base.isPresent() || destination.mode() == Mode.START_EMPTY) {
       writeBaseFile(number, destination, null);
       return;
@@ -119,15 +126,58 @@ final class GroupWriter {
       // Readers that merge by key would apply a log record to the wrong one of two duplicates.
       if (destination.mode() == Mode.LOG
           && (Footers.hasUniqueKeys(source.footer()) || !hasDuplicateKeys(slice))) {
-        try (LogFileWriter log =
-            new LogFileWriter(files, meta, slice, source.footer(), updatedColumns)) {
-          send(number, log);
-          log.finish();
-        }
+        writeLog(number, destination, source.footer());
       } else {
         writeBaseFile(number, destination, source);
       }
     }
+  }
+
+  private void writeLog(int number, Destination destination, @Nullable ParquetMetadata base)
+      throws IOException {
+    List<String> columns =
+        table.logsOperations() ? FileSchemas.storedColumns(table) : updatedColumns;
+    try (LogFileWriter log = new LogFileWriter(files, meta, destination, base, columns)) {
+      if (table.logsOperations()) {
+        logOperations(number, destination, log);
+      } else {
+        send(number, log);
+      }
+      log.finish();
+    }
+  }
+
+  /** As Flink does, retracts each changed row with the values that it had. */
+  private void logOperations(int number, Destination destination, LogFileWriter log)
+      throws IOException {
+    if (changes.hasStoredRowOf(number)) {
+      Slice slice = destination.slice().get();
+      storedRows.forEachRow(
+          slice,
+          conf,
+          row -> {
+            if (!isNextToChange(number, row)) {
+              return;
+            }
+            Change change = changes.current();
+            if (change.kind() == Change.DELETE) {
+              log.add(HoodieOperation.DELETE, keyOf(row), keptRow.of(row));
+            } else {
+              log.add(HoodieOperation.UPDATE_BEFORE, keyOf(row), keptRow.of(row));
+              log.add(HoodieOperation.UPDATE_AFTER, keyOf(row), updatedRow.of(change.row(), row));
+            }
+            changes.advance();
+          });
+      checkEachRowWasFound(number, slice);
+    }
+    for (; changes.hasAnyOf(number); changes.advance()) {
+      log.add(HoodieOperation.INSERT, changes.current().key(), newRow.of(changes.current().row()));
+    }
+  }
+
+  private boolean isNextToChange(int number, InternalRow stored) {
+    return changes.hasStoredRowOf(number)
+        && changes.current().position() == stored.getLong(POSITION);
   }
 
   private boolean hasDuplicateKeys(Slice slice) throws IOException {
@@ -217,7 +267,7 @@ final class GroupWriter {
         row -> {
           byte[] key = keyOf(row);
           Change change = changes.current();
-          if (!changes.hasStoredRowOf(number) || change.position() != row.getLong(POSITION)) {
+          if (!isNextToChange(number, row)) {
             file.keep(bytes(row, COMMIT_TIME), bytes(row, SEQUENCE), key, keptRow.of(row));
             return;
           }
@@ -234,6 +284,10 @@ final class GroupWriter {
           }
           changes.advance();
         });
+    checkEachRowWasFound(number, slice);
+  }
+
+  private void checkEachRowWasFound(int number, Slice slice) {
     if (changes.hasStoredRowOf(number)) {
       throw new IllegalStateException(
           "File group "

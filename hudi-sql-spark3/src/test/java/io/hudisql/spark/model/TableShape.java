@@ -15,14 +15,18 @@ enum TableShape {
   BUCKET_PARTITIONED(Trait.KEYED, Trait.BUCKET_INDEX, Trait.PARTITIONED),
   BUCKET_ORDERED(Trait.KEYED, Trait.BUCKET_INDEX, Trait.ORDERED),
   GLOBAL(Trait.KEYED, Trait.GLOBAL_INDEX, Trait.PARTITIONED),
-  GLOBAL_ORDERED(Trait.KEYED, Trait.GLOBAL_INDEX, Trait.ORDERED, Trait.PARTITIONED);
+  GLOBAL_ORDERED(Trait.KEYED, Trait.GLOBAL_INDEX, Trait.ORDERED, Trait.PARTITIONED),
+  CHANGELOG(Trait.KEYED, Trait.CHANGELOG, Trait.ORDERED, Trait.PARTITIONED),
+  CHANGELOG_BUCKET(
+      Trait.KEYED, Trait.CHANGELOG, Trait.BUCKET_INDEX, Trait.ORDERED, Trait.PARTITIONED);
 
   private enum Trait {
     KEYED,
     ORDERED,
     PARTITIONED,
     BUCKET_INDEX,
-    GLOBAL_INDEX
+    GLOBAL_INDEX,
+    CHANGELOG
   }
 
   /** So small that a thousand rows make several files, row groups and pages. */
@@ -71,6 +75,9 @@ enum TableShape {
     }
     if (traits.contains(Trait.GLOBAL_INDEX)) {
       properties.add("'hoodie.index.type'='GLOBAL_SIMPLE'");
+    }
+    if (traits.contains(Trait.CHANGELOG)) {
+      properties.add("'hoodie.allow.operation.metadata.field'='true'");
     }
     return "CREATE TABLE t (%s) USING hudi%s TBLPROPERTIES (%s)"
         .formatted(
