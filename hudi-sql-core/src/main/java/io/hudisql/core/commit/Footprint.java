@@ -31,6 +31,7 @@ public final class Footprint {
    * began later is already in, it would hide ours, and readers would skip our rows.
    */
   static void checkNotOvertaken(Snapshot now, String time, HoodieCommitMetadata commit) {
+    checkStreamsWillSee(now, time, commit);
     if (now.definition().indexes().contains(IndexNames.PARTITION_STATS)) {
       for (HoodieInstant later : now.commits().findInstantsAfter(time).getInstants()) {
         loseIf(
@@ -39,6 +40,24 @@ public final class Footprint {
                 Commits.touchedPartitions(Commits.read(now.metaClient(), later))),
             "commit " + later.requestedTime() + " overtook it in the same partition");
       }
+    }
+  }
+
+  /**
+   * Hudi's CDC stream remembers when the last instant ended, and then asks for those that began
+   * after that. It would never read a commit that was under way at that moment.
+   */
+  private static void checkStreamsWillSee(Snapshot now, String time, HoodieCommitMetadata commit) {
+    if (now.definition().config().isCDCEnabled()
+        && now.definition().version() >= 8
+        && WriteOperationType.yieldChanges(commit.getOperationType())) {
+      loseIf(
+          now.metaClient()
+              .getActiveTimeline()
+              .filterCompletedInstants()
+              .getInstantsAsStream()
+              .anyMatch(done -> done.getCompletionTime().compareTo(time) >= 0),
+          "another commit overtook it, and streams of the table's changes would miss it");
     }
   }
 

@@ -5,61 +5,47 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeoutException;
-import org.apache.spark.api.java.function.VoidFunction2;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.streaming.StreamingQuery;
 
 /** Hudi's own streaming source follows our statements, and gives each change once. */
 class StreamingReadTest {
-  private static final Map<String, String> CDC =
-      Map.of(
-          "hoodie.datasource.query.type", "incremental",
-          "hoodie.datasource.query.incremental.format", "cdc");
-  private static final String[] CHANGE = {
-    "op", "get_json_object(before, '$.v')", "get_json_object(after, '$.v')"
-  };
-
   private final TestDatabase db = new TestDatabase();
 
   @OnBothTableTypes
-  void cdcModeGivesEachChangeOnce(TableType type) throws Exception {
+  void cdcModeGivesEachChangeOnce(TableType type) {
     create(type, ", 'hoodie.table.cdc.enabled'='true'");
+    ResumedStream stream = ResumedStream.ofChanges(db);
     db.sql("UPDATE t SET v = 'a2' WHERE id = 1");
-    assertThat(resume(CDC, CHANGE))
+    assertThat(stream.catchUp())
         .containsExactly("i|null|a", "i|null|b", "i|null|c", "i|null|d", "u|a|a2");
 
     db.sql("DELETE FROM t WHERE id = 2");
     merge();
-    assertThat(resume(CDC, CHANGE)).containsExactly("d|b|null", "d|c|null", "i|null|e", "u|a2|a3");
+    assertThat(stream.catchUp()).containsExactly("d|b|null", "d|c|null", "i|null|e", "u|a2|a3");
 
     optimize();
     db.sql("UPDATE t SET v = 'e2' WHERE id = 5");
     db.sql("INSERT OVERWRITE t PARTITION (p = 'x') VALUES (6, 'f')");
     db.sql("DELETE FROM t WHERE p = 'y'");
-    assertThat(resume(CDC, CHANGE))
+    assertThat(stream.catchUp())
         .containsExactly("d|a3|null", "d|d2|null", "d|e2|null", "i|null|f", "u|d|d2", "u|e|e2");
   }
 
   @OnBothTableTypes
-  void theDefaultModeGivesEachWrittenRowOnce(TableType type) throws Exception {
+  void theDefaultModeGivesEachWrittenRowOnce(TableType type) {
     create(type, ", 'hoodie.spark.sql.merge.into.partial.updates'='false'");
-    assertThat(resume(Map.of(), "id", "v")).containsExactly("1|a", "2|b", "3|c", "4|d");
+    ResumedStream stream = ResumedStream.ofRows(db, "id", "v");
+    assertThat(stream.catchUp()).containsExactly("1|a", "2|b", "3|c", "4|d");
 
     db.sql("UPDATE t SET v = 'b2' WHERE id = 2");
     merge();
-    assertThat(resume(Map.of(), "id", "v")).containsExactly("1|a3", "2|b2", "5|e");
+    assertThat(stream.catchUp()).containsExactly("1|a3", "2|b2", "5|e");
 
     db.sql("UPDATE t SET v = 'e2' WHERE id = 5");
     optimize();
-    assertThat(resume(Map.of(), "id", "v")).containsExactly("4|d2", "5|e2");
+    assertThat(stream.catchUp()).containsExactly("4|d2", "5|e2");
 
     db.sql("INSERT OVERWRITE t PARTITION (p = 'y') VALUES (6, 'f')");
-    assertThat(resume(Map.of(), "id", "v")).containsExactly("6|f");
+    assertThat(stream.catchUp()).containsExactly("6|f");
   }
 
   private void create(TableType type, String properties) {
@@ -88,30 +74,5 @@ class StreamingReadTest {
   private void optimize() {
     db.sql("UPDATE t SET v = concat(v, '2') WHERE id = 4");
     assertThat(db.rows("OPTIMIZE t").get(0)).doesNotStartWith("0|");
-  }
-
-  /** Starts the stream from its checkpoint, and gives what it reads until it has caught up. */
-  private List<String> resume(Map<String, String> options, String... columns)
-      throws TimeoutException {
-    List<String> seen = new CopyOnWriteArrayList<>();
-    VoidFunction2<Dataset<Row>, Long> collect =
-        (batch, number) -> batch.collectAsList().forEach(row -> seen.add(row.mkString("|")));
-    StreamingQuery stream =
-        db.spark()
-            .readStream()
-            .format("hudi")
-            .options(options)
-            .load(db.location("t").toString())
-            .selectExpr(columns)
-            .writeStream()
-            .option("checkpointLocation", db.folder().toString())
-            .foreachBatch(collect)
-            .start();
-    try {
-      stream.processAllAvailable();
-    } finally {
-      stream.stop();
-    }
-    return seen.stream().sorted().toList();
   }
 }
