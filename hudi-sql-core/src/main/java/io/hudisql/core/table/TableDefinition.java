@@ -216,7 +216,9 @@ public final class TableDefinition implements Serializable {
         // A writer with a global index reads log records as whole rows.
         && !settings.globalIndex()
         && !settings.flag("hoodie.schema.on.read.enable", false)
-        && settings.flag("hoodie.spark.sql.merge.into.partial.updates", true);
+        // Hudi's incremental query and stream read a log without its base file, and need whole
+        // rows.
+        && settings.flag("hoodie.spark.sql.merge.into.partial.updates", false);
   }
 
   /** Whether each row has a sixth meta column, which names the operation that wrote it. */

@@ -32,7 +32,7 @@ class StreamingReadTest {
 
   @OnBothTableTypes
   void theDefaultModeGivesEachWrittenRowOnce(TableType type) {
-    create(type, ", 'hoodie.spark.sql.merge.into.partial.updates'='false'");
+    create(type, "");
     ResumedStream stream = ResumedStream.ofRows(db, "id", "v");
     assertThat(stream.catchUp()).containsExactly("1|a", "2|b", "3|c", "4|d");
 

@@ -112,6 +112,7 @@ final class Workout {
             .formatted(
                 String.join(", ", ours.sql("SELECT * FROM t LIMIT 0").columns()),
                 rows("(13, 40, 'overwritten', 'c')")));
+    ours.sql("SET hoodie.spark.sql.merge.into.partial.updates=true");
     ours.sql("UPDATE t SET v = 'set' WHERE n = 7");
   }
 

@@ -76,6 +76,10 @@ enum TableShape {
     if (traits.contains(Trait.GLOBAL_INDEX)) {
       properties.add("'hoodie.index.type'='GLOBAL_SIMPLE'");
     }
+    if (!isPartitioned()) {
+      // Some of the shapes keep the logs of assigned columns under test.
+      properties.add("'hoodie.spark.sql.merge.into.partial.updates'='true'");
+    }
     if (traits.contains(Trait.CHANGELOG)) {
       properties.add("'hoodie.allow.operation.metadata.field'='true'");
     }
