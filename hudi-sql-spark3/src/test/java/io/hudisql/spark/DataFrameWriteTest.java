@@ -15,6 +15,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
 
 /** The DataFrame API skips the parser. Left to Spark, an overwrite there deletes the table. */
 class DataFrameWriteTest {
@@ -60,6 +61,17 @@ class DataFrameWriteTest {
                 .mode("overwrite")
                 .saveAsTable("t"),
         "3|new|a");
+  }
+
+  @Test
+  void saveAsTableChangesOnlyAnotherFormatToHudi() {
+    database.sql("CREATE TABLE t USING parquet AS SELECT 1 AS other");
+    newRow().write().format("hudi").mode("overwrite").saveAsTable("t");
+    assertThat(
+            Failures.of(
+                () -> newRow().limit(0).write().format("orc").mode("overwrite").saveAsTable("t")))
+        .contains("overwrite with another format");
+    assertTableHolds("3|new|a");
   }
 
   @OnBothTableTypes

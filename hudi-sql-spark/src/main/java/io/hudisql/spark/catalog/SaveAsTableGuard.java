@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEvent;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEventListener;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 
 /**
  * Keeps {@code saveAsTable} in overwrite mode from deleting a Hudi table. Spark drops the table
@@ -63,19 +64,36 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
   }
 
   /**
-   * Puts back the entry that this thread's {@code saveAsTable} has just dropped.
+   * Readies an overwrite: puts back the entry that this thread's {@code saveAsTable} has just
+   * dropped. Later releases, such as 4.0.5, leave the drop to the command that we replace.
    *
-   * @return whether there was one
+   * @return whether a Hudi table is overwritten
    */
   public static boolean restore(SparkSession session, TableIdentifier name, CatalogTable wanted) {
+    SessionCatalog catalog = session.sessionState().catalog();
     CatalogTable entry = DROPPED.get();
     DROPPED.remove();
-    if (entry == null
-        || !HudiTables.displayName(entry.identifier())
+    if (entry != null
+        && HudiTables.displayName(entry.identifier())
             .equalsIgnoreCase(HudiTables.displayName(name))) {
+      CatalogEntries.add(session, entry);
+    } else if (catalog.tableExists(name)) {
+      entry = HudiTables.entry(session, name);
+    } else {
       return false;
     }
-    CatalogEntries.add(session, entry);
+    if (!HudiTables.isHudi(entry)) {
+      if (HudiTables.isHudi(wanted)) {
+        catalog.dropTable(name, true, false);
+      }
+      return false;
+    }
+    checkIsSameTable(session, entry, wanted);
+    return true;
+  }
+
+  private static void checkIsSameTable(
+      SparkSession session, CatalogTable entry, CatalogTable wanted) {
     String format = wanted.provider().get();
     boolean elsewhere =
         Scala.optional(wanted.storage().locationUri())
@@ -93,9 +111,8 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
             || format.equals(Sessions.conf(session).defaultDataSourceName()))) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "overwrite with another format or path",
-          HudiTables.displayName(name),
+          HudiTables.displayName(entry.identifier()),
           "drop the table first");
     }
-    return true;
   }
 }
