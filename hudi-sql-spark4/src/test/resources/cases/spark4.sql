@@ -161,6 +161,10 @@ CALL no_such_thing();
 --! HUDI_PROCEDURE_NOT_FOUND
 CALL spark_catalog.system.no_such_thing();
 --! HUDI_PROCEDURE_NOT_FOUND
+CALL repair_orphan_files(table => 't');
+--! HUDI_PROCEDURE_UNSUPPORTED.*outside its lock
+CALL show_inflight_commits(table => 't');
+--> (none)
 DESCRIBE EXTENDED t AS JSON;
 --! JSON
 

@@ -18,6 +18,10 @@ import org.apache.spark.sql.hudi.command.procedures.Procedure;
  * Decides how each of Hudi's procedures runs: as it is, guarded, by our own code, or not at all.
  */
 public final class Procedures {
+  /** Only these run unguarded, so that one which a later Hudi adds cannot harm a table. */
+  private static final String LEAVES_THE_TABLE_ALONE =
+      "(show|stats|validate|copy_to)_.*|help|commits_compare|export_instants";
+
   private Procedures() {}
 
   public static LogicalPlan call(UnresolvedCall call) {
@@ -112,6 +116,11 @@ public final class Procedures {
       case "show_file_status":
         return new GuardedCall(session, arguments).locked(GuardedCall::dispatch);
       default:
+        if (!arguments.procedure().matches(LEAVES_THE_TABLE_ALONE)) {
+          throw ErrorClass.HUDI_PROCEDURE_UNSUPPORTED.with(
+              arguments.procedure(),
+              "it would change the table outside its lock. RESTORE, VACUUM and rollback_to_instant are safe");
+        }
         if (arguments.has("table")) {
           TableLookup.of(session, arguments.text("table").get(), arguments.procedure());
         }

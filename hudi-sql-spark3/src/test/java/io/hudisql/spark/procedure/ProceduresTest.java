@@ -102,6 +102,14 @@ class ProceduresTest {
       partition_bucket_index_manager('t') -> !HUDI_PROCEDURE_UNSUPPORTED
       """;
 
+  private static final String SINCE_1_2_1 =
+      """
+      show_inflight_commits('t') -> ^$
+      restore_to_instant(table => 't', instant_time => '$V') -> !HUDI_PROCEDURE_UNSUPPORTED
+      repair_orphan_files(table => 't') -> !HUDI_PROCEDURE_UNSUPPORTED
+      cleanup_stale_inflight_commits(table => 't') -> !HUDI_PROCEDURE_UNSUPPORTED
+      """;
+
   private final TestDatabase database = new TestDatabase();
 
   @Test
@@ -121,7 +129,8 @@ class ProceduresTest {
 
     Set<String> called = new HashSet<>(NOT_RUN);
     SoftAssertions softly = new SoftAssertions();
-    for (String line : CALLS.lines().toList()) {
+    boolean newer = HoodieProcedures.newBuilder("restore_to_instant") != null;
+    for (String line : (newer ? CALLS + SINCE_1_2_1 : CALLS).lines().toList()) {
       called.add(line.substring(0, line.indexOf('(')));
       List<String> parts = List.of(fillIn(line).split(" -> ", -1));
       softly
