@@ -37,7 +37,7 @@ final class Ownership {
     if (statement instanceof Call) {
       Call call = (Call) statement;
       boolean known = HoodieProcedures.newBuilder(CommandPlans.procedureName(call)) != null;
-      return SparkAdapter.ownsCall(session, call.procedure().parts(), known);
+      return known && !SparkAdapter.namesProcedureCatalog(session, call.procedure().parts());
     }
     return !(statement instanceof TableCommand)
         || plans
@@ -66,6 +66,9 @@ final class Ownership {
 
   /** Spark reads {@code DESCRIBE HISTORY t} as column t of a table called history. */
   boolean isMisread(LogicalPlan plan) {
+    if (SparkAdapter.isCallWithoutCatalog(session, plan)) {
+      return true;
+    }
     if (!(plan instanceof DescribeColumn)) {
       return false;
     }

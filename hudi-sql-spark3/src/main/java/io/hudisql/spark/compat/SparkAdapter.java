@@ -70,13 +70,14 @@ public final class SparkAdapter {
     return alter instanceof AlterColumn && ((AlterColumn) alter).nullable().isDefined();
   }
 
-  /**
-   * Whether a CALL is ours, whatever another parser makes of it.
-   *
-   * @param known whether we have a procedure of that name
-   */
-  public static boolean ownsCall(SparkSession session, List<String> name, boolean known) {
-    return known;
+  /** Whether a procedure's name starts with a catalog whose procedures Spark itself calls. */
+  public static boolean namesProcedureCatalog(SparkSession session, List<String> name) {
+    return false;
+  }
+
+  /** Whether this is Spark's own CALL, of a catalog that has no procedures. */
+  public static boolean isCallWithoutCatalog(SparkSession session, LogicalPlan parsed) {
+    return false;
   }
 
   /** A MERGE of the same two sides. */

@@ -3,6 +3,7 @@ package io.hudisql.spark.compat;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.QueryContext;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.TimeTravelSpec;
 import org.apache.spark.sql.catalyst.analysis.TimeTravelSpec$;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedProcedure;
 import org.apache.spark.sql.catalyst.catalog.BucketSpec;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -24,6 +26,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.AlterColumns;
+import org.apache.spark.sql.catalyst.plans.logical.Call;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
@@ -39,6 +42,7 @@ import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.internal.SQLConf;
@@ -84,16 +88,25 @@ public final class SparkAdapter {
         && Scala.stream(columns.specs()).anyMatch(spec -> spec.newNullability().isDefined());
   }
 
-  /**
-   * Whether a CALL is ours, whatever another parser makes of it.
-   *
-   * @param known whether we have a procedure of that name
-   */
-  public static boolean ownsCall(SparkSession session, List<String> name, boolean known) {
+  /** Whether a procedure's name starts with a catalog whose procedures Spark itself calls. */
+  public static boolean namesProcedureCatalog(SparkSession session, List<String> name) {
+    return catalogIn(session, name).filter(ProcedureCatalog.class::isInstance).isPresent();
+  }
+
+  /** Whether this is Spark's own CALL, of a catalog that has no procedures. */
+  public static boolean isCallWithoutCatalog(SparkSession session, LogicalPlan parsed) {
+    return parsed instanceof Call call
+        && call.procedure() instanceof UnresolvedProcedure name
+        && !(catalogIn(session, Scala.list(name.nameParts()))
+                .orElseGet(session.sessionState().catalogManager()::currentCatalog)
+            instanceof ProcedureCatalog);
+  }
+
+  private static Optional<CatalogPlugin> catalogIn(SparkSession session, List<String> name) {
     CatalogManager catalogs = session.sessionState().catalogManager();
     return name.size() > 1 && catalogs.isCatalogRegistered(name.get(0))
-        ? !(catalogs.catalog(name.get(0)) instanceof ProcedureCatalog)
-        : known || !(catalogs.currentCatalog() instanceof ProcedureCatalog);
+        ? Optional.of(catalogs.catalog(name.get(0)))
+        : Optional.empty();
   }
 
   /** A MERGE of the same two sides. */
