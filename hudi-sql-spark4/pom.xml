@@ -155,6 +155,7 @@
                     <include>io/hudisql/spark/testing/*.java</include>
                     <include>io/hudisql/spark/spark4/*.java</include>
                     <include>io/hudisql/spark/packaging/ArtifactIT.java</include>
+                    <include>io/hudisql/spark/packaging/QuickstartIT.java</include>
                     <include>io/hudisql/spark/DataFrameWriteTest.java</include>
                     <include>io/hudisql/spark/DocumentationTest.java</include>
                     <include>io/hudisql/spark/foreign/ChangeCaptureTest.java</include>

@@ -6,6 +6,8 @@ fail() {
 }
 
 runtime=$root/bin/runtime
+# The module of the Spark line in use. The caller may name another.
+module=hudi-sql-spark3
 
 # Standard input and output belong to the shell that follows.
 maven() {
@@ -15,7 +17,7 @@ maven() {
 
 # The version ends its name, unlike those of the sources and javadoc jars beside it.
 extension_jar() {
-  local jars=("$root"/hudi-sql-spark3/target/hudi-sql-spark3-*[0-9].jar)
+  local jars=("$root/$module/target/$module"-*[0-9].jar)
   echo "${jars[0]}"
 }
 
@@ -26,7 +28,7 @@ build_if_stale() {
   if [[ ! -f $jar || -n $(find "$root"/{,hudi-sql-*/}pom.xml "$root"/hudi-sql-*/src/main -newer "$jar") ]]; then
     echo "Building hudi-sql..." >&2
     rm -f "$jar"
-    maven -Pquick -Dmaven.test.skip package -pl hudi-sql-spark3 -am || {
+    maven -Pquick -Dmaven.test.skip package -pl "$module" -am || {
       rm -f "$(extension_jar)"
       fail "the build failed"
     }

@@ -27,6 +27,31 @@
       </dependencies>
     </profile>
     <profile>
+      <id>hudi4</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hudi</groupId>
+          <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>spark4</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>${spark4.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-hive_2.13</artifactId>
+          <version>${spark4.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>spark</id>
       <dependencies>
         <!-- First, so that its versions of shared libraries win over Hive's. -->
