@@ -33,7 +33,7 @@ INSERT INTO t SELECT id, id % 100, named_struct('y', lpad(id DIV 100, 2, '0')) F
 SET hoodie.parquet.max.file.size = 8000;
 OPTIMIZE t ZORDER BY (x, s.y);
 RESET hoodie.parquet.max.file.size;
-SELECT count(*) > 4, avg(wide) < 65, avg(tall) < 65, sum(rows) FROM (SELECT max(x) - min(x) wide, max(s.y) - min(s.y) tall, count(*) rows FROM t GROUP BY _hoodie_file_name);
+SELECT count(*) > 4, avg(wide) < 65, avg(tall) < 65, sum(rows) FROM (SELECT max(x) - min(x) wide, int(max(s.y)) - int(min(s.y)) tall, count(*) rows FROM t GROUP BY _hoodie_file_name);
 --> true|true|true|10000
 
 === buckets-stay-buckets

@@ -53,6 +53,7 @@ public final class LogFile implements Closeable {
     return path;
   }
 
+  @SuppressWarnings("EnumOrdinal") // It is what the format stores.
   public void append(HoodieLogBlock block) throws IOException {
     byte[] header = HoodieLogBlock.getHeaderMetadataBytes(block.getLogBlockHeader());
     ByteArrayOutputStream content = block.getContentBytes(storage);

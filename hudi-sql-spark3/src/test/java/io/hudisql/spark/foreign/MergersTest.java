@@ -51,10 +51,11 @@ class MergersTest {
     job.fill(
         db.folder(),
         rows(
-            "(1, 'a', 'b', 5), (2, 'a', NULL, 5), (3, 'a', 'b', 5), (4, 'a', 'b', 5), (NULLIF(9, 0), NULL, NULL, NULLIF(5, 0))"));
+            "(1, 'a', 'b', 5), (2, 'a', NULL, 5), (3, 'a', 'b', 5), (4, 'a', 'b', 5), (IF(true, 9, NULL), NULL, NULL, IF(true, 5, NULL))"));
     job.upsert(
         db.folder(),
-        rows("(1, NULL, 'b2', 6), (2, 'old', 'old', NULLIF(4, 0)), (NULLIF(9, 0), 'a', NULL, 6)"));
+        rows(
+            "(1, NULL, 'b2', 6), (2, 'old', 'old', IF(true, 4, NULL)), (IF(true, 9, NULL), 'a', NULL, 6)"));
     job.register(db, db.folder());
     assertRows(job, "id, a, b, ts", "1|a|b2|6", "2|a|old|5", "3|a|b|5", "4|a|b|5", "9|a|NULL|6");
 
