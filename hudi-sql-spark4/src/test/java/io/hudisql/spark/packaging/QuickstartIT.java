@@ -3,7 +3,6 @@ package io.hudisql.spark.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.LocalSpark;
-import io.hudisql.spark.testing.TestClasspath;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,10 +24,7 @@ class QuickstartIT {
     Path conf = Path.of(System.getProperty("hudisql.conf"));
     List<Path> classpath = new ArrayList<>(BuiltArtifact.sparkAndHudi());
     classpath.add(Path.of("target", "test-classes").toAbsolutePath());
-    classpath.add(
-        Files.copy(
-            BuiltArtifact.file(".jar"),
-            folder.resolve("hudi-sql.jar")));
+    classpath.add(Files.copy(BuiltArtifact.file(".jar"), folder.resolve("hudi-sql.jar")));
     Path output = folder.resolve("output.txt");
     ProcessBuilder spark =
         new ProcessBuilder(
