@@ -6,11 +6,12 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Storage;
 import java.io.Closeable;
 import java.io.File;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.HoodieStorage;
@@ -28,6 +29,9 @@ public final class ClaimedFolder implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(ClaimedFolder.class);
   private static final long BEAT_MILLIS = 30_000;
   private static final long PAUSE_MILLIS = 100;
+
+  /** Sorts before the claim that takes its place, so that a listing meets one of the two. */
+  private static final String BID = "bid-";
 
   private final HoodieStorage storage;
   private final StoragePath folder;
@@ -103,6 +107,9 @@ public final class ClaimedFolder implements Closeable {
       storage.createDirectory(claim.getParent());
       return new File(claim.toUri().getPath()).createNewFile();
     }
+    if (Storage.isObjectStore(storage.getScheme())) {
+      return createClaimByBids(storage, claim);
+    }
     try {
       return storage.createNewFile(claim);
     } catch (IOException failure) {
@@ -113,13 +120,47 @@ public final class ClaimedFolder implements Closeable {
     }
   }
 
-  private static boolean isClaimed(HoodieStorage storage, StoragePath folder) throws IOException {
+  /**
+   * An object store lets two callers create one file, but lists every file that is there. So each
+   * caller leaves a bid and then looks: it wins alone, and yields to a claim or an earlier name.
+   */
+  private static boolean createClaimByBids(HoodieStorage storage, StoragePath claim)
+      throws IOException {
+    StoragePath bid = new StoragePath(claim.getParent(), BID + UUID.randomUUID());
+    storage.create(bid, true).close();
     try {
-      long touched = storage.getPathInfo(claimFile(folder)).getModificationTime();
-      return System.currentTimeMillis() - touched < 2 * BEAT_MILLIS;
-    } catch (FileNotFoundException none) {
-      return false;
+      while (true) {
+        List<String> others =
+            Storage.list(storage, claim.getParent()).stream()
+                .filter(file -> isFresh(file) || !file.getPath().getName().startsWith(BID))
+                .map(file -> file.getPath().getName())
+                .filter(name -> !name.equals(bid.getName()))
+                .collect(Collectors.toList());
+        if (others.isEmpty()) {
+          storage.create(claim, true).close();
+          return true;
+        }
+        if (others.stream()
+            .anyMatch(name -> !name.startsWith(BID) || name.compareTo(bid.getName()) < 0)) {
+          return false;
+        }
+        pause();
+      }
+    } finally {
+      storage.deleteFile(bid);
     }
+  }
+
+  private static boolean isClaimed(HoodieStorage storage, StoragePath folder) throws IOException {
+    StoragePath claim = claimFile(folder);
+    return Storage.list(storage, claim.getParent()).stream()
+        .filter(ClaimedFolder::isFresh)
+        .map(file -> file.getPath().getName())
+        .anyMatch(name -> name.equals(claim.getName()) || name.startsWith(BID));
+  }
+
+  private static boolean isFresh(StoragePathInfo file) {
+    return System.currentTimeMillis() - file.getModificationTime() < 2 * BEAT_MILLIS;
   }
 
   private static void pause() throws InterruptedIOException {

@@ -13,6 +13,7 @@ import org.apache.hudi.client.transaction.lock.StorageBasedLockProvider;
 import org.apache.hudi.client.transaction.lock.models.StorageLockFile;
 import org.apache.hudi.common.lock.LockProvider;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieLockException;
 import org.apache.hudi.storage.HoodieStorage;
 
@@ -34,7 +35,7 @@ final class ProviderLock implements ProcessLock {
   @Override
   public boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    LockProvider<?> provider = manager.getLockProvider();
+    LockProvider<?> provider = connect();
     boolean acquired = false;
     try {
       while (!ask(provider, waitNanos - (System.nanoTime() - start))) {
@@ -50,6 +51,23 @@ final class ProviderLock implements ProcessLock {
       if (!acquired) {
         disconnect(provider);
       }
+    }
+  }
+
+  /** Hudi makes the provider by reflection, and says why that failed only in the last cause. */
+  private LockProvider<?> connect() throws IOException {
+    try {
+      return manager.getLockProvider();
+    } catch (HoodieException failure) {
+      Throwable cause = failure;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      String reason =
+          cause instanceof ClassNotFoundException
+              ? "add the jar that holds " + cause.getMessage()
+              : cause.toString();
+      throw new IOException("The lock provider could not start: " + reason, failure);
     }
   }
 

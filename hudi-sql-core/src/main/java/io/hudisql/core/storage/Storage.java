@@ -48,8 +48,11 @@ public final class Storage {
    */
   public static void publish(HoodieStorage storage, StoragePath path, byte[] content)
       throws IOException {
-    if (isObjectStore(storage)) {
-      write(storage, path, content);
+    if (isObjectStore(storage.getScheme())) {
+      // Closing uploads whatever was written, so a stream that has failed is left open.
+      OutputStream out = storage.create(path, false);
+      out.write(content);
+      out.close();
       return;
     }
     StoragePath draft = new StoragePath(path.getParent(), "." + UUID.randomUUID() + ".draft");
@@ -86,7 +89,7 @@ public final class Storage {
   }
 
   /** On these stores a new object appears whole, and a rename is a copy. */
-  private static boolean isObjectStore(HoodieStorage storage) {
-    return storage.getScheme().matches("s3[an]?|gs|oss|cosn?|obs");
+  public static boolean isObjectStore(String scheme) {
+    return scheme.matches("s3[an]?|gs|oss|cosn?|obs");
   }
 }

@@ -17,6 +17,7 @@ public final class WholeFileFactory extends HoodieHadoopIOFactory {
   public static void useIn(StorageConfiguration<?> conf) {
     if (LocalFiles.hudiCanLoad(WholeFileFactory.class)) {
       conf.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), WholeFileFactory.class.getName());
+      conf.set(HoodieStorageConfig.HOODIE_STORAGE_CLASS.key(), WholeFileStorage.class.getName());
     }
   }
 
@@ -30,14 +31,13 @@ public final class WholeFileFactory extends HoodieHadoopIOFactory {
       String retryExceptions,
       ConsistencyGuard guard) {
     return new WholeFileStorage(
-        Storage.fileSystem(
-            super.getStorage(
-                path,
-                enableRetry,
-                maxRetryIntervalMs,
-                maxRetryNumbers,
-                initialRetryIntervalMs,
-                retryExceptions,
-                guard)));
+        path,
+        storage.getConf(),
+        enableRetry,
+        maxRetryIntervalMs,
+        maxRetryNumbers,
+        initialRetryIntervalMs,
+        retryExceptions,
+        guard);
   }
 }

@@ -4,8 +4,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
-import org.apache.hadoop.fs.FileSystem;
+import org.apache.hudi.common.fs.ConsistencyGuard;
+import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
@@ -14,16 +16,42 @@ import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
  * Hudi writes each timeline file under a temporary name, but renames it even when the writing has
  * failed, and ignores a rename that does nothing. A truncated plan then stops every later writer.
  */
-final class WholeFileStorage extends HoodieHadoopStorage {
+public final class WholeFileStorage extends HoodieHadoopStorage {
   private static final Pattern TEMPORARY =
       Pattern.compile(".+\\.\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-  WholeFileStorage(StoragePath path, StorageConfiguration<?> conf) {
+  /** Hudi calls this by reflection. */
+  public WholeFileStorage(StoragePath path, StorageConfiguration<?> conf) {
     super(path, conf);
   }
 
-  WholeFileStorage(FileSystem files) {
-    super(files);
+  WholeFileStorage(
+      StoragePath path,
+      StorageConfiguration<?> conf,
+      boolean retries,
+      long longestPauseMillis,
+      int attempts,
+      long firstPauseMillis,
+      String retriedExceptions,
+      ConsistencyGuard guard) {
+    super(
+        path,
+        conf,
+        retries,
+        longestPauseMillis,
+        attempts,
+        firstPauseMillis,
+        retriedExceptions,
+        guard);
+  }
+
+  /** Hudi comes here to open a block of a log, with a configuration made for that. */
+  @Override
+  public HoodieStorage newInstance(StoragePath path, StorageConfiguration<?> conf) {
+    if (InlineFiles.SCHEME.equals(path.toUri().getScheme())) {
+      InlineFiles.useIn(conf.unwrapAs(Configuration.class));
+    }
+    return new WholeFileStorage(path, conf);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.hudisql.spark.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.storage.InlineFiles;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -9,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.hadoop.fs.inline.InLineFileSystem;
-import org.apache.hudi.storage.inline.InLineFSUtils;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +45,7 @@ public final class SharedConf implements Serializable {
     if (conf == null) {
       Configuration built = new Configuration(false);
       entries.forEach(built::set);
-      built.set("fs." + InLineFSUtils.SCHEME + ".impl", InLineFileSystem.class.getName());
-      built.setBoolean("fs." + InLineFSUtils.SCHEME + ".impl.disable.cache", true);
+      InlineFiles.useIn(built);
       conf = built;
     }
     return conf;
