@@ -52,8 +52,11 @@ final class StatementRecognizer {
       case FrameLexer.DESCRIBE:
         return new IntervalSet(FrameLexer.HISTORY, FrameLexer.DETAIL).contains(next(tokens));
       case FrameLexer.SHOW:
-        return new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES, FrameLexer.POSITIONS)
-            .contains(next(tokens));
+        int shown = next(tokens);
+        return shown == FrameLexer.CREATE
+            ? next(tokens) == FrameLexer.EXTERNAL
+            : new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES, FrameLexer.POSITIONS)
+                .contains(shown);
       case FrameLexer.ALTER:
         return next(tokens) == FrameLexer.TABLE && altersConstraint(tokens);
       default:

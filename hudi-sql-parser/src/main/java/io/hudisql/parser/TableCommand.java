@@ -30,6 +30,7 @@ public final class TableCommand implements Statement {
     RUN_COMPACTION,
     SCHEDULE_COMPACTION,
     SHOW_COMPACTION,
+    SHOW_CREATE_EXTERNAL_TABLE,
     SHOW_INDEXES,
     SHOW_POSITIONS,
     VACUUM;
@@ -83,9 +84,14 @@ public final class TableCommand implements Statement {
     return parts.flags.contains(flag);
   }
 
-  /** The constraint's or the index's name, or the format of COPY INTO; empty for other commands. */
+  /** The name of a constraint, an index, a file format or an outside reader; else empty. */
   public String name() {
     return parts.name;
+  }
+
+  /** What an outside reader is to call the table. */
+  public Optional<QualifiedName> nameOutside() {
+    return Optional.ofNullable(parts.nameOutside);
   }
 
   /** What follows USING in CREATE INDEX, or the empty string. */
@@ -110,6 +116,7 @@ public final class TableCommand implements Statement {
     final List<QualifiedName> columns = new ArrayList<>();
     final List<Argument> options = new ArrayList<>();
     @Nullable QualifiedName table;
+    @Nullable QualifiedName nameOutside;
     String name = "";
     String indexType = "";
 

@@ -81,6 +81,15 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   }
 
   @Override
+  public Parts visitShowExternal(FrameParser.ShowExternalContext show) {
+    Parts command = on(Kind.SHOW_CREATE_EXTERNAL_TABLE, show.target(), show.identifier());
+    if (show.qualifiedName() != null) {
+      command.nameOutside = parts.name(show.qualifiedName());
+    }
+    return command;
+  }
+
+  @Override
   public Parts visitCreateIndex(FrameParser.CreateIndexContext create) {
     Parts command = on(Kind.CREATE_INDEX, create.target(), create.name);
     if (create.kind != null) {

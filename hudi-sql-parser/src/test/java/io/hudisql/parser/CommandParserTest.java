@@ -23,6 +23,7 @@ class CommandParserTest {
           OPTIMIZE identifier ZORDER BY (x) | OPTIMIZE identifier {} [x]
           CREATE INDEX i ON IDENTIFIER(:t) (x) | CREATE_INDEX - {TABLE=IDENTIFIER(:t)} [x]
           ALTER TABLE IDENTIFIER(lower(?)) DROP CONSTRAINT c | DROP_CONSTRAINT - {TABLE=IDENTIFIER(lower(?))} []
+          SHOW CREATE EXTERNAL TABLE external FOR athena AS for.t | SHOW_CREATE_EXTERNAL_TABLE external {} []
           ALTER TABLE t ADD CONSTRAINT c CHECK (f(a) > ')') | ADD_CONSTRAINT t {CONDITION=f(a) > ')'} []
           """)
   void readsTheClauses(String sql, String expected) {
@@ -45,6 +46,7 @@ class CommandParserTest {
         "DESCRIBE TABLE history",
         "REFRESH TABLE t",
         "SHOW TABLES",
+        "SHOW CREATE TABLE external",
         ""
       })
   void leavesSparksStatementsAlone(String sql) {

@@ -52,6 +52,7 @@ tableCommand
     | CHECK TABLE target                                                          # check
     | (RUN | SCHEDULE) COMPACTION ON target (AT version)?                         # compact
     | SHOW (COMPACTION ON target limit? | INDEXES (FROM | IN) TABLE? target)      # show
+    | SHOW CREATE EXTERNAL TABLE target FOR identifier (AS qualifiedName)?        # showExternal
     | CREATE INDEX (IF NOT EXISTS)? name=identifier ON TABLE? target
       (USING kind=identifier)? indexColumns optionList?                           # createIndex
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? target                         # dropIndex
@@ -259,6 +260,7 @@ plainKeyword
     | UPDATE | VALUES | WITH
     | ADD | ALTER | AT | CALL | CHECK | CODEGEN | COMMIT | COMPACTION | CONSTRAINT | COST
     | CREATE | DESC | DESCRIBE | DETAIL | DROP | DRY | EXISTS | EXPLAIN | EXTENDED
+    | EXTERNAL | FOR
     | FORMATTED | HISTORY | HOURS | IDENTIFIER | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
     | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER

@@ -33,7 +33,7 @@ public final class Aliases {
   /** The other entries of the same table that go by its name, with a suffix or without. */
   public static List<CatalogTable> of(SparkSession session, CatalogTable entry) {
     String name = entry.identifier().table();
-    String stem = isAlias(entry) ? name.substring(0, name.lastIndexOf('_')) : name;
+    String stem = stem(entry);
     return Stream.concat(Stream.of(""), SUFFIXES.stream())
         .map(suffix -> stem + suffix)
         .filter(other -> !other.equals(name))
@@ -67,6 +67,16 @@ public final class Aliases {
       }
     }
     return missing;
+  }
+
+  /** Spark keeps the relation by which Hudi's reader serves {@code _ro}, with its list of files. */
+  static void forgetReadOptimized(SparkSession session, CatalogTable entry) {
+    session.sessionState().catalog().invalidateCachedTable(named(entry, stem(entry) + "_ro"));
+  }
+
+  private static String stem(CatalogTable entry) {
+    String name = entry.identifier().table();
+    return isAlias(entry) ? name.substring(0, name.lastIndexOf('_')) : name;
   }
 
   private static TableIdentifier named(CatalogTable entry, String name) {

@@ -28,20 +28,27 @@ import org.apache.spark.sql.types.StructType;
 public final class CatalogEntries {
   private static final String ORDERING_FIELDS = "orderingFields";
 
+  private static final String HIVE_FOLLOWS_HISTORY = "hudi.hive.schema.evolution";
+
   private CatalogEntries() {}
 
   /** Adds the table's own entry, for {@link #complete} to follow. */
   public static CatalogTable create(
       SparkSession session, CatalogTable description, Snapshot snapshot) {
-    List<String> partitions =
-        new TableSchema(snapshot.definition(), Collections.emptyList())
-            .partitionFields().stream()
-                .filter(field -> !field.isNested())
-                .map(FieldPath::name)
-                .collect(Collectors.toList());
-    CatalogTable entry = describe(description, partitions, snapshot.definition());
-    add(session, entry);
+    TableDefinition table = snapshot.definition();
+    CatalogTable entry =
+        describe(HivePartitions.withoutMarks(description), partitionColumns(table), table);
+    add(session, entry, HiveColumns.fileOrder(table));
     return entry;
+  }
+
+  /** A catalog has no place for a nested partition field. */
+  static List<String> partitionColumns(TableDefinition table) {
+    return new TableSchema(table, Collections.emptyList())
+        .partitionFields().stream()
+            .filter(field -> !field.isNested())
+            .map(FieldPath::name)
+            .collect(Collectors.toList());
   }
 
   /** Gives a new entry its aliases and partitions. */
@@ -53,18 +60,27 @@ public final class CatalogEntries {
             CatalogTable entry = HudiTables.entry(session, created.identifier());
             addAliases(session, entry, snapshot);
             if (listsPartitions(session, entry) && !snapshot.commits().empty()) {
-              sync(session, entry, snapshot, true);
+              update(session, entry, snapshot);
             }
           });
     }
   }
 
-  /** Adds an entry exactly as it is. */
-  public static void add(SparkSession session, CatalogTable entry) {
+  /** Adds an entry that was dropped, with the aliases and partitions that went with it. */
+  public static void putBack(SparkSession session, CatalogTable entry) {
+    add(session, entry, Collections.emptyList());
+    if (isHive(session)) {
+      repair(session, entry, HudiTables.load(session, entry).snapshot());
+    }
+  }
+
+  private static void add(SparkSession session, CatalogTable entry, List<String> fileOrder) {
     SessionCatalog catalog = session.sessionState().catalog();
     if (isHive(session)) {
       new HiveEntries(session)
-          .create(CatalogTables.withName(entry, catalog.qualifyIdentifier(entry.identifier())));
+          .create(
+              CatalogTables.withName(entry, catalog.qualifyIdentifier(entry.identifier())),
+              fileOrder);
     } else {
       catalog.createTable(entry, false, false);
     }
@@ -78,6 +94,11 @@ public final class CatalogEntries {
   /** The same, taking nothing on trust. */
   public static void repair(SparkSession session, CatalogTable entry, Snapshot snapshot) {
     addAliases(session, entry, snapshot);
+    repairExisting(session, entry, snapshot);
+  }
+
+  /** The same, for the entries that there are. */
+  public static void repairExisting(SparkSession session, CatalogTable entry, Snapshot snapshot) {
     sync(session, entry, snapshot, true);
   }
 
@@ -89,7 +110,8 @@ public final class CatalogEntries {
                   add(
                       session,
                       describe(
-                          alias, Scala.list(alias.partitionColumnNames()), snapshot.definition())));
+                          alias, Scala.list(alias.partitionColumnNames()), snapshot.definition()),
+                      HiveColumns.fileOrder(snapshot.definition())));
     }
   }
 
@@ -101,22 +123,29 @@ public final class CatalogEntries {
     entries.add(entry);
     for (CatalogTable each : entries) {
       CatalogTable current =
-          describe(each, Scala.list(each.partitionColumnNames()), snapshot.definition());
+          describe(
+              listsPartitions(session, each) ? HivePartitions.withoutMarks(each) : each,
+              Scala.list(each.partitionColumnNames()),
+              snapshot.definition());
       Map<String, String> properties = Scala.map(current.properties());
       if (listsPartitions(session, each)) {
         properties.putAll(new HivePartitions(session, snapshot).sync(each, whole));
+        if (whole) {
+          properties.put(HiveEntries.PARTITIONS_BEHIND, "true");
+        }
       }
       alter(
           session,
           CatalogTables.withProperties(
-              current, properties, Scala.map(current.storage().properties())));
+              current, properties, Scala.map(current.storage().properties())),
+          HiveColumns.fileOrder(snapshot.definition()));
     }
   }
 
-  private static void alter(SparkSession session, CatalogTable entry) {
+  private static void alter(SparkSession session, CatalogTable entry, List<String> fileOrder) {
     SessionCatalog catalog = session.sessionState().catalog();
     if (isHive(session)) {
-      new HiveEntries(session).alter(entry);
+      new HiveEntries(session).alter(entry, fileOrder);
     } else {
       catalog
           .externalCatalog()
@@ -126,7 +155,8 @@ public final class CatalogEntries {
     catalog.invalidateCachedTable(entry.identifier());
   }
 
-  private static boolean isHive(SparkSession session) {
+  /** Whether the session's catalog is a Hive metastore, or a service that stands in for one. */
+  public static boolean isHive(SparkSession session) {
     return session
         .sharedState()
         .externalCatalog()
@@ -142,7 +172,7 @@ public final class CatalogEntries {
   }
 
   static boolean hasColumns(CatalogTable entry, TableSchema table) {
-    StructType current = columns(entry, Scala.list(entry.partitionColumnNames()), table);
+    StructType current = columns(entry.schema(), Scala.list(entry.partitionColumnNames()), table);
     return current.catalogString().equalsIgnoreCase(entry.schema().catalogString());
   }
 
@@ -168,21 +198,26 @@ public final class CatalogEntries {
       properties.remove(FixedProperties.SCHEMA_ON_READ);
       options.put(
           FixedProperties.SCHEMA_ON_READ, table.config().getString(FixedProperties.SCHEMA_ON_READ));
+      // Following a column's history, Hudi's reader for Hive takes the partition columns to be the
+      // last in the files, and otherwise shifts values into other columns.
+      List<String> order = HiveColumns.fileOrder(table);
+      boolean last =
+          order.subList(Math.max(0, order.size() - partitions.size()), order.size()).stream()
+              .allMatch(name -> partitions.stream().anyMatch(name::equalsIgnoreCase));
+      options.compute(HIVE_FOLLOWS_HISTORY, (key, earlier) -> last ? null : "false");
     }
-    boolean mergesLogs = table.mergeOnRead() && !HudiTables.isReadOptimized(description);
+    HudiTables.viewOf(description).ifPresent(view -> options.put(HudiTables.READ_OPTIMIZED, view));
     // Hudi's Hive sync may have given a table's own name the read-optimized format.
     String inputFormat =
         Scala.optional(description.storage().inputFormat())
             .filter(name -> name.contains("Hoodie") && !Aliases.isAlias(description))
             .orElse(
-                mergesLogs
-                    ? "org.apache.hudi.hadoop.realtime.HoodieParquetRealtimeInputFormat"
-                    : "org.apache.hudi.hadoop.HoodieParquetInputFormat");
+                InputFormats.of(table.mergeOnRead() && !HudiTables.isReadOptimized(description)));
     return CatalogTables.with(
         description,
         description.tableType(),
         CatalogTables.parquetStorage(new Path(table.location()).toUri(), inputFormat, options),
-        columns(description, partitions, schema),
+        columns(description.schema(), partitions, schema),
         partitions,
         properties);
   }
@@ -190,8 +225,7 @@ public final class CatalogEntries {
   /**
    * The entry is for other readers, who find the files' types there, and partition columns last.
    */
-  private static StructType columns(
-      CatalogTable entry, List<String> partitions, TableSchema table) {
+  static StructType columns(StructType earlier, List<String> partitions, TableSchema table) {
     StructType stored = (StructType) StorableTypes.stored(table.columns());
     List<StructField> fields = new ArrayList<>();
     HoodieRecord.HOODIE_META_COLUMNS.forEach(
@@ -202,7 +236,7 @@ public final class CatalogEntries {
     for (String name : partitions) {
       StructField column =
           FieldPath.indexOf(stored, name) < 0
-              ? entry.schema().apply(name)
+              ? earlier.apply(name)
               : stored.fields()[FieldPath.indexOf(stored, name)];
       fields.add(new StructField(name, column.dataType(), true, column.metadata()));
     }
@@ -231,6 +265,8 @@ public final class CatalogEntries {
             "serialization.format",
             "last_modified_by",
             "last_modified_time",
+            HIVE_FOLLOWS_HISTORY,
+            HiveEntries.PARTITIONS_BEHIND,
             HivePartitions.SYNCED,
             HivePartitions.SYNCED_COMPLETION)
         .contains(property);

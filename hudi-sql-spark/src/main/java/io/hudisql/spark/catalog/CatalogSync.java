@@ -20,6 +20,7 @@ public final class CatalogSync {
                 reporting(
                     table.name(),
                     () -> {
+                      Aliases.forgetReadOptimized(session, entry);
                       boolean newColumns = !CatalogEntries.hasColumns(entry, table.tableSchema());
                       if (newColumns || CatalogEntries.listsPartitions(session, entry)) {
                         Snapshot latest = table.handle(session).latest();

@@ -5,9 +5,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +17,10 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 
 /** Keeps the partitions of a metastore entry, from which readers outside Spark learn of them. */
@@ -33,22 +33,33 @@ final class HivePartitions {
   /** Well below the number of commits after which the marked one is archived. */
   private static final int COMMITS_BETWEEN_MARKS = 15;
 
+  private final SparkSession session;
   private final ExternalCatalog catalog;
   private final Snapshot snapshot;
   private final TablePartitions partitions;
 
   HivePartitions(SparkSession session, Snapshot snapshot) {
     this.catalog = session.sharedState().externalCatalog();
+    this.session = session;
     this.snapshot = snapshot;
     this.partitions = new TablePartitions(snapshot);
   }
 
+  static CatalogTable withoutMarks(CatalogTable entry) {
+    Map<String, String> properties = Scala.map(entry.properties());
+    properties.remove(SYNCED);
+    properties.remove(SYNCED_COMPLETION);
+    return CatalogTables.withProperties(entry, properties, Scala.map(entry.storage().properties()));
+  }
+
   boolean isBehind(CatalogTable entry) {
-    return unseen(entry)
-        .map(
-            commits ->
-                commits.size() >= COMMITS_BETWEEN_MARKS || !mayHaveComeOrGone(commits).isEmpty())
-        .orElse(!snapshot.commits().empty());
+    return entry.properties().contains(HiveEntries.PARTITIONS_BEHIND)
+        || unseen(entry)
+            .map(
+                commits ->
+                    commits.size() >= COMMITS_BETWEEN_MARKS
+                        || !mayHaveComeOrGone(commits).isEmpty())
+            .orElse(!snapshot.commits().empty() || entry.properties().contains(SYNCED));
   }
 
   /** The commits after the entry's mark; nothing if the timeline does not reach back to it. */
@@ -96,31 +107,27 @@ final class HivePartitions {
         .map(partitions::among)
         .orElseGet(partitions::all)
         .forEach(path -> missing.put(folder(path), path));
-    List<scala.collection.immutable.Map<String, String>> gone = new ArrayList<>();
-    String database = entry.database();
-    String name = entry.identifier().table();
+    List<CatalogTablePartition> gone = new ArrayList<>();
     if (touched.isPresent()) {
-      touched.get().stream()
-          .filter(path -> !missing.containsKey(folder(path)))
-          .forEach(path -> gone.add(spec(entry, path)));
+      for (String path : touched.get()) {
+        if (!missing.containsKey(folder(path))) {
+          find(entry, spec(entry, path)).ifPresent(gone::add);
+          findUndecoded(entry, path).ifPresent(gone::add);
+        } else if (findUndecoded(entry, path).isPresent()) {
+          missing.remove(folder(path));
+        }
+      }
     } else {
-      Scala.stream(catalog.listPartitions(database, name, Scala.none()))
+      Scala.stream(
+              catalog.listPartitions(entry.database(), entry.identifier().table(), Scala.none()))
           .filter(known -> missing.remove(new Path(known.location())) == null)
-          .forEach(known -> gone.add(known.spec()));
+          .forEach(gone::add);
     }
+    Set<String> added = new TreeSet<>(missing.values());
     if (!gone.isEmpty()) {
-      catalog.dropPartitions(database, name, Scala.seq(gone), true, false, true);
+      added.addAll(drop(entry, gone));
     }
-    if (!missing.isEmpty()) {
-      catalog.createPartitions(
-          database,
-          name,
-          Scala.seq(
-              missing.values().stream()
-                  .map(path -> CatalogTables.partition(spec(entry, path), folder(path).toUri()))
-                  .collect(Collectors.toList())),
-          true);
-    }
+    add(entry, added);
     Map<String, String> marks = new HashMap<>();
     snapshot.commits().lastInstant().ifPresent(last -> marks.put(SYNCED, last.requestedTime()));
     snapshot
@@ -130,25 +137,61 @@ final class HivePartitions {
     return marks;
   }
 
-  private Path folder(String path) {
-    return new Path(snapshot.definition().location() + "/" + path);
+  /**
+   * Drops partitions from the entry.
+   *
+   * @return those that another writer has filled again meanwhile, and may have found still listed
+   */
+  private Set<String> drop(CatalogTable entry, List<CatalogTablePartition> gone) {
+    new HiveEntries(session).dropPartitions(entry, gone);
+    Set<Path> folders =
+        gone.stream().map(known -> new Path(known.location())).collect(Collectors.toSet());
+    Snapshot now = snapshot.handle().latest();
+    Set<String> refilled =
+        new TablePartitions(now)
+            .among(
+                now.partitions().stream()
+                    .filter(path -> folders.contains(folder(path)))
+                    .collect(Collectors.toList()));
+    refilled.removeAll(partitions.among(refilled));
+    return refilled;
   }
 
-  /**
-   * Hudi's Hive sync may have spread a path over other columns, and joins a date's folders by
-   * dashes.
-   */
-  private scala.collection.immutable.Map<String, String> spec(CatalogTable entry, String path) {
-    List<String> columns = Scala.list(entry.partitionColumnNames());
-    List<String> values = partitions.values(path);
-    if (values.size() != columns.size()) {
-      values = Arrays.asList(path.replaceAll("(^|/)[^/=]*=", "$1").split("/", columns.size()));
+  private void add(CatalogTable entry, Set<String> paths) {
+    List<CatalogTablePartition> all =
+        paths.stream()
+            .map(
+                path ->
+                    CatalogTables.partition(
+                        Scala.immutable(spec(entry, path)), folder(path).toUri()))
+            .collect(Collectors.toList());
+    for (List<CatalogTablePartition> batch :
+        CollectionUtils.batches(all, HiveEntries.PARTITIONS_PER_CALL)) {
+      catalog.createPartitions(
+          entry.database(), entry.identifier().table(), Scala.seq(batch), true);
     }
-    Map<String, String> spec = new LinkedHashMap<>();
-    for (int i = 0; i < values.size(); i++) {
-      boolean spansFolders = columns.size() == 1 && path.contains("/");
-      spec.put(columns.get(i), spansFolders ? values.get(i).replace('/', '-') : values.get(i));
-    }
-    return Scala.immutable(spec);
+  }
+
+  /** Hudi's Hive sync lists a folder under its escaped name. Listed twice, it is read twice. */
+  private Optional<CatalogTablePartition> findUndecoded(CatalogTable entry, String path) {
+    Map<String, String> undecoded =
+        TablePartitions.specAsSpelled(Scala.list(entry.partitionColumnNames()), path);
+    return !path.contains("%") || undecoded.equals(spec(entry, path))
+        ? Optional.empty()
+        : find(entry, undecoded).filter(known -> new Path(known.location()).equals(folder(path)));
+  }
+
+  private Optional<CatalogTablePartition> find(CatalogTable entry, Map<String, String> spec) {
+    return Scala.optional(
+        catalog.getPartitionOption(
+            entry.database(), entry.identifier().table(), Scala.immutable(spec)));
+  }
+
+  private Map<String, String> spec(CatalogTable entry, String path) {
+    return partitions.spec(Scala.list(entry.partitionColumnNames()), path);
+  }
+
+  private Path folder(String path) {
+    return new Path(snapshot.definition().location() + "/" + path);
   }
 }

@@ -11,6 +11,7 @@ import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -26,7 +27,18 @@ public final class HudiTables {
   private HudiTables() {}
 
   public static boolean isHudi(CatalogTable entry) {
-    return isHudi(Scala.optional(entry.provider()).orElse(""));
+    return isHudi(Scala.optional(entry.provider()).orElse("")) || InputFormats.aloneSayHudi(entry);
+  }
+
+  /** An entry that was not written for Spark lacks the option by which an alias is known. */
+  static Optional<String> viewOf(CatalogTable entry) {
+    if (!InputFormats.aloneSayHudi(entry)) {
+      return Optional.empty();
+    }
+    boolean mergesLogs = InputFormats.mergeLogs(entry);
+    return entry.identifier().table().endsWith(mergesLogs ? "_rt" : "_ro")
+        ? Optional.of(Boolean.toString(!mergesLogs))
+        : Optional.empty();
   }
 
   public static boolean isHudi(String provider) {
@@ -66,6 +78,7 @@ public final class HudiTables {
     Map<String, String> settings =
         TableProperties.normalize(Scala.map(entry.storage().properties()));
     settings.putAll(TableProperties.normalize(Scala.map(entry.properties())));
+    viewOf(entry).ifPresent(view -> settings.putIfAbsent(HudiTables.READ_OPTIMIZED, view));
     return settings;
   }
 

@@ -76,7 +76,7 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
     if (entry != null
         && HudiTables.displayName(entry.identifier())
             .equalsIgnoreCase(HudiTables.displayName(name))) {
-      CatalogEntries.add(session, entry);
+      CatalogEntries.putBack(session, entry);
     } else if (catalog.tableExists(name)) {
       entry = HudiTables.entry(session, name);
     } else {

@@ -7,7 +7,9 @@ import io.hudisql.core.snapshot.Snapshot;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -54,6 +56,32 @@ public final class TablePartitions {
       }
     }
     return dropped;
+  }
+
+  /** The value of each of a catalog's partition columns, over which Hive sync may spread a path. */
+  Map<String, String> spec(List<String> columns, String path) {
+    List<String> values = values(path);
+    return values.size() == columns.size()
+        ? spec(columns, values, path)
+        : specAsSpelled(columns, path);
+  }
+
+  /** The same with the path's escapes left in. */
+  static Map<String, String> specAsSpelled(List<String> columns, String path) {
+    return spec(
+        columns,
+        Arrays.asList(path.replaceAll("(^|/)[^/=]*=", "$1").split("/", columns.size())),
+        path);
+  }
+
+  private static Map<String, String> spec(List<String> columns, List<String> values, String path) {
+    // Hudi's Hive sync joins a date's folders by dashes.
+    boolean spansFolders = columns.size() == 1 && path.contains("/");
+    Map<String, String> spec = new LinkedHashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      spec.put(columns.get(i), spansFolders ? values.get(i).replace('/', '-') : values.get(i));
+    }
+    return spec;
   }
 
   /** The text of each partition value in a path, as Spark and Hive spell NULL. */

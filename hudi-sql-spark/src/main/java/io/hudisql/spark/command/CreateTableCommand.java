@@ -7,11 +7,13 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Settings;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.compat.LeafCommandNode;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.SparkErrors;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -108,6 +111,11 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
         execute(session);
         return;
       }
+      if (ManagedFolders.stayPut(request.description(), request.location())) {
+        // A renamed table may live in the folder of this name.
+        createIn(session, ownFolder(session));
+        return;
+      }
       if (rebuilds) {
         rebuild(session, handle);
       } else {
@@ -119,7 +127,20 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           handle.latest());
       return;
     }
-    try (ClaimedFolder folder = claimed.get()) {
+    createIn(session, handle, claimed.get());
+  }
+
+  private TableHandle ownFolder(SparkSession session) throws IOException {
+    return handle(session, ManagedFolders.unique(request.location()));
+  }
+
+  private void createIn(SparkSession session, TableHandle unused) throws IOException {
+    createIn(session, unused, ClaimedFolder.claim(unused).get());
+  }
+
+  private void createIn(SparkSession session, TableHandle handle, ClaimedFolder claimed)
+      throws IOException {
+    try (ClaimedFolder folder = claimed) {
       build(session, handle);
       Snapshot built = handle.latest();
       CatalogTable entry =
@@ -203,7 +224,11 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     HudiTable old = HudiTables.load(session, entry);
     if (entry.tableType().equals(CatalogTableType.MANAGED())
         && request.differenceFrom(old.tableSchema().definition(), true).isPresent()) {
-      swap(session, old, entry);
+      if (ManagedFolders.stayPut(entry, new Path(old.location()))) {
+        repoint(session, old, entry);
+      } else {
+        swap(session, old, entry);
+      }
       return;
     }
     replaceInPlace(session, stored);
@@ -226,6 +251,27 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     ReplaceRowsCommand.replace(session, request, handle, false);
   }
 
+  /** Builds the new table in a folder of its own, where it stays, and then deletes the old one. */
+  private void repoint(SparkSession session, HudiTable old, CatalogTable entry) throws IOException {
+    TableHandle beside = ownFolder(session);
+    CatalogTable created;
+    try (ClaimedFolder folder = ClaimedFolder.claim(beside).get()) {
+      build(session, beside);
+      Snapshot built = beside.latest();
+      TableCaches.forget(session, old);
+      new EntryStatements(session, entry).dropSparingFolder();
+      try {
+        created = CatalogEntries.create(session, request.description(), built);
+      } catch (Exception failure) {
+        CatalogEntries.putBack(session, entry);
+        throw failure;
+      }
+      folder.keep();
+    }
+    Storage.open(old.location(), beside.conf()).deleteDirectory(new StoragePath(old.location()));
+    CatalogEntries.complete(session, created, beside.latest());
+  }
+
   /** Builds the new table beside the old one, which stays whole until that has succeeded. */
   private void swap(SparkSession session, HudiTable old, CatalogTable entry) throws IOException {
     FolderSwap folders = new FolderSwap(new Path(old.location()), Sessions.hadoopConf(session));
@@ -240,7 +286,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           new EntryStatements(session, entry).dropAliases();
           session.sessionState().catalog().dropTable(entry.identifier(), true, false);
         },
-        () -> CatalogEntries.add(session, entry));
+        () -> CatalogEntries.putBack(session, entry));
     Snapshot built = handle(session, new Path(old.location())).latest();
     CatalogTable created = CatalogEntries.create(session, request.description(), built);
     folders.deleteOld();

@@ -8,6 +8,7 @@ import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
@@ -72,15 +73,32 @@ public final class EntryStatements {
     }
   }
 
+  /** Drops the entry and its aliases, and no file. */
+  public void dropSparingFolder() {
+    ManagedFolders.sparing(
+        session,
+        entry,
+        () -> {
+          dropAliases();
+          session.sessionState().catalog().dropTable(entry.identifier(), true, false);
+        });
+  }
+
   public void rename(TableIdentifier target) throws IOException {
     refuseForAlias("RENAME");
     List<CatalogTable> aliases = Aliases.of(session, entry);
-    new AlterTableRenameCommand(entry.identifier(), target, false).run(session);
+    TableIdentifier newName = new TableIdentifier(target.table(), entry.identifier().database());
+    Runnable rename =
+        () -> new AlterTableRenameCommand(entry.identifier(), target, false).run(session);
+    if (ManagedFolders.stayPut(entry, new Path(entry.location()))) {
+      ManagedFolders.sparing(session, entry, rename);
+      session.sessionState().catalog().alterTable(CatalogTables.withName(entry, newName));
+    } else {
+      rename.run();
+    }
     aliases.forEach(
         alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
-    CatalogTable renamed =
-        HudiTables.entry(
-            session, new TableIdentifier(target.table(), entry.identifier().database()));
+    CatalogTable renamed = HudiTables.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
     HoodieTableMetaClient files = handle.open();
     // Hudi's writers insist on the name in the table's own properties, where that was the old one.

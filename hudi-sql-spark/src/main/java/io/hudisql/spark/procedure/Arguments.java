@@ -68,6 +68,10 @@ final class Arguments {
     return procedure;
   }
 
+  int count() {
+    return given.size();
+  }
+
   boolean has(String name) {
     return given.containsKey(name);
   }

@@ -8,6 +8,8 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
@@ -15,11 +17,13 @@ import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -60,6 +64,11 @@ final class GuardedCall {
   List<Row> locked(Work work) throws IOException {
     List<Row> result = transactions.lock().holding(() -> work.run(this));
     TableCaches.refresh(session, target.relation());
+    // A rollback can bring back partitions and columns.
+    Optional<CatalogTable> entry = target.table().entry();
+    if (entry.isPresent()) {
+      CatalogSync.afterCommit(session, HudiTables.load(session, entry.get()));
+    }
     return result;
   }
 

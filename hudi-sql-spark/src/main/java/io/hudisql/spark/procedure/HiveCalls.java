@@ -1,30 +1,46 @@
 package io.hudisql.spark.procedure;
 
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.session.Sessions;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The procedures that connect to Hive. Left alone, Hudi would fall back on localhost. */
 final class HiveCalls {
   private static final String SYNC = "hoodie.datasource.hive_sync.";
+  private static final String EXTRACTOR = SYNC + "partition_extractor_class";
   private static final String METASTORE = "hive.metastore.uris";
   private static final String URL_WITH_HOST = "jdbc:\\w+://[^/;:?#].*";
 
   private HiveCalls() {}
 
-  static List<Row> sync(SparkSession session, Arguments arguments) {
+  static List<Row> sync(SparkSession session, Arguments arguments) throws IOException {
+    TableLookup table = arguments.table(session);
+    CatalogTable entry =
+        table.load().entry().orElseThrow(() -> arguments.invalid("name the table, not its path"));
     SparkSession copy = Sessions.copy(session);
     SQLConf conf = Sessions.conf(copy);
-    // Hudi writes the address into the configuration that all sessions share.
-    Configuration shared = Sessions.context(session).hadoopConfiguration();
-    String before = shared.get(METASTORE, "");
+    if (CatalogEntries.isHive(session)
+        && arguments.count() == 1
+        && !conf.contains(SYNC + "metastore.uris")) {
+      CatalogEntries.repair(session, entry, table.handle().latest());
+      return TableAction.row("hive sync success.");
+    }
     String address =
         given(arguments, "metastore_uri")
-            .orElse(conf.getConfString(SYNC + "metastore.uris", before));
+            .orElse(
+                conf.getConfString(
+                    SYNC + "metastore.uris",
+                    Sessions.context(session).hadoopConfiguration().get(METASTORE, "")));
     if (address.trim().isEmpty()) {
       throw arguments.invalid("give metastore_uri");
     }
@@ -37,25 +53,29 @@ final class HiveCalls {
         && !conf.getConfString(SYNC + "jdbcurl", "").matches(URL_WITH_HOST)) {
       throw arguments.invalid("set " + SYNC + "jdbcurl, or give mode => 'hms'");
     }
-    arguments.set("metastore_uri", address);
+    // Given as an argument, the address would go into the configuration that all sessions share.
+    arguments.set("metastore_uri", "");
     arguments.set("mode", mode);
     conf.setConfString(SYNC + "metastore.uris", address);
-    try {
-      return Procedures.dispatch(session, copy, arguments);
-    } finally {
-      if (before.isEmpty()) {
-        shared.unset(METASTORE);
-      } else {
-        shared.set(METASTORE, before);
-      }
+    Snapshot snapshot = table.handle().latest();
+    if (snapshot.definition().createdHere()
+        && Boolean.parseBoolean(snapshot.definition().config().getUrlEncodePartitioning())
+        && snapshot.partitions().stream().anyMatch(path -> path.contains("%"))
+        && !conf.contains(EXTRACTOR)) {
+      conf.setConfString(EXTRACTOR, UnescapingExtractor.class.getName());
     }
+    List<Row> result = Procedures.dispatch(session, copy, arguments);
+    // If that was the session's own metastore, a folder with an escaped name may be listed twice.
+    CatalogEntries.repairExisting(
+        session, HudiTables.entry(session, entry.identifier()), table.handle().latest());
+    return result;
   }
 
-  static List<Row> validate(Arguments arguments) {
+  static List<Row> validate(SparkSession session, Arguments arguments) throws IOException {
     if (!arguments.text("hive_server_url").orElse("").matches(URL_WITH_HOST)) {
       throw arguments.invalid("hive_server_url must be a JDBC URL that names a host");
     }
-    return Procedures.dispatch(arguments);
+    return TableAction.row(new SyncValidation(session, arguments).compare());
   }
 
   private static Optional<String> given(Arguments arguments, String name) {

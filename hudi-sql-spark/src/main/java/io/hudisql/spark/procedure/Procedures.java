@@ -90,7 +90,7 @@ public final class Procedures {
       case "hive_sync":
         return HiveCalls.sync(session, arguments);
       case "sync_validate":
-        return HiveCalls.validate(arguments);
+        return HiveCalls.validate(session, arguments);
       case "run_clean":
         return new GuardedCall(session, arguments).besideOurWriters(Services::clean);
       case "run_clustering":

@@ -11,6 +11,7 @@ import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
+import io.hudisql.spark.catalog.ExternalTableText;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.upkeep.CheckTable;
@@ -135,6 +136,9 @@ final class CommandPlans {
     switch (command.kind()) {
       case CHECK_TABLE:
         return CheckTable.of(name);
+      case SHOW_CREATE_EXTERNAL_TABLE:
+        return ExternalTableText.of(
+            name, command.name(), command.nameOutside().map(QualifiedName::parts));
       case ADD_CONSTRAINT:
         Fragment condition = Objects.requireNonNull(command.values().get(Value.CONDITION));
         return new AddConstraint(table, command.name(), condition.text());

@@ -1,0 +1,40 @@
+package io.hudisql.spark.catalog;
+
+import io.hudisql.core.storage.Storage;
+import io.hudisql.spark.compat.CatalogTables;
+import java.util.UUID;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+
+/**
+ * On an object store a folder is moved by copying each file, while readers see half a table. So
+ * there a managed table stays in the folder that it was built in, whatever its name becomes.
+ */
+public final class ManagedFolders {
+  private ManagedFolders() {}
+
+  public static boolean stayPut(CatalogTable table, Path folder) {
+    return table.tableType().equals(CatalogTableType.MANAGED())
+        && Storage.isObjectStore(String.valueOf(folder.toUri().getScheme()));
+  }
+
+  /** A folder beside a name's own. No table's name has a dash, so no other table is given it. */
+  public static Path unique(Path usual) {
+    return usual.suffix("-" + UUID.randomUUID());
+  }
+
+  /** Drops or renames a managed table's entry as an external one's, whose folder is left alone. */
+  public static void sparing(SparkSession session, CatalogTable entry, Runnable change) {
+    SessionCatalog catalog = session.sessionState().catalog();
+    catalog.alterTable(CatalogTables.withType(entry, CatalogTableType.EXTERNAL()));
+    try {
+      change.run();
+    } catch (Exception failure) {
+      catalog.alterTable(entry);
+      throw failure;
+    }
+  }
+}
