@@ -321,6 +321,36 @@
                 </configuration>
               </execution>
               <execution>
+                <!-- An S3 server and Hadoop's client for it, each for a JVM of its own. -->
+                <id>object-store</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/object-store</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.gaul</groupId>
+                      <artifactId>s3proxy</artifactId>
+                      <version>4.1.0</version>
+                      <classifier>jar-with-dependencies</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hadoop</groupId>
+                      <artifactId>hadoop-aws</artifactId>
+                      <version>3.3.4</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.amazonaws</groupId>
+                      <artifactId>aws-java-sdk-bundle</artifactId>
+                      <version>1.12.262</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
                 <!-- Kept off the classpath of every test but the one that loads their extensions. -->
                 <id>other-formats</id>
                 <phase>generate-test-resources</phase>

@@ -95,10 +95,13 @@ final class ThriftServer implements AutoCloseable {
     }
   }
 
+  String url() {
+    return "jdbc:hive2://" + HOST + ":" + port;
+  }
+
   JdbcSession connect() {
     try {
-      return new JdbcSession(
-          DriverManager.getConnection("jdbc:hive2://" + HOST + ":" + port, "dbt", ""));
+      return new JdbcSession(DriverManager.getConnection(url(), "dbt", ""));
     } catch (SQLException failure) {
       throw new IllegalStateException("See " + log, failure);
     }

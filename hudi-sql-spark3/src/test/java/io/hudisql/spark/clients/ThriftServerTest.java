@@ -66,6 +66,24 @@ class ThriftServerTest {
   }
 
   @Test
+  void syncValidateCountsBothTablesThroughTheServer() {
+    String rows = " USING hudi AS SELECT id, string(current_date() - int(id) * 4) AS datestr FROM ";
+    jdbc.sql("CREATE TABLE " + schema + ".copy" + rows + "range(1)");
+    jdbc.sql("CREATE TABLE " + schema + ".source" + rows + "range(4)");
+    String call =
+        "CALL sync_validate('%1$s.source', '%1$s.copy', '%%s', '%2$s', '', '%1$s', '%%s')"
+            .formatted(schema, server.url());
+
+    assertThat(jdbc.rows(call.formatted("complete", schema)))
+        .containsExactly(
+            "Count difference now is count(source) - count(copy) == 3. Catch up count is 4");
+    assertThat(jdbc.rows(call.formatted("latestPartitions", schema)).get(0)).contains("== 1.");
+    assertThat(jdbc.error(call.formatted("all", schema))).contains("mode is 'complete'");
+    assertThat(jdbc.error(call.formatted("complete", schema + ".copy --")))
+        .contains("did not count the rows");
+  }
+
+  @Test
   void aTableIsRebuiltWithOtherColumns() {
     model.partitionBy("day").locationRoot(ScratchFolders.create("models"));
 

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
@@ -18,7 +19,7 @@ import org.apache.spark.sql.hudi.HoodieSparkSessionExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The entries in a real Hive metastore on embedded Derby, as its other clients see them. */
+/** The entries in a real Hive metastore, as its other clients see them. */
 @Tag("long")
 class HiveMetastoreTest {
   @Test
@@ -27,6 +28,7 @@ class HiveMetastoreTest {
   }
 
   static final class Scenario {
+    private final Metastore metastore = new Metastore();
     private final SparkSession spark =
         builder().withExtensions(new HudiSqlExtension()).getOrCreate();
     private final SqlEngine sql = OwnJvm.engine(spark);
@@ -40,15 +42,19 @@ class HiveMetastoreTest {
             scenario.columnsAndPartitions();
             scenario.aliases();
             scenario.overwriteBySaveAsTable();
+            scenario.costFollowsThePartitionsChanged();
+            scenario.dropSparesLookalikes();
+            scenario.aFailedUpdateIsMended();
+            scenario.hiveSyncProcedure();
             scenario.sharingWithStockHudi();
+            scenario.entriesOfHiveSync("true");
+            scenario.entriesOfHiveSync("false");
           });
     }
 
-    private static SparkSession.Builder builder() {
-      return LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
-          .enableHiveSupport()
-          .config("spark.hadoop.hive.metastore.schema.verification", false)
-          .config("spark.hadoop.datanucleus.schema.autoCreateAll", true)
+    private SparkSession.Builder builder() {
+      return metastore
+          .spark()
           .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
     }
 
@@ -71,7 +77,9 @@ class HiveMetastoreTest {
       sql.sql("ALTER TABLE t ALTER COLUMN day COMMENT 'the day'");
       sql.sql(
           "MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 4 AS id, 'd' AS day, 1L AS n) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE THEN DELETE");
-      assertThat(columns("t")).isEqualTo("at:timestamp,id:int,n:bigint,day:string");
+      // Hive's columns are in the files' order, and Spark's in the declared one.
+      assertThat(columns("t")).isEqualTo("id:int,at:timestamp,n:bigint,day:string");
+      assertThat(sql.sql("SELECT * FROM t").columns()).startsWith("at", "id");
       assertThat(sql.rows("SHOW TABLE EXTENDED LIKE 't'").get(0))
           .contains("Provider: hudi", "Comment: orders");
 
@@ -129,6 +137,121 @@ class HiveMetastoreTest {
       assertThat(partitions("t")).containsExactly("7 at t/n=7");
     }
 
+    private void costFollowsThePartitionsChanged() {
+      List<List<String>> calls = new ArrayList<>();
+      for (int partitions : List.of(2, 30)) {
+        sql.sql(
+            "CREATE TABLE wide USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', type='mor') AS SELECT id, 0 AS v, id AS p FROM range(%d)"
+                .formatted(partitions));
+        assertThat(metastore.callsDuring(() -> sql.sql("UPDATE wide SET v = 1")))
+            .allMatch(call -> call.matches("get_(table|database).*|shutdown"));
+        calls.add(
+            metastore.callsDuring(
+                () -> {
+                  sql.sql("INSERT INTO wide VALUES (99, 0, 99)");
+                  sql.sql("ALTER TABLE wide DROP PARTITION (p = 1)");
+                }));
+        assertThat(partitions("wide_rt")).hasSize(partitions).contains("99 at wide/p=99");
+        sql.sql("DROP TABLE wide");
+      }
+      assertThat(calls.get(1))
+          .isEqualTo(calls.get(0))
+          .contains("add_partitions_req")
+          .doesNotContain("get_partitions", "get_partition_names");
+    }
+
+    /** The metastore takes a partition's value for a pattern. */
+    private void dropSparesLookalikes() {
+      sql.sql(
+          "CREATE TABLE alike USING hudi PARTITIONED BY (p) AS SELECT 1 AS id, explode(array('a.b', 'a_b', 'axb', 'a+(', '.*')) AS p");
+      for (String value : List.of("a.b", "a+(", ".*")) {
+        sql.sql("ALTER TABLE alike DROP PARTITION (p = '" + value + "')");
+      }
+      assertThat(partitions("alike")).containsExactly("a_b at alike/p=a_b", "axb at alike/p=axb");
+      sql.sql("DROP TABLE alike");
+    }
+
+    private void aFailedUpdateIsMended() {
+      metastore.failingDuring(
+          "add_partitions.*",
+          () ->
+              assertThat(sql.error("INSERT INTO t (n, v) VALUES (8, 'y')"))
+                  .contains("HUDI_CATALOG_BEHIND", "rows are in"));
+      assertThat(partitions("t")).hasSize(1);
+      sql.sql("UPDATE t SET v = 'z'");
+      assertThat(partitions("t")).hasSize(2);
+
+      metastore.failingDuring(
+          "alter_partitions.*",
+          () ->
+              assertThat(sql.error("ALTER TABLE t ADD COLUMN w INT"))
+                  .contains("HUDI_CATALOG_BEHIND"));
+      sql.sql("UPDATE t SET w = 1");
+      assertThat(new HiveClientSession(metastore).rows("SELECT n, w FROM t"))
+          .containsExactly("7|1", "8|1");
+    }
+
+    private void hiveSyncProcedure() {
+      sql.sql("INSERT INTO hudi.`" + sql.location("t") + "` (n) VALUES (9)");
+      assertThat(sql.rows("CALL hive_sync('t')")).containsExactly("hive sync success.");
+      assertThat(partitions("t")).hasSize(3);
+
+      sql.sql("CREATE TABLE slash USING hudi PARTITIONED BY (p) AS SELECT 1 AS id, 'a/b' AS p");
+      sql.sql(
+          "CALL hive_sync('slash', metastore_uri => '%s', sync_incremental => 'false')"
+              .formatted(metastore.uri()));
+      assertThat(partitions("slash")).containsExactly("a/b at slash/p=a%2Fb");
+
+      Metastore other = new Metastore();
+      sql.sql("CALL hive_sync('t', metastore_uri => '" + other.uri() + "')");
+      assertThat(new HiveClientSession(other).rows("SELECT n FROM t"))
+          .containsExactly("7", "8", "9");
+      assertThat(spark.sparkContext().hadoopConfiguration().get("hive.metastore.uris"))
+          .isEqualTo(metastore.uri());
+      sql.sql("DROP TABLE slash");
+    }
+
+    /** A job that writes by path and syncs, with the properties for Spark or without. */
+    private void entriesOfHiveSync(String forSpark) {
+      String name = "job_" + forSpark;
+      IntConsumer job =
+          id ->
+              spark
+                  .sql("SELECT " + id + " AS id, 0 AS v, timestamp_seconds(0) AS seen, 'a/b' AS p")
+                  .write()
+                  .format("hudi")
+                  .option("hoodie.table.name", name)
+                  .option("hoodie.embed.timeline.server", false)
+                  .option("hoodie.datasource.write.table.type", "MERGE_ON_READ")
+                  .option("hoodie.datasource.write.recordkey.field", "id")
+                  .option("hoodie.datasource.write.partitionpath.field", "p")
+                  .option("hoodie.datasource.write.partitionpath.urlencode", true)
+                  .option("hoodie.datasource.meta.sync.enable", true)
+                  .option("hoodie.datasource.hive_sync.mode", "hms")
+                  .option("hoodie.datasource.hive_sync.metastore.uris", metastore.uri())
+                  .option("hoodie.datasource.hive_sync.sync_as_datasource", forSpark)
+                  .mode("append")
+                  .save(Path.of("warehouse", name).toAbsolutePath().toString());
+      SparkSession.setActiveSession(spark);
+      job.accept(1);
+      sql.sql("UPDATE " + name + " SET v = 1");
+      assertThat(sql.rows("SELECT v FROM " + name + "_ro")).containsExactly("0");
+      sql.sql("INSERT OVERWRITE " + name + "_rt VALUES (1, 2, now(), 'a/b'), (2, 2, now(), 'c')");
+      sql.sql("ALTER TABLE " + name + " ADD COLUMN w INT");
+      for (String entry : List.of(name, name + "_ro", name + "_rt")) {
+        assertThat(columns(entry)).isEqualTo("id:int,v:int,seen:bigint,w:int,p:string");
+        assertThat(partitions(entry))
+            .containsExactly("a%2Fb at " + name + "/a%2Fb", "c at " + name + "/c");
+        assertThat(entry(entry).storage().inputFormat().get().contains("Realtime"))
+            .isEqualTo(!entry.endsWith("_ro"));
+      }
+      sql.sql("SET hoodie.write.set.null.for.missing.columns=true");
+      job.accept(3);
+      assertThat(sql.rows("SELECT id, v FROM " + name)).containsExactly("1|2", "2|2", "3|0");
+      sql.sql("DROP TABLE " + name);
+      assertThat(Scala.list(hive.listTables("default"))).containsExactly("t");
+    }
+
     private void sharingWithStockHudi() {
       SparkSession.clearActiveSession();
       SparkSession.clearDefaultSession();
@@ -140,8 +263,7 @@ class HiveMetastoreTest {
                       "spark.sql.catalog.spark_catalog",
                       "org.apache.spark.sql.hudi.catalog.HoodieCatalog")
                   .config("hoodie.embed.timeline.server", false)
-                  // With no address, Hudi's sync opens the embedded metastore too.
-                  .config("hoodie.datasource.hive_sync.metastore.uris", "")
+                  .config("hoodie.datasource.hive_sync.metastore.uris", metastore.uri())
                   .getOrCreate());
       String definition =
           " (id INT, v INT, p STRING) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', type='mor')";

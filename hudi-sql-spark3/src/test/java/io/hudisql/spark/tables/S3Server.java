@@ -1,0 +1,125 @@
+package io.hudisql.spark.tables;
+
+import io.hudisql.spark.testing.ChildJvm;
+import io.hudisql.spark.testing.ScratchFolders;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** S3Proxy on loopback, with one bucket in memory. Its log says what it was asked. */
+final class S3Server implements AutoCloseable {
+  static final String BUCKET = "s3a://lake";
+
+  private static final Path JARS = Path.of("target", "object-store").toAbsolutePath();
+  private static final Pattern REQUEST = Pattern.compile("request: .*\\{([A-Z]+)@\\w+ (http\\S+)");
+  private static final Pattern COPY = Pattern.compile("(?i)header: x-amz-copy-source: (\\S+)");
+
+  private final Path log;
+  private final String endpoint;
+  private final Process process;
+
+  S3Server() throws IOException, InterruptedException {
+    Path folder = ScratchFolders.create("s3");
+    log = folder.resolve("server.log");
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      endpoint = "http://127.0.0.1:" + free.getLocalPort();
+    }
+    Path settings =
+        Files.write(
+            folder.resolve("s3proxy.conf"),
+            List.of(
+                "s3proxy.endpoint=" + endpoint,
+                "s3proxy.authorization=none",
+                "jclouds.provider=transient",
+                "jclouds.identity=test",
+                "jclouds.credential=test"));
+    List<String> command = ChildJvm.command();
+    command.addAll(
+        List.of(
+            "-DLOG_LEVEL=trace",
+            "-jar",
+            JARS.resolve("s3proxy-jar-with-dependencies.jar").toString(),
+            "--properties",
+            settings.toString()));
+    process =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    createBucket();
+  }
+
+  private void createBucket() throws IOException, InterruptedException {
+    HttpRequest create =
+        HttpRequest.newBuilder(URI.create(endpoint + "/lake"))
+            .PUT(HttpRequest.BodyPublishers.noBody())
+            .build();
+    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    while (process.isAlive()) {
+      try {
+        client.send(create, HttpResponse.BodyHandlers.discarding());
+        return;
+      } catch (ConnectException starting) {
+        Thread.sleep(200);
+      }
+    }
+    throw new IOException("The S3 server ended: " + Files.readString(log));
+  }
+
+  /** What a JVM needs to reach it. */
+  static List<Path> clientJars() {
+    return List.of(JARS.resolve("hadoop-aws.jar"), JARS.resolve("aws-java-sdk-bundle.jar"));
+  }
+
+  /** The server, as another JVM can be told of it. */
+  Address address() {
+    return new Address(endpoint, log);
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly();
+  }
+
+  record Address(String endpoint, Path log) {
+    /** With keys of their own, clients look for no others. */
+    Map<String, String> hadoopSettings() {
+      return Map.of(
+          "fs.s3a.endpoint", endpoint,
+          "fs.s3a.endpoint.region", "us-east-1",
+          "fs.s3a.path.style.access", "true",
+          "fs.s3a.aws.credentials.provider",
+              "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+          "fs.s3a.access.key", "test",
+          "fs.s3a.secret.key", "test",
+          "fs.s3a.fast.upload.buffer", "array",
+          "fs.s3a.attempts.maximum", "1");
+    }
+
+    /** The requests that arrive meanwhile, as method and URL, and "COPY source" for each copy. */
+    List<String> requestsDuring(Runnable action) {
+      try (InputStream news = Files.newInputStream(log)) {
+        news.skipNBytes(Files.size(log));
+        action.run();
+        String text = new String(news.readAllBytes(), StandardCharsets.UTF_8);
+        return Stream.concat(
+                REQUEST.matcher(text).results().map(found -> found.group(1) + " " + found.group(2)),
+                COPY.matcher(text).results().map(found -> "COPY " + found.group(1)))
+            .toList();
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.hudisql.spark.tables;
+
+import static io.hudisql.spark.testing.RowAssertions.assertSameRows;
+
+import io.hudisql.HudiSqlExtension;
+import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.SqlEngine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** Trino's Hudi connector reads our tables. It needs Java 25, so bin/test-trino runs this. */
+@EnabledIfSystemProperty(named = "hudisql.trino.java", matches = ".+")
+class TrinoTest {
+  @Test
+  void trinoReadsTheRowsOfEachStatement() throws Exception {
+    OwnJvm.run(
+        Scenario.class,
+        List.of(),
+        System.getProperty("hudisql.trino.java"),
+        System.getProperty("hudisql.trino.classpath"),
+        Path.of("src/test/trino/TrinoShell.java").toAbsolutePath().toString());
+  }
+
+  static final class Scenario {
+    private final Metastore metastore = new Metastore();
+    private final SqlEngine sql =
+        OwnJvm.engine(metastore.spark().withExtensions(new HudiSqlExtension()).getOrCreate());
+    private final SoftAssertions softly = new SoftAssertions();
+    private final Process trino;
+
+    /** Trino ends with its input, and so with this JVM. */
+    private Scenario(String java, String classpathFile, String shell) throws IOException {
+      trino =
+          new ProcessBuilder(
+                  java,
+                  "-Xmx2g",
+                  "-XX:TieredStopAtLevel=1",
+                  "-Duser.timezone=UTC",
+                  "--add-modules=jdk.incubator.vector",
+                  "-cp",
+                  "@" + classpathFile,
+                  shell,
+                  metastore.uri())
+              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .start();
+    }
+
+    public static void main(String[] args) {
+      OwnJvm.exitAfter(
+          () -> {
+            try {
+              new Scenario(args[0], args[1], args[2]).run();
+            } catch (IOException failure) {
+              throw new UncheckedIOException(failure);
+            }
+          });
+    }
+
+    private void run() {
+      tour("type='cow'", "t");
+      // Trino reads no logs.
+      tour("type='mor', 'hoodie.write.table.version'='6'", "t_ro");
+      softly.assertAll();
+    }
+
+    private void tour(String properties, String name) {
+      new StatementTour(sql, properties)
+          .run(
+              statement -> {
+                String query = StatementTour.queryOfAllColumns(sql, name);
+                softly.check(
+                    () ->
+                        Failures.withContext(
+                            () -> properties + ", after " + statement,
+                            () ->
+                                assertSameRows("Trino's rows", askTrino(query), sql.rows(query))));
+              });
+      sql.sql("DROP TABLE t");
+    }
+
+    private List<String> askTrino(String query) {
+      try {
+        trino.outputWriter().write(query + "\n");
+        trino.outputWriter().flush();
+        List<String> rows = new ArrayList<>();
+        while (true) {
+          String line = trino.inputReader().readLine();
+          if (line == null || line.startsWith("error ")) {
+            throw new IllegalStateException("Trino failed: " + line);
+          } else if (line.equals("done")) {
+            return rows;
+          } else if (line.startsWith("row ")) {
+            rows.add(line.substring("row ".length()));
+          }
+        }
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+  }
+}
