@@ -51,6 +51,7 @@ class ThriftServerTest {
     jdbc.sql("create schema if not exists " + schema);
   }
 
+  @Tag("long")
   @Test
   void aSeedOfTenThousandRowsIsLoadedAgainAtItsLocation() {
     Map<String, String> types = new TreeMap<>(Map.of("id", "bigint", "name", "string"));
