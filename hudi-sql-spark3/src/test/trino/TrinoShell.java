@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A Trino server with the Hudi connector, on the metastore whose address it is given. It answers
+ * A Trino server with the Hudi connector, on the metastore and S3 server given. It answers
  * each line of its input with a "row" line for each row, and then a "done" or "error" line.
  */
 public final class TrinoShell {
@@ -24,12 +24,19 @@ public final class TrinoShell {
     PrintStream out = System.out;
     QueryRunner trino =
         new StandaloneQueryRunner(
-            TestingSession.testSessionBuilder().setCatalog("hudi").setSchema("default").build());
+            TestingSession.testSessionBuilder().setCatalog("hudi").setSchema("lake").build());
     trino.installPlugin(new HudiPlugin());
     trino.createCatalog(
         "hudi",
         "hudi",
-        Map.of("hive.metastore.uri", args[0], "fs.local.enabled", "true", "local.location", "/"));
+        Map.of(
+            "hive.metastore.uri", args[0],
+            "fs.s3.enabled", "true",
+            "s3.endpoint", args[1],
+            "s3.region", "us-east-1",
+            "s3.path-style-access", "true",
+            "s3.aws-access-key", "test",
+            "s3.aws-secret-key", "test"));
     new BufferedReader(new InputStreamReader(System.in, UTF_8))
         .lines()
         .forEach(query -> answer(trino, query, out));

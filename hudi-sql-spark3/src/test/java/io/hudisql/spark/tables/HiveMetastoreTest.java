@@ -222,6 +222,7 @@ class HiveMetastoreTest {
                   .format("hudi")
                   .option("hoodie.table.name", name)
                   .option("hoodie.embed.timeline.server", false)
+                  .option("hoodie.write.set.null.for.missing.columns", true)
                   .option("hoodie.datasource.write.table.type", "MERGE_ON_READ")
                   .option("hoodie.datasource.write.recordkey.field", "id")
                   .option("hoodie.datasource.write.partitionpath.field", "p")
@@ -245,7 +246,6 @@ class HiveMetastoreTest {
         assertThat(entry(entry).storage().inputFormat().get().contains("Realtime"))
             .isEqualTo(!entry.endsWith("_ro"));
       }
-      sql.sql("SET hoodie.write.set.null.for.missing.columns=true");
       job.accept(3);
       assertThat(sql.rows("SELECT id, v FROM " + name)).containsExactly("1|2", "2|2", "3|0");
       sql.sql("DROP TABLE " + name);

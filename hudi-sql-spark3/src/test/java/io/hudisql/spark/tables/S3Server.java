@@ -44,6 +44,8 @@ final class S3Server implements AutoCloseable {
             List.of(
                 "s3proxy.endpoint=" + endpoint,
                 "s3proxy.authorization=none",
+                // Trino asks for attributes of archived objects, which S3Proxy does not know.
+                "s3proxy.ignore-unknown-headers=true",
                 "jclouds.provider=transient",
                 "jclouds.identity=test",
                 "jclouds.credential=test"));

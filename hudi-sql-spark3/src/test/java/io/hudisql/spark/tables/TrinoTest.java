@@ -19,23 +19,27 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class TrinoTest {
   @Test
   void trinoReadsTheRowsOfEachStatement() throws Exception {
-    OwnJvm.run(
-        Scenario.class,
-        List.of(),
-        System.getProperty("hudisql.trino.java"),
-        System.getProperty("hudisql.trino.classpath"),
-        Path.of("src/test/trino/TrinoShell.java").toAbsolutePath().toString());
+    try (S3Server server = new S3Server()) {
+      OwnJvm.run(
+          Scenario.class,
+          S3Server.clientJars(),
+          System.getProperty("hudisql.trino.java"),
+          System.getProperty("hudisql.trino.classpath"),
+          Path.of("src/test/trino/TrinoShell.java").toAbsolutePath().toString(),
+          server.address().endpoint(),
+          server.address().log().toString());
+    }
   }
 
   static final class Scenario {
-    private final Metastore metastore = new Metastore();
-    private final SqlEngine sql =
-        OwnJvm.engine(metastore.spark().withExtensions(new HudiSqlExtension()).getOrCreate());
+    private final SqlEngine sql;
     private final SoftAssertions softly = new SoftAssertions();
     private final Process trino;
 
     /** Trino ends with its input, and so with this JVM. */
-    private Scenario(String java, String classpathFile, String shell) throws IOException {
+    private Scenario(String java, String classpathFile, String shell, S3Server.Address s3)
+        throws IOException {
+      Metastore metastore = new Metastore(s3.hadoopSettings());
       trino =
           new ProcessBuilder(
                   java,
@@ -46,16 +50,23 @@ class TrinoTest {
                   "-cp",
                   "@" + classpathFile,
                   shell,
-                  metastore.uri())
+                  metastore.uri(),
+                  s3.endpoint())
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
+      sql = OwnJvm.engine(metastore.spark().withExtensions(new HudiSqlExtension()).getOrCreate());
+      sql.sql("CREATE DATABASE lake LOCATION '" + S3Server.BUCKET + "/db'");
+      sql.sql("USE lake");
+      sql.sql("SET hoodie.write.concurrency.mode=SINGLE_WRITER");
     }
 
     public static void main(String[] args) {
       OwnJvm.exitAfter(
           () -> {
             try {
-              new Scenario(args[0], args[1], args[2]).run();
+              new Scenario(
+                      args[0], args[1], args[2], new S3Server.Address(args[3], Path.of(args[4])))
+                  .run();
             } catch (IOException failure) {
               throw new UncheckedIOException(failure);
             }
