@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
-/** Gives our own scan to a catalog table that reached Spark's V1 path, and Hudi's to a stream. */
+/** Gives our own scan to a catalog table that reached Spark's V1 path. */
 final class ReadAnalysis implements StatementRule {
   private final SparkSession session;
 
@@ -23,14 +23,8 @@ final class ReadAnalysis implements StatementRule {
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
-    if (node instanceof StreamingRelationV2
-        && ((StreamingRelationV2) node).table() instanceof HudiTable) {
-      StreamingRelationV2 stream = (StreamingRelationV2) node;
-      return ((HudiTable) stream.table())
-          .entry()
-          .map(entry -> new UnresolvedCatalogRelation(entry, stream.extraOptions(), true));
-    }
-    if (node instanceof LogicalRelation) {
+    // Spark labels a batch of Hudi's streaming source with the table's entry too.
+    if (node instanceof LogicalRelation && !node.isStreaming()) {
       return Scala.optional(((LogicalRelation) node).catalogTable())
           .filter(entry -> HudiTables.isOursToRead(entry))
           .map(entry -> HudiTables.relation(session, entry));

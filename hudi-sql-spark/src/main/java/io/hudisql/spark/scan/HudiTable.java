@@ -1,5 +1,10 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.spark.compat.Scala;
+
+import io.hudisql.spark.compat.CatalogTables;
+import org.apache.spark.sql.connector.catalog.V2TableWithV1Fallback;
+
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -35,7 +40,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** A Hudi table in a plan. Its writes never run through this class: HoodieAnalysis takes them. */
-public final class HudiTable implements SupportsRead, SupportsMetadataColumns {
+public final class HudiTable implements SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
   private final SparkSession session;
   private final TableSchema schema;
   private final @Nullable CatalogTable entry;
@@ -162,6 +167,16 @@ public final class HudiTable implements SupportsRead, SupportsMetadataColumns {
     properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
     properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
     return properties;
+  }
+
+  /** For streams by the table's name, which go to Hudi's own source and sink in its own columns. */
+  @Override
+  public CatalogTable v1Table() {
+    if (entry == null || isPinned()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with("start a stream", name(), "use format(\"hudi\") with its path");
+    }
+    StructType hudis = session.readStream().format("hudi").load(location()).schema();
+    return CatalogTables.with(entry, entry.tableType(), entry.storage(), hudis, Collections.emptyList(), Scala.map(entry.properties()));
   }
 
   /** Accepting any schema stops Spark from aligning columns by its own rules. */

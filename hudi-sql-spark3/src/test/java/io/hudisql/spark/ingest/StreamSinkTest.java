@@ -97,6 +97,17 @@ class StreamSinkTest {
   }
 
   @Test
+  void streamsFromAnotherTableByItsName() throws Exception {
+    database.sql("CREATE TABLE source (total BIGINT, id INT, note STRING) USING hudi PARTITIONED BY (total)");
+    for (int round = 0; round < 2; round++) {
+      database.sql("INSERT INTO source VALUES (5, 1, 'a')");
+      writer("a", database.spark().readStream().table("source")).format("hudi-sql").option("statement", MERGE).start().awaitTermination();
+    }
+
+    assertThat(database.rows("SELECT * FROM t")).containsExactly("1|10");
+  }
+
+  @Test
   void appendsByNameAndRefusesWhatItWouldIgnore() throws Exception {
     add("a", "1,5");
     Supplier<DataStreamWriter<Row>> sink =
