@@ -41,8 +41,7 @@ public final class StatementText {
       if (token.getType() == FrameLexer.STRING || token.getType() == FrameLexer.UNCLOSED) {
         int end =
             token.getType() == FrameLexer.STRING ? token.getStopIndex() : text.original.size();
-        text.copyUntil(token.getStartIndex() + 1);
-        text.edited.append(text.take(end).replaceAll(".", "*"));
+        text.copyUntil(token.getStartIndex() + 1).append(text.take(end).replaceAll("[^\n]", "*"));
       }
     }
     return text.copyUntil(text.original.size()).toString();

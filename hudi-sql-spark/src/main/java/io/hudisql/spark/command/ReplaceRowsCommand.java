@@ -138,7 +138,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
         keepsDefinition ? Declarations.among(settings.asMap()) : new HashMap<>();
     declarations.putAll(request.declarations());
     return table.withSchema(
-        StorableTypes.avro(request.columns(), table.config().getTableName()),
+        StorableTypes.avro(
+            StorableTypes.partitionsLast(request.columns(), table.partitionFields()),
+            table.config().getTableName()),
         settings.declaring(declarations));
   }
 

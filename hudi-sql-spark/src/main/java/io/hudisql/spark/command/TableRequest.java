@@ -208,7 +208,9 @@ public final class TableRequest {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
-    String schema = StorableTypes.avro(columns, name.table());
+    List<String> partitions = resolve("PARTITIONED BY", partitionColumns, Partitioning::canHold);
+    String schema =
+        StorableTypes.avro(StorableTypes.partitionsLast(columns, partitions), name.table());
     Map<String, String> all = new TreeMap<>(settings);
     for (String key :
         Arrays.asList(
@@ -242,8 +244,7 @@ public final class TableRequest {
           "buckets are chosen by columns of the primaryKey");
     }
     all.putAll(declarations());
-    return new NewTable(
-        schema, resolve("PARTITIONED BY", partitionColumns, Partitioning::canHold), all);
+    return new NewTable(schema, partitions, all);
   }
 
   /** The names as the columns spell them. */

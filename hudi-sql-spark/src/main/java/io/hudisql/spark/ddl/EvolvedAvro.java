@@ -38,14 +38,20 @@ final class EvolvedAvro {
     List<Field> fields =
         new EvolvedAvro(lineage, retyped).fields(before, fresh, columns, "", false);
     // The declared order is kept elsewhere. Leaving this one lets files be patched as before.
+    int end = before.getFields().size();
+    while (end > 0 && table.partitionFields().contains(before.getFields().get(end - 1).name())) {
+      end--;
+    }
+    // Partition columns that were last stay last, as Hudi's streaming source needs.
+    double placeOfNew = end - 0.5;
     fields.sort(
-        Comparator.comparingInt(
+        Comparator.comparingDouble(
             field ->
                 lineage
                     .earlierName(field.name(), field.name())
                     .flatMap(name -> named(before, name))
-                    .map(Field::pos)
-                    .orElse(Integer.MAX_VALUE)));
+                    .map(earlier -> (double) earlier.pos())
+                    .orElse(placeOfNew)));
     return record(before, before, fields).toString();
   }
 

@@ -1,13 +1,10 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.spark.compat.Scala;
-
-import io.hudisql.spark.compat.CatalogTables;
-import org.apache.spark.sql.connector.catalog.V2TableWithV1Fallback;
-
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import java.util.Arrays;
@@ -29,6 +26,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.V1Table;
+import org.apache.spark.sql.connector.catalog.V2TableWithV1Fallback;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -40,7 +38,8 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** A Hudi table in a plan. Its writes never run through this class: HoodieAnalysis takes them. */
-public final class HudiTable implements SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
+public final class HudiTable
+    implements SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
   private final SparkSession session;
   private final TableSchema schema;
   private final @Nullable CatalogTable entry;
@@ -173,10 +172,17 @@ public final class HudiTable implements SupportsRead, SupportsMetadataColumns, V
   @Override
   public CatalogTable v1Table() {
     if (entry == null || isPinned()) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with("start a stream", name(), "use format(\"hudi\") with its path");
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "start a stream", name(), "use format(\"hudi\") with its path");
     }
     StructType hudis = session.readStream().format("hudi").load(location()).schema();
-    return CatalogTables.with(entry, entry.tableType(), entry.storage(), hudis, Collections.emptyList(), Scala.map(entry.properties()));
+    return CatalogTables.with(
+        entry,
+        entry.tableType(),
+        entry.storage(),
+        hudis,
+        Collections.emptyList(),
+        Scala.map(entry.properties()));
   }
 
   /** Accepting any schema stops Spark from aligning columns by its own rules. */

@@ -3,7 +3,9 @@ package io.hudisql.spark.schema;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Scala;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
@@ -38,6 +40,16 @@ public final class StorableTypes {
     }
     check(columns, "", 0);
     return AvroSchemas.json((StructType) stored(columns), tableName);
+  }
+
+  /**
+   * Hudi's streaming source puts partition columns last, but names columns in the schema's order.
+   */
+  public static StructType partitionsLast(StructType columns, List<String> partitions) {
+    return new StructType(
+        Arrays.stream(columns.fields())
+            .sorted(Comparator.comparingInt(column -> partitions.indexOf(column.name())))
+            .toArray(StructField[]::new));
   }
 
   /** The type as it comes back from Avro, which has no small integers. */

@@ -98,10 +98,16 @@ class StreamSinkTest {
 
   @Test
   void streamsFromAnotherTableByItsName() throws Exception {
-    database.sql("CREATE TABLE source (total BIGINT, id INT, note STRING) USING hudi PARTITIONED BY (total)");
+    database.sql(
+        "CREATE TABLE source (total BIGINT, note STRING) USING hudi PARTITIONED BY (total)");
+    database.sql("ALTER TABLE source ADD COLUMN id INT");
     for (int round = 0; round < 2; round++) {
-      database.sql("INSERT INTO source VALUES (5, 1, 'a')");
-      writer("a", database.spark().readStream().table("source")).format("hudi-sql").option("statement", MERGE).start().awaitTermination();
+      database.sql("INSERT INTO source VALUES (5, 'a', 1)");
+      writer("a", database.spark().readStream().table("source"))
+          .format("hudi-sql")
+          .option("statement", MERGE)
+          .start()
+          .awaitTermination();
     }
 
     assertThat(database.rows("SELECT * FROM t")).containsExactly("1|10");
