@@ -8,7 +8,6 @@ import io.trino.testing.TestingSession;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 
@@ -61,8 +60,8 @@ public final class TrinoShell {
     return switch (value) {
       case null -> "NULL";
       case List<?> texts -> texts.stream().map(t -> "\"" + t + "\"").collect(joining(",", "[", "]"));
-      case LocalDateTime time -> time.toString().replace('T', ' ');
-      default -> value.toString();
+      // Trino pads a timestamp to nanoseconds.
+      default -> value.toString().replaceFirst("(:\\d\\d\\.\\d*[1-9])0+$", "$1");
     };
   }
 }
