@@ -21,6 +21,8 @@
     <module>hudi-sql-core</module>
     <module>hudi-sql-parser</module>
     <module>hudi-sql-spark</module>
+    <module>hudi-sql-spark2-asm</module>
+    <module>hudi-sql-spark2</module>
     <module>hudi-sql-spark3</module>
     <module>hudi-sql-spark4</module>
     <module>hudi-sql-bench</module>
@@ -32,6 +34,8 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
 
     <hudi.version>1.2.0</hudi.version>
+    <spark2.version>2.4.8</spark2.version>
+    <spark2.hudi.version>0.11.1</spark2.hudi.version>
     <spark3.version>3.5.4</spark3.version>
     <spark4.version>4.0.5</spark4.version>
     <spark4.hudi.version>1.2.1</spark4.hudi.version>
@@ -55,6 +59,18 @@
         <version>5.13.4</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hudi</groupId>
+        <artifactId>hudi-spark-bundle_2.11</artifactId>
+        <version>${spark2.hudi.version}</version>
+        <scope>provided</scope>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.hudi</groupId>

@@ -71,29 +71,26 @@ public final class Benchmark {
 
   private Process start(Engine engine, String tableType, Path folder) throws IOException {
     Path jars = root.resolve("bin/runtime/target");
-    List<String> classpath =
-        new ArrayList<>(
-            Arrays.asList(
-                System.getProperty("java.class.path"),
-                jars + "/spark/jars/*",
-                jars + "/" + engine.format + "/jars/*",
-                jars + "/kafka/jars/*"));
+    Line line = Line.current();
+    List<String> classpath = new ArrayList<>(line.classpath(engine, jars));
+    classpath.add(0, System.getProperty("java.class.path"));
     if (engine == Engine.OURS || engine == Engine.JDBC) {
       classpath.add(System.getProperty("hudisql.jar"));
     }
     List<String> properties =
         new ArrayList<>(
             Arrays.asList(
+                Line.PROPERTY + "=" + line,
                 "user.timezone=UTC",
                 "hudisql.root=" + root,
+                "log4j.configuration=" + root.resolve("conf/log4j.properties").toUri(),
                 "log4j2.configurationFile=" + root.resolve("conf/log4j2.properties"),
                 "spark.master=local[" + Runtime.getRuntime().availableProcessors() + "]",
                 "spark.ui.enabled=false",
                 "spark.driver.host=127.0.0.1",
                 "spark.sql.shuffle.partitions=" + 2 * Runtime.getRuntime().availableProcessors(),
                 "spark.sql.warehouse.dir=" + folder.resolve("warehouse")));
-    engine
-        .settings()
+    line.settings(engine)
         .forEach(
             setting ->
                 properties.add(setting.replace("=warehouse", "=" + folder.resolve("warehouse"))));

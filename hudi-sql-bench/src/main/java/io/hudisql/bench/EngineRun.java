@@ -92,8 +92,8 @@ public final class EngineRun {
       for (int repeat = 0; repeat < Math.min(step.repeats, mostRepeats); repeat++) {
         answer =
             run(
-                engine
-                    .dialect(step.sql(rows, data + "/" + rows, number++), tableType)
+                Line.current()
+                    .dialect(engine, step.sql(rows, data + "/" + rows, number++), tableType)
                     .replace("$ANSWER", answer));
       }
       if (!step.name.isEmpty()) {

@@ -23,6 +23,18 @@ public final class Fragment {
     return start.offset() + text.length();
   }
 
+  /** The statement with all but these fragments blanked out, so that they keep their places. */
+  public static String only(String sql, Fragment... fragments) {
+    StringBuilder kept = new StringBuilder();
+    for (Fragment fragment : fragments) {
+      for (int i = kept.length(); i < fragment.start.offset(); i++) {
+        kept.append(sql.charAt(i) == '\n' ? '\n' : ' ');
+      }
+      kept.append(fragment.text);
+    }
+    return kept.toString();
+  }
+
   @Override
   public String toString() {
     return text;

@@ -9,7 +9,7 @@ public enum ErrorClass {
       "The query has the columns of %s in another order: %s. Write INSERT ... BY NAME to match them by name, or list the columns after the table's name to match them by position."),
   HUDI_BUNDLE_UNSUPPORTED(
       "0A000",
-      "hudi-sql needs a Hudi 1.2 Spark bundle on the classpath, and found %s. Add %s with --packages or --jars."),
+      "hudi-sql needs the Hudi bundle that it is built for on the classpath, and found %s. Add %s with --packages or --jars."),
   HUDI_CATALOG_BEHIND(
       "58030",
       "The statement has changed %s and its rows are in, so do not run it again. But the catalog could not be updated; the next statement or MSCK REPAIR TABLE mends that. Cause: %s"),
@@ -42,6 +42,7 @@ public enum ErrorClass {
       "Could not lock %s within %s seconds, because another writer holds the lock. Nothing was written. Run the statement again, or raise hoodie.write.lock.wait_time_ms."),
   HUDI_META_COLUMN_ASSIGNED("42808", "Column %2$s of %1$s is kept by Hudi and cannot be assigned."),
 
+  HUDI_NEEDS_NEWER_SPARK("0A000", "%s needs Spark 3.5 or later with Hudi 1.x. %s."),
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
   HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),

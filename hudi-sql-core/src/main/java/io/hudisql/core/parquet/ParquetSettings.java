@@ -49,11 +49,11 @@ public final class ParquetSettings implements Serializable {
     return codec;
   }
 
-  long rowGroupBytes() {
+  public long rowGroupBytes() {
     return rowGroupBytes;
   }
 
-  int pageBytes() {
+  public int pageBytes() {
     return pageBytes;
   }
 
@@ -61,7 +61,7 @@ public final class ParquetSettings implements Serializable {
     return pageRows;
   }
 
-  boolean dictionary() {
+  public boolean dictionary() {
     return dictionary;
   }
 }

@@ -86,12 +86,11 @@ public final class Destination implements Serializable {
     return new Slice(partition, newFileId(), instant, null, Collections.emptyList());
   }
 
-  String newFileId() {
-    return FSUtils.createNewFileId(
-        bucket == NO_BUCKET
+  public String newFileId() {
+    return (bucket == NO_BUCKET
             ? FSUtils.createNewFileIdPfx()
-            : BucketIdentifier.newBucketFileIdPrefix(bucket),
-        0);
+            : BucketIdentifier.newBucketFileIdPrefix(bucket))
+        + "-0";
   }
 
   /** A new group for about this many rows that are moved out of others. */

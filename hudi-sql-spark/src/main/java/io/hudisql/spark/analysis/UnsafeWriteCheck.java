@@ -17,6 +17,9 @@ public final class UnsafeWriteCheck {
     if (plan instanceof InsertIntoHadoopFsRelationCommand) {
       InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) plan;
       if (write.fileFormat().getClass().getSimpleName().contains("Hoodie")
+          || Scala.optional(write.fileIndex())
+              .filter(files -> files.getClass().getSimpleName().contains("Hoodie"))
+              .isPresent()
           || Scala.optional(write.catalogTable()).filter(HudiTables::isHudi).isPresent()) {
         SparkErrors.whileAnalysing(
             () -> {

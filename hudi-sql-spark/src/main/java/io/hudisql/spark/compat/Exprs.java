@@ -25,7 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
@@ -84,7 +84,7 @@ public final class Exprs {
         field.dataType(),
         field.nullable(),
         field.metadata(),
-        NamedExpression.newExprId(),
+        NamedExpression$.MODULE$.newExprId(),
         Scala.emptySeq());
   }
 
@@ -100,7 +100,7 @@ public final class Exprs {
 
   public static Alias alias(Expression value, String name) {
     return Constructors.alias(
-        value, name, NamedExpression.newExprId(), Collections.emptyList(), null);
+        value, name, NamedExpression$.MODULE$.newExprId(), Collections.emptyList(), null);
   }
 
   public static Expression cast(Expression value, DataType type, String timeZone, boolean strict) {

@@ -19,8 +19,9 @@ public final class HudiBundle {
         || !has("org.apache.hudi.DefaultSource")) {
       throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("none", SparkAdapter.HUDI_BUNDLE);
     }
-    if (!has("org.apache.hudi.common.schema.HoodieSchemaUtils")) {
-      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("an older one", SparkAdapter.HUDI_BUNDLE);
+    if (!HudiRelease.isIn(HudiBundle::has)) {
+      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with(
+          "one of another release", SparkAdapter.HUDI_BUNDLE);
     }
   }
 

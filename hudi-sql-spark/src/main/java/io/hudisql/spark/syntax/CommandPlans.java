@@ -169,14 +169,7 @@ final class CommandPlans {
    * parameters are those of the whole text.
    */
   private String only(Fragment... fragments) {
-    StringBuilder text = new StringBuilder();
-    for (Fragment fragment : fragments) {
-      for (int i = text.length(); i < fragment.start().offset(); i++) {
-        text.append(sql.charAt(i) == '\n' ? '\n' : ' ');
-      }
-      text.append(fragment.text());
-    }
-    return text.toString();
+    return Fragment.only(sql, fragments);
   }
 
   private ParseException error(Fragment place, String problem) {

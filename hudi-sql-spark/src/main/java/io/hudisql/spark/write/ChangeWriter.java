@@ -73,13 +73,30 @@ public final class ChangeWriter {
     }
     Routes routes =
         new FileChoice(session, plan, transaction.footprint())
-            .routes(replaced.keySet(), pending.groups());
+            .routes(replaced.keySet(), pending.groups(), this::compactFirst);
     checkPendingServices(routes.destinations());
     checkChangesCanBeCaptured(routes.destinations());
     WriteContext context =
         transaction.begin(operation(), routes.destinations(), new ArrayList<>(replaced.values()));
     return new WriteJob(session, snapshot, context, changes.format())
         .run(session, routes, changes.blocks());
+  }
+
+  /**
+   * In a changelog a delete keeps its ordering value, and might outrank the key's return. A
+   * compaction forgets it, and streams know to skip one.
+   */
+  private void compactFirst(List<Slice> slices) {
+    Set<HoodieFileGroupId> groups = slices.stream().map(Slice::group).collect(Collectors.toSet());
+    for (HoodieFileGroupId planned : pending.compactions().keySet()) {
+      if (groups.contains(planned)) {
+        throw new AwaitsCompaction(planned);
+      }
+    }
+    if (!groups.isEmpty()) {
+      Compaction.checkCanBePlanned(snapshot, plan.statement().name());
+      throw new NeedsCompaction(groups);
+    }
   }
 
   private void checkPendingServices(List<Destination> destinations) {

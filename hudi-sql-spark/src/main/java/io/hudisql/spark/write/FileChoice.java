@@ -1,12 +1,10 @@
 package io.hudisql.spark.write;
 
-import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.FileAssignment;
 import io.hudisql.core.write.InsertGroup;
@@ -23,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.sql.SparkSession;
@@ -51,8 +50,12 @@ final class FileChoice {
   /**
    * @param replaced the dropped groups that the commit replaces; the others are emptied
    * @param pending the groups that a table service is going to rewrite
+   * @param compactFirst is given the slices of a changelog to which deleted keys return
    */
-  Routes routes(Set<HoodieFileGroupId> replaced, Set<HoodieFileGroupId> pending) {
+  Routes routes(
+      Set<HoodieFileGroupId> replaced,
+      Set<HoodieFileGroupId> pending,
+      Consumer<List<Slice>> compactFirst) {
     Set<HoodieFileGroupId> unavailable = new HashSet<>(pending);
     unavailable.addAll(replaced);
     FileAssignment assignment =
@@ -66,7 +69,7 @@ final class FileChoice {
         .forEach(assignment::empty);
     List<Slice> returning = slicesWithReturningKeys();
     if (table.logsOperations() && replaced.isEmpty()) {
-      compactFirst(returning);
+      compactFirst.accept(returning);
     }
     Map<Integer, Destination> ofSlice = assignChanges(assignment, returning);
     Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment, replaced);
@@ -104,24 +107,6 @@ final class FileChoice {
                   assignment.change(slice, tally.bytes(), tally.needsBaseFile() || keyMayReturn));
             });
     return ofSlice;
-  }
-
-  /**
-   * In a changelog a delete keeps its ordering value, and might outrank the key's return. A
-   * compaction forgets it, and streams know to skip one.
-   */
-  private void compactFirst(List<Slice> slices) {
-    Set<HoodieFileGroupId> groups = slices.stream().map(Slice::group).collect(Collectors.toSet());
-    for (HoodieFileGroupId planned :
-        new PendingServices(snapshot.metaClient()).compactions().keySet()) {
-      if (groups.contains(planned)) {
-        throw new AwaitsCompaction(planned);
-      }
-    }
-    if (!groups.isEmpty()) {
-      Compaction.checkCanBePlanned(snapshot, plan.statement().name());
-      throw new NeedsCompaction(groups);
-    }
   }
 
   private List<Slice> slicesWithReturningKeys() {

@@ -16,7 +16,9 @@ public final class ChildJvm {
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(argument -> argument.startsWith("--add-opens"))
         .forEach(command::add);
-    for (String name : List.of("user.timezone", "file.encoding", "log4j2.configurationFile")) {
+    for (String name :
+        List.of(
+            "user.timezone", "file.encoding", "log4j2.configurationFile", "log4j.configuration")) {
       command.add("-D" + name + "=" + System.getProperty(name, ""));
     }
     // Its statements are short, so the optimising compiler would only take a core from the tests.

@@ -2,6 +2,7 @@ package io.hudisql.spark.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,13 +21,19 @@ final class StockHudiProcess {
   /** Starts each reply's line, since the JVM and libraries print to standard output too. */
   static final String REPLY_MARK = "reply:";
 
-  record Reply(@Nullable QueryResult result, @Nullable String error) {}
+  // Spark 2.4's Jackson is older than records, so their parts are named.
+  record Reply(
+      @JsonProperty("result") @Nullable QueryResult result,
+      @JsonProperty("error") @Nullable String error) {}
 
   /** Starts a request that is a {@link Save}, in JSON, rather than SQL. */
   static final String SAVE_MARK = "save:";
 
   /** An append of a query's rows through Hudi's data source, as a job writes. */
-  record Save(String query, String path, Map<String, String> options) {}
+  record Save(
+      @JsonProperty("query") String query,
+      @JsonProperty("path") String path,
+      @JsonProperty("options") Map<String, String> options) {}
 
   private StockHudiProcess() {}
 
@@ -34,13 +41,10 @@ final class StockHudiProcess {
     PrintStream replies = new PrintStream(System.out, true, UTF_8);
     System.setOut(System.err);
     SparkSession spark =
-        LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
+        LineSpecifics.forStockHudi(LocalSpark.builder(Path.of("warehouse").toAbsolutePath()))
             .config("spark.sql.extensions", "org.apache.spark.sql.hudi.HoodieSparkSessionExtension")
-            .config(
-                "spark.sql.catalog.spark_catalog",
-                "org.apache.spark.sql.hudi.catalog.HoodieCatalog")
             .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
-            .config("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
+
             // Hudi's timeline server would listen on every interface.
             .config("hoodie.embed.timeline.server", false)
             .getOrCreate();

@@ -1,0 +1,74 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.syntax.UnresolvedInsert;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+
+/** INSERT INTO and OVERWRITE, from SQL and {@code insertInto}. */
+final class InsertAnalysis implements StatementRule {
+  private final SparkSession session;
+
+  InsertAnalysis(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
+    if (node instanceof Union
+        && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
+      // FROM s INSERT ... INSERT ... is a union of commands, and Spark's own return no columns.
+      return Optional.of(
+          node.mapChildren(
+              Scala.function(
+                  child ->
+                      child instanceof ChangeCommand
+                          ? ((ChangeCommand) child).withoutResult()
+                          : child)));
+    }
+    if (node instanceof UnresolvedInsert) {
+      UnresolvedInsert written = (UnresolvedInsert) node;
+      Target target =
+          StatementRule.targetOf(session, written.insert().table())
+              .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with("This INSERT"));
+      LogicalPlan query = Plans.prepare(session, written.query()).analyzed();
+      return Optional.of(
+          command(
+              written.insert(), target, query, written.head().columns(), written.head().byName()));
+    }
+    if (node instanceof InsertIntoTable
+        && node.childrenResolved()
+        && ((InsertIntoTable) node).table().resolved()) {
+      InsertIntoTable insert = (InsertIntoTable) node;
+      return StatementRule.targetOf(session, insert.table())
+          .map(target -> command(insert, target, insert.query(), Collections.emptyList(), false));
+    }
+    return Optional.empty();
+  }
+
+  private ChangeCommand command(
+      InsertIntoTable insert,
+      Target target,
+      LogicalPlan query,
+      List<String> listed,
+      boolean byName) {
+    return new ChangeCommand(
+        new RowStatements(session, target)
+            .insert(
+                insert.partition(),
+                listed,
+                byName,
+                query,
+                insert.overwrite(),
+                insert.ifPartitionNotExists()));
+  }
+}

@@ -1,0 +1,60 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.TableNames;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.statement.Target;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+
+/** The analysis of one kind of statement. */
+interface StatementRule {
+  /** The node's replacement; nothing if it is not this rule's, or not ready yet. */
+  Optional<? extends LogicalPlan> apply(LogicalPlan node);
+
+  /**
+   * The Hudi table that a statement names to change: by its entry, its path or a view of just it.
+   */
+  static Optional<Target> targetOf(SparkSession session, TableIdentifier name) {
+    if (HudiTables.isPath(name)) {
+      return Optional.of(new Target(HudiTables.relation(HudiTables.atPath(session, name.table()))));
+    }
+    Optional<CatalogTable> entry = TableNames.entry(session, name);
+    return entry.isPresent()
+        ? Optional.of(targetOf(session, entry.get()))
+        : targetOf(session, Plans.prepare(session, Parsing.relation(name)).analyzed());
+  }
+
+  static Optional<Target> targetOf(SparkSession session, LogicalPlan table) {
+    if (table instanceof UnresolvedRelation) {
+      return targetOf(session, ((UnresolvedRelation) table).tableIdentifier());
+    }
+    if (table instanceof SubqueryAlias) {
+      return targetOf(session, ((SubqueryAlias) table).child());
+    }
+    Optional<CatalogTable> entry =
+        ReadAnalysis.entryOf(table)
+            .flatMap(cached -> TableNames.entryBehindViews(session, cached.identifier()));
+    return entry.isPresent()
+        ? Optional.of(targetOf(session, entry.get()))
+        : HudiTable.of(table).map(found -> new Target(HudiTables.relation(found)));
+  }
+
+  static Target targetOf(SparkSession session, CatalogTable entry) {
+    if (!HudiTables.isOursToRead(entry)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "change a read-optimized alias",
+          HudiTables.displayName(entry.identifier()),
+          "name the table itself");
+    }
+    return new Target(HudiTables.relation(session, entry));
+  }
+}

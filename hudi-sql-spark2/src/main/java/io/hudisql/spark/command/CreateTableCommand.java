@@ -1,0 +1,147 @@
+package io.hudisql.spark.command;
+
+import io.hudisql.core.commit.ClaimedFolder;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.table.TableFeatures;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.LeafCommandNode;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.statement.InsertedRows;
+import io.hudisql.spark.statement.Inserts;
+import io.hudisql.spark.statement.Target;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** CREATE TABLE, with a query or without. The catalog learns of a table last, when it is whole. */
+public final class CreateTableCommand extends LeafCommandNode {
+  private final TableRequest request;
+  private final boolean ifNotExists;
+
+  public CreateTableCommand(TableRequest request, boolean ifNotExists) {
+    super(request.displayName(), new StructType());
+    this.request = request;
+    this.ifNotExists = ifNotExists;
+  }
+
+  @Override
+  protected List<Row> execute(SparkSession session) throws IOException {
+    SessionCatalog catalog = session.sessionState().catalog();
+    String database = catalog.getDatabaseMetadata(request.name().database().get()).name();
+    TableHandle handle =
+        Sessions.handle(session, request.displayName(), request.location(), request.credentials());
+    if (request.isByPath() ? handle.exists() : catalog.tableExists(request.name())) {
+      if (ifNotExists) {
+        return Collections.emptyList();
+      }
+      throw SparkErrors.unchecked(
+          new TableAlreadyExistsException(database, request.name().table()));
+    }
+    request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
+    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
+    if (!claimed.isPresent()) {
+      register(handle);
+      addEntry(session, handle);
+      return Collections.emptyList();
+    }
+    try (ClaimedFolder folder = claimed.get()) {
+      request.newTable().create(handle.conf(), handle.location(), database, request.name().table());
+      Snapshot empty = handle.latest();
+      TableFeatures.checkWritable(empty.definition());
+      request.query().ifPresent(query -> fill(session, empty, query));
+      addEntry(session, handle);
+      folder.keep();
+    }
+    return Collections.emptyList();
+  }
+
+  private static void fill(SparkSession session, Snapshot empty, LogicalPlan query) {
+    Target target = new Target(HudiTables.relation(new HudiTable(session, empty, null)));
+    LogicalPlan rows =
+        new InsertedRows(session, target)
+            .align(query, Collections.emptyList(), false, Collections.emptyMap());
+    new StatementRun(session, Inserts.append("CREATE TABLE AS SELECT", target, rows)).commit();
+  }
+
+  private void register(TableHandle handle) throws IOException {
+    if (request.query().isPresent()
+        || request.description().tableType().equals(CatalogTableType.MANAGED())) {
+      throw ErrorClass.HUDI_LOCATION_IN_USE.with(
+          request.displayName(),
+          handle.location(),
+          "it holds a Hudi table. To register that one, give its LOCATION and no query");
+    }
+    Snapshot snapshot = handle.latest();
+    request.checkAgreesWith(snapshot.definition());
+    request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));
+    Settings.of(request.settings(), Collections.emptyMap()).validate();
+    Map<String, String> declared = new TreeMap<>(request.settings());
+    declared
+        .keySet()
+        .removeIf(
+            key -> !StoredSettings.isStorable(key) || snapshot.definition().config().contains(key));
+    if (!StoredSettings.read(snapshot.metaClient()).entrySet().containsAll(declared.entrySet())) {
+      StatementRun.lockOf(snapshot)
+          .holding(
+              () -> {
+                Map<String, String> stored = StoredSettings.read(snapshot.metaClient());
+                stored.putAll(declared);
+                StoredSettings.write(snapshot.metaClient(), stored);
+                return stored;
+              });
+    }
+  }
+
+  /** Spark wants an entry's partition columns last. */
+  private void addEntry(SparkSession session, TableHandle handle) {
+    if (request.isByPath()) {
+      return;
+    }
+    TableSchema table = new TableSchema(handle.latest().definition(), Collections.emptyList());
+    List<String> partitions =
+        table.partitionFields().stream()
+            .filter(field -> !field.isNested())
+            .map(FieldPath::name)
+            .collect(Collectors.toList());
+    StructField[] columns = table.columns().fields().clone();
+    Arrays.sort(columns, Comparator.comparingInt(column -> partitions.indexOf(column.name())));
+    CatalogTable description = request.description();
+    CatalogTable entry =
+        CatalogTables.with(
+            description,
+            description.tableType(),
+            CatalogTables.storage(
+                new Path(handle.location()).toUri(), Scala.map(description.storage().properties())),
+            new StructType(columns),
+            partitions,
+            Scala.map(description.properties()));
+    session.sessionState().catalog().createTable(entry, false, false);
+  }
+}

@@ -1,0 +1,14 @@
+package io.hudisql.spark.compat;
+
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+
+/** An expression whose generated code just calls its {@code eval}. */
+abstract class InterpretedNode extends ExpressionNode implements CodegenFallback {
+  @Override
+  public final ExprCode doGenCode(CodegenContext context, ExprCode code) {
+    return org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback$class.doGenCode(
+        this, context, code);
+  }
+}

@@ -1,0 +1,171 @@
+package io.hudisql.spark.syntax;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.parser.DryRun;
+import io.hudisql.parser.InsertHead;
+import io.hudisql.parser.RowChangeStatement;
+import io.hudisql.parser.SqlSyntaxException;
+import io.hudisql.parser.Statement;
+import io.hudisql.parser.StatementParser;
+import io.hudisql.parser.TableCommand;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.TableNames;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.session.Sessions;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.execution.command.DescribeColumnCommand;
+import org.apache.spark.sql.internal.VariableSubstitution;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import scala.Function2;
+
+/** Parses the statements that Spark 2.4 lacks, and hands all else to the next parser. */
+public final class HudiSqlParser implements ParserInterface {
+  private static final Pattern EXPLAIN =
+      Pattern.compile("(?i)\\s*EXPLAIN\\s+(?:(EXTENDED|CODEGEN|COST|FORMATTED)\\s)?");
+
+  private final SparkSession session;
+  private final ParserInterface next;
+
+  private HudiSqlParser(SparkSession session, ParserInterface next) {
+    this.session = session;
+    this.next = next;
+  }
+
+  public static Function2<SparkSession, ParserInterface, ParserInterface> builder() {
+    return Parsing.builder(HudiSqlParser::new);
+  }
+
+  @Override
+  public LogicalPlan parsePlan(String written) throws ParseException {
+    String sql = new VariableSubstitution(Sessions.conf(session)).substitute(written);
+    try {
+      Matcher explain = EXPLAIN.matcher(sql);
+      if (explain.lookingAt()) {
+        String mode = explain.group(1) == null ? "" : explain.group(1).toLowerCase(Locale.ROOT);
+        Optional<LogicalPlan> ours =
+            parseOurs(explain.group().replaceAll("[^\\n]", " ") + sql.substring(explain.end()));
+        return ours.isPresent() ? Plans.explain(ours.get(), mode) : parseStandard(written);
+      }
+      Optional<LogicalPlan> ours = parseOurs(sql);
+      return ours.isPresent() ? ours.get() : parseStandard(written);
+    } catch (SqlSyntaxException malformed) {
+      throw Parsing.syntaxError(
+          sql, malformed.position().line(), malformed.position().column() - 1, malformed.problem());
+    }
+  }
+
+  private Optional<LogicalPlan> parseOurs(String sql) throws ParseException {
+    Fragments fragments = new Fragments(sql, this);
+    Optional<Statement> change = StatementParser.parse(sql);
+    if (change.isPresent()) {
+      return Optional.of(new UnresolvedChange((RowChangeStatement) change.get(), fragments));
+    }
+    Optional<InsertHead> head = InsertHead.of(sql);
+    if (head.flatMap(insert -> Parsing.tableName(insert.table()))
+        .filter(name -> TableNames.isHudi(session, name))
+        .isPresent()) {
+      return Optional.of(new UnresolvedInsert(head.get(), parseStandard(head.get().plainSql())));
+    }
+    Optional<Statement> command = commandIn(sql);
+    if (command.isPresent() && command.get() instanceof DryRun) {
+      return Optional.of(fragments.dryRun(((DryRun) command.get()).statement()));
+    }
+    return command.map(later -> refuse(later, sql));
+  }
+
+  /** One of the commands that we add to later releases, unless Spark has a use for the text. */
+  private Optional<Statement> commandIn(String sql) {
+    try {
+      return StatementParser.parseCommand(sql).filter(command -> !isSparks(sql));
+    } catch (SqlSyntaxException malformed) {
+      if (isSparks(sql)) {
+        return Optional.empty();
+      }
+      throw malformed;
+    }
+  }
+
+  /** Spark reads {@code DESCRIBE HISTORY t} as column t of a table called history. */
+  private boolean isSparks(String sql) {
+    try {
+      LogicalPlan plan = next.parsePlan(sql);
+      return !(plan instanceof DescribeColumnCommand)
+          || session.catalog().tableExists(((DescribeColumnCommand) plan).table().quotedString());
+    } catch (ParseException unknownThere) {
+      return false;
+    }
+  }
+
+  private LogicalPlan refuse(Statement command, String sql) {
+    String name =
+        command instanceof TableCommand
+            ? ((TableCommand) command).kind().words()
+            : sql.trim().split("\\W", -1)[0].toUpperCase(Locale.ROOT);
+    return SparkErrors.whileAnalysing(
+        () -> {
+          throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
+              name.isEmpty() ? "This statement" : name, "Nothing was changed");
+        });
+  }
+
+  LogicalPlan parseStandard(String sql) throws ParseException {
+    LogicalPlan plan = next.parsePlan(sql);
+    Parsing.subjectsOf(plan).forEach(name -> TableNames.spareHudisReader(session, name));
+    return withTables(plan);
+  }
+
+  /** Spark would refuse {@code hudi.`path`} before our rules run. */
+  <T extends TreeNode<T>> T withTables(T parsed) {
+    return Parsing.rewriteNames(
+        parsed,
+        named -> {
+          if (HudiTables.isPath(named.tableIdentifier())) {
+            return HudiTables.relation(HudiTables.atPath(session, named.tableIdentifier().table()));
+          }
+          TableNames.spareHudisReader(session, named.tableIdentifier());
+          return named;
+        });
+  }
+
+  @Override
+  public TableIdentifier parseTableIdentifier(String sql) throws ParseException {
+    // The DataFrame API comes here before Spark looks the table up.
+    TableIdentifier name = next.parseTableIdentifier(sql);
+    TableNames.spareHudisReader(session, name);
+    return name;
+  }
+
+  @Override
+  public Expression parseExpression(String sql) throws ParseException {
+    return next.parseExpression(sql);
+  }
+
+  @Override
+  public FunctionIdentifier parseFunctionIdentifier(String sql) throws ParseException {
+    return next.parseFunctionIdentifier(sql);
+  }
+
+  @Override
+  public StructType parseTableSchema(String sql) throws ParseException {
+    return next.parseTableSchema(sql);
+  }
+
+  @Override
+  public DataType parseDataType(String sql) throws ParseException {
+    return next.parseDataType(sql);
+  }
+}

@@ -1,0 +1,224 @@
+package io.hudisql.spark.write;
+
+import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.commit.Interrupts;
+import io.hudisql.core.commit.LostRace;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.Destination;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.plan.ChangePlanner;
+import io.hudisql.spark.stage.StagedChanges;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.CommitUtils;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.spark.sql.SparkSession;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt's changes, as one commit through Hudi's write client. The table's lock is held. */
+public final class Commit {
+  private static final Logger LOG = LoggerFactory.getLogger(Commit.class);
+  private static final String CHECKPOINT = "deltastreamer.checkpoint.";
+
+  private final SparkSession session;
+  private final ChangePlanner plan;
+  private final Footprint footprint;
+  private final TableLock lock;
+  private final Snapshot snapshot;
+  private final TableDefinition table;
+  private final Set<HoodieFileGroupId> replaced;
+
+  public Commit(SparkSession session, ChangePlanner plan, Footprint footprint, TableLock lock) {
+    this.session = session;
+    this.plan = plan;
+    this.footprint = footprint;
+    this.lock = lock;
+    snapshot = plan.slices().snapshot();
+    table = snapshot.definition();
+    replaced = plan.slices().dropped().keySet();
+  }
+
+  /** Commits nothing if no row changes. */
+  public void run() throws IOException {
+    StagedChanges changes = plan.changes();
+    if (changes.byGroup().isEmpty() && changes.bySlice().isEmpty() && replaced.isEmpty()) {
+      return;
+    }
+    Set<HoodieFileGroupId> pending = new HashSet<>(snapshot.awaitingCompaction().keySet());
+    pending.addAll(snapshot.awaitingClustering().keySet());
+    Routes routes =
+        new FileChoice(session, plan, footprint).routes(replaced, pending, changelog -> {});
+    checkPendingServices(routes.destinations());
+    footprint.read(
+        routes.destinations().stream().map(Destination::partition).collect(Collectors.toSet())
+            ::contains);
+
+    String instant = nextInstant();
+    HoodieCommitMetadata inFlight = inFlight(routes.destinations());
+    String action =
+        CommitUtils.getCommitActionType(inFlight.getOperationType(), table.config().getTableType());
+    List<HoodieWriteStat> files = new ArrayList<>();
+    try (WriteClient client = new WriteClient(session, snapshot, Collections.emptyMap())) {
+      try {
+        HoodieTable<?, ?, ?, ?> hudiTable = client.begin(instant, action, inFlight);
+        files.addAll(
+            new WriteJob(session, snapshot, hudiTable, instant, changes.format(), routes)
+                .run(session, routes, changes.blocks()));
+        checkStillCurrent(instant);
+        client.commitStats(instant, files, Option.of(extraMetadata()), action, replacedIds());
+      } catch (Exception | FSError failure) {
+        throw SparkErrors.unchecked(abandon(client, instant, files, failure));
+      }
+    }
+    Upkeep.afterCommit(session, snapshot);
+  }
+
+  private void checkPendingServices(List<Destination> destinations) {
+    Map<HoodieFileGroupId, String> blocked = snapshot.awaitingCompaction();
+    Set<HoodieFileGroupId> written = new HashSet<>(replaced);
+    for (Destination destination : destinations) {
+      destination.slice().map(Slice::group).ifPresent(written::add);
+      if (destination.mode() == Destination.Mode.LOG) {
+        blocked.remove(destination.slice().get().group());
+      }
+    }
+    blocked.putAll(snapshot.awaitingClustering());
+    blocked.keySet().retainAll(written);
+    if (!blocked.isEmpty()) {
+      throw awaits(table, blocked.values().iterator().next());
+    }
+  }
+
+  static HudiSqlException awaits(TableDefinition table, String service) {
+    return ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+        table.name(),
+        "the pending compaction or clustering "
+            + service
+            + " is going to rewrite files that it changes. Let that end");
+  }
+
+  /** Hudi orders commits by their names, so ours follows the last one even if a clock went back. */
+  private String nextInstant() {
+    String now = HoodieActiveTimeline.createNewInstantTime();
+    String last =
+        snapshot
+            .metaClient()
+            .getActiveTimeline()
+            .lastInstant()
+            .map(HoodieInstant::getTimestamp)
+            .orElse("0");
+    try {
+      return now.compareTo(last) > 0
+          ? now
+          : HoodieActiveTimeline.formatDate(
+              Date.from(
+                  HoodieActiveTimeline.parseDateFromInstantTime(last).toInstant().plusMillis(1)));
+    } catch (java.text.ParseException e) {
+      throw new HoodieException("The timeline ends in an instant that is no time: " + last, e);
+    }
+  }
+
+  /** A rollback by listing finds the logs to undo here. */
+  private HoodieCommitMetadata inFlight(List<Destination> destinations) {
+    HoodieCommitMetadata metadata = new HoodieCommitMetadata();
+    metadata.setOperationType(
+        !replaced.isEmpty()
+            ? WriteOperationType.INSERT_OVERWRITE
+            : plan.changes().bySlice().isEmpty()
+                ? WriteOperationType.INSERT
+                : WriteOperationType.UPSERT);
+    for (Destination destination : destinations) {
+      HoodieWriteStat stat = new HoodieWriteStat();
+      stat.setPartitionPath(destination.partition());
+      stat.setFileId(destination.slice().map(Slice::fileId).orElse(""));
+      stat.setPrevCommit(
+          destination.slice().map(Slice::baseInstant).orElse(HoodieWriteStat.NULL_COMMIT));
+      metadata.addWriteStat(destination.partition(), stat);
+    }
+    return metadata;
+  }
+
+  private void checkStillCurrent(String instant) {
+    Snapshot now = snapshot.handle().latest();
+    if (!lock.isStillHeld()) {
+      throw new LostRace("its lock was lost");
+    }
+    HoodieActiveTimeline timeline = now.metaClient().getActiveTimeline();
+    // A writer of Hudi's that believes itself alone starts by rolling back every other.
+    if (!timeline.containsInstant(instant)
+        || !timeline.filterPendingRollbackTimeline().findInstantsAfter(instant).empty()) {
+      throw new LostRace("another writer rolled it back");
+    }
+    footprint.check(snapshot, now);
+  }
+
+  private Map<String, String> extraMetadata() {
+    Map<String, String> extra = new HashMap<>();
+    // Each commit of ours carries the checkpoint on, so that archiving cannot lose it.
+    Commits.newestFirst(snapshot.metaClient(), snapshot.commits())
+        .map(HoodieCommitMetadata::getExtraMetadata)
+        .filter(
+            earlier ->
+                earlier.containsKey(Commits.OPERATION) || earlier.containsKey(CHECKPOINT + "key"))
+        .findFirst()
+        .ifPresent(extra::putAll);
+    extra.keySet().removeIf(key -> !key.startsWith(CHECKPOINT));
+    extra.put(Commits.OPERATION, plan.statement().name());
+    return extra;
+  }
+
+  private Map<String, List<String>> replacedIds() {
+    return replaced.stream()
+        .collect(
+            Collectors.groupingBy(
+                HoodieFileGroupId::getPartitionPath,
+                Collectors.mapping(HoodieFileGroupId::getFileId, Collectors.toList())));
+  }
+
+  /** Undoes the write unless it is complete, and returns the failure to report. */
+  private Throwable abandon(
+      WriteClient client, String instant, List<HoodieWriteStat> files, Throwable failure) {
+    try {
+      if (snapshot.handle().latest().commits().containsInstant(instant)) {
+        return ErrorClass.HUDI_COMMITTED_WITH_ERROR
+            .with(table.name(), instant, failure.toString())
+            .causedBy(failure);
+      }
+    } catch (RuntimeException unreadable) {
+      return ErrorClass.HUDI_COMMIT_UNKNOWN
+          .with(table.name(), instant, failure.toString())
+          .causedBy(failure);
+    }
+    try {
+      Interrupts.despite(() -> client.undo(instant, files));
+    } catch (RuntimeException alsoFailed) {
+      LOG.warn(
+          "Could not roll back {} of {}; readers ignore it", instant, table.name(), alsoFailed);
+    }
+    return failure;
+  }
+}

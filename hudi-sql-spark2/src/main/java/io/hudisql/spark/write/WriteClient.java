@@ -1,0 +1,102 @@
+package io.hudisql.spark.write;
+
+import io.hudisql.core.service.HudiConfigs;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.session.KryoFreeContext;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.client.heartbeat.HoodieHeartbeatClient;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieDeltaWriteStat;
+import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.IOType;
+import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.marker.MarkerType;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.hudi.table.marker.WriteMarkers;
+import org.apache.hudi.table.marker.WriteMarkersFactory;
+import org.apache.spark.sql.SparkSession;
+
+/** Hudi's write client, for a commit whose files our own tasks write. */
+@SuppressWarnings("unchecked") // Hudi's class overrides a generic method unchecked.
+final class WriteClient extends SparkRDDWriteClient<OverwriteWithLatestAvroPayload> {
+  private static final long serialVersionUID = 1L;
+
+  WriteClient(SparkSession session, Snapshot snapshot, Map<String, String> settings)
+      throws IOException {
+    super(
+        new KryoFreeContext(session, snapshot.handle().conf()),
+        HudiConfigs.forWrite(snapshot, settings));
+  }
+
+  /** Puts the instant in flight, and returns the table for its tasks. */
+  HoodieTable<?, ?, ?, ?> begin(String instant, String action, HoodieCommitMetadata plan)
+      throws IOException {
+    startCommitWithTime(instant, action);
+    HoodieTable<?, ?, ?, ?> table = initTable(plan.getOperationType(), Option.of(instant));
+    preWrite(instant, plan.getOperationType(), table.getMetaClient());
+    table
+        .getActiveTimeline()
+        .transitionRequestedToInflight(
+            new HoodieInstant(HoodieInstant.State.REQUESTED, action, instant),
+            Option.of(plan.toJsonString().getBytes(StandardCharsets.UTF_8)));
+    return table;
+  }
+
+  /**
+   * Rolls a write back. If another writer has done that already, tasks may have written since, and
+   * Hudi would take their files for committed once its timeline no longer reaches back to them.
+   */
+  @SuppressWarnings("deprecation") // Hudi 0.11 has no other public rollback.
+  void undo(String instant, List<HoodieWriteStat> files) {
+    HoodieTable<?, ?, ?, ?> table = createTable(config, hadoopConf);
+    if (!table.getActiveTimeline().containsInstant(instant)) {
+      HoodieInstant requested =
+          new HoodieInstant(
+              HoodieInstant.State.REQUESTED, table.getMetaClient().getCommitActionType(), instant);
+      table.getActiveTimeline().createNewInstant(requested);
+      table.getActiveTimeline().transitionRequestedToInflight(requested, Option.empty());
+      WriteMarkers markers = WriteMarkersFactory.get(MarkerType.DIRECT, table, instant);
+      for (HoodieWriteStat file : files) {
+        boolean isLog = file instanceof HoodieDeltaWriteStat;
+        markers.createIfNotExists(
+            file.getPartitionPath(),
+            isLog
+                ? FSUtils.makeBaseFileName(file.getPrevCommit(), "0-0-0", file.getFileId())
+                : new Path(file.getPath()).getName(),
+            isLog ? IOType.APPEND : IOType.CREATE);
+      }
+    }
+    rollback(instant);
+  }
+
+  /**
+   * Hudi takes a writer that keeps no heartbeat for a dead one, and by default its own keep none.
+   */
+  @Override
+  protected List<String> getInstantsToRollback(
+      HoodieTableMetaClient table, HoodieFailedWritesCleaningPolicy policy, Option<String> own) {
+    List<String> dead = new ArrayList<>();
+    for (String instant : super.getInstantsToRollback(table, policy, own)) {
+      try {
+        if (HoodieHeartbeatClient.heartbeatExists(fs, basePath, instant)) {
+          dead.add(instant);
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return dead;
+  }
+}
