@@ -25,6 +25,26 @@ enum Line {
     }
   },
 
+  SPARK4 {
+    @Override
+    List<String> classpath(Engine engine, Path jars) {
+      if (engine != Engine.OURS && engine != Engine.HUDI) {
+        throw new IllegalArgumentException(engine.title + " is not set up on Spark 4.0");
+      }
+      return Arrays.asList(jars + "/spark4/jars/*", jars + "/hudi4/jars/*");
+    }
+
+    @Override
+    List<String> settings(Engine engine) {
+      return SPARK3.settings(engine);
+    }
+
+    @Override
+    String dialect(Engine engine, String sql, String tableType) {
+      return SPARK3.dialect(engine, sql, tableType);
+    }
+  },
+
   /** Spark 2.4 and Hudi 0.11, which has no peers here. */
   SPARK2 {
     @Override
