@@ -31,6 +31,8 @@ final class Delivery<T> implements Serializable {
   /** Writes one task's files. */
   interface Writer<T> extends Serializable {
     /**
+     * Writes each change to its destination.
+     *
      * @param changes at the first change
      * @param destinations the task's own, by number
      */
