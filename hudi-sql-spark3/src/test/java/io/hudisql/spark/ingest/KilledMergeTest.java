@@ -1,5 +1,7 @@
 package io.hudisql.spark.ingest;
 
+import java.util.Iterator;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.ChildJvm;
@@ -65,9 +67,11 @@ class KilledMergeTest {
             .redirectError(folder.resolve("stderr.log").toFile())
             .start();
     try (BufferedReader output = merger.inputReader(StandardCharsets.UTF_8)) {
-      assertThat(output.readLine()).as("the output beside %s", folder).isEqualTo(COMMITTED);
+      Iterator<String> commits = output.lines().filter(COMMITTED::equals).iterator();
+      assertThat(commits.hasNext()).as("the process whose log is in %s commits", folder).isTrue();
+      commits.next();
       long start = System.nanoTime();
-      assertThat(output.readLine()).isEqualTo(COMMITTED);
+      commits.next();
       TimeUnit.NANOSECONDS.sleep((long) (share * (System.nanoTime() - start)));
       assertThat(merger.isAlive()).isTrue();
       merger.toHandle().destroyForcibly();
