@@ -1,7 +1,5 @@
 package io.hudisql.spark.ingest;
 
-import java.util.Iterator;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.ChildJvm;
@@ -13,6 +11,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
