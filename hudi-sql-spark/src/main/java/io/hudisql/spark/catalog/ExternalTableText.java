@@ -145,7 +145,7 @@ public final class ExternalTableText {
     if (!location().startsWith("s3://")) {
       warnings.add("The table is not on S3. Change each LOCATION to where its copy is.");
     }
-    if (partitionColumns.isEmpty() && !definition.partitionFields().isEmpty()) {
+    if (definition.partitionFields().stream().anyMatch(field -> field.contains("."))) {
       warnings.add("The table is partitioned by a nested field, which this DDL cannot say.");
     }
     Set<String> changed = new TreeSet<>(definition.history().everChanged());

@@ -71,8 +71,17 @@ final class HivePartitions {
         .map(
             mark ->
                 commits.stream()
-                    .filter(commit -> commit.getCompletionTime().compareTo(mark) > 0)
+                    .filter(commit -> mayFollow(commit, mark, commits))
                     .collect(Collectors.toList()));
+  }
+
+  /** Before table version 8 this time is a file's, and on S3 two commits can share its second. */
+  private static boolean mayFollow(HoodieInstant commit, String mark, List<HoodieInstant> commits) {
+    int order = commit.getCompletionTime().compareTo(mark);
+    return order > 0
+        || (order == 0
+            && commits.stream().filter(other -> other.getCompletionTime().equals(mark)).count()
+                > 1);
   }
 
   private Set<String> mayHaveComeOrGone(List<HoodieInstant> commits) {

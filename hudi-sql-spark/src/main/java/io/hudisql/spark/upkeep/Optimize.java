@@ -9,6 +9,7 @@ import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
@@ -110,6 +111,7 @@ public final class Optimize {
               commit -> added.addAll(Commits.read(latest.metaClient(), commit).getWriteStats()));
     }
     TableCaches.refresh(session, target.relation());
+    CatalogSync.afterCommit(session, target.table());
     return TableAction.row(
         removed.stream().mapToLong(slice -> slice.files().size()).sum(),
         (long) added.size(),

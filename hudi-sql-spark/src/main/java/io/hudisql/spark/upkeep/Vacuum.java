@@ -16,6 +16,7 @@ import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
@@ -102,6 +103,7 @@ public final class Vacuum {
   public List<Row> run() throws IOException {
     List<StoragePathInfo> deleted = transactions.lock().holding(this::deleteExpired);
     TableCaches.refresh(session, target.relation());
+    CatalogSync.afterCommit(session, target.table());
     return TableAction.row(
         (long) deleted.size(),
         deleted.stream().mapToLong(StoragePathInfo::getLength).sum(),

@@ -39,7 +39,7 @@ public final class ClaimedFolder implements Closeable {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           table.name(),
           folder,
-          "another statement is creating a table there. If that one died, delete the folder");
+          "another statement is creating a table there. If that one died, delete .hoodie/hudi-sql/claimed, and the folder only if it holds no table that you need");
     }
     if (!holdsTable) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(table.name(), folder, "the folder is not empty");

@@ -145,6 +145,16 @@ public final class HudiTable extends BaseRelation implements CatalystScan {
   @SuppressWarnings("unchecked") // Without conversion, Spark takes internal rows under this type.
   public RDD<Row> buildScan(
       scala.collection.Seq<Attribute> columns, scala.collection.Seq<Expression> conditions) {
+    if (scope == null
+        && (session.conf().contains("as.of.instant")
+            || !session
+                .conf()
+                .get("hoodie.datasource.query.type", "snapshot")
+                .equalsIgnoreCase("snapshot"))) {
+      throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
+          "A session's as.of.instant or query type",
+          "Give it as an option of spark.read.format(\"hudi\")");
+    }
     Snapshot current = current();
     TableFeatures.checkReadable(current.definition());
     ScanScope within = scope == null ? ScanScope.unrecorded() : scope;

@@ -56,12 +56,22 @@ final class Upkeep {
     Map<String, String> declared = snapshot.definition().settings().asMap();
     String policy = Retention.policy(declared).get();
     long versions = Retention.earlierVersions(declared);
+    if (policy.equals("KEEP_LATEST_BY_HOURS")) {
+      // By hours, Hudi 0.11 would delete the files that were current when the window began.
+      policy = "KEEP_LATEST_COMMITS";
+      versions =
+          snapshot
+                  .handle()
+                  .latest()
+                  .commits()
+                  .findInstantsAfter(oldestRetained(declared))
+                  .countInstants()
+              + 1L;
+    }
     long kept = Math.max(Math.max(FEWEST_ACTIVE_COMMITS, versions + 2), activeCommits);
     Map<String, String> settings = new HashMap<>();
     settings.put(HoodieCompactionConfig.CLEANER_POLICY.key(), policy);
-    settings.put(
-        HoodieCompactionConfig.CLEANER_HOURS_RETAINED.key(),
-        Long.toString(Retention.hours(declared)));
+
     settings.put(
         HoodieCompactionConfig.CLEANER_COMMITS_RETAINED.key(),
         Long.toString(Math.max(1, versions)));
@@ -79,9 +89,7 @@ final class Upkeep {
   private static int commitsStillNeeded(Snapshot snapshot) {
     Map<String, String> settings = snapshot.definition().settings().asMap();
     boolean byHours = Retention.policy(settings).get().equals("KEEP_LATEST_BY_HOURS");
-    String oldestRetained =
-        HoodieActiveTimeline.formatDate(
-            Date.from(Instant.now().minus(Duration.ofHours(Retention.hours(settings)))));
+    String oldestRetained = oldestRetained(settings);
     List<HoodieInstant> commits = snapshot.commits().getInstants().collect(Collectors.toList());
     for (int i = 0; i < commits.size(); i++) {
       HoodieInstant commit = commits.get(i);
@@ -91,6 +99,11 @@ final class Upkeep {
       }
     }
     return 0;
+  }
+
+  private static String oldestRetained(Map<String, String> settings) {
+    return HoodieActiveTimeline.formatDate(
+        Date.from(Instant.now().minus(Duration.ofHours(Retention.hours(settings)))));
   }
 
   private static boolean hidesFiles(Snapshot snapshot, HoodieInstant commit) {

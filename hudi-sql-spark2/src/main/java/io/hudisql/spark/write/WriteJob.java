@@ -41,6 +41,9 @@ final class WriteJob implements Serializable {
   private final SliceReader storedKeys;
   private final Map<HoodieFileGroupId, String> awaitingCompaction;
 
+  /** Hudi 0.11 rolls back only a log's last blocks, so none may follow those of a dead writer. */
+  private final boolean otherIsPending;
+
   WriteJob(
       SparkSession session,
       Snapshot snapshot,
@@ -72,6 +75,13 @@ final class WriteJob implements Serializable {
     storedKeys =
         new SliceReader(session, snapshot, format.schema(), logged, key, Collections.emptyList());
     awaitingCompaction = snapshot.awaitingCompaction();
+    otherIsPending =
+        snapshot
+            .metaClient()
+            .getCommitsTimeline()
+            .filterPendingExcludingCompaction()
+            .getInstants()
+            .anyMatch(pending -> !pending.getTimestamp().equals(instant));
   }
 
   private static Slice withoutLogs(Slice slice) {
@@ -118,11 +128,11 @@ final class WriteJob implements Serializable {
     if (due && table.settings().inlineCompaction() && compaction == null) {
       return false;
     }
-    boolean repeats = mayRepeatKeys(slice);
-    if (repeats && compaction != null) {
+    boolean needsBaseFile = otherIsPending || mayRepeatKeys(slice);
+    if (needsBaseFile && compaction != null) {
       throw Commit.awaits(table, compaction);
     }
-    return !repeats;
+    return !needsBaseFile;
   }
 
   /** A log names a row by its key, so it cannot tell two rows with one key apart. */
