@@ -7,6 +7,9 @@ public enum ErrorClass {
   HUDI_AMBIGUOUS_COLUMN_ORDER(
       "42000",
       "The query has the columns of %s in another order: %s. Write INSERT ... BY NAME to match them by name, or list the columns after the table's name to match them by position."),
+  HUDI_APPEND_ONLY(
+      "42809",
+      "Table %s is append-only, and %s would change or remove its rows. Nothing was written. To allow that, set its property delta.appendOnly to false."),
   HUDI_BUNDLE_UNSUPPORTED(
       "0A000",
       "hudi-sql needs the Hudi bundle that it is built for on the classpath, and found %s. Add %s with --packages or --jars."),
@@ -25,6 +28,8 @@ public enum ErrorClass {
   HUDI_DUPLICATE_KEY(
       "23505",
       "Duplicate primary key %2$s in %1$s: %3$s. Nothing was written. To let INSERT replace rows, set hoodie.spark.sql.insert.into.operation=upsert or give the table an ordering field."),
+  HUDI_FILE_DAMAGED(
+      "XX001", "File %s is damaged: %s. Put it back from a backup. CHECK TABLE lists every such file."),
   HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
   HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
   HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
@@ -59,6 +64,7 @@ public enum ErrorClass {
       "40001",
       "Cannot revert commit %2$s of %1$s, because a later commit changed the same rows: %3$s. Nothing was written. Revert the later commits first, or use RESTORE."),
   HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
+  HUDI_SETTING_REFUSED("22023", "%s would have no effect: %s."),
   HUDI_SOURCE_CHANGED(
       "55000", "Source %s does not go on from where %s left it: %s. Nothing was written."),
   HUDI_SPARK_UNSUPPORTED(
