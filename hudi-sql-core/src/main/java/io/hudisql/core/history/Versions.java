@@ -221,10 +221,14 @@ public final class Versions {
   }
 
   private HudiSqlException notFound(String what) {
+    return notFound(what, earliest());
+  }
+
+  HudiSqlException notFound(String what, Optional<HoodieInstant> earliest) {
     return ErrorClass.HUDI_VERSION_NOT_FOUND.with(
         latest.definition().name(),
         what,
-        earliest()
+        earliest
             .map(first -> "The earliest one left is " + first.requestedTime())
             .orElse("It has no commits"));
   }
