@@ -57,6 +57,17 @@ public final class MergeEvolution {
         }
       }
     }
+    return changed(session, table, before, after);
+  }
+
+  /** The table with each column and nested field that it lacks and the source has. */
+  public static HudiTable withColumnsOf(SparkSession session, HudiTable table, StructType source) {
+    StructType before = DeclaredColumns.asWritten(table.tableSchema().columns());
+    return changed(session, table, before, (StructType) union(before, source));
+  }
+
+  private static HudiTable changed(
+      SparkSession session, HudiTable table, StructType before, StructType after) {
     return after.equals(before)
         ? table
         : new ColumnChange(table, DeclaredColumns.declared(after), Lineage.BY_NAME)
