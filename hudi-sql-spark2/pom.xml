@@ -107,6 +107,7 @@
                     <include>**/lock/ProcessLocks.java</include>
                     <include>**/lock/TableLock.java</include>
                     <include>**/parquet/ParquetSettings.java</include>
+                    <include>**/setting/*.java</include>
                     <include>**/snapshot/DataFile.java</include>
                     <include>**/snapshot/Slice.java</include>
                     <include>**/snapshot/TableHandle.java</include>
@@ -114,6 +115,7 @@
                     <include>**/storage/LocalFiles.java</include>
                     <include>**/storage/MetaFolder.java</include>
                     <include>**/storage/TouchedFile.java</include>
+                    <include>**/table/AppendOnly.java</include>
                     <include>**/table/BaseDefinition.java</include>
                     <include>**/table/Declarations.java</include>
                     <include>**/table/DuplicatePolicy.java</include>
@@ -122,6 +124,7 @@
                     <include>**/table/Retention.java</include>
                     <include>**/table/Settings.java</include>
                     <include>**/table/StoredSettings.java</include>
+                    <include>**/table/Succession.java</include>
                     <include>**/table/TableProperties.java</include>
                     <include>**/write/Destination.java</include>
                     <include>**/write/FileAssignment.java</include>

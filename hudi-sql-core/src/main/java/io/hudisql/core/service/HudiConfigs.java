@@ -1,5 +1,6 @@
 package io.hudisql.core.service;
 
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
@@ -12,22 +13,21 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.config.LockConfiguration;
 import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
+import org.apache.hudi.config.HoodieCleanConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.index.record.HoodieRecordIndex;
 import org.apache.hudi.metadata.MetadataPartitionType;
 
 /** Builds Hudi's write configuration so that it changes nothing about the table by itself. */
 public final class HudiConfigs {
-  private static final String GLOBAL_RECORD_INDEX =
-      HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key();
-  private static final String PARTITIONED_RECORD_INDEX =
-      HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key();
-  static final String BUILT_BY_INDEXER = "hoodie.metadata.index.async";
-  static final String METADATA_COMPACTION = "hoodie.metadata.compact.max.delta.commits";
-  static final int METADATA_COMMITS_PER_COMPACTION = 20;
+  static final String BUILT_BY_INDEXER = HoodieMetadataConfig.ASYNC_INDEX_ENABLE.key();
+  static final String METADATA_COMPACTION = Setting.METADATA_COMPACTION.key();
+  static final int METADATA_COMMITS_PER_COMPACTION =
+      Integer.parseInt(Setting.METADATA_COMPACTION.defaultValue().get());
 
   /** The lock provider for Hudi's code that insists on one while our lock is held. */
   public static final String LOCK_ALREADY_HELD =
@@ -39,12 +39,12 @@ public final class HudiConfigs {
   public static Set<String> wantedIndexes(TableDefinition table) {
     Set<String> indexes = new TreeSet<>(table.indexes());
     Settings settings = table.settings();
-    if (indexes.isEmpty() && table.createdHere() && settings.flag("hoodie.metadata.enable", true)) {
+    if (indexes.isEmpty() && table.createdHere() && settings.flag(Setting.METADATA_TABLE)) {
       indexes.add(IndexNames.FILES);
-      if (settings.flag("hoodie.metadata.index.column.stats.enable", table.version() >= 8)) {
+      if (settings.flag(Setting.COLUMN_STATS.key(), table.version() >= 8)) {
         indexes.add(IndexNames.COLUMN_STATS);
       }
-      if (settings.flag("hoodie.metadata.index.bloom.filter.enable", false)) {
+      if (settings.flag(Setting.BLOOM_FILTERS)) {
         indexes.add(IndexNames.BLOOM_FILTERS);
       }
       if (settings.indexType().contains("RECORD_")
@@ -58,7 +58,7 @@ public final class HudiConfigs {
 
   private static boolean partitionedRecordIndexAsked(Settings settings) {
     return settings.indexType().equals("RECORD_LEVEL_INDEX")
-        || settings.flag(PARTITIONED_RECORD_INDEX, false);
+        || settings.flag(Setting.PARTITIONED_RECORD_INDEX);
   }
 
   /** For Hudi's lock providers, which read the user's settings. */
@@ -80,21 +80,21 @@ public final class HudiConfigs {
         .keySet()
         .removeIf(
             key ->
-                key.toString().startsWith("hoodie.write.lock.")
-                    || key.toString().startsWith("hoodie.bucket.")
-                    || key.equals("hoodie.metadata.record.index.enable"));
+                key.toString().startsWith(LockConfiguration.LOCK_PREFIX)
+                    || key.toString().startsWith(Setting.HUDI_PREFIX + "bucket.")
+                    || key.equals(Setting.OLDER_RECORD_INDEX.key()));
     properties.putIfAbsent(METADATA_COMPACTION, Integer.toString(METADATA_COMMITS_PER_COMPACTION));
     Retention.policy(table.settings().asMap())
         .ifPresent(policy -> properties.put(Settings.CLEAN_POLICY, policy));
     properties.put(Settings.INDEX_TYPE, "SIMPLE");
-    properties.put("hoodie.write.concurrency.mode", "SINGLE_WRITER");
+    properties.put(Setting.CONCURRENCY_MODE.key(), "SINGLE_WRITER");
     // Hudi's other policies would roll back a live writer that sends no heartbeat.
-    properties.put("hoodie.clean.failed.writes.policy", "NEVER");
-    properties.put("hoodie.embed.timeline.server", "false");
-    properties.put("hoodie.write.markers.type", "DIRECT");
-    properties.put("hoodie.write.auto.upgrade", "false");
-    properties.put("hoodie.auto.adjust.lock.configs", "false");
-    properties.put("hoodie.write.complex.keygen.validation.enable", "false");
+    properties.put(HoodieCleanConfig.FAILED_WRITES_CLEANER_POLICY.key(), "NEVER");
+    properties.put(HoodieWriteConfig.EMBEDDED_TIMELINE_SERVER_ENABLE.key(), "false");
+    properties.put(HoodieWriteConfig.MARKERS_TYPE.key(), "DIRECT");
+    properties.put(HoodieWriteConfig.AUTO_UPGRADE_VERSION.key(), "false");
+    properties.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "false");
+    properties.put(HoodieWriteConfig.ENABLE_COMPLEX_KEYGEN_VALIDATION.key(), "false");
     addIndexes(metaClient, table, properties);
     HoodieInstantTimeGenerator.setCommitTimeZone(table.config().getTimelineTimezone());
     return properties;
@@ -118,26 +118,26 @@ public final class HudiConfigs {
             .map(HoodieRecordIndex::isPartitioned)
             .orElse(partitionedRecordIndexAsked(table.settings()));
     Map<String, Boolean> flags = new HashMap<>();
-    flags.put("hoodie.metadata.enable", !indexes.isEmpty());
+    flags.put(Setting.METADATA_TABLE.key(), !indexes.isEmpty());
+    flags.put(Setting.COLUMN_STATS.key(), indexes.contains(IndexNames.COLUMN_STATS));
+    flags.put(Setting.BLOOM_FILTERS.key(), indexes.contains(IndexNames.BLOOM_FILTERS));
     flags.put(
-        "hoodie.metadata.index.column.stats.enable", indexes.contains(IndexNames.COLUMN_STATS));
+        Setting.GLOBAL_RECORD_INDEX.key(), indexes.contains(IndexNames.RECORD) && !partitioned);
     flags.put(
-        "hoodie.metadata.index.bloom.filter.enable", indexes.contains(IndexNames.BLOOM_FILTERS));
-    flags.put(GLOBAL_RECORD_INDEX, indexes.contains(IndexNames.RECORD) && !partitioned);
-    flags.put(PARTITIONED_RECORD_INDEX, indexes.contains(IndexNames.RECORD) && partitioned);
+        Setting.PARTITIONED_RECORD_INDEX.key(), indexes.contains(IndexNames.RECORD) && partitioned);
     flags.put(
-        "hoodie.metadata.index.secondary.enable",
+        HoodieMetadataConfig.SECONDARY_INDEX_ENABLE_PROP.key(),
         indexes.stream().anyMatch(index -> index.startsWith(IndexNames.SECONDARY)));
     flags.put(
-        "hoodie.metadata.index.expression.enable",
+        HoodieMetadataConfig.EXPRESSION_INDEX_ENABLE_PROP.key(),
         indexes.stream().anyMatch(index -> index.startsWith(IndexNames.EXPRESSION)));
     // Otherwise each writer takes a named index for unbuilt and lists the whole table, which also
     // leaves its reader in a state that does not survive being sent to executors.
     flags.put(
         BUILT_BY_INDEXER,
         indexes.stream().anyMatch(MetadataPartitionType::isExpressionOrSecondaryIndex));
-    flags.put("hoodie.metadata.auto.delete.partitions", false);
-    flags.put("hoodie.metadata.streaming.write.enabled", false);
+    flags.put(HoodieMetadataConfig.AUTO_DELETE_PARTITIONS.key(), false);
+    flags.put(HoodieMetadataConfig.STREAMING_WRITE_ENABLED.key(), false);
     flags.forEach((key, value) -> properties.put(key, value.toString()));
     if (indexes.contains(IndexNames.COLUMN_STATS)) {
       properties.put(

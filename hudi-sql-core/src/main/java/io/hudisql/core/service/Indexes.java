@@ -1,5 +1,6 @@
 package io.hudisql.core.service;
 
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
@@ -121,7 +122,7 @@ public final class Indexes {
             HudiConfigs.forServices(
                 snapshot,
                 engine.type(),
-                Collections.singletonMap("hoodie.metadata.enable", "true")),
+                Collections.singletonMap(Setting.METADATA_TABLE.key(), "true")),
             Option.empty(),
             writer -> {});
   }
@@ -149,10 +150,10 @@ public final class Indexes {
   private static Map<String, String> settings(
       Snapshot snapshot, String index, Optional<HoodieIndexDefinition> definition) {
     Map<String, String> changed = new HashMap<>();
-    changed.put("hoodie.metadata.enable", "true");
+    changed.put(Setting.METADATA_TABLE.key(), "true");
     changed.put(HudiConfigs.BUILT_BY_INDEXER, "true");
     // Hudi insists on these for indexing. The lock that counts is ours, and is held.
-    changed.put("hoodie.write.concurrency.mode", "OPTIMISTIC_CONCURRENCY_CONTROL");
+    changed.put(Setting.CONCURRENCY_MODE.key(), "OPTIMISTIC_CONCURRENCY_CONTROL");
     changed.put(Settings.LOCK_PROVIDER, HudiConfigs.LOCK_ALREADY_HELD);
     if (!index.equals(IndexNames.FILES)) {
       changed.put(switchOf(index, definition), "true");
@@ -175,13 +176,13 @@ public final class Indexes {
             ? HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key()
             : HoodieMetadataConfig.GLOBAL_RECORD_LEVEL_INDEX_ENABLE_PROP.key();
       case SECONDARY_INDEX:
-        return "hoodie.metadata.index.secondary.enable";
+        return HoodieMetadataConfig.SECONDARY_INDEX_ENABLE_PROP.key();
       case EXPRESSION_INDEX:
-        return "hoodie.metadata.index.expression.enable";
+        return HoodieMetadataConfig.EXPRESSION_INDEX_ENABLE_PROP.key();
       case BLOOM_FILTERS:
-        return "hoodie.metadata.index.bloom.filter.enable";
+        return Setting.BLOOM_FILTERS.key();
       default:
-        return "hoodie.metadata.index.column.stats.enable";
+        return Setting.COLUMN_STATS.key();
     }
   }
 

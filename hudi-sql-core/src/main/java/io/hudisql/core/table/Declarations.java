@@ -28,6 +28,8 @@ public final class Declarations {
   }
 
   private static boolean isOne(String key) {
-    return key.equals(StoredSettings.COLUMNS) || key.startsWith(CONSTRAINT);
+    return key.equals(StoredSettings.COLUMNS)
+        || key.equals(Succession.REPLACED_BY)
+        || key.startsWith(CONSTRAINT);
   }
 }

@@ -1,5 +1,6 @@
 package io.hudisql.core.table;
 
+import io.hudisql.core.setting.Setting;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Properties;
@@ -13,7 +14,7 @@ final class FirstProperties {
 
   static void addDefaults(Map<String, String> properties) {
     properties.putIfAbsent(Settings.CODEC, "zstd");
-    properties.putIfAbsent("hoodie.table.timeline.timezone", "UTC");
+    properties.putIfAbsent(Setting.TIMELINE_ZONE.key(), Setting.TIMELINE_ZONE.defaultValue().get());
   }
 
   static HoodieTableMetaClient write(

@@ -1,49 +1,57 @@
 package io.hudisql.core.table;
 
+import io.hudisql.core.setting.Setting;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.hudi.common.table.HoodieTableConfig;
 
 /** The properties that a table has from its creation on, since its files depend on them. */
 public final class FixedProperties {
-  public static final String KEY_GENERATOR = "hoodie.datasource.write.keygenerator.class";
-  public static final String HIVE_STYLE = "hoodie.datasource.write.hive_style_partitioning";
-  public static final String URL_ENCODE = "hoodie.datasource.write.partitionpath.urlencode";
-  public static final String SCHEMA_ON_READ = "hoodie.schema.on.read.enable";
+  public static final String KEY_GENERATOR = Setting.KEY_GENERATOR.key();
+  public static final String HIVE_STYLE = Setting.HIVE_STYLE.key();
+  public static final String URL_ENCODE = Setting.URL_ENCODE.key();
+  public static final String SCHEMA_ON_READ = Setting.SCHEMA_ON_READ.key();
 
-  static final String DROP_PARTITION_COLUMNS = "hoodie.datasource.write.drop.partition.columns";
-  static final String META_FIELDS = "hoodie.populate.meta.fields";
+  static final String DROP_PARTITION_COLUMNS = Setting.DROP_PARTITION_COLUMNS.key();
+  static final String META_FIELDS = Setting.META_FIELDS.key();
+
+  private static final Map<String, Function<TableDefinition, String>> DERIVED = new HashMap<>();
+
+  static {
+    derive(Setting.PRIMARY_KEY, table -> String.join(",", table.keyFields()));
+    derive(Setting.ORDERING_FIELDS, table -> String.join(",", table.orderingFields()));
+    derive(
+        Setting.PARTITION_FIELDS,
+        table ->
+            table.config().getProps().getProperty(HoodieTableConfig.PARTITION_FIELDS.key(), ""));
+    derive(Setting.VERSION, table -> Integer.toString(table.version()));
+    derive(Setting.MERGE_MODE, table -> table.mergeMode().name());
+    derive(Setting.PAYLOAD_CLASS, table -> table.config().getPayloadClass());
+    derive(
+        Setting.KEY_GENERATOR, table -> String.valueOf(table.config().getKeyGeneratorClassName()));
+    derive(Setting.META_FIELDS, table -> Boolean.toString(table.hasMetaFields()));
+  }
 
   private FixedProperties() {}
 
+  private static void derive(Setting setting, Function<TableDefinition, String> value) {
+    DERIVED.put(setting.key(), value);
+  }
+
   /** The table's value, if the {@link TableProperties#normalize normalized} key is one of these. */
   public static Optional<String> valueOf(TableDefinition table, String key) {
-    HoodieTableConfig config = table.config();
-    switch (key) {
-      case TableProperties.PRIMARY_KEY:
-        return Optional.of(String.join(",", table.keyFields()));
-      case TableProperties.ORDERING_FIELDS:
-        return Optional.of(String.join(",", table.orderingFields()));
-      case TableProperties.PARTITION_FIELDS:
-        return Optional.of(
-            config.getProps().getProperty(HoodieTableConfig.PARTITION_FIELDS.key(), ""));
-      case TableProperties.VERSION:
-        return Optional.of(Integer.toString(table.version()));
-      case TableProperties.MERGE_MODE:
-        return Optional.of(table.mergeMode().name());
-      case TableProperties.PAYLOAD_CLASS:
-        return Optional.of(config.getPayloadClass());
-      case KEY_GENERATOR:
-        return Optional.of(String.valueOf(config.getKeyGeneratorClassName()));
-      case META_FIELDS:
-        return Optional.of(Boolean.toString(table.hasMetaFields()));
-      default:
-        boolean isFlagOrTables =
-            key.startsWith("hoodie.table.")
-                || Arrays.asList(HIVE_STYLE, URL_ENCODE, DROP_PARTITION_COLUMNS).contains(key);
-        return Optional.ofNullable(
-            config.getProps().getProperty(key, isFlagOrTables ? "false" : null));
+    Function<TableDefinition, String> derived = DERIVED.get(key);
+    if (derived != null) {
+      return Optional.of(derived.apply(table));
     }
+    boolean isFlagOrTables =
+        key.startsWith(Setting.RECORDED_PREFIX)
+            || Arrays.asList(HIVE_STYLE, URL_ENCODE, DROP_PARTITION_COLUMNS).contains(key);
+    return Optional.ofNullable(
+        table.config().getProps().getProperty(key, isFlagOrTables ? "false" : null));
   }
 
   /** The table's value, if the key is one of these and {@code wanted} is another. */

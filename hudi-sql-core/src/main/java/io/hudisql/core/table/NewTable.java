@@ -1,6 +1,8 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.storage.MetaFolder;
 import java.io.IOException;
 import java.util.Collections;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** Lays down the {@code .hoodie} folder of a new table. */
@@ -73,6 +76,7 @@ public final class NewTable {
   public HoodieTableMetaClient create(
       Configuration conf, String location, String database, String name) throws IOException {
     HoodieTableMetaClient table = FirstProperties.write(this, conf, location, database, name);
+    properties.forEach((key, value) -> checkRecorded(table.getTableConfig(), key, value));
     Map<String, String> stored = new TreeMap<>(properties);
     stored.keySet().removeIf(table.getTableConfig()::contains);
     StoredSettings.write(table, stored);
@@ -82,6 +86,22 @@ public final class NewTable {
       new MetaFolder(table).setProperties(stored);
     }
     return table;
+  }
+
+  /** Hudi derives much of what it records, and passes over a value that is given for that. */
+  private static void checkRecorded(HoodieTableConfig table, String key, String value) {
+    if (key.startsWith(Setting.RECORDED_PREFIX)
+        && !Setting.find(key).isPresent()
+        && !key.equals(HoodieTableConfig.NAME.key())
+        && !value.equalsIgnoreCase(table.getProps().getProperty(key, "false"))) {
+      throw SettingCheck.PROPERTY.refusal(
+          key,
+          "Hudi derives it. Use PARTITIONED BY, "
+              + Setting.KEY_GENERATOR
+              + " or "
+              + Setting.PAYLOAD_CLASS
+              + ", or leave it out");
+    }
   }
 
   Map<String, String> properties() {
@@ -97,9 +117,7 @@ public final class NewTable {
   }
 
   Optional<String> mergeMode() {
-    Optional<String> mode =
-        settings.choice(
-            TableProperties.MERGE_MODE, "COMMIT_TIME_ORDERING", "EVENT_TIME_ORDERING", "CUSTOM");
+    Optional<String> mode = settings.text(Setting.MERGE_MODE);
     if (mode.orElse("").startsWith("EVENT")
         && !properties.containsKey(TableProperties.ORDERING_FIELDS)) {
       throw ErrorClass.HUDI_INVALID_PROPERTY.with(
@@ -109,7 +127,7 @@ public final class NewTable {
   }
 
   String baseFileFormat() {
-    return settings.choice("hoodie.table.base.file.format", "PARQUET").orElse("PARQUET");
+    return settings.choice(Setting.BASE_FILE_FORMAT.key(), "PARQUET").orElse("PARQUET");
   }
 
   Optional<String> partitionFields() {

@@ -1,25 +1,31 @@
 package io.hudisql.core.table;
 
+import io.hudisql.core.setting.Setting;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** How long a table keeps old versions. Until that is declared, nothing of it is cleaned. */
 public final class Retention {
-  public static final String VERSIONS_RETAINED = "hoodie.clean.fileversions.retained";
-
   /** The policy and the amounts. */
-  public static final List<String> KEYS =
+  static final List<Setting> SETTINGS =
       Collections.unmodifiableList(
           Arrays.asList(
-              Settings.CLEAN_POLICY,
-              Settings.COMMITS_RETAINED,
-              VERSIONS_RETAINED,
-              Settings.HOURS_RETAINED));
+              Setting.CLEAN_POLICY,
+              Setting.COMMITS_RETAINED,
+              Setting.FILE_VERSIONS_RETAINED,
+              Setting.HOURS_RETAINED));
+
+  public static final String VERSIONS_RETAINED = Setting.FILE_VERSIONS_RETAINED.key();
+
+  public static final List<String> KEYS =
+      Collections.unmodifiableList(
+          SETTINGS.stream().map(Setting::key).collect(Collectors.toList()));
 
   private static final long COMMITS_PER_ROUND = 10;
 
@@ -32,11 +38,11 @@ public final class Retention {
   }
 
   public static boolean cleansByItself(Settings settings) {
-    return isDeclared(settings.asMap()) && settings.flag("hoodie.clean.automatic", true);
+    return isDeclared(settings.asMap()) && settings.flag(Setting.AUTO_CLEAN);
   }
 
   public static boolean archivesByItself(Settings settings) {
-    return isDeclared(settings.asMap()) && settings.flag("hoodie.archive.automatic", true);
+    return isDeclared(settings.asMap()) && settings.flag(Setting.AUTO_ARCHIVE);
   }
 
   /** The key of an amount among {@code asked} that does not count under {@code policy}. */
@@ -94,10 +100,9 @@ public final class Retention {
 
   /** Hudi 0.x spelled these keys with "cleaner", and 1.x still accepts that. */
   private static Optional<String> value(Map<String, String> settings, String key) {
-    return Optional.ofNullable(settings.getOrDefault(key, settings.get(olderSpelling(key))));
-  }
-
-  static String olderSpelling(String key) {
-    return key.replace(".clean.", ".cleaner.");
+    return Setting.find(key).get().names().stream()
+        .map(settings::get)
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 }

@@ -1,36 +1,33 @@
 package io.hudisql.core.table;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.parquet.ParquetSettings;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.ValueType;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.hudi.index.HoodieIndex;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Typed access to the settings in force for one table in one session. */
 public final class Settings implements Serializable {
-  public static final String INDEX_TYPE = "hoodie.index.type";
-  public static final String BUCKETS = "hoodie.bucket.index.num.buckets";
-  public static final String BUCKET_FIELDS = "hoodie.bucket.index.hash.field";
-  public static final String CODEC = "hoodie.parquet.compression.codec";
-  public static final String CLEAN_POLICY = "hoodie.clean.policy";
-  public static final String HOURS_RETAINED = "hoodie.clean.hours.retained";
-  public static final String COMMITS_RETAINED = "hoodie.clean.commits.retained";
-  public static final String LOCK_PROVIDER = "hoodie.write.lock.provider";
-
-  public static final String CHANGELOG = "hoodie.allow.operation.metadata.field";
+  public static final String INDEX_TYPE = Setting.INDEX_TYPE.key();
+  public static final String BUCKETS = Setting.BUCKETS.key();
+  public static final String BUCKET_FIELDS = Setting.BUCKET_FIELDS.key();
+  public static final String CODEC = Setting.CODEC.key();
+  public static final String CLEAN_POLICY = Setting.CLEAN_POLICY.key();
+  public static final String HOURS_RETAINED = Setting.HOURS_RETAINED.key();
+  public static final String COMMITS_RETAINED = Setting.COMMITS_RETAINED.key();
+  public static final String LOCK_PROVIDER = Setting.LOCK_PROVIDER.key();
+  public static final String CHANGELOG = Setting.CHANGELOG.key();
 
   /** Set while an index that CREATE INDEX made has one place for each key in the table. */
   public static final String KEYS_INDEXED_GLOBALLY = "hudi-sql.keys.global";
 
   private static final long serialVersionUID = 1L;
-  private static final long MIB = 1L << 20;
 
   private final Map<String, String> values;
 
@@ -44,12 +41,15 @@ public final class Settings implements Serializable {
    */
   public static Settings of(Map<String, String> table, Map<String, String> session) {
     Map<String, String> values = new HashMap<>(table);
-    session.forEach(
-        (key, value) -> {
-          if (!placesRows(key) || !table.containsKey(INDEX_TYPE)) {
-            values.put(key, value);
-          }
-        });
+    DuplicatePolicy.removeUnreadable(values);
+    DuplicatePolicy.outranking(session)
+        .forEach(
+            (key, value) -> {
+              if (!placesRows(key) || !table.containsKey(INDEX_TYPE)) {
+                values.put(key, value);
+              }
+            });
+    DuplicatePolicy.removeOutranked(values);
     return new Settings(values);
   }
 
@@ -73,9 +73,7 @@ public final class Settings implements Serializable {
   }
 
   public static boolean placesRows(String key) {
-    return key.equals(INDEX_TYPE)
-        || key.startsWith("hoodie.bucket.index.")
-        || key.startsWith("hoodie.index.bucket.");
+    return key.equals(INDEX_TYPE) || key.matches("hoodie\\.(bucket\\.index|index\\.bucket)\\..*");
   }
 
   public Map<String, String> asMap() {
@@ -93,38 +91,46 @@ public final class Settings implements Serializable {
     return Optional.ofNullable(values.get(key)).map(String::trim).filter(value -> !value.isEmpty());
   }
 
+  /** The value that is set, checked and in its type's spelling; never the default. */
+  public Optional<String> text(Setting setting) {
+    return text(setting.key()).map(value -> setting.type().read(setting.key(), value));
+  }
+
+  /** The value that is set, or else the default, which the setting must have. */
+  public String value(Setting setting) {
+    return text(setting).orElseGet(() -> setting.defaultValue().get());
+  }
+
+  public boolean flag(Setting setting) {
+    return Boolean.parseBoolean(value(setting));
+  }
+
+  public long number(Setting setting) {
+    return Long.parseLong(value(setting));
+  }
+
   public boolean flag(String key, boolean fallback) {
     return choice(key, "true", "false").map(Boolean::parseBoolean).orElse(fallback);
   }
 
   public long number(String key, long fallback, long least) {
-    String text = text(key).orElse(Long.toString(fallback));
-    if (!text.matches("-?\\d{1,18}") || Long.parseLong(text) < least) {
-      throw ErrorClass.HUDI_INVALID_PROPERTY.with(
-          key, text, "use a whole number, at least " + least);
-    }
-    return Long.parseLong(text);
+    return text(key)
+        .map(value -> Long.parseLong(ValueType.atLeast(least).read(key, value)))
+        .orElse(fallback);
   }
 
   /** The value in the spelling that {@code allowed} gives it. */
   public Optional<String> choice(String key, String... allowed) {
-    return text(key)
-        .map(
-            value ->
-                Arrays.stream(allowed)
-                    .filter(value::equalsIgnoreCase)
-                    .findAny()
-                    .orElseThrow(
-                        () ->
-                            ErrorClass.HUDI_INVALID_PROPERTY.with(
-                                key, value, "use one of " + String.join(", ", allowed))));
+    return text(key).map(value -> ValueType.oneOf(allowed).read(key, value));
+  }
+
+  /** A table may have had any value there before the property meant something. */
+  public boolean appendOnly() {
+    return text(Setting.APPEND_ONLY.key()).filter("true"::equalsIgnoreCase).isPresent();
   }
 
   public String indexType() {
-    return choice(
-            INDEX_TYPE,
-            Arrays.stream(HoodieIndex.IndexType.values()).map(Enum::name).toArray(String[]::new))
-        .orElse("SIMPLE");
+    return value(Setting.INDEX_TYPE);
   }
 
   public boolean bucketIndex() {
@@ -147,26 +153,23 @@ public final class Settings implements Serializable {
   }
 
   public boolean asksForGlobalRecordIndex() {
-    return flag(
-        "hoodie.metadata.global.record.level.index.enable",
-        flag("hoodie.metadata.record.index.enable", false));
+    return flag(Setting.GLOBAL_RECORD_INDEX.key(), flag(Setting.OLDER_RECORD_INDEX));
   }
 
   public int buckets() {
-    return Math.toIntExact(number(BUCKETS, 256, 1));
+    return Math.toIntExact(number(Setting.BUCKETS));
   }
 
   public long maxFileBytes() {
-    return number("hoodie.parquet.max.file.size", 120 * MIB, 1);
+    return number(Setting.MAX_FILE_BYTES);
   }
 
   public long smallFileBytes() {
-    return Math.min(
-        number("hoodie.parquet.small.file.limit", 100 * MIB, -1), maxFileBytes() * 5 / 6);
+    return Math.min(number(Setting.SMALL_FILE_BYTES), maxFileBytes() * 5 / 6);
   }
 
   public Optional<CompressionCodecName> codec() {
-    return choice(CODEC, "ZSTD", "SNAPPY", "GZIP", "LZ4", "UNCOMPRESSED", "NONE")
+    return text(Setting.CODEC)
         .map(
             name ->
                 name.equals("NONE")
@@ -177,19 +180,19 @@ public final class Settings implements Serializable {
   public ParquetSettings parquet(CompressionCodecName codec) {
     return new ParquetSettings(
         codec,
-        number("hoodie.parquet.block.size", 120 * MIB, 1),
-        Math.toIntExact(number("hoodie.parquet.page.size", MIB, 1)),
+        number(Setting.ROW_GROUP_BYTES),
+        Math.toIntExact(number(Setting.PAGE_BYTES)),
         20_000,
-        flag("hoodie.parquet.dictionary.enabled", true));
+        flag(Setting.DICTIONARIES));
   }
 
   public boolean inlineCompaction() {
-    return flag("hoodie.compact.inline", true);
+    return flag(Setting.INLINE_COMPACTION);
   }
 
   /** How many log files a file group may gather before it is compacted. */
   public long maxLogFiles() {
-    return number("hoodie.compact.inline.max.delta.commits", 10, 1);
+    return number(Setting.MAX_LOG_FILES);
   }
 
   /** Fails on the first value that a statement would later refuse. */
@@ -200,12 +203,8 @@ public final class Settings implements Serializable {
     parquet(codec().orElse(CompressionCodecName.ZSTD));
     inlineCompaction();
     maxLogFiles();
-    flag(CHANGELOG, false);
-    number(HOURS_RETAINED, 0, 0);
-    number(COMMITS_RETAINED, 1, 1);
-    number(Retention.VERSIONS_RETAINED, 1, 1);
-    choice(
-        CLEAN_POLICY, "KEEP_LATEST_BY_HOURS", "KEEP_LATEST_COMMITS", "KEEP_LATEST_FILE_VERSIONS");
+    flag(Setting.CHANGELOG);
+    Retention.SETTINGS.forEach(this::text);
     DuplicatePolicy.of(this, false);
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.core.table;
 
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.Lineage;
+import io.hudisql.core.setting.Setting;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -172,15 +173,15 @@ public final class TableDefinition extends BaseDefinition {
         && history.isEmpty()
         // A writer with a global index reads log records as whole rows.
         && !settings.globalIndex()
-        && !settings.flag(FixedProperties.SCHEMA_ON_READ, false)
+        && !settings.flag(Setting.SCHEMA_ON_READ)
         // Hudi's incremental query and stream read a log without its base file, and need whole
         // rows.
-        && settings.flag("hoodie.spark.sql.merge.into.partial.updates", false);
+        && settings.flag(Setting.PARTIAL_UPDATES);
   }
 
   /** Whether each row has a sixth meta column, which names the operation that wrote it. */
   public boolean isChangelog() {
-    return hasMetaFields() && settings.flag(Settings.CHANGELOG, false);
+    return hasMetaFields() && settings.flag(Setting.CHANGELOG);
   }
 
   /**

@@ -1,11 +1,13 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.config.HoodiePreCommitValidatorConfig;
 
 /** Refuses, by name and before any work, the features of a table that we cannot honour. */
 public final class TableFeatures {
@@ -63,7 +65,7 @@ public final class TableFeatures {
     refuseIf(
         settings.bucketIndex()
             && settings
-                .text("hoodie.index.bucket.engine")
+                .text(Setting.BUCKET_ENGINE.key())
                 .filter(engine -> !engine.equalsIgnoreCase("SIMPLE"))
                 .isPresent(),
         table,
@@ -76,19 +78,22 @@ public final class TableFeatures {
         "write while that job's state lives. Stop the job, set hoodie.index.type=GLOBAL_SIMPLE, and restart it with index.bootstrap.enabled");
     refuseIf(
         settings
-            .text("hoodie.write.concurrency.mode")
+            .text(Setting.CONCURRENCY_MODE)
             .filter(mode -> mode.toUpperCase(Locale.ROOT).startsWith("NON_BLOCKING"))
             .isPresent(),
         table,
         "non-blocking concurrency control",
         "write");
     refuseIf(
-        settings.text("hoodie.precommit.validators").isPresent(),
+        settings.text(HoodiePreCommitValidatorConfig.VALIDATOR_CLASS_NAMES.key()).isPresent(),
         table,
         "pre-commit validators",
         "run. Use a CHECK constraint");
     refuseIf(
-        !settings.text("hoodie.table.format").orElse("native").equalsIgnoreCase("native"),
+        !settings
+            .text(HoodieTableConfig.TABLE_FORMAT.key())
+            .orElse("native")
+            .equalsIgnoreCase("native"),
         table,
         "a pluggable table format",
         "write");

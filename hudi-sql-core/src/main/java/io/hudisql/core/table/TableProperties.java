@@ -1,8 +1,8 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,43 +16,20 @@ public final class TableProperties {
   public static final String PRIMARY_KEY = "hoodie.table.recordkey.fields";
   public static final String ORDERING_FIELDS = "hoodie.table.ordering.fields";
   public static final String TYPE = "hoodie.table.type";
-  public static final String MERGE_MODE = "hoodie.record.merge.mode";
-  public static final String PAYLOAD_CLASS = "hoodie.compaction.payload.class";
-  public static final String MERGE_STRATEGY = "hoodie.record.merge.strategy.id";
-  public static final String VERSION = "hoodie.write.table.version";
-  public static final String PARTITION_FIELDS = "hoodie.datasource.write.partitionpath.field";
-
-  private static final Map<String, String> ALIASES = new HashMap<>();
-
-  static {
-    alias(PRIMARY_KEY, "primarykey", "hoodie.datasource.write.recordkey.field");
-    alias(
-        ORDERING_FIELDS,
-        "orderingfields",
-        "precombinefield",
-        "hoodie.table.precombine.field",
-        "hoodie.datasource.write.precombine.field");
-    alias(TYPE, "type", "hoodie.datasource.write.table.type");
-    alias(MERGE_MODE, "recordmergemode", "hoodie.write.record.merge.mode");
-    alias(PAYLOAD_CLASS, "payloadclass", "hoodie.datasource.write.payload.class");
-    alias(MERGE_STRATEGY, "recordmergestrategyid", "hoodie.write.record.merge.strategy.id");
-    alias(VERSION, "hoodie.table.version");
-    Retention.KEYS.forEach(key -> alias(key, Retention.olderSpelling(key)));
-  }
+  public static final String MERGE_MODE = Setting.MERGE_MODE.key();
+  public static final String PAYLOAD_CLASS = Setting.PAYLOAD_CLASS.key();
+  public static final String MERGE_STRATEGY = Setting.MERGE_STRATEGY.key();
+  public static final String VERSION = Setting.VERSION.key();
+  public static final String PARTITION_FIELDS = Setting.PARTITION_FIELDS.key();
 
   private TableProperties() {}
 
-  private static void alias(String key, String... names) {
-    for (String name : names) {
-      ALIASES.put(name, key);
-    }
-  }
-
-  /** Hudi's key for a property, or nothing if the property is the user's own. */
+  /** The key under which the table holds a property; nothing if it is left to the catalog. */
   public static Optional<String> hudiKey(String name) {
-    String lower = name.trim().toLowerCase(Locale.ROOT);
-    String key = ALIASES.getOrDefault(lower, lower);
-    return key.startsWith("hoodie.") ? Optional.of(key) : Optional.empty();
+    String key = Setting.find(name).map(Setting::key).orElse(name.trim().toLowerCase(Locale.ROOT));
+    return key.startsWith(Setting.HUDI_PREFIX) || key.equals(Setting.APPEND_ONLY.key())
+        ? Optional.of(key)
+        : Optional.empty();
   }
 
   /** The Hudi settings among {@code properties}. Two spellings of one setting must agree. */

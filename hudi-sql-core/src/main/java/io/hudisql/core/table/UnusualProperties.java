@@ -1,5 +1,6 @@
 package io.hudisql.core.table;
 
+import io.hudisql.core.setting.Setting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,10 +47,10 @@ public final class UnusualProperties {
       more.addAll(Arrays.asList(FixedProperties.KEY_GENERATOR, TableProperties.PARTITION_FIELDS));
     }
     table.config().propsMap().keySet().stream()
-        .filter(key -> key.startsWith("hoodie.keygen.") || Settings.placesRows(key))
+        .filter(key -> key.startsWith(Setting.HUDI_PREFIX + "keygen.") || Settings.placesRows(key))
         .forEach(more::add);
     more.stream()
-        .filter(key -> table.config().contains(key) || !key.startsWith("hoodie.table."))
+        .filter(key -> table.config().contains(key) || !key.startsWith(Setting.RECORDED_PREFIX))
         .forEach(
             key ->
                 FixedProperties.valueOf(table, key)

@@ -2,8 +2,8 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.DuplicatePolicy;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
@@ -60,7 +60,7 @@ final class WriteOptions {
             OPERATION + " = '" + operation + "'",
             "say it by DELETE, MERGE or INSERT OVERWRITE");
       }
-      settings.put(DuplicatePolicy.OPERATION, operation);
+      settings.put(Setting.INSERT_OPERATION.key(), operation);
     }
     return settings;
   }

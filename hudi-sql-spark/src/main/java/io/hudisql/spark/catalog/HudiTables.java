@@ -1,6 +1,7 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.Scala;
@@ -22,7 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** From an entry of the session catalog to the table behind it. */
 public final class HudiTables {
-  static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
+  static final String READ_OPTIMIZED = Setting.READ_OPTIMIZED.key();
 
   private HudiTables() {}
 

@@ -26,7 +26,7 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
     this(statement, null);
   }
 
-  /** A command that does nothing if the table has had this batch. */
+  /** A command that does nothing if the table has had this batch, or else the session's. */
   public ChangeCommand(RowStatement statement, @Nullable NumberedBatch batch) {
     super(statement.name() + " " + statement.target().table().name(), result());
     this.statement = statement;
@@ -46,7 +46,11 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    RowCounts counts = new StatementRun(session, statement, metrics).onceFor(batch).commit();
+    NumberedBatch numbered = batch == null ? BatchNumbers.inSession(session).orElse(null) : batch;
+    RowCounts counts = new StatementRun(session, statement, metrics).onceFor(numbered).commit();
+    if (batch == null && numbered != null) {
+      BatchNumbers.used(session);
+    }
     return TableAction.counts(counts);
   }
 

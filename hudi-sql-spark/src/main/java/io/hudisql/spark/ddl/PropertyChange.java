@@ -2,7 +2,10 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
@@ -34,6 +37,9 @@ public final class PropertyChange {
   private static final String INDEX_SWITCH =
       "hoodie\\.metadata\\.(enable|.*(index|bloom\\.filter|stats)\\.enable)";
 
+  private static final String REBUILD_HINT =
+      "To keep the rows, take the text of SHOW CREATE TABLE, change it, and run it as CREATE OR REPLACE TABLE ... AS SELECT * FROM the table, without its list of columns. A table with a LOCATION needs a new name and location";
+
   private final HudiTable table;
   private final TableDefinition definition;
   private final Map<String, String> set;
@@ -49,22 +55,24 @@ public final class PropertyChange {
     settings = TableProperties.normalize(set);
     unset.forEach(name -> TableProperties.hudiKey(name).ifPresent(removedSettings::add));
     Stream.concat(set.keySet().stream(), unset.stream()).forEach(this::checkName);
+    SettingCheck.PROPERTY.check(set);
     settings.forEach(this::checkSetting);
-    removedSettings.forEach(
-        key ->
-            refuseIf(
-                FixedProperties.valueOf(definition, key).isPresent()
-                    || Settings.placesRows(key)
-                    || key.matches(INDEX_SWITCH),
-                key,
-                "the table's files depend on it"));
+    removedSettings.forEach(key -> refuseIf(isFixed(key), key, "the table's files depend on it"));
     settings.keySet().removeIf(key -> FixedProperties.valueOf(definition, key).isPresent());
-    definition.settings().with(settings).validate();
+    definition.settings().without(removedSettings).with(settings).validate();
     replaceRetention();
     TableFeatures.checkWritable(
         definition.withSchema(
             definition.schemaJson(),
             definition.settings().with(settings).without(removedSettings)));
+  }
+
+  /** A name that would be refused today has never had an effect, however it starts. */
+  private boolean isFixed(String key) {
+    return SettingCheck.PROPERTY.knows(key)
+        && (FixedProperties.valueOf(definition, key).isPresent()
+            || (Setting.find(key).isPresent()
+                && (Settings.placesRows(key) || key.matches(INDEX_SWITCH))));
   }
 
   /** A retention of another kind takes the place of the table's, which could outrank it. */
@@ -81,7 +89,10 @@ public final class PropertyChange {
 
   private void checkName(String name) {
     refuseIf(
-        name.startsWith("hudi-sql."), name, "use ADD CONSTRAINT, DROP CONSTRAINT or ALTER COLUMN");
+        name.startsWith(Declarations.CONSTRAINT)
+            || definition.settings().declarations().containsKey(name),
+        name,
+        "use ADD CONSTRAINT, DROP CONSTRAINT or ALTER COLUMN");
     refuseIf(
         name.startsWith("spark.sql.")
             || name.equalsIgnoreCase("EXTERNAL")
@@ -93,7 +104,8 @@ public final class PropertyChange {
             && !TableProperties.hudiKey(name).filter(StoredSettings::isStorable).isPresent()
             && !TableProperties.hudiKey(name)
                 .flatMap(key -> FixedProperties.valueOf(definition, key))
-                .isPresent(),
+                .isPresent()
+            && SettingCheck.PROPERTY.accepts(name, set.getOrDefault(name, "")),
         name,
         "only a catalog can hold it, so name the table rather than its path");
   }
@@ -105,11 +117,9 @@ public final class PropertyChange {
                 refuseIf(
                     true,
                     key,
-                    "it is '"
-                        + actual
-                        + "' and the table's files depend on it. Use CREATE OR REPLACE TABLE"));
+                    "it is '" + actual + "' and the table's files depend on it. " + REBUILD_HINT));
     refuseIf(
-        key.equals("hoodie.query.as.ro.table"),
+        key.equals(Setting.READ_OPTIMIZED.key()),
         key,
         "register the table's location under another name with that option");
     Optional<String> current = definition.settings().text(key);
@@ -129,8 +139,7 @@ public final class PropertyChange {
               && (!after.globalIndex()
                   || definition.settings().globalIndex()
                   || definition.settings().indexType().equals("FLINK_STATE"));
-      refuseIf(
-          !sameRules, key, "the rows would have to be placed anew. Use CREATE OR REPLACE TABLE");
+      refuseIf(!sameRules, key, "the rows would have to be placed anew. " + REBUILD_HINT);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.hudisql.spark.ddl;
 
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.Settings;
@@ -27,14 +29,14 @@ public final class ShownProperties {
 
   /** All of them, with credentials hidden. */
   public static Map<String, String> of(SparkSession session, HudiTable table) {
-    Map<String, String> shown = definition(table);
+    Map<String, String> shown = held(table);
     // Spark's patterns also match names of columns, and "urlencode".
     Map<String, String> structure = new TreeMap<>(shown);
     structure
         .keySet()
         .removeIf(
             key ->
-                key.startsWith("hoodie.")
+                key.startsWith(Setting.HUDI_PREFIX)
                     && !Settings.placesRows(key)
                     && !FixedProperties.valueOf(table.tableSchema().definition(), key).isPresent());
     table
@@ -77,13 +79,30 @@ public final class ShownProperties {
 
   /** Those that make another table behave like this one. */
   public static Map<String, String> definition(HudiTable table) {
+    return forCreate(held(table));
+  }
+
+  /** Leaves out those that a table has from earlier, and that CREATE TABLE would refuse. */
+  static Map<String, String> forCreate(Map<String, String> properties) {
+    Map<String, String> accepted = new TreeMap<>(properties);
+    accepted
+        .entrySet()
+        .removeIf(
+            property ->
+                !property.getKey().startsWith(Declarations.CONSTRAINT)
+                    && !SettingCheck.PROPERTY.accepts(property.getKey(), property.getValue()));
+    return accepted;
+  }
+
+  private static Map<String, String> held(HudiTable table) {
     TableDefinition definition = table.tableSchema().definition();
     Map<String, String> properties = stored(table);
     properties
         .keySet()
         .removeIf(
             key ->
-                !key.startsWith("hoodie.") || FixedProperties.valueOf(definition, key).isPresent());
+                !TableProperties.hudiKey(key).isPresent()
+                    || FixedProperties.valueOf(definition, key).isPresent());
     properties.putAll(UnusualProperties.of(definition));
     properties.put("type", definition.mergeOnRead() ? "mor" : "cow");
     if (definition.keyed()) {

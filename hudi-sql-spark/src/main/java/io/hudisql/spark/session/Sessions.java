@@ -1,5 +1,6 @@
 package io.hudisql.spark.session;
 
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.LocalFiles;
 import io.hudisql.spark.compat.Scala;
@@ -42,9 +43,9 @@ public final class Sessions {
     Scala.map(conf(session).getAllConfs())
         .forEach(
             (key, value) -> {
-              if (key.startsWith("hoodie.")) {
+              if (key.startsWith(Setting.HUDI_PREFIX)) {
                 settings.put(key, value);
-              } else if (key.startsWith("spark.hoodie.")) {
+              } else if (key.startsWith("spark." + Setting.HUDI_PREFIX)) {
                 settings.putIfAbsent(key.substring("spark.".length()), value);
               }
             });

@@ -1,6 +1,7 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,7 @@ final class FirstProperties {
           TableProperties.PRIMARY_KEY,
           TableProperties.ORDERING_FIELDS,
           TableProperties.TYPE,
-          "hoodie.table.base.file.format");
+          Setting.BASE_FILE_FORMAT.key());
 
   private FirstProperties() {}
 
@@ -58,7 +59,7 @@ final class FirstProperties {
   }
 
   private static void checkKnown(String key, String value) {
-    if ((key.startsWith("hoodie.table.") && !KNOWN.contains(key))
+    if ((key.startsWith(Setting.RECORDED_PREFIX) && !KNOWN.contains(key))
         || key.equals(TableProperties.MERGE_STRATEGY)) {
       throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with("The property " + key, "Leave it out");
     }

@@ -9,6 +9,7 @@ import org.apache.hadoop.util.NativeCodeLoader;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableVersion;
+import org.apache.hudi.config.HoodiePreCommitValidatorConfig;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Refuses, by name and before any work, what we cannot honour with Hudi 0.11. */
@@ -75,7 +76,7 @@ public final class TableFeatures {
         "the " + settings.indexType() + " index",
         write);
     refuseIf(
-        settings.text("hoodie.precommit.validators").isPresent(),
+        settings.text(HoodiePreCommitValidatorConfig.VALIDATOR_CLASS_NAMES.key()).isPresent(),
         table,
         "pre-commit validators",
         "run. Use a CHECK constraint");

@@ -1,0 +1,15 @@
+package io.hudisql.core.table;
+
+import io.hudisql.core.error.ErrorClass;
+
+/** Keeps the rows of a table that only takes new ones. */
+public final class AppendOnly {
+  private AppendOnly() {}
+
+  /** For a statement that is about to change or remove rows. Fails if the table forbids that. */
+  public static void allow(BaseDefinition table, String statement) {
+    if (table.settings().appendOnly()) {
+      throw ErrorClass.HUDI_APPEND_ONLY.with(table.name(), statement);
+    }
+  }
+}
