@@ -25,7 +25,7 @@ import org.apache.hudi.common.util.CleanerUtils;
 import org.apache.hudi.storage.StoragePath;
 
 /** Tells from a table's cleans whether an earlier version still has all its files. */
-final class Cleans {
+public final class Cleans {
   private final HoodieTableMetaClient table;
   private final Map<String, HoodieCleanerPlan> plans = new HashMap<>();
 
@@ -121,11 +121,11 @@ final class Cleans {
     return false;
   }
 
-  static boolean isChangeData(String file) {
+  public static boolean isChangeData(String file) {
     return file.endsWith(".cdc");
   }
 
-  static Set<HoodieFileGroupId> replacedIn(Snapshot snapshot) {
+  public static Set<HoodieFileGroupId> replacedIn(Snapshot snapshot) {
     Set<HoodieFileGroupId> replaced = new HashSet<>();
     for (HoodieInstant commit : snapshot.commits().getCompletedReplaceTimeline().getInstants()) {
       Commits.replacedGroups(Commits.read(snapshot.metaClient(), commit))

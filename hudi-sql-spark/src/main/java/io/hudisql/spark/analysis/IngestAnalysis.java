@@ -1,6 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.StatementMetrics;
@@ -8,6 +9,7 @@ import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.UnresolvedNode;
+import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.ingest.Position;
 import io.hudisql.spark.ingest.ReadNew;
@@ -108,6 +110,7 @@ final class IngestAnalysis implements StatementRule {
 
   private static List<Row> reset(SparkSession session, Target target, String name)
       throws IOException {
+    Snapshot before = target.table().snapshot();
     new StatementRun(session, new RowStatement("RESET POSITION", target), new StatementMetrics())
         .preparedBy(
             transaction -> {
@@ -123,6 +126,7 @@ final class IngestAnalysis implements StatementRule {
               return true;
             })
         .commit();
+    Following.afterReset(before, name);
     return Collections.emptyList();
   }
 }

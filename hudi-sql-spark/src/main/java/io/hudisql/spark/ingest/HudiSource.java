@@ -1,8 +1,12 @@
 package io.hudisql.spark.ingest;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.history.Followers;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Succession;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -13,8 +17,8 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.util.Option;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
@@ -44,6 +48,7 @@ final class HudiSource implements Source {
     startingVersion = options.take("startAfterVersion");
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
     options.refuseRest("hudi");
+    options.refuseBoth("startAfterVersion", startingVersion.isPresent(), fromStreamer);
     if (!table.schema().definition().hasMetaFields()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "read changes",
@@ -63,12 +68,24 @@ final class HudiSource implements Source {
 
   @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
-    Versions versions = new Versions(table.table().handle(session).latest());
+    TableHandle source = table.table().handle(session);
+    Optional<Position> position = intake.position(name, Position.Kind.HUDI);
+    Following following = intake.follow(source, name);
+    if (!position.isPresent()) {
+      // First, so that a cleaner which misses this keeps the version that is read next.
+      following.begin(startingVersion.orElseGet(this::analysedVersion));
+    }
+    Versions versions = new Versions(source.latest());
+    Succession.checkCurrent(versions.latest().definition());
     if (!table.schema().canRead(versions.latest().definition())) {
       throw intake.changed(name, "its columns changed after the statement was analysed");
     }
-    Optional<HoodieInstant> start = start(intake, versions);
-    Predicate<HoodieInstant> settled = settled(versions.latest());
+    Optional<HoodieInstant> start =
+        position.isPresent()
+            ? Optional.of(resumed(position.get().at(), intake, versions))
+            : firstStart(intake, versions);
+    position.ifPresent(stored -> following.standOn(stored.at()));
+    Predicate<HoodieInstant> settled = Followers.settled(versions.latest());
     Optional<HoodieInstant> end =
         start.isPresent()
             ? versions.after(start.get()).stream()
@@ -76,11 +93,13 @@ final class HudiSource implements Source {
                 .limit(maxCommits)
                 .reduce((earlier, later) -> later)
             : versions.newestFirst().filter(settled).findFirst();
+    Optional<String> reached = (end.isPresent() ? end : start).map(HoodieInstant::requestedTime);
+    if (reached.isPresent() && !reached.equals(position.map(Position::at))) {
+      intake.move(name, following.moveTo(reached.get()));
+    }
     if (!end.isPresent()) {
       return Optional.empty();
     }
-
-    intake.move(name, new Position(Position.Kind.HUDI, end.get().requestedTime()));
     if (start.isPresent()) {
       return Optional.of(
           Plans.of(RowDifference.netChanges(session, table, versions, start.get(), end.get())));
@@ -93,27 +112,59 @@ final class HudiSource implements Source {
                 Exprs.alias(Exprs.text("insert"), RowDifference.CHANGE_TYPE))));
   }
 
-  private Optional<HoodieInstant> start(Intake intake, Versions versions) throws IOException {
-    Optional<Position> position = intake.position(name, Position.Kind.HUDI);
-    if (position.isPresent()) {
-      String at = position.get().at();
-      return Optional.of(
-          versions
-              .find(at)
-              .filter(versions::isWhole)
-              .orElseThrow(
-                  () ->
-                      intake.changed(
-                          name,
-                          "its version "
-                              + at
-                              + " was cleaned or is gone. RESET POSITION reads all its rows again")));
-    }
+  private String analysedVersion() {
+    return table
+        .table()
+        .snapshot()
+        .commits()
+        .lastInstant()
+        .map(HoodieInstant::requestedTime)
+        .orElse("0");
+  }
+
+  /** A version that has the rows of the position, and all its files. */
+  private HoodieInstant resumed(String at, Intake intake, Versions versions) {
+    return versions
+        .find(at)
+        .flatMap(
+            version ->
+                Stream.of(Followers.lastWithSameRows(versions, version), version)
+                    .filter(versions::isWhole)
+                    .findFirst())
+        .orElseThrow(() -> missed(intake, name, "its version " + at + " was cleaned or is gone"));
+  }
+
+  /** In this order, since until the reset a scheduled run fails and cannot come between them. */
+  private HudiSqlException missed(Intake intake, String position, String cause) {
+    return intake.changed(
+        position,
+        String.format(
+            "%s, so the deletes since then were missed. To resynchronise, "
+                + "first delete the rows that came from it (if all did: TRUNCATE TABLE %s), then RESET POSITION %s ON %2$s, "
+                + "and run this statement again%s. A reset alone would leave the deleted rows here for good",
+            cause,
+            intake.tableName(),
+            Exprs.text(position).sql(),
+            startingVersion.isPresent() || fromStreamer
+                ? " without its option for where to start"
+                : ""));
+  }
+
+  private Optional<HoodieInstant> firstStart(Intake intake, Versions versions) throws IOException {
     intake
         .positions(Position.Kind.HUDI)
         .forEach(
             (other, at) -> {
-              if (!isNamed && other.startsWith("hudi:") && versions.find(at).isPresent()) {
+              if (isNamed || !other.startsWith("hudi:")) {
+                return;
+              }
+              if (Succession.mayHaveBeenAt(versions.latest().definition(), other)) {
+                throw missed(
+                    intake,
+                    other,
+                    "it was replaced by a table with another key, partitioning or type");
+              }
+              if (versions.find(at).isPresent()) {
                 throw intake.changed(
                     name,
                     "it has moved or is a copy. To go on from version "
@@ -131,17 +182,5 @@ final class HudiSource implements Source {
       return Optional.of(versions.asOf(checkpoint));
     }
     return startingVersion.map(versions::named);
-  }
-
-  /**
-   * Before table version 8, a pending commit will take its place ahead of those that began later.
-   */
-  private static Predicate<HoodieInstant> settled(Snapshot source) {
-    Option<HoodieInstant> pending =
-        source.metaClient().getCommitsTimeline().filterPendingExcludingCompaction().firstInstant();
-    return version ->
-        source.definition().version() >= 8
-            || !pending.isPresent()
-            || version.requestedTime().compareTo(pending.get().requestedTime()) < 0;
   }
 }

@@ -5,6 +5,7 @@ import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.session.Sessions;
@@ -28,16 +29,25 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
 /** What one attempt of a statement takes from its sources. */
-public final class Intake {
+public final class Intake implements AutoCloseable {
   private final SparkSession session;
   private final Transaction transaction;
 
   private final Map<String, String> moved = new TreeMap<>();
   private final Map<String, FileLedger> ledgers = new TreeMap<>();
+  private final List<Following> followed = new ArrayList<>();
+  private boolean leavesNoTrace;
 
   public Intake(SparkSession session, Transaction transaction) {
     this.session = session;
     this.transaction = transaction;
+  }
+
+  /** One that tells its sources nothing. */
+  public static Intake forDryRun(SparkSession session, Transaction transaction) {
+    Intake intake = new Intake(session, transaction);
+    intake.leavesNoTrace = true;
+    return intake;
   }
 
   /** The statement with each {@code read_new} replaced by its source's new rows. */
@@ -107,6 +117,23 @@ public final class Intake {
     for (Map.Entry<String, String> position : moved.entrySet()) {
       transaction.positions().put(position.getKey(), position.getValue());
     }
+  }
+
+  /** Tells the tables that were read how the attempt ended. It never fails. */
+  @Override
+  public void close() {
+    followed.forEach(following -> following.finish(transaction.version().isPresent()));
+  }
+
+  Following follow(TableHandle source, String name) {
+    Following following =
+        new Following(source.location(), snapshot().handle(), name, !leavesNoTrace);
+    followed.add(following);
+    return following;
+  }
+
+  String tableName() {
+    return snapshot().definition().name();
   }
 
   /** Where the statement starts in a source. */
@@ -183,7 +210,7 @@ public final class Intake {
   }
 
   public HudiSqlException changed(String source, String how) {
-    return ErrorClass.HUDI_SOURCE_CHANGED.with(source, snapshot().definition().name(), how);
+    return ErrorClass.HUDI_SOURCE_CHANGED.with(source, tableName(), how);
   }
 
   private Snapshot snapshot() {

@@ -1,6 +1,6 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.core.commit.StoredPositions;
+import io.hudisql.core.history.CarriedPositions;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
@@ -41,7 +41,7 @@ final class LedgerFolder {
   LedgerFolder(Snapshot table) {
     this.table = table;
     storage = table.metaClient().getStorage();
-    folder = StoredPositions.folder(table.metaClient());
+    folder = CarriedPositions.folder(table.metaClient());
   }
 
   static String listOf(Position position) {
@@ -82,19 +82,19 @@ final class LedgerFolder {
       return;
     }
 
-    Set<String> named = namedBy(new StoredPositions(versions.at(earliest.get())).all());
+    Set<String> named = namedBy(CarriedPositions.of(versions.at(earliest.get())));
     List<HoodieInstant> reachable = new ArrayList<>(versions.after(earliest.get()));
     for (HoodieInstant savepoint :
         table.metaClient().getActiveTimeline().getSavePointTimeline().getInstants()) {
       Optional<HoodieInstant> saved =
           versions.find(savepoint.requestedTime()).filter(versions::isWhole);
       if (saved.isPresent()) {
-        named.addAll(namedBy(new StoredPositions(versions.at(saved.get())).all()));
+        named.addAll(namedBy(CarriedPositions.of(versions.at(saved.get()))));
       }
     }
     reachable.forEach(
         version ->
-            named.addAll(namedBy(StoredPositions.in(Commits.read(table.metaClient(), version)))));
+            named.addAll(namedBy(CarriedPositions.in(Commits.read(table.metaClient(), version)))));
     for (StoragePathInfo list : lists) {
       if (!named.contains(list.getPath().getName())) {
         storage.deleteFile(list.getPath());

@@ -124,6 +124,14 @@ public final class SourceOptions {
     return found;
   }
 
+  /** A source starts at one place. */
+  void refuseBoth(String start, boolean isGiven, boolean fromStreamer) {
+    if (isGiven && fromStreamer) {
+      throw invalid(
+          "'" + start + "' and '" + FROM_STREAMER + "' both say where to start. Give one");
+    }
+  }
+
   public void refuseRest(String format) {
     if (!values.isEmpty()) {
       throw invalid(format + " has no option '" + values.keySet().iterator().next() + "'");

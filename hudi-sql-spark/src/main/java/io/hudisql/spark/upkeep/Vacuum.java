@@ -4,17 +4,19 @@ import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.history.Expiry;
+import io.hudisql.core.history.Followers;
+import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.Expiry;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.command.StatementRun;
@@ -31,9 +33,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -81,13 +86,9 @@ public final class Vacuum {
   public List<Row> list() throws IOException {
     Snapshot snapshot = handle.latest();
     List<Row> files = new ArrayList<>();
-    Optional<Expiry> expiry = expiry(new LiveWriters(snapshot, transactions.engine()));
+    Optional<Expiry> expiry = expiry(new LiveWriters(snapshot, transactions.engine()), false);
     if (expiry.isPresent()) {
-      expiry
-          .get()
-          .files()
-          .forEach(
-              file -> files.add(RowFactory.create(file.getPath().toString(), file.getLength())));
+      expiry.get().files().forEach(file -> files.add(listed(file)));
       for (Slice slice :
           erases() ? withTraces(snapshot, snapshot.slices(all -> true)) : new ArrayList<Slice>()) {
         StoragePath folder = snapshot.definition().folder(slice.partition());
@@ -97,17 +98,33 @@ public final class Vacuum {
                 file -> files.add(RowFactory.create(folder + "/" + file.name(), file.bytes())));
       }
     }
+    new ReplacedTables(snapshot).expiredFiles(retained).forEach(file -> files.add(listed(file)));
     return files;
   }
 
+  private static Row listed(StoragePathInfo file) {
+    return RowFactory.create(file.getPath().toString(), file.getLength());
+  }
+
   public List<Row> run() throws IOException {
-    List<StoragePathInfo> deleted = transactions.lock().holding(this::deleteExpired);
+    List<StoragePathInfo> deleted =
+        transactions
+            .lock()
+            .holding(
+                () -> {
+                  List<StoragePathInfo> files = new ArrayList<>(deleteExpired());
+                  files.addAll(new ReplacedTables(handle.latest()).vacuum(retained));
+                  return files;
+                });
     TableCaches.refresh(session, target.relation());
     CatalogSync.afterCommit(session, target.table());
     return TableAction.row(
         (long) deleted.size(),
         deleted.stream().mapToLong(StoragePathInfo::getLength).sum(),
-        new Versions(handle.latest()).earliest().map(HoodieInstant::requestedTime).orElse(null),
+        new Generations(new Versions(handle.latest()))
+            .earliest()
+            .map(HoodieInstant::requestedTime)
+            .orElse(null),
         heldBack.isEmpty() ? null : String.join("; ", heldBack));
   }
 
@@ -122,14 +139,14 @@ public final class Vacuum {
       rewriteTraces();
       writers = new LiveWriters(handle.latest(), transactions.engine());
     }
-    Optional<Expiry> expiry = expiry(writers);
+    Optional<Expiry> expiry = expiry(writers, true);
     if (!expiry.isPresent()) {
       return Collections.emptyList();
     }
     expiry.get().run(writers.snapshot(), transactions.engine());
     expiry.get().savepointsInTheWay().forEach(savepoint -> heldBack.add("savepoint " + savepoint));
     if (erasing) {
-      purgeIndexes(writers.snapshot().definition());
+      purgeIndexes();
       if (!expiry.get().emptiedPartitions().isEmpty()) {
         heldBack.add("the timeline still names the paths of emptied partitions");
       }
@@ -137,7 +154,9 @@ public final class Vacuum {
     return expiry.get().files();
   }
 
-  /** Leaves no deleted row beneath a log, and no deleted key in a bloom filter. */
+  /**
+   * Leaves no deleted row beneath a log, no deleted key in a bloom filter, and no dropped column.
+   */
   private void rewriteTraces() throws IOException {
     Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
     for (String planned : Compactions.pending(handle.open())) {
@@ -166,27 +185,43 @@ public final class Vacuum {
 
   private List<Slice> withTraces(Snapshot snapshot, List<Slice> slices) {
     JobPhases.enter(session.sparkContext(), "looking for deleted rows");
-    return SliceJobs.withTracesOfDeletes(session, snapshot, target.schema(), slices);
+    List<Slice> found =
+        new ArrayList<>(SliceJobs.withTracesOfDeletes(session, snapshot, target.schema(), slices));
+    Set<HoodieFileGroupId> groups = found.stream().map(Slice::group).collect(Collectors.toSet());
+    found.addAll(
+        DroppedColumns.heldBy(
+            session,
+            snapshot,
+            slices.stream()
+                .filter(slice -> !groups.contains(slice.group()))
+                .collect(Collectors.toList())));
+    return found;
   }
 
-  /** Statistics of whole partitions, and of columns under earlier names, outlive their files. */
-  private void purgeIndexes(TableDefinition table) throws IOException {
+  /**
+   * Statistics of whole partitions, and of columns that have gone or been renamed, outlive their
+   * files.
+   */
+  private void purgeIndexes() throws IOException {
     Indexes indexes = new Indexes(handle, new ExecutorEngine(session));
     indexes.rebuild(
         name ->
             name.equals(IndexNames.PARTITION_STATS)
                 || name.startsWith(IndexNames.EXPRESSION)
-                || (name.equals(IndexNames.COLUMN_STATS) && !table.history().isEmpty()));
+                || name.equals(IndexNames.COLUMN_STATS));
     new Indexes(handle, transactions.engine())
         .purge()
         .forEach(index -> heldBack.add("logs of the index " + index));
   }
 
-  private Optional<Expiry> expiry(LiveWriters writers) throws IOException {
+  private Optional<Expiry> expiry(LiveWriters writers, boolean tidies) throws IOException {
     writers.all().forEach(writer -> heldBack.add("live writer " + writer));
     Versions versions = new Versions(writers.snapshot());
     Optional<HoodieInstant> oldest =
         writers.foreign().isEmpty() ? oldestKept(versions) : Optional.empty();
+    if (oldest.isPresent()) {
+      oldest = Optional.of(sparingFollowers(versions, oldest.get(), tidies));
+    }
     for (String writer : writers.all()) {
       // It reads the version that it started from.
       oldest =
@@ -202,6 +237,27 @@ public final class Vacuum {
     return whole.isPresent()
         ? Optional.of(new Expiry(versions, whole.get(), erases()))
         : Optional.empty();
+  }
+
+  private HoodieInstant sparingFollowers(Versions versions, HoodieInstant wanted, boolean tidies)
+      throws IOException {
+    Followers followers = new Followers(versions);
+    if (tidies) {
+      followers.forgetThoseThatLeft();
+    }
+    HoodieInstant oldest = wanted;
+    for (Map.Entry<String, HoodieInstant> follower : followers.versions().entrySet()) {
+      HoodieInstant needed = follower.getValue();
+      if (versions.after(needed).contains(wanted)) {
+        heldBack.add(
+            "follower "
+                + follower.getKey()
+                + " has yet to read the changes after version "
+                + needed.requestedTime());
+        oldest = versions.after(needed).contains(oldest) ? needed : oldest;
+      }
+    }
+    return oldest;
   }
 
   private Optional<HoodieInstant> oldestKept(Versions versions) {

@@ -1,8 +1,7 @@
-package io.hudisql.core.history;
+package io.hudisql.core.service;
 
-import io.hudisql.core.service.HudiEngine;
-import io.hudisql.core.service.MetadataTable;
-import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.history.Cleans;
+import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;

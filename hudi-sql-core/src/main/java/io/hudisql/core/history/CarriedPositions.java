@@ -1,0 +1,96 @@
+package io.hudisql.core.history;
+
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.StoredSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.storage.StoragePath;
+
+/** The positions in its sources that each of a table's commits repeats, by the source's name. */
+public final class CarriedPositions {
+  private static final String FOLDER = StoredSettings.FOLDER + "/positions";
+  private static final String PREFIX = "hudi-sql.carried.";
+
+  /** Marks a table that has ever had a position. Only then is the archive worth a search. */
+  private static final String IN_USE = "in-use";
+
+  private CarriedPositions() {}
+
+  /** For what is too large to repeat in each commit. */
+  public static StoragePath folder(HoodieTableMetaClient table) {
+    return new StoragePath(table.getMetaPath(), FOLDER);
+  }
+
+  /** The positions that one commit holds. */
+  public static Map<String, String> in(HoodieCommitMetadata commit) {
+    Map<String, String> positions = new TreeMap<>();
+    commit
+        .getExtraMetadata()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(PREFIX)) {
+                positions.put(key.substring(PREFIX.length()), value);
+              }
+            });
+    return positions;
+  }
+
+  public static void addTo(Map<String, String> metadata, Map<String, String> positions) {
+    positions.forEach((name, position) -> metadata.put(PREFIX + name, position));
+  }
+
+  /** Tells with one request of most tables that they have none. */
+  public static boolean mayBeIn(TableHandle table) throws IOException {
+    return table.files().exists(new Path(table.metaFolder(), FOLDER + "/" + IN_USE));
+  }
+
+  /** Comes before the first commit that has a position. */
+  public static void markInUse(HoodieTableMetaClient table) throws IOException {
+    if (!isInUse(table)) {
+      Storage.publish(table.getStorage(), marker(table), new byte[0]);
+    }
+  }
+
+  /** Those of our newest commit, which other writers' commits may have pushed into the archive. */
+  public static Map<String, String> of(Snapshot snapshot) throws IOException {
+    HoodieTableMetaClient table = snapshot.metaClient();
+    Optional<HoodieCommitMetadata> ours = newestOfOurs(table, snapshot.commits());
+    if (!ours.isPresent() && !snapshot.commits().empty() && isInUse(table)) {
+      ours =
+          newestOfOurs(
+              table,
+              table
+                  .getArchivedTimeline()
+                  .getCommitsTimeline()
+                  .filterCompletedInstants()
+                  .findInstantsBefore(snapshot.commits().lastInstant().get().requestedTime()));
+    }
+    return ours.map(CarriedPositions::in).orElseGet(TreeMap::new);
+  }
+
+  private static Optional<HoodieCommitMetadata> newestOfOurs(
+      HoodieTableMetaClient table, HoodieTimeline commits) {
+    return commits
+        .getReverseOrderedInstants()
+        .map(instant -> Commits.read(table, instant))
+        .filter(commit -> commit.getMetadata(Commits.OPERATION) != null)
+        .findFirst();
+  }
+
+  private static boolean isInUse(HoodieTableMetaClient table) throws IOException {
+    return table.getStorage().exists(marker(table));
+  }
+
+  private static StoragePath marker(HoodieTableMetaClient table) {
+    return new StoragePath(folder(table), IN_USE);
+  }
+}

@@ -1,0 +1,79 @@
+package io.hudisql.core.service;
+
+import io.hudisql.core.history.Followers;
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Retention;
+import io.hudisql.core.table.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+
+/** Stretches the retention that Hudi's cleaner and archiver follow over what followers need. */
+public final class FollowedRetention {
+  private static final String BY_COMMITS = "KEEP_LATEST_COMMITS";
+
+  private FollowedRetention() {}
+
+  /**
+   * The settings to put over all others; none if the retention keeps enough. The caller holds the
+   * table's lock, and took the snapshot under it.
+   *
+   * @param asked the settings of this one call
+   */
+  public static Map<String, String> of(Snapshot table, Map<String, String> asked)
+      throws IOException {
+    Map<String, String> settings = new HashMap<>(table.definition().settings().asMap());
+    Retention.putAll(settings, asked);
+    Versions versions = new Versions(table);
+    String policy = Retention.policy(settings).orElse(BY_COMMITS);
+    long kept =
+        policy.equals("KEEP_LATEST_BY_HOURS")
+            ? since(
+                table,
+                versions.spell(Instant.now().minus(Duration.ofHours(Retention.hours(settings)))))
+            : Retention.earlierVersions(settings);
+    // This policy removes replaced files at once, however few commits there are.
+    boolean countsFiles = policy.equals("KEEP_LATEST_FILE_VERSIONS");
+    if (!countsFiles && kept >= table.commits().countInstants()) {
+      return Collections.emptyMap();
+    }
+
+    Followers followers = new Followers(versions);
+    followers.forgetThoseThatLeft();
+    // Hudi goes by when commits began, and a later version may have begun earlier.
+    Optional<String> first =
+        followers.versions().values().stream()
+            .filter(version -> !versions.after(version).isEmpty())
+            .flatMap(version -> Stream.concat(Stream.of(version), versions.after(version).stream()))
+            .map(HoodieInstant::requestedTime)
+            .min(String::compareTo);
+    if (!first.isPresent() || (!countsFiles && since(table, first.get()) < kept)) {
+      return Collections.emptyMap();
+    }
+    return keeping(Math.max(since(table, first.get()), kept), table.definition().settings());
+  }
+
+  private static long since(Snapshot table, String instant) {
+    return table.commits().findInstantsAfterOrEquals(instant, Integer.MAX_VALUE).countInstants();
+  }
+
+  private static Map<String, String> keeping(long commits, Settings settings) {
+    long fewest = settings.number(Setting.MIN_ACTIVE_COMMITS);
+    long most = settings.number(Setting.MAX_ACTIVE_COMMITS);
+    long more = Math.max(0, commits + 1 - fewest);
+    Map<String, String> changed = new HashMap<>();
+    changed.put(Setting.CLEAN_POLICY.key(), BY_COMMITS);
+    changed.put(Setting.COMMITS_RETAINED.key(), Long.toString(commits));
+    changed.put(Setting.MIN_ACTIVE_COMMITS.key(), Long.toString(fewest + more));
+    changed.put(Setting.MAX_ACTIVE_COMMITS.key(), Long.toString(most + more));
+    return changed;
+  }
+}
