@@ -3,6 +3,7 @@ package io.hudisql.core.write;
 import io.hudisql.core.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hudi.common.model.IOType;
@@ -55,6 +56,12 @@ public final class Markers {
   void mark(String relativePath, IOType type) throws IOException {
     storage.create(new StoragePath(folder, relativePath + SUFFIX + type), true).close();
     checkOpen();
+  }
+
+  void mark(Map<String, IOType> paths) throws IOException {
+    for (Map.Entry<String, IOType> path : paths.entrySet()) {
+      mark(path.getKey(), path.getValue());
+    }
   }
 
   void checkOpen() throws IOException {
