@@ -1,5 +1,5 @@
 -- A tour of the six statements. Run it with: bin/hudi-sql -f examples/quickstart.sql
-SET hive.cli.print.header = true;
+SET spark.sql.cli.print.header = true;
 
 CREATE DATABASE IF NOT EXISTS quickstart;
 USE quickstart;
