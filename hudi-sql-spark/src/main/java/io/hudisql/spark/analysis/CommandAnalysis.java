@@ -3,13 +3,16 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Flag;
+import io.hudisql.parser.TableCommand.Kind;
 import io.hudisql.parser.TableCommand.Value;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.UnresolvedNode;
 import io.hudisql.spark.history.DryRunCommand;
 import io.hudisql.spark.history.History;
@@ -20,6 +23,7 @@ import io.hudisql.spark.scan.TimeTravel;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.syntax.UnnamedTableCommand;
 import io.hudisql.spark.syntax.UnresolvedCall;
+import io.hudisql.spark.syntax.UnresolvedDescription;
 import io.hudisql.spark.syntax.UnresolvedDryRun;
 import io.hudisql.spark.syntax.UnresolvedTableCommand;
 import io.hudisql.spark.syntax.UnresolvedTimeTravel;
@@ -35,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -44,6 +49,12 @@ import org.apache.spark.sql.types.StructType;
 /** The statements of history and upkeep, and time travel to an instant. */
 final class CommandAnalysis implements StatementRule {
   private static final long COMPACTIONS_SHOWN = 20;
+
+  private final SparkSession session;
+
+  CommandAnalysis(SparkSession session) {
+    this.session = session;
+  }
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
@@ -60,6 +71,9 @@ final class CommandAnalysis implements StatementRule {
     if (node instanceof UnresolvedDryRun && child instanceof ChangeCommand) {
       return Optional.of(new DryRunCommand((ChangeCommand) child));
     }
+    if (node instanceof UnresolvedDescription) {
+      return Optional.of(rowsOf((UnresolvedDescription) node));
+    }
     if (node instanceof UnresolvedTimeTravel) {
       return Optional.of(travel((UnresolvedTimeTravel) node));
     }
@@ -67,6 +81,30 @@ final class CommandAnalysis implements StatementRule {
         ? StatementRule.targetOf(child)
             .map(target -> onTable((UnresolvedTableCommand) node, target))
         : Optional.empty();
+  }
+
+  /** A command runs only at the top of a plan, so a subquery gets its rows at once. */
+  private LogicalPlan rowsOf(UnresolvedDescription node) {
+    HudiTable table =
+        StatementRule.targetOf(node.child())
+            .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(node.kind().words()))
+            .table();
+    TableAction.Body body = describe(node.kind(), table, node.limit().map(Constants::count));
+    List<Row> rows = SparkErrors.whileAnalysing(() -> body.run(session));
+    return Plans.of(session.createDataFrame(rows, columnsOf(node.kind())));
+  }
+
+  private static StructType columnsOf(Kind description) {
+    return description == Kind.DESCRIBE_HISTORY ? History.COMMITS : History.DETAIL;
+  }
+
+  private static TableAction.Body describe(Kind kind, HudiTable table, Optional<Long> limit) {
+    return session -> {
+      History history = new History(table.handle(session).latest());
+      return kind == Kind.DESCRIBE_HISTORY
+          ? history.commits(limit.orElse(Long.MAX_VALUE))
+          : history.detail();
+    };
   }
 
   private static LogicalPlan travel(UnresolvedTimeTravel node) {
@@ -95,13 +133,8 @@ final class CommandAnalysis implements StatementRule {
         node.value(Value.VERSION).map(value -> Constants.text(value, "a version"));
     switch (command.kind()) {
       case DESCRIBE_HISTORY:
-        return action.apply(
-            History.COMMITS,
-            session ->
-                new History(table.handle(session).latest()).commits(limit.orElse(Long.MAX_VALUE)));
       case DESCRIBE_DETAIL:
-        return action.apply(
-            History.DETAIL, session -> new History(table.handle(session).latest()).detail());
+        return action.apply(columnsOf(command.kind()), describe(command.kind(), table, limit));
       case RESTORE:
         return action.apply(
             ChangeCommand.result(),

@@ -3,16 +3,21 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.syntax.EvolvingTarget;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
 
 /** MERGE WITH SCHEMA EVOLUTION: a plain MERGE into the table with the columns that it will have. */
 final class EvolutionAnalysis implements StatementRule {
@@ -39,15 +44,22 @@ final class EvolutionAnalysis implements StatementRule {
     List<String> qualifier = Scala.list(named.output().head().qualifier());
     LogicalPlan evolved =
         HudiTables.relation(MergeEvolution.evolve(session, stored.table(), merge, qualifier));
+    LogicalPlan aliased = named instanceof ShieldedTarget ? named.children().head() : named;
+    List<MergeAction> matched = Scala.list(merge.matchedActions());
     LogicalPlan target =
-        named instanceof SubqueryAlias
-            ? new SubqueryAlias(((SubqueryAlias) named).identifier(), evolved)
-            : evolved;
+        new ShieldedTarget(
+            aliased instanceof SubqueryAlias
+                ? new SubqueryAlias(((SubqueryAlias) aliased).identifier(), evolved)
+                : evolved,
+            IntStream.range(0, matched.size())
+                .filter(clause -> matched.get(clause) instanceof UpdateStarAction)
+                .boxed()
+                .collect(Collectors.toSet()));
     MergeIntoTable plain =
         (MergeIntoTable)
             merge.withNewChildren(Scala.seq(Arrays.asList(target, merge.sourceTable())));
     return Optional.of(
         new MergeScopes(session.sessionState().analyzer(), plain, new Target(evolved).columns())
-            .withStarsOverSource());
+            .underEvolution(stored.schema().columns()));
   }
 }

@@ -1,6 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.catalog.HudiSqlCatalog;
+import io.hudisql.spark.session.ObjectSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
     all.addAll(
         Arrays.asList(
             new ReadAnalysis(session),
+            new TargetAnalysis(session),
+            new ValuesAnalysis(session),
             new InsertAnalysis(session),
             new EvolutionAnalysis(session),
             new MergeAnalysis(session),
@@ -30,10 +33,11 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new AlterAnalysis(session),
             new TableAnalysis(session),
             new IngestAnalysis(session),
-            new CommandAnalysis(),
+            new CommandAnalysis(session),
             new ExplainAnalysis(session)));
     rules = new StatementRules(all);
     HudiSqlCatalog.setAsDefault(session);
+    ObjectSizes.measureWithoutAgents();
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.spark.analysis.ResolvedClause.Lacking;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.statement.Clause.Action;
 import io.hudisql.spark.statement.Clause.When;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
@@ -47,17 +50,22 @@ final class MergeAnalysis implements StatementRule {
   }
 
   private RowStatement statement(MergeIntoTable merge, Target target) {
+    Optional<Set<Integer>> stars = ShieldedTarget.evolvingStars(merge.targetTable());
+    Lacking lacking = stars.isPresent() ? Lacking.NULL : Lacking.REFUSED;
     List<ResolvedClause> clauses = new ArrayList<>();
-    Scala.list(merge.matchedActions()).forEach(action -> clauses.add(clause(When.MATCHED, action)));
+    for (MergeAction action : Scala.list(merge.matchedActions())) {
+      boolean keeps = stars.isPresent() && stars.get().contains(clauses.size());
+      clauses.add(clause(When.MATCHED, action, keeps ? Lacking.KEPT : lacking));
+    }
     Scala.list(merge.notMatchedActions())
-        .forEach(action -> clauses.add(clause(When.NOT_MATCHED, action)));
+        .forEach(action -> clauses.add(clause(When.NOT_MATCHED, action, lacking)));
     Scala.list(merge.notMatchedBySourceActions())
-        .forEach(action -> clauses.add(clause(When.NOT_MATCHED_BY_SOURCE, action)));
+        .forEach(action -> clauses.add(clause(When.NOT_MATCHED_BY_SOURCE, action, lacking)));
     return new RowStatements(session, target)
         .merge(merge.sourceTable(), merge.mergeCondition(), clauses);
   }
 
-  private static ResolvedClause clause(When when, MergeAction action) {
+  private static ResolvedClause clause(When when, MergeAction action, Lacking lacking) {
     Expression condition = Scala.optional(action.condition()).orElse(Exprs.TRUE);
     if (action instanceof DeleteAction) {
       return new ResolvedClause(when, condition, Action.DELETE, Collections.emptyList());
@@ -67,11 +75,13 @@ final class MergeAnalysis implements StatementRule {
             when,
             condition,
             Action.UPDATE,
-            StoreAssignment.of(((UpdateAction) action).assignments()))
+            StoreAssignment.of(((UpdateAction) action).assignments()),
+            lacking)
         : new ResolvedClause(
             when,
             condition,
             Action.INSERT,
-            StoreAssignment.of(((InsertAction) action).assignments()));
+            StoreAssignment.of(((InsertAction) action).assignments()),
+            lacking);
   }
 }

@@ -7,9 +7,11 @@ import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.FieldPath;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
@@ -55,14 +57,49 @@ final class MergeScopes {
         resolve(Scala.list(merge.notMatchedBySourceActions()), targetOnly));
   }
 
-  /** Under schema evolution a star stands for the columns that both sides have. */
-  MergeIntoTable withStarsOverSource() {
+  /**
+   * Under schema evolution a star stands for the columns that both sides have, and the bare name of
+   * a new column for the source's, since the statement was written for a table that lacks it.
+   */
+  MergeIntoTable underEvolution(StructType before) {
+    UnaryOperator<Expression> bind =
+        whole ->
+            Exprs.rewrite(
+                whole, part -> namesNewColumn(part, before) ? resolve(part, sourceOnly) : part);
+    List<MergeAction> matched = new ArrayList<>();
+    for (MergeAction action : Scala.list(merge.matchedActions())) {
+      matched.add(
+          (MergeAction)
+              action.mapChildren(
+                  Scala.function(
+                      part ->
+                          part instanceof Assignment
+                              ? new Assignment(
+                                  ((Assignment) part).key(),
+                                  bind.apply(((Assignment) part).value()))
+                              : bind.apply(part))));
+    }
     return SparkAdapter.merge(
         merge,
-        merge.mergeCondition(),
-        expandStars(Scala.list(merge.matchedActions())),
+        bind.apply(merge.mergeCondition()),
+        expandStars(matched),
         expandStars(Scala.list(merge.notMatchedActions())),
         Scala.list(merge.notMatchedBySourceActions()));
+  }
+
+  private boolean namesNewColumn(Expression part, StructType before) {
+    if (!(part instanceof UnresolvedAttribute)) {
+      return false;
+    }
+    List<String> name = Scala.list(((UnresolvedAttribute) part).nameParts());
+    String first = name.get(0);
+    boolean isQualified =
+        name.size() > 1
+            && Scala.stream(merge.targetTable().output().head().qualifier())
+                .anyMatch(first::equalsIgnoreCase);
+    return !isQualified
+        && FieldPath.indexOf(before, first) < 0
+        && FieldPath.indexOf(merge.targetTable().schema(), first) >= 0;
   }
 
   private List<MergeAction> expandStars(List<MergeAction> actions) {

@@ -8,12 +8,26 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** A WHEN clause as it was written, with its names resolved and a star spelled out. */
 final class ResolvedClause {
+  /** What becomes of the struct fields that an assigned value lacks. */
+  enum Lacking {
+    REFUSED,
+    NULL,
+    KEPT
+  }
+
   final When when;
   final Expression condition;
   final Action action;
   final List<Assigned> assignments;
+  final Lacking lacking;
 
   ResolvedClause(When when, Expression condition, Action action, List<Assigned> assignments) {
+    this(when, condition, action, assignments, Lacking.REFUSED);
+  }
+
+  ResolvedClause(
+      When when, Expression condition, Action action, List<Assigned> assignments, Lacking lacking) {
+    this.lacking = lacking;
     this.when = when;
     this.condition = condition;
     this.action = action;

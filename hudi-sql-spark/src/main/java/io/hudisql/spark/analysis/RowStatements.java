@@ -1,6 +1,8 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.spark.analysis.ResolvedClause.Lacking;
 import io.hudisql.spark.compat.Assigned;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -15,9 +17,11 @@ import io.hudisql.spark.statement.Clause.When;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.JoinKeys;
+import io.hudisql.spark.statement.MissingFields;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.RowStatement.Trait;
 import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.statement.TextConstants;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -81,7 +85,7 @@ final class RowStatements {
             .schema()
             .definition()
             .settings()
-            .choice("hoodie.datasource.overwrite.mode", "STATIC", "DYNAMIC")
+            .text(Setting.OVERWRITE_MODE)
             .orElse(Sessions.conf(session).partitionOverwriteMode().toString())
             .equals("DYNAMIC");
     return dynamic && fixed.size() < target.schema().partitionFields().size()
@@ -105,7 +109,9 @@ final class RowStatements {
   }
 
   RowStatement update(List<Assigned> assignments, Expression where) {
-    List<Expression> values = new Assignments(target).forUpdate(assignments);
+    List<Expression> values =
+        new Assignments(target)
+            .forUpdate(fitted(assignments, Collections.emptyList(), Lacking.REFUSED));
     values.forEach(value -> RowExpressions.check(value, "SET", target));
     return new RowStatement("UPDATE", target)
         .withWhere(RowExpressions.condition(where, "WHERE", target))
@@ -122,7 +128,8 @@ final class RowStatements {
   }
 
   RowStatement merge(LogicalPlan source, Expression on, List<ResolvedClause> written) {
-    List<Clause> clauses = written.stream().map(this::clause).collect(Collectors.toList());
+    List<Clause> clauses =
+        written.stream().map(clause -> clause(clause, source)).collect(Collectors.toList());
     RowStatement statement =
         new RowStatement("MERGE", target)
             .withSource(source, RowExpressions.condition(on, "ON", target))
@@ -147,18 +154,37 @@ final class RowStatements {
         .with(Trait.PROTECTS_NEWER, target.schema().eventTime());
   }
 
-  private Clause clause(ResolvedClause written) {
+  private Clause clause(ResolvedClause written, LogicalPlan source) {
     Expression condition = RowExpressions.condition(written.condition, "WHEN", target);
     if (written.action == Action.DELETE) {
       return new Clause(written.when, condition, Action.DELETE);
     }
     Assignments assignments = new Assignments(target);
+    List<Assigned> fitted =
+        fitted(written.assignments, Collections.singletonList(source), written.lacking);
     List<Expression> values =
         written.action == Action.UPDATE
-            ? assignments.forUpdate(written.assignments)
-            : assignments.forInsert(written.assignments);
+            ? assignments.forUpdate(fitted)
+            : assignments.forInsert(fitted);
     values.forEach(value -> RowExpressions.check(value, "an assignment", target));
     return new Clause(written.when, condition, written.action, values);
+  }
+
+  /** With what Spark's rules for storing values do not do. */
+  private List<Assigned> fitted(List<Assigned> written, List<LogicalPlan> source, Lacking lacking) {
+    TextConstants constants = new TextConstants(Sessions.conf(session), target, source, true);
+    List<Assigned> fitted = new ArrayList<>();
+    for (Assigned assignment : written) {
+      Expression key = assignment.key();
+      Expression value = constants.typed(assignment.value(), key);
+      if (lacking == Lacking.KEPT) {
+        value = MissingFields.keptFrom(key, value);
+      } else if (lacking == Lacking.NULL) {
+        value = MissingFields.asNull(value, key.dataType());
+      }
+      fitted.add(new Assigned(key, value));
+    }
+    return fitted;
   }
 
   /** The source's value for each ordering field; none if the statement is plain SQL. */
@@ -206,7 +232,9 @@ final class RowStatements {
       FieldPath field, List<Clause> writes, List<Attribute> source) {
     List<Expression> values =
         writes.stream()
-            .map(clause -> Exprs.simplifyFields(field.of(clause.values())))
+            .map(
+                clause ->
+                    Exprs.simplifyFields(MissingFields.seenThrough(field.of(clause.values()))))
             .collect(Collectors.toList());
     Expression first = values.get(0);
     boolean same =

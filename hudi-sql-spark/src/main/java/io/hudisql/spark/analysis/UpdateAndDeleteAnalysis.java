@@ -1,11 +1,9 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.StoreAssignment;
-import io.hudisql.spark.scan.HudiTable;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
@@ -35,24 +33,12 @@ final class UpdateAndDeleteAnalysis implements StatementRule {
     }
     if (node instanceof DeleteFromTable && StatementRule.isReady(node)) {
       DeleteFromTable delete = (DeleteFromTable) node;
-      refuseView(delete.table());
+
       return StatementRule.targetOf(delete.table())
           .map(
               target ->
                   new ChangeCommand(new RowStatements(session, target).delete(delete.condition())));
     }
     return Optional.empty();
-  }
-
-  /** Spark refuses to update a view, but meets a DELETE from one with an internal error. */
-  private static void refuseView(LogicalPlan named) {
-    if (!StatementRule.targetOf(named).isPresent()) {
-      HudiTable.of(named.collectLeaves().head())
-          .ifPresent(
-              table -> {
-                throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                    "delete through a view", table.name(), "name the table itself");
-              });
-    }
   }
 }

@@ -32,7 +32,7 @@ public abstract class DelegatingParser implements ParserInterface {
   }
 
   @Override
-  public final Expression parseExpression(String sql) throws ParseException {
+  public Expression parseExpression(String sql) throws ParseException {
     return next.parseExpression(sql);
   }
 

@@ -3,6 +3,7 @@ package io.hudisql.spark.compat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
@@ -15,9 +16,11 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.execution.ExplainMode$;
 import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.VariableSubstitution;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Tuple2;
+import scala.runtime.AbstractFunction0;
 
 /** The pieces of Spark's parser that ours builds on. */
 public final class Parsing {
@@ -39,6 +42,22 @@ public final class Parsing {
   /** Replaces each {@code ${name}}, as Spark's own parser does first. */
   public static String substituteVariables(String sql) {
     return sql.contains("${") ? new VariableSubstitution().substitute(sql) : sql;
+  }
+
+  /** Parses under these settings. */
+  public static LogicalPlan under(SQLConf conf, Callable<LogicalPlan> parse) {
+    return SQLConf.withExistingConf(
+        conf,
+        new AbstractFunction0<LogicalPlan>() {
+          @Override
+          public LogicalPlan apply() {
+            try {
+              return parse.call();
+            } catch (Exception failure) {
+              throw SparkErrors.unchecked(failure);
+            }
+          }
+        });
   }
 
   public static LogicalPlan relation(List<String> name) {

@@ -1,41 +1,40 @@
 package io.hudisql.spark.compat;
 
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.NamedRelation;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
- * Stands around the Hudi target of an UPDATE. Iceberg's extension fails on an UPDATE of any other
- * format's V2 table, if it can see one.
+ * Stands around the Hudi target of an UPDATE, DELETE or MERGE, to keep others' rules away. Spark
+ * would cast the values for an aliased table, a struct's fields by position, and Iceberg's
+ * extension fails on an UPDATE of any other format's V2 table.
  */
 public final class ShieldedTarget extends PlanNode implements NamedRelation {
   private final LogicalPlan table;
+  private final @Nullable Set<Integer> evolvingStars;
 
-  private ShieldedTarget(LogicalPlan table) {
-    this.table = table;
+  public ShieldedTarget(LogicalPlan table) {
+    this(table, null);
   }
 
-  /** Shields the target of the plan's UPDATE, if its name passes the test. */
-  public static LogicalPlan shield(LogicalPlan parsed, Predicate<List<String>> isHudi) {
-    if (parsed instanceof UnresolvedWith) {
-      return parsed.mapChildren(Scala.function(child -> shield(child, isHudi)));
-    }
-    if (!(parsed instanceof UpdateTable)) {
-      return parsed;
-    }
-    LogicalPlan table = ((UpdateTable) parsed).table();
-    LogicalPlan named = table.collectLeaves().head();
-    return named instanceof UnresolvedRelation
-            && !(table instanceof ShieldedTarget)
-            && isHudi.test(Scala.list(((UnresolvedRelation) named).multipartIdentifier()))
-        ? parsed.withNewChildren(Scala.seqOf(new ShieldedTarget(table)))
-        : parsed;
+  /**
+   * @param evolvingStars under schema evolution, which matched clauses were written as SET *
+   */
+  public ShieldedTarget(LogicalPlan table, @Nullable Set<Integer> evolvingStars) {
+    this.table = table;
+    this.evolvingStars = evolvingStars;
+  }
+
+  /** Nothing unless this is the target of a MERGE with schema evolution. */
+  public static Optional<Set<Integer>> evolvingStars(LogicalPlan target) {
+    return target instanceof ShieldedTarget
+        ? Optional.ofNullable(((ShieldedTarget) target).evolvingStars)
+        : Optional.empty();
   }
 
   @Override
@@ -61,7 +60,7 @@ public final class ShieldedTarget extends PlanNode implements NamedRelation {
 
   @Override
   protected LogicalPlan withChildren(List<LogicalPlan> children) {
-    return new ShieldedTarget(children.get(0));
+    return new ShieldedTarget(children.get(0), evolvingStars);
   }
 
   @Override
@@ -76,7 +75,7 @@ public final class ShieldedTarget extends PlanNode implements NamedRelation {
 
   @Override
   public LogicalPlan makeCopy(Object[] elements) {
-    return new ShieldedTarget((LogicalPlan) elements[0]);
+    return new ShieldedTarget((LogicalPlan) elements[0], evolvingStars);
   }
 
   @Override

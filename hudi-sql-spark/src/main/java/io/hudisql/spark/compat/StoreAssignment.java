@@ -2,7 +2,10 @@ package io.hudisql.spark.compat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.AssignmentUtils;
 import org.apache.spark.sql.catalyst.analysis.TableOutputResolver;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -35,16 +38,22 @@ public final class StoreAssignment {
 
   /** A value for each column; its own attribute where it is not assigned. */
   public static List<Expression> forUpdate(
-      List<AttributeReference> columns, List<Assigned> assignments) {
+      String table, List<AttributeReference> columns, List<Assigned> assignments) {
     return values(
-        AssignmentUtils.alignUpdateAssignments(Scala.seq(columns), Scala.seq(sparks(assignments))));
+        table,
+        () ->
+            AssignmentUtils.alignUpdateAssignments(
+                Scala.seq(columns), Scala.seq(sparks(assignments))));
   }
 
   /** A value for each column, all of which must be assigned whole. */
   public static List<Expression> forInsert(
-      List<AttributeReference> columns, List<Assigned> assignments) {
+      String table, List<AttributeReference> columns, List<Assigned> assignments) {
     return values(
-        AssignmentUtils.alignInsertAssignments(Scala.seq(columns), Scala.seq(sparks(assignments))));
+        table,
+        () ->
+            AssignmentUtils.alignInsertAssignments(
+                Scala.seq(columns), Scala.seq(sparks(assignments))));
   }
 
   private static List<Assignment> sparks(List<Assigned> assignments) {
@@ -53,10 +62,22 @@ public final class StoreAssignment {
         .collect(Collectors.toList());
   }
 
-  private static List<Expression> values(scala.collection.Seq<Assignment> aligned) {
-    return Scala.stream(aligned)
-        .map(each -> withOwnErrors(each.value()))
-        .collect(Collectors.toList());
+  /** Spark aligns assignments without knowing their table, and its errors name that as ``. */
+  private static List<Expression> values(
+      String table, Callable<scala.collection.Seq<Assignment>> aligned) {
+    try {
+      return Scala.stream(aligned.call())
+          .map(each -> withOwnErrors(each.value()))
+          .collect(Collectors.toList());
+    } catch (AnalysisException refusal) {
+      Map<String, String> parameters = Scala.map(refusal.messageParameters());
+      throw SparkErrors.unchecked(
+          parameters.replace("tableName", QueryCompilationErrors.toSQLId(table)) == null
+              ? refusal
+              : new AnalysisException(refusal.errorClass().get(), Scala.immutable(parameters)));
+    } catch (Exception other) {
+      throw SparkErrors.unchecked(other);
+    }
   }
 
   /** A value for each expected column, over the query's output. */

@@ -76,6 +76,7 @@ public final class ChangePlanner implements AutoCloseable {
 
   /** Stages the changes; fails if they break a rule of the statement or the table. */
   public void plan() {
+    RowProtection.beforeReading(statement, slices);
     Expression removed = dropPartitions();
     boolean joins =
         !statement.on().equals(Exprs.FALSE) || statement.has(When.NOT_MATCHED_BY_SOURCE);
@@ -90,6 +91,7 @@ public final class ChangePlanner implements AutoCloseable {
     }
     counts = counts.plus(changes.counts());
     checkCardinality();
+    RowProtection.afterPlanning(statement, slices, counts);
     TableDefinition table = slices.snapshot().definition();
     // Rows are found by the record index of our own tables, and it has one place for a key.
     boolean indexed = table.createdHere() && table.hasRowIndex();

@@ -33,7 +33,7 @@ public final class Assignments {
   /** A value for each column, from an UPDATE's SET list. */
   public List<Expression> forUpdate(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
-    return finish(StoreAssignment.forUpdate(target.columns(), assignments));
+    return finish(StoreAssignment.forUpdate(target.table().name(), target.columns(), assignments));
   }
 
   /** A value for each column, from a MERGE's INSERT list. */
@@ -46,7 +46,7 @@ public final class Assignments {
         all.add(new Assigned(column, StoreAssignment.defaultOf(column)));
       }
     }
-    return finish(StoreAssignment.forInsert(target.columns(), all));
+    return finish(StoreAssignment.forInsert(target.table().name(), target.columns(), all));
   }
 
   private void checkAssignable(Assigned assignment) {

@@ -9,6 +9,7 @@ import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -88,6 +90,7 @@ public final class InsertedRows {
                 throw ErrorClass.HUDI_META_COLUMN_ASSIGNED.with(table, meta.name());
               });
     }
+    query = withTypedText(query, expected, byName);
     List<Expression> fitted = StoreAssignment.forQuery(table, expected, query, byName, conf);
     List<Alias> values = new ArrayList<>();
     for (Attribute column : target.columns()) {
@@ -112,6 +115,32 @@ public final class InsertedRows {
               value.name()));
     }
     return Plans.project(stored, Plans.project(values, query));
+  }
+
+  private LogicalPlan withTypedText(LogicalPlan query, List<Attribute> expected, boolean byName) {
+    TextConstants constants =
+        new TextConstants(conf, target, Collections.singletonList(query), byName);
+    List<NamedExpression> columns = new ArrayList<>();
+    for (Attribute given : Plans.output(query)) {
+      Optional<Attribute> column =
+          byName
+              ? named(expected, given.name())
+              : columns.size() < expected.size()
+                  ? Optional.of(expected.get(columns.size()))
+                  : Optional.empty();
+      Expression value = column.map(wanted -> constants.typed(given, wanted)).orElse(given);
+      columns.add(value.equals(given) ? given : Exprs.alias(value, given.name()));
+    }
+    return columns.stream().allMatch(Attribute.class::isInstance)
+        ? query
+        : Plans.project(columns, query);
+  }
+
+  private Optional<Attribute> named(List<? extends Attribute> columns, String name) {
+    return columns.stream()
+        .filter(column -> (Boolean) conf.resolver().apply(column.name(), name))
+        .findAny()
+        .map(Attribute.class::cast);
   }
 
   /** Checked here too, since a row without one would otherwise just lose to another. */
@@ -148,9 +177,7 @@ public final class InsertedRows {
         throw ErrorClass.HUDI_META_COLUMN_ASSIGNED.with(table, name);
       }
       Attribute column =
-          target.columns().stream()
-              .filter(candidate -> (Boolean) conf.resolver().apply(candidate.name(), name))
-              .findAny()
+          named(target.columns(), name)
               .orElseThrow(
                   () ->
                       StoreAssignment.noSuchColumn(

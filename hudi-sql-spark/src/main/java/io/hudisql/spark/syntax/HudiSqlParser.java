@@ -5,19 +5,25 @@ import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
 import io.hudisql.parser.StatementText;
+import io.hudisql.parser.TableConstraints;
 import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
+import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.ReadNew;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkSqlParser;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Function2;
 import scala.collection.immutable.Seq;
 
@@ -59,18 +65,22 @@ public final class HudiSqlParser extends ParserNode {
   private LogicalPlan parse(String written) throws ParseException {
     HudiSqlCatalog.install(session);
     String sql = Parsing.substituteVariables(written);
+    String withQueries = StatementText.withDescribeAsQuery(sql);
+    if (!withQueries.equals(sql)) {
+      return parse(withQueries);
+    }
     Optional<Statement> ours;
     try {
       ours = StatementParser.parseCommand(sql);
     } catch (SqlSyntaxException malformed) {
-      Position place = malformed.position();
-      return parseElsewhere(written)
-          .orElseThrow(
-              () ->
-                  Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem()));
+      return parseElsewhere(written).orElseThrow(() -> syntaxError(sql, malformed));
     }
     if (!ours.isPresent()) {
-      return parsedPlans.rewrite(parseStandard(written));
+      try {
+        return parsedPlans.rewrite(parseStandard(written));
+      } catch (ParseException rejected) {
+        return parsedPlans.rewrite(parseAgain(sql, rejected));
+      }
     }
     try {
       CommandPlans plans =
@@ -82,6 +92,34 @@ public final class HudiSqlParser extends ParserNode {
     } catch (ParseException inFragment) {
       throw inFragment.withCommand(sql);
     }
+  }
+
+  /** Reads what we add to Spark's own statements, once every other parser has refused the text. */
+  private LogicalPlan parseAgain(String sql, ParseException rejected) throws ParseException {
+    Optional<SQLConf> lazy = MixedValues.forSecondTry(rejected);
+    if (lazy.isPresent()) {
+      return Parsing.under(lazy.get(), () -> parseStandard(sql));
+    }
+    TableConstraints constraints;
+    try {
+      constraints = TableConstraints.of(sql).orElseThrow(() -> rejected);
+    } catch (SqlSyntaxException malformed) {
+      throw syntaxError(sql, malformed);
+    }
+    LogicalPlan plain;
+    try {
+      plain = parseStandard(constraints.plainSql());
+    } catch (ParseException elsewhere) {
+      throw elsewhere.withCommand(sql);
+    }
+    return SparkErrors.whileAnalysing(
+            () -> ConstraintProperties.add(session, plain, constraints.clauses()))
+        .orElseThrow(() -> rejected);
+  }
+
+  private static ParseException syntaxError(String sql, SqlSyntaxException malformed) {
+    Position place = malformed.position();
+    return Parsing.syntaxError(sql, place.line(), place.column() - 1, malformed.problem());
   }
 
   /**
@@ -110,7 +148,22 @@ public final class HudiSqlParser extends ParserNode {
 
   @Override
   public LogicalPlan parseQuery(String sql) throws ParseException {
-    return parsedPlans.rewrite(next.parseQuery(sql));
+    return parsedPlans.rewrite(next.parseQuery(StatementText.withDescribeAsQuery(sql)));
+  }
+
+  @Override
+  public Expression parseExpression(String sql) throws ParseException {
+    String withQueries = StatementText.withDescribeAsQuery(sql);
+    Expression parsed = next.parseExpression(withQueries);
+    return withQueries.contains(StatementText.DESCRIBE_FUNCTION)
+        ? Exprs.rewrite(
+            parsed,
+            part ->
+                part instanceof SubqueryExpression
+                    ? ((SubqueryExpression) part)
+                        .withNewPlan(parsedPlans.rewrite(((SubqueryExpression) part).plan()))
+                    : part)
+        : parsed;
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.hudisql.spark.syntax;
 
-import io.hudisql.spark.catalog.ExtensionOrder;
-import io.hudisql.spark.catalog.TableLookup;
-import io.hudisql.spark.compat.ShieldedTarget;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +17,9 @@ final class ParsedPlans {
   ParsedPlans(SparkSession session) {
     rules.add(plan -> WhenExists.markReplace(session, plan));
     rules.add(HiddenOptions::hide);
+    rules.add(UnresolvedDescription::mark);
     rules.add(
-        plan ->
-            ExtensionOrder.includes(session, "Iceberg")
-                ? ShieldedTarget.shield(plan, name -> TableLookup.finds(session, name))
-                : plan);
+        plan -> Plans.rewrite(plan, node -> MixedValues.hold(PendingTarget.mark(session, node))));
   }
 
   LogicalPlan rewrite(LogicalPlan parsed) {

@@ -17,6 +17,7 @@ import java.util.List;
  * --! pattern    it must fail, with a message that holds the pattern
  * --~ pattern    its rows must hold the pattern
  * --= NAME       keeps its first value as $NAME
+ * --? condition  at the end, stock Hudi must also read the same rows of t under this WHERE
  * }</pre>
  */
 final class CaseFile {
@@ -48,13 +49,18 @@ final class CaseFile {
       case "--! " -> lastStep().errorPattern = rest;
       case "--~ " -> lastStep().rowsPattern = rest;
       case "--= " -> lastStep().variable = rest;
+      case "--? " -> last(cases).filters().add(rest);
       default -> readStatementLine(line);
     }
   }
 
   private void startCase(String name) {
     requireNoOpenStatement();
-    cases.add(new Case(fileName.replaceFirst("\\.sql$", "") + "/" + name, new ArrayList<>()));
+    cases.add(
+        new Case(
+            fileName.replaceFirst("\\.sql$", "") + "/" + name,
+            new ArrayList<>(),
+            new ArrayList<>()));
   }
 
   private void readStatementLine(String line) {

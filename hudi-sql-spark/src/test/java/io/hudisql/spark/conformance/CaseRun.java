@@ -38,6 +38,11 @@ final class CaseRun {
     if (database.spark().catalog().tableExists("t")) {
       explaining("the reread", () -> StockHudi.current().assertReadsSameRows(database, "t"));
     }
+    for (String filter : testCase.filters()) {
+      explaining(
+          "the reread where " + filter,
+          () -> StockHudi.current().assertReadsSameRows(database, "t", filter));
+    }
   }
 
   private void check(Step step) {

@@ -94,7 +94,12 @@ public final class StockHudi implements SqlEngine {
 
   /** Reads the table's folder, and checks that it gives the rows that {@code engine} reads. */
   public void assertReadsSameRows(SqlEngine engine, String table) {
-    QueryResult expected = engine.sql("SELECT * FROM " + table);
+    assertReadsSameRows(engine, table, "true");
+  }
+
+  /** The same under a condition, by which each reader skips what it can. */
+  public void assertReadsSameRows(SqlEngine engine, String table, String condition) {
+    QueryResult expected = engine.sql("SELECT * FROM " + table + " WHERE " + condition);
     // Stock Hudi finds no columns in a table that was never written.
     String columns =
         expected.rows().isEmpty()
@@ -103,7 +108,10 @@ public final class StockHudi implements SqlEngine {
     Path location = engine.location(table);
     RowAssertions.assertSameRows(
         "Stock Hudi's reread of " + table,
-        rows(location, optionsFor(location), "SELECT " + columns + " FROM reread"),
+        rows(
+            location,
+            optionsFor(location),
+            "SELECT " + columns + " FROM reread WHERE " + condition),
         expected.rows());
   }
 

@@ -24,24 +24,25 @@ public final class StoreAssignment {
 
   /** A value for each column; its own attribute where it is not assigned. */
   public static List<Expression> forUpdate(
-      List<AttributeReference> columns, List<Assigned> assignments) {
+      String table, List<AttributeReference> columns, List<Assigned> assignments) {
     List<Assigned> plain =
         assignments.stream().map(StoreAssignment::plain).collect(Collectors.toList());
+    StoredValues values = new StoredValues(table, SQLConf.get(), true);
     return columns.stream()
-        .map(column -> assign(column, field(column), column.name(), plain))
+        .map(column -> assign(values, column, field(column), column.name(), plain))
         .collect(Collectors.toList());
   }
 
   /** A value for each column, all of which must be assigned whole. */
   public static List<Expression> forInsert(
-      List<AttributeReference> columns, List<Assigned> assignments) {
+      String table, List<AttributeReference> columns, List<Assigned> assignments) {
     for (Assigned assignment : assignments) {
       if (!(assignment.key() instanceof Attribute)) {
         throw ErrorTypes.mistake(
             "INSERT assignment keys cannot be nested fields: " + assignment.key().sql());
       }
     }
-    return forUpdate(columns, assignments);
+    return forUpdate(table, columns, assignments);
   }
 
   /** A field's access compares by the name that it was written with. */
@@ -58,7 +59,11 @@ public final class StoreAssignment {
   }
 
   private static Expression assign(
-      Expression current, StructField field, String path, List<Assigned> assignments) {
+      StoredValues values,
+      Expression current,
+      StructField field,
+      String path,
+      List<Assigned> assignments) {
     List<Assigned> within =
         assignments.stream()
             .filter(each -> Exprs.contains(each.key(), current::semanticEquals))
@@ -70,7 +75,7 @@ public final class StoreAssignment {
       if (within.size() > 1) {
         throw ErrorTypes.mistake("Conflicting assignments for '" + path + "'");
       }
-      return new StoredValues(SQLConf.get(), true).fit(within.get(0).value(), field, path);
+      return values.fit(within.get(0).value(), field, path);
     }
     if (!(field.dataType() instanceof StructType)) {
       throw ErrorTypes.mistake(
@@ -84,6 +89,7 @@ public final class StoreAssignment {
         type,
         i ->
             assign(
+                values,
                 Exprs.field(current, i),
                 type.fields()[i],
                 path + "." + type.fields()[i].name(),
@@ -111,7 +117,7 @@ public final class StoreAssignment {
         }
       }
     }
-    StoredValues values = new StoredValues(conf, byName);
+    StoredValues values = new StoredValues(table, conf, byName);
     List<Expression> fitted = new ArrayList<>();
     for (Attribute column : expected) {
       Expression value =
@@ -141,7 +147,7 @@ public final class StoreAssignment {
   /** The value that a PARTITION clause spells. */
   public static Expression forPartition(String text, Attribute column, SQLConf conf) {
     return ColumnTypes.withLengthCheck(
-        new StoredValues(conf, false).cast(Exprs.text(text), column.dataType()), field(column));
+        StoredValues.cast(Exprs.text(text), column.dataType(), conf), field(column));
   }
 
   /** Spark 2.4 has no DEFAULT. */

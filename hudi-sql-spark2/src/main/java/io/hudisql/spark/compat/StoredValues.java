@@ -37,6 +37,7 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** Fits one value to one column, under {@code spark.sql.storeAssignmentPolicy}. */
 final class StoredValues {
+  private final String table;
   private final SQLConf conf;
   private final String policy;
   private final boolean byName;
@@ -44,14 +45,20 @@ final class StoredValues {
   /**
    * @param byName whether a struct's fields are matched by name, or else by position
    */
-  StoredValues(SQLConf conf, boolean byName) {
-    String key = "spark.sql.storeAssignmentPolicy";
+  StoredValues(String table, SQLConf conf, boolean byName) {
+    this.table = table;
     this.conf = conf;
     this.byName = byName;
-    policy = conf.getConfString(key, "ANSI").toUpperCase(Locale.ROOT);
+    policy = policy(conf);
+  }
+
+  private static String policy(SQLConf conf) {
+    String key = "spark.sql.storeAssignmentPolicy";
+    String policy = conf.getConfString(key, "ANSI").toUpperCase(Locale.ROOT);
     if (!policy.matches("ANSI|LEGACY|STRICT")) {
       throw ErrorClass.HUDI_INVALID_PROPERTY.with(key, policy, "use one of ANSI, LEGACY, STRICT");
     }
+    return policy;
   }
 
   Expression fit(Expression value, StructField column, String path) {
@@ -91,11 +98,11 @@ final class StoredValues {
     if (!allows(from, to)) {
       throw incompatible(path, "cannot safely cast " + from.sql() + " to " + to.sql());
     }
-    return cast(value, to);
+    return cast(value, to, conf);
   }
 
-  Expression cast(Expression value, DataType to) {
-    return Exprs.cast(value, to, conf.sessionLocalTimeZone(), !policy.equals("LEGACY"));
+  static Expression cast(Expression value, DataType to, SQLConf conf) {
+    return Exprs.cast(value, to, conf.sessionLocalTimeZone(), !policy(conf).equals("LEGACY"));
   }
 
   private boolean allows(DataType from, DataType to) {
@@ -167,8 +174,13 @@ final class StoredValues {
         array, new LambdaFunction(fit(element, to, nullable, path), Scala.seqOf(element), false));
   }
 
-  private static RuntimeException incompatible(String path, String problem) {
+  private RuntimeException incompatible(String path, String problem) {
     return ErrorTypes.mistake(
-        "[INCOMPATIBLE_DATA_FOR_TABLE] Cannot write to `" + path + "`: " + problem);
+        "[INCOMPATIBLE_DATA_FOR_TABLE] Cannot write to `"
+            + path
+            + "` of "
+            + table
+            + ": "
+            + problem);
   }
 }

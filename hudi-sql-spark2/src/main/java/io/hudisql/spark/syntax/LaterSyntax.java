@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 enum LaterSyntax {
   REPLACE_TABLE("REPLACE TABLE", "REPLACE TABLE .* USING hudi"),
   LIKE("LIKE with USING", "CREATE TABLE .* LIKE \\S+ USING hudi"),
+  CONSTRAINT(
+      "A constraint among the columns",
+      "CREATE TABLE .*\\b(?:PRIMARY KEY\\b|CHECK ?\\().* USING hudi"),
   NOT_NULL("NOT NULL", "CREATE TABLE .* NOT NULL\\b.* USING hudi"),
   DEFAULT("DEFAULT", "CREATE TABLE .* DEFAULT .* USING hudi"),
   GENERATED("A generated column", "CREATE TABLE .* GENERATED .* USING hudi"),

@@ -1,0 +1,81 @@
+package io.hudisql.spark.compat;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The table that a CREATE or REPLACE statement defines, as the parser leaves it. */
+public final class ParsedTable {
+  private final LogicalPlan statement;
+  private final UnresolvedTableSpec spec;
+
+  private ParsedTable(LogicalPlan statement, UnresolvedTableSpec spec) {
+    this.statement = statement;
+    this.spec = spec;
+  }
+
+  public static Optional<ParsedTable> of(LogicalPlan statement) {
+    return Scala.stream(statement.expressions())
+        .filter(UnresolvedTableSpec.class::isInstance)
+        .findAny()
+        .map(spec -> new ParsedTable(statement, (UnresolvedTableSpec) spec));
+  }
+
+  /** Empty for IDENTIFIER(...). */
+  public List<String> name() {
+    LogicalPlan name = statement.children().head();
+    return name instanceof UnresolvedIdentifier
+        ? Scala.list(((UnresolvedIdentifier) name).nameParts())
+        : Collections.emptyList();
+  }
+
+  public boolean isInSessionCatalog(SparkSession session) {
+    CatalogManager catalogs = session.sessionState().catalogManager();
+    List<String> name = name();
+    boolean namesCatalog = name.size() > 1 && catalogs.isCatalogRegistered(name.get(0));
+    return CatalogManager.SESSION_CATALOG_NAME()
+        .equalsIgnoreCase(namesCatalog ? name.get(0) : catalogs.currentCatalog().name());
+  }
+
+  /** What follows USING, or the session's default; nothing for a table in one of Hive's formats. */
+  public Optional<String> provider() {
+    if (spec.provider().isDefined() || spec.serde().isDefined()) {
+      return Scala.optional(spec.provider());
+    }
+    SQLConf conf = SQLConf.get();
+    boolean isHive =
+        statement.nodeName().startsWith("Create")
+            && (Boolean) conf.getConf(SQLConf.LEGACY_CREATE_HIVE_TABLE_BY_DEFAULT())
+            && !(statement instanceof CreateTableAsSelect && conf.convertCTAS());
+    return isHive ? Optional.empty() : Optional.of(conf.defaultDataSourceName());
+  }
+
+  public Map<String, String> properties() {
+    return Scala.map(spec.properties());
+  }
+
+  /** A value that is not a literal is given as its expression. */
+  public Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    Scala.list(spec.optionExpression().options())
+        .forEach(option -> options.put(option._1(), String.valueOf(option._2())));
+    return options;
+  }
+
+  /** The statement, with these in place of its properties. */
+  public LogicalPlan withProperties(Map<String, String> properties) {
+    Expression changed = (Expression) SparkAdapter.withProperties(spec, properties);
+    return (LogicalPlan)
+        statement.mapExpressions(Scala.function(part -> part.equals(spec) ? changed : part));
+  }
+}
