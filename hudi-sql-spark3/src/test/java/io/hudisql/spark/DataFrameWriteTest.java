@@ -16,7 +16,6 @@ import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -196,19 +195,6 @@ class DataFrameWriteTest {
             Failures.of(
                 () -> newRow().writeTo("t").option("hoodie.index.type", "GLOBAL_SIMPLE").append()))
         .contains("it has 'SIMPLE'");
-    Map.of("replaceWhere", "p = 'a'", "partitionOverwriteMode", "dynamic")
-        .forEach(
-            (name, value) ->
-                assertThat(
-                        Failures.of(
-                            () ->
-                                newRow()
-                                    .write()
-                                    .format("hudi")
-                                    .option(name, value)
-                                    .mode("overwrite")
-                                    .saveAsTable("t")))
-                    .contains("option " + name));
     assertTableHolds("1|old|a", "2|old|b");
   }
 

@@ -111,8 +111,7 @@ public final class Succession {
       return Collections.emptyList();
     }
     List<String> parts = Arrays.asList(link.split("/", -1));
-    if (!parts.get(0).equals(FORMAT)
-        || parts.stream().anyMatch(part -> part.matches("\\.{0,2}"))) {
+    if (!parts.get(0).equals(FORMAT) || parts.stream().anyMatch(part -> part.matches("\\.{0,2}"))) {
       throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
           table.name(), key + " = '" + link + "'", "read in this release; upgrade it");
     }

@@ -3,17 +3,18 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.DbtNode;
-import io.hudisql.spark.ddl.ReplaceRowsCommand;
 import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Target;
 import java.util.HashMap;
@@ -102,15 +103,12 @@ final class CreateAnalysis implements StatementRule {
 
   private LogicalPlan save(
       CatalogTable existing, CatalogTable wanted, LogicalPlan query, boolean overwrites) {
-    Target target = new Target(HudiTables.relation(session, existing));
-    if (!overwrites) {
-      return new ChangeCommand(new RowStatements(session, target).save(wanted, query));
+    if (overwrites) {
+      return new SavedOverwrite(session, existing, wanted, query).command();
     }
-    TableRequest request = new TableRequest(session, wanted, query);
-    request.checkAgreesWith(target.schema().definition());
-    WriteOptions.checkForOverwrite(
-        target.schema().definition(), Scala.map(wanted.storage().properties()));
-    return new ReplaceRowsCommand(request, existing);
+    HudiTable table = ReplacedEntries.load(session, existing);
+    Target target = new Target(Relations.named(session, table, table.entry().get()));
+    return new ChangeCommand(new RowStatements(session, target).save(wanted, query));
   }
 
   private Optional<LogicalPlan> like(CreateTableLikeCommand like) {
@@ -121,7 +119,7 @@ final class CreateAnalysis implements StatementRule {
     HudiTable model =
         entry == null
             ? HudiTables.atPath(session, name.table())
-            : HudiTables.isHudi(entry) ? HudiTables.load(session, entry) : null;
+            : HudiTables.isHudi(entry) ? ReplacedEntries.load(session, entry) : null;
     boolean storedAs = like.fileFormat().inputFormat().isDefined();
     String provider =
         Scala.optional(like.provider()).orElse(storedAs ? "hive" : model == null ? "" : "hudi");

@@ -13,6 +13,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.execution.command.DropTableCommand;
 
 /** The {@code _ro} and {@code _rt} entries by which Hive's clients know a merge-on-read table. */
 public final class Aliases {
@@ -46,6 +47,15 @@ public final class Aliases {
                     && new Path(other.location()).equals(new Path(entry.location())))
         .filter(other -> isAlias(other) || other.identifier().table().equals(stem))
         .collect(Collectors.toList());
+  }
+
+  /** Drops the aliases of a table; nothing for an entry that is one. */
+  public static void drop(SparkSession session, CatalogTable entry) {
+    if (!isAlias(entry)) {
+      of(session, entry)
+          .forEach(
+              alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+    }
   }
 
   /** The aliases that the table lacks, where their names are free. */

@@ -6,6 +6,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
@@ -15,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
@@ -35,12 +37,14 @@ public final class CatalogEntries {
 
   /** Adds the table's own entry, for {@link #complete} to follow. */
   public static CatalogTable create(
-      SparkSession session, CatalogTable description, Snapshot snapshot) {
-    TableDefinition table = snapshot.definition();
-    CatalogTable entry =
-        describe(HivePartitions.withoutMarks(description), partitionColumns(table), table);
+      SparkSession session, CatalogTable description, TableDefinition table) {
+    CatalogTable entry = describeNew(description, table);
     add(session, entry, HiveColumns.fileOrder(table));
     return entry;
+  }
+
+  static CatalogTable describeNew(CatalogTable description, TableDefinition table) {
+    return describe(HivePartitions.withoutMarks(description), partitionColumns(table), table);
   }
 
   /** A catalog has no place for a nested field, so a column of its own stands for that folder. */
@@ -58,16 +62,27 @@ public final class CatalogEntries {
     return names;
   }
 
-  /** Gives a new entry its aliases and partitions. */
-  public static void complete(SparkSession session, CatalogTable created, Snapshot snapshot) {
-    if (isHive(session)) {
+  /**
+   * Gives a new entry its aliases and partitions.
+   *
+   * @param latest is asked only if the catalog lists partitions
+   */
+  public static void complete(
+      SparkSession session,
+      CatalogTable created,
+      Supplier<Snapshot> latest,
+      TableDefinition table) {
+    if (isHive(session) && (table.mergeOnRead() || listsPartitions(session, created))) {
       CatalogSync.reporting(
-          snapshot.definition().name(),
+          table.name(),
           () -> {
             CatalogTable entry = HudiTables.entry(session, created.identifier());
-            addAliases(session, entry, snapshot);
-            if (listsPartitions(session, entry) && !snapshot.commits().empty()) {
-              update(session, entry, snapshot);
+            addAliases(session, entry, table);
+            if (listsPartitions(session, entry)) {
+              Snapshot snapshot = latest.get();
+              if (!snapshot.commits().empty()) {
+                update(session, entry, snapshot);
+              }
             }
           });
     }
@@ -86,7 +101,8 @@ public final class CatalogEntries {
       new HiveEntries(session).create(entry, inHive);
     }
     if (isHive(session)) {
-      repair(session, entry, HudiTables.load(session, entry).snapshot());
+      HudiTable table = ReplacedEntries.load(session, entry);
+      repair(session, table.entry().get(), table.snapshot());
     }
   }
 
@@ -109,7 +125,7 @@ public final class CatalogEntries {
 
   /** The same, taking nothing on trust. */
   public static void repair(SparkSession session, CatalogTable entry, Snapshot snapshot) {
-    addAliases(session, entry, snapshot);
+    addAliases(session, entry, snapshot.definition());
     repairExisting(session, entry, snapshot);
   }
 
@@ -118,16 +134,15 @@ public final class CatalogEntries {
     sync(session, entry, snapshot, true);
   }
 
-  private static void addAliases(SparkSession session, CatalogTable entry, Snapshot snapshot) {
-    if (isHive(session) && snapshot.definition().mergeOnRead()) {
+  private static void addAliases(SparkSession session, CatalogTable entry, TableDefinition table) {
+    if (isHive(session) && table.mergeOnRead()) {
       Aliases.missing(session, entry)
           .forEach(
               alias ->
                   add(
                       session,
-                      describe(
-                          alias, Scala.list(alias.partitionColumnNames()), snapshot.definition()),
-                      HiveColumns.fileOrder(snapshot.definition())));
+                      describe(alias, Scala.list(alias.partitionColumnNames()), table),
+                      HiveColumns.fileOrder(table)));
     }
   }
 

@@ -2,9 +2,11 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Succession;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -16,15 +18,21 @@ public final class CatalogSync {
 
   /** For the end of a statement that has committed. It calls the catalog only if there is news. */
   public static void afterCommit(SparkSession session, HudiTable table) {
+    afterCommit(session, table, () -> table.handle(session).latest());
+  }
+
+  /** The same, for a caller that may already hold a snapshot with its commit. */
+  public static void afterCommit(
+      SparkSession session, HudiTable table, Supplier<Snapshot> committed) {
     withEntry(
         table,
         entry -> {
           Aliases.forgetReadOptimized(session, entry);
           boolean newColumns = !CatalogEntries.hasColumns(entry, table.tableSchema());
           if (newColumns || CatalogEntries.listsPartitions(session, entry)) {
-            Snapshot latest = table.handle(session).latest();
+            Snapshot latest = committed.get();
             if (newColumns || new HivePartitions(session, latest).isBehind(entry)) {
-              current(session, entry).ifPresent(now -> CatalogEntries.update(session, now, latest));
+              current(session, entry).ifPresent(now -> update(session, now, latest));
             }
           }
         });
@@ -38,13 +46,18 @@ public final class CatalogSync {
         entry ->
             current(session, entry)
                 .ifPresent(
-                    now ->
-                        CatalogEntries.update(
-                            session, change.apply(now), table.handle(session).latest())));
+                    now -> update(session, change.apply(now), table.handle(session).latest())));
+  }
+
+  /** A replaced table's entry is about to be its successor's, and must not be set back. */
+  private static void update(SparkSession session, CatalogTable entry, Snapshot latest) {
+    if (!Succession.successorOf(latest.definition()).isPresent()) {
+      CatalogEntries.update(session, entry, latest);
+    }
   }
 
   /** The entry as it is now, unless its name has gone to another folder during the statement. */
-  private static Optional<CatalogTable> current(SparkSession session, CatalogTable entry) {
+  static Optional<CatalogTable> current(SparkSession session, CatalogTable entry) {
     return Optional.of(HudiTables.entry(session, entry.identifier()))
         .filter(now -> qualified(session, now).equals(qualified(session, entry)));
   }

@@ -3,7 +3,9 @@ package io.hudisql.spark.catalog;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClient;
@@ -79,6 +82,40 @@ final class HiveEntries {
       }
     }
     client.alterTable(raw(withColumnsBehind(entry, false), columns, partitions));
+  }
+
+  /**
+   * Makes the entry another table's. One call does that, but a metastore changes the partition keys
+   * only of a view, and compares columns by position. So a first call may make the entry a view
+   * with fewer columns: Spark still finds the table through it, and other readers get an error
+   * instead of a part of the rows.
+   */
+  void replace(CatalogTable entry, CatalogTable next, TableDefinition table) {
+    String name = entry.identifier().table();
+    CatalogTable stored = client.getTable(entry.database(), name);
+    StructType columns =
+        HiveColumns.of(HiveColumns.inOrder(HiveColumns.fileOrder(table), next.dataSchema()));
+    StructType staying = columnsThatStay(columns, stored);
+    if (stored.partitionColumnNames().nonEmpty()
+        || next.partitionColumnNames().nonEmpty()
+        || !staying.equals(stored.dataSchema())) {
+      CatalogTable view =
+          SparkAdapter.withViewText(
+              CatalogTables.withType(HivePartitions.withoutMarks(entry), CatalogTableType.VIEW()),
+              "SELECT * FROM table_is_being_replaced");
+      client.alterTable(raw(view, staying, stored.partitionSchema()));
+    }
+    if (stored.partitionColumnNames().nonEmpty()) {
+      // No values stand for every partition.
+      client.dropPartitions(
+          entry.database(),
+          name,
+          Scala.seqOf(Scala.immutable(Collections.<String, String>emptyMap())),
+          true,
+          false,
+          true);
+    }
+    client.alterTable(raw(next, columns, HiveColumns.of(next.partitionSchema())));
   }
 
   private static StructType withTypesOf(CatalogTable entry, StructType partitions) {
@@ -178,18 +215,25 @@ final class HiveEntries {
    * come.
    */
   private void dropColumnsThatMove(CatalogTable entry, StructType columns, CatalogTable stored) {
-    int kept = 0;
-    while (kept < Math.min(columns.length(), stored.dataSchema().length())
-        && typeAt(columns, kept).equalsIgnoreCase(typeAt(stored.dataSchema(), kept))) {
-      kept++;
-    }
-    if (kept > 0 && kept < Math.min(columns.length(), stored.dataSchema().length())) {
+    StructType staying = columnsThatStay(columns, stored);
+    if (!staying.isEmpty() && !staying.equals(stored.dataSchema())) {
       client.alterTable(
           raw(
               entry,
-              new StructType(Arrays.copyOf(columns.fields(), kept)),
+              new StructType(Arrays.copyOf(columns.fields(), staying.length())),
               stored.partitionSchema()));
     }
+  }
+
+  /** The stored columns up to the first whose type is to change. */
+  private static StructType columnsThatStay(StructType columns, CatalogTable stored) {
+    StructType all = stored.dataSchema();
+    for (int i = 0; i < Math.min(columns.length(), all.length()); i++) {
+      if (!typeAt(columns, i).equalsIgnoreCase(typeAt(all, i))) {
+        return new StructType(Arrays.copyOf(all.fields(), i));
+      }
+    }
+    return all;
   }
 
   private static String typeAt(StructType columns, int index) {

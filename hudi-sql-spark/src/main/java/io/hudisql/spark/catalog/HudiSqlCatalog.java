@@ -80,12 +80,13 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   public Table loadTable(Identifier name) throws NoSuchTableException {
     SparkSession session = SparkSession.active();
     if (isPath(name)) {
-      return HudiTables.atPath(session, name.name());
+      HudiTable table = HudiTables.atPath(session, name.name());
+      return SparkErrors.whileAnalysing(() -> ReplacedEntries.follow(session, table));
     }
     Table table = super.loadTable(name);
     return entryOf(table)
         .filter(entry -> HudiTables.isOursToRead(entry))
-        .<Table>map(entry -> HudiTables.load(session, entry))
+        .<Table>map(entry -> SparkErrors.whileAnalysing(() -> ReplacedEntries.load(session, entry)))
         .orElse(table);
   }
 

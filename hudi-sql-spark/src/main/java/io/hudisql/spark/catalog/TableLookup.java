@@ -105,7 +105,7 @@ public final class TableLookup {
 
   /** The table at its latest commit. */
   public HudiTable load() {
-    return new HudiTable(session, handle.latest(), entry);
+    return ReplacedEntries.follow(session, new HudiTable(session, handle.latest(), entry));
   }
 
   public Target target() {

@@ -28,27 +28,29 @@ public final class DdlPlans {
    * A REPLACE as the CREATE of the same table; any other plan as it is.
    *
    * @param wanted tests the table's name, which is empty for IDENTIFIER(...), and its provider
+   * @param usual the provider of a statement that names no format
    * @param marks the properties to add, given whether the statement has OR REPLACE
    */
   public static LogicalPlan replaceAsCreate(
       LogicalPlan plan,
       BiPredicate<List<String>, String> wanted,
+      String usual,
       Function<Boolean, Map<String, String>> marks) {
     if (plan instanceof ReplaceTable) {
       ReplaceTable replace = (ReplaceTable) plan;
-      if (isWanted(replace.name(), replace.tableSpec(), wanted)) {
+      if (isWanted(replace.name(), replace.tableSpec(), wanted, usual)) {
         return SparkAdapter.asCreate(
-            replace, marked(replace.tableSpec(), marks.apply(replace.orCreate())));
+            replace, marked(replace.tableSpec(), usual, marks.apply(replace.orCreate())));
       }
     }
     if (plan instanceof ReplaceTableAsSelect) {
       ReplaceTableAsSelect replace = (ReplaceTableAsSelect) plan;
-      if (isWanted(replace.name(), replace.tableSpec(), wanted)) {
+      if (isWanted(replace.name(), replace.tableSpec(), wanted, usual)) {
         return new CreateTableAsSelect(
             replace.name(),
             replace.partitioning(),
             replace.query(),
-            marked(replace.tableSpec(), marks.apply(replace.orCreate())),
+            marked(replace.tableSpec(), usual, marks.apply(replace.orCreate())),
             replace.writeOptions(),
             false,
             false);
@@ -58,20 +60,26 @@ public final class DdlPlans {
   }
 
   private static boolean isWanted(
-      LogicalPlan name, TableSpecBase spec, BiPredicate<List<String>, String> wanted) {
+      LogicalPlan name,
+      TableSpecBase spec,
+      BiPredicate<List<String>, String> wanted,
+      String usual) {
     return spec instanceof UnresolvedTableSpec
-        && spec.provider().isDefined()
+        && spec.serde().isEmpty()
         && wanted.test(
             name instanceof UnresolvedIdentifier
                 ? Scala.list(((UnresolvedIdentifier) name).nameParts())
                 : Collections.emptyList(),
-            spec.provider().get());
+            Scala.optional(spec.provider()).orElse(usual));
   }
 
-  private static TableSpecBase marked(TableSpecBase spec, Map<String, String> marks) {
+  private static TableSpecBase marked(TableSpecBase spec, String usual, Map<String, String> marks) {
     Map<String, String> properties = Scala.map(spec.properties());
     properties.putAll(marks);
-    return SparkAdapter.withProperties((UnresolvedTableSpec) spec, properties);
+    return SparkAdapter.withProperties(
+        (UnresolvedTableSpec) spec,
+        properties,
+        spec.provider().isDefined() ? spec.provider() : Scala.option(usual));
   }
 
   /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */

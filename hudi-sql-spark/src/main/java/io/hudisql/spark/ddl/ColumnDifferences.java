@@ -101,7 +101,8 @@ final class ColumnDifferences {
         throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
             "change column " + path + " from " + before.sql() + " to " + after.sql(),
             table,
-            "stored values could change or be unreadable. Use CREATE OR REPLACE TABLE with a CAST");
+            "stored values could change or be unreadable, so they need a CAST. "
+                + CreateStatement.REBUILD_HINT);
       }
       if (!inFiles(before).equals(inFiles(after))) {
         retyped.add(path);

@@ -23,6 +23,13 @@ import org.apache.spark.sql.types.StructType;
 
 /** The text that SHOW CREATE TABLE gives. */
 public final class CreateStatement {
+  /**
+   * For errors that only a REPLACE can get past. One that says less empties the table or drops its
+   * key.
+   */
+  static final String REBUILD_HINT =
+      "Rebuild the table with its rows: CREATE OR REPLACE TABLE ... AS SELECT ... FROM the table itself, repeating the PARTITIONED BY and TBLPROPERTIES of SHOW CREATE TABLE that are to stay";
+
   private CreateStatement() {}
 
   public static String of(SparkSession session, HudiTable table) {
@@ -38,7 +45,7 @@ public final class CreateStatement {
                 .map(column -> field(column, " "))));
     text.append("USING hudi\n");
     List<FieldPath> partitions = table.tableSchema().partitionFields();
-    Map<String, String> properties = ShownProperties.of(session, table);
+    Map<String, String> properties = ShownProperties.forCreate(ShownProperties.of(session, table));
     properties.values().removeIf(ShownProperties.REDACTED::equals);
     if (partitions.stream().anyMatch(FieldPath::isNested)) {
       properties.putIfAbsent(

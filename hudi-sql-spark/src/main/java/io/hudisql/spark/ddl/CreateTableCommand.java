@@ -2,19 +2,19 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.commit.SettingsUpdate;
-import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Settings;
+import io.hudisql.core.table.Succession;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
+import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.command.Explainable;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.command.StatementMetrics;
@@ -25,8 +25,6 @@ import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.Collections;
@@ -34,7 +32,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -114,8 +111,10 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
         execute(session);
         return;
       }
-      if (ManagedFolders.stayPut(request.description(), request.location())) {
-        // A renamed table may live in the folder of this name.
+      if (ManagedFolders.stayPut(request.description(), request.location())
+          || (isManaged(request.description())
+              && Succession.successorOf(handle.latest().definition()).isPresent())) {
+        // A renamed table, or its earlier versions, may live in the folder of this name.
         createIn(session, ownFolder(session));
         return;
       }
@@ -124,17 +123,23 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
       } else {
         register(session, handle);
       }
+      Snapshot found = handle.latest();
       CatalogEntries.complete(
           session,
-          CatalogEntries.create(session, request.description(), handle.latest()),
-          handle.latest());
+          CatalogEntries.create(session, request.description(), found.definition()),
+          () -> found,
+          found.definition());
       return;
     }
     createIn(session, handle, claimed.get());
   }
 
+  private static boolean isManaged(CatalogTable table) {
+    return table.tableType().equals(CatalogTableType.MANAGED());
+  }
+
   private TableHandle ownFolder(SparkSession session) throws IOException {
-    return handle(session, ManagedFolders.unique(request.location()));
+    return handle(session, new Path(Succession.folderBeside(request.location().toString())));
   }
 
   private void createIn(SparkSession session, TableHandle unused) throws IOException {
@@ -144,36 +149,23 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   private void createIn(SparkSession session, TableHandle handle, ClaimedFolder claimed)
       throws IOException {
     try (ClaimedFolder folder = claimed) {
-      build(session, handle);
-      Snapshot built = handle.latest();
+      Target empty = TableBuild.empty(session, request, Collections.emptyMap(), handle);
+      Optional<LogicalPlan> query = request.query();
+      if (query.isPresent()) {
+        new StatementRun(
+                session,
+                TableBuild.firstRows(session, Commits.FIRST_ROWS, empty, query.get()),
+                new StatementMetrics())
+            .commit();
+      }
+      TableDefinition table = empty.schema().definition();
       CatalogTable entry =
-          request.isByPath() ? null : CatalogEntries.create(session, request.description(), built);
+          request.isByPath() ? null : CatalogEntries.create(session, request.description(), table);
       folder.keep();
       if (entry != null) {
-        CatalogEntries.complete(session, entry, built);
+        CatalogEntries.complete(
+            session, entry, query.isPresent() ? handle::latest : empty.table()::snapshot, table);
       }
-    }
-  }
-
-  private void build(SparkSession session, TableHandle handle) throws IOException {
-    request
-        .newTable()
-        .create(
-            handle.conf(),
-            handle.location(),
-            request.name().database().get(),
-            request.name().table());
-    Transactions first = StatementRun.transactions(session, handle);
-    new MetadataTable(handle.latest(), first.engine()).initialize();
-    if (request.query().isPresent()) {
-      Target target =
-          new Target(HudiTables.relation(new HudiTable(session, handle.latest(), null)));
-      LogicalPlan rows =
-          new InsertedRows(session, target)
-              .align(request.query().get(), Collections.emptyList(), false, Collections.emptyMap());
-      new StatementRun(
-              session, Inserts.append(Commits.FIRST_ROWS, target, rows), new StatementMetrics())
-          .commit();
     }
   }
 
@@ -189,13 +181,14 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   }
 
   private void register(SparkSession session, TableHandle handle) throws IOException {
-    if (request.description().tableType().equals(CatalogTableType.MANAGED())) {
+    if (isManaged(request.description())) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           request.displayName(),
           handle.location(),
           "it holds a Hudi table. To register that one, give its LOCATION");
     }
     Snapshot snapshot = handle.latest();
+    Succession.checkCurrent(snapshot.definition());
     request.checkAgreesWith(snapshot.definition());
     request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));
     Settings.of(request.settings(), Collections.emptyMap()).validate();
@@ -214,7 +207,8 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           request.displayName(),
           "drop that first");
     }
-    TableHandle stored = HudiTables.handle(session, entry);
+    HudiTable old = ReplacedEntries.load(session, entry);
+    TableHandle stored = old.handle(session);
     if (request.description().storage().locationUri().isDefined()
         && !handle(session, request.location()).location().equals(stored.location())) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -222,13 +216,10 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           request.displayName(),
           "it is at " + stored.location() + ". Drop it first");
     }
-    HudiTable old = HudiTables.load(session, entry);
-    if (entry.tableType().equals(CatalogTableType.MANAGED())
+    if (isManaged(old.entry().get())
         && request.differenceFrom(old.tableSchema().definition(), true).isPresent()) {
-      if (ManagedFolders.stayPut(entry, new Path(old.location()))) {
-        repoint(session, old, entry);
-      } else {
-        swap(session, old, entry);
+      if (!new Replacement(session, old, request, request.description()).run()) {
+        execute(session);
       }
       return;
     }
@@ -247,50 +238,8 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
                   "replace the rows at its explicit location",
                   request.displayName(),
                   difference
-                      + ", and one commit cannot change that. Use another location, or DROP TABLE ... PURGE first");
+                      + ", and one commit cannot change that. Create the table from this one at another location, which leaves this one and its history as they are");
             });
     ReplaceRowsCommand.replace(session, request, handle, false);
-  }
-
-  /** Builds the new table in a folder of its own, where it stays, and then deletes the old one. */
-  private void repoint(SparkSession session, HudiTable old, CatalogTable entry) throws IOException {
-    TableHandle beside = ownFolder(session);
-    CatalogTable created;
-    try (ClaimedFolder folder = ClaimedFolder.claim(beside).get()) {
-      build(session, beside);
-      Snapshot built = beside.latest();
-      TableCaches.forget(session, old);
-      new EntryStatements(session, entry).dropSparingFolder();
-      try {
-        created = CatalogEntries.create(session, request.description(), built);
-      } catch (Exception failure) {
-        CatalogEntries.putBack(session, entry);
-        throw failure;
-      }
-      folder.keep();
-    }
-    Storage.open(old.location(), beside.conf()).deleteDirectory(new StoragePath(old.location()));
-    CatalogEntries.complete(session, created, beside.latest());
-  }
-
-  /** Builds the new table beside the old one, which stays whole until that has succeeded. */
-  private void swap(SparkSession session, HudiTable old, CatalogTable entry) throws IOException {
-    FolderSwap folders = new FolderSwap(new Path(old.location()), Sessions.hadoopConf(session));
-    TableHandle beside = handle(session, folders.replacement());
-    try (ClaimedFolder folder = ClaimedFolder.claim(beside).get()) {
-      build(session, beside);
-      folder.keep();
-    }
-    TableCaches.forget(session, old);
-    folders.swap(
-        () -> {
-          new EntryStatements(session, entry).dropAliases();
-          session.sessionState().catalog().dropTable(entry.identifier(), true, false);
-        },
-        () -> CatalogEntries.putBack(session, entry));
-    Snapshot built = handle(session, new Path(old.location())).latest();
-    CatalogTable created = CatalogEntries.create(session, request.description(), built);
-    folders.deleteOld();
-    CatalogEntries.complete(session, created, built);
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.MetaFolder;
@@ -9,13 +10,18 @@ import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
+import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.ingest.Following;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -27,9 +33,13 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
 import org.apache.spark.sql.execution.command.AlterTableRenameCommand;
 import org.apache.spark.sql.execution.command.DropTableCommand;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The statements that are about a table's entry: DROP, RENAME, SET LOCATION and MSCK REPAIR. */
 public final class EntryStatements {
+  private static final Logger LOG = LoggerFactory.getLogger(EntryStatements.class);
+
   private final SparkSession session;
   private final CatalogTable entry;
   private final String name;
@@ -55,8 +65,26 @@ public final class EntryStatements {
         throw isAlias("PURGE");
       }
     }
-    dropAliases();
+    Optional<HudiTable> owner =
+        purge || !entry.tableType().equals(CatalogTableType.EXTERNAL())
+            ? loadIfWhole()
+            : Optional.empty();
+    Optional<ReplacedTables> earlier = owner.map(table -> new ReplacedTables(table.snapshot()));
+    List<String> folders = new ArrayList<>();
+    earlier.ifPresent(replaced -> folders.addAll(replaced.all()));
+    // The entry may still have led to the table before it.
+    owner
+        .map(HudiTable::location)
+        .filter(own -> !own.equals(files.location()))
+        .ifPresent(folders::add);
+    if (!Aliases.isAlias(entry)) {
+      Following.beforeDrop(files);
+    }
+    Aliases.drop(session, owner.flatMap(HudiTable::entry).orElse(entry));
     new DropTableCommand(entry.identifier(), true, false, purge).run(session);
+    if (earlier.isPresent()) {
+      earlier.get().delete(folders);
+    }
     if (purge && files.exists()) {
       Path folder = new Path(files.location());
       if (!folder.getFileSystem(files.conf()).delete(folder, true)) {
@@ -65,23 +93,13 @@ public final class EntryStatements {
     }
   }
 
-  public void dropAliases() {
-    if (!Aliases.isAlias(entry)) {
-      Aliases.of(session, entry)
-          .forEach(
-              alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+  private Optional<HudiTable> loadIfWhole() {
+    try {
+      return Optional.of(ReplacedEntries.load(session, entry));
+    } catch (Exception damaged) {
+      LOG.warn("Could not look for earlier folders of {}: {}", name, damaged.toString());
+      return Optional.empty();
     }
-  }
-
-  /** Drops the entry and its aliases, and no file. */
-  public void dropSparingFolder() {
-    ManagedFolders.sparing(
-        session,
-        entry,
-        () -> {
-          dropAliases();
-          session.sessionState().catalog().dropTable(entry.identifier(), true, false);
-        });
   }
 
   public void rename(TableIdentifier target) throws IOException {
@@ -100,6 +118,7 @@ public final class EntryStatements {
         alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
     CatalogTable renamed = HudiTables.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
+    Following.afterRename(HudiTables.handle(session, entry), handle);
     HoodieTableMetaClient files = handle.open();
     // Hudi's writers insist on the name in the table's own properties, where that was the old one.
     if (files.getTableConfig().getTableName().equalsIgnoreCase(entry.identifier().table())) {
@@ -132,7 +151,7 @@ public final class EntryStatements {
       throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
           name, "the table at " + folder + " is partitioned by " + partitions);
     }
-    dropAliases();
+    Aliases.drop(session, entry);
     session
         .sharedState()
         .cacheManager()

@@ -78,11 +78,19 @@ final class Redefinition {
 
   /** Commits the definition with no change to any row. */
   void commit(TableDefinition after) throws IOException {
+    commitUnannounced(after, transaction -> true);
+    announce();
+  }
+
+  /** The same without a word to caches and the catalog. */
+  void commitUnannounced(TableDefinition after, StatementRun.Preparation preparation)
+      throws IOException {
     transactions
         .refreshed()
         .run(
             statement,
             transaction -> {
+              preparation.prepare(transaction);
               check(transaction);
               transaction.redefine(after);
               transaction.note("hudi-sql.application", session.sparkContext().applicationId());
@@ -99,7 +107,6 @@ final class Redefinition {
                         return after;
                       });
             });
-    announce();
   }
 
   /** Commits a statement whose target has the new definition. */

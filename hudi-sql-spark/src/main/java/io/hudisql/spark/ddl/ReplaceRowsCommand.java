@@ -2,6 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Declarations;
@@ -9,12 +10,15 @@ import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
+import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.FieldPath;
@@ -37,26 +41,41 @@ import org.apache.spark.sql.types.StructType;
 
 /** Replaces a table's rows and columns with a query's, in one commit. Its history stays. */
 public final class ReplaceRowsCommand extends LeafCommandNode {
-  /**
-   * What protects the table's history and its other writers outlives a REPLACE that is silent on
-   * it.
-   */
-  private static final String LASTING =
-      "hudi-sql\\..*|hoodie\\.(clean|cleaner|keep|write\\.lock|write\\.concurrency|metadata|parquet\\.compression)\\..*";
+  static final String WITH_ROWS = "REPLACE TABLE AS SELECT";
+  static final String WITHOUT_ROWS = "REPLACE TABLE";
 
   private final TableRequest request;
-  private final CatalogTable entry;
+  private final HudiTable old;
 
-  /** For {@code saveAsTable} in overwrite mode. */
-  public ReplaceRowsCommand(TableRequest request, CatalogTable entry) {
+  /** For {@code saveAsTable} with {@code overwriteSchema}. */
+  public ReplaceRowsCommand(TableRequest request, HudiTable old) {
     super(request.displayName(), new StructType());
     this.request = request;
-    this.entry = entry;
+    this.old = old;
+  }
+
+  /**
+   * What protects a table's history and its other writers outlives a REPLACE that is silent on it.
+   */
+  public static boolean outlivesTable(String key) {
+    return key.matches(
+        "hoodie\\.(clean|cleaner|keep|write\\.lock|write\\.concurrency|parquet\\.compression)\\..*");
   }
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    HudiTable old = HudiTables.load(session, entry);
+    CatalogTable entry = old.entry().get();
+    TableDefinition table = old.tableSchema().definition();
+    boolean keepsLayout =
+        hasPartitionColumns() && !request.differenceFrom(table, false).isPresent();
+    if (!keepsLayout) {
+      Replacement.requireManaged(old, "change the key, partitioning or type");
+      if (!new Replacement(session, old, completed(session), ReplacedEntries.lasting(entry))
+          .run()) {
+        throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(old.name(), "it was replaced meanwhile");
+      }
+      return Collections.emptyList();
+    }
     replace(session, request, old.handle(session), true);
     if (!hasSameColumns(request, old.tableSchema().columns())) {
       TableCaches.forget(session, old);
@@ -67,6 +86,38 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
         current -> PropertyChange.without(current, Retention.supersededBy(request.settings())));
     TableCaches.refresh(session, HudiTables.relation(session, entry));
     return Collections.emptyList();
+  }
+
+  private boolean hasPartitionColumns() {
+    return old.tableSchema().definition().partitionFields().stream()
+        .allMatch(name -> FieldPath.find(request.columns(), name).isPresent());
+  }
+
+  /** The request, with what the table has where it is silent. */
+  private TableRequest completed(SparkSession session) {
+    Map<String, String> properties = ShownProperties.definition(old);
+    properties
+        .keySet()
+        .removeIf(
+            name ->
+                outlivesTable(name)
+                    || name.equals(TableProperties.PARTITION_FIELDS)
+                    || name.equals(FixedProperties.KEY_GENERATOR)
+                    || request.settings().containsKey(ShownProperties.canonical(name)));
+    CatalogTable asked = request.description();
+    List<String> partitions = request.partitionColumns();
+    return new TableRequest(
+        session,
+        CatalogTables.with(
+            asked,
+            asked.tableType(),
+            asked.storage(),
+            asked.schema(),
+            partitions.isEmpty() && hasPartitionColumns()
+                ? old.tableSchema().definition().partitionFields()
+                : partitions,
+            properties),
+        request.query().get());
   }
 
   /**
@@ -94,12 +145,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                               new InsertedRows(session, target)
                                   .align(
                                       query, Collections.emptyList(), true, Collections.emptyMap()))
-                      .map(
-                          rows ->
-                              Inserts.overwrite(
-                                  "REPLACE TABLE AS SELECT", target, rows, Exprs.TRUE))
+                      .map(rows -> Inserts.overwrite(WITH_ROWS, target, rows, Exprs.TRUE))
                       .orElseGet(
-                          () -> new RowStatement("REPLACE TABLE", target).withRemoved(Exprs.TRUE));
+                          () -> new RowStatement(WITHOUT_ROWS, target).withRemoved(Exprs.TRUE));
               new StatementRun(session, statement, new StatementMetrics())
                   .preparedBy(
                       transaction -> {
@@ -118,7 +166,8 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                         .removeIf(
                             key ->
                                 !keepsDefinition
-                                    && !key.matches(LASTING)
+                                    && !outlivesTable(key)
+                                    && !key.matches("hudi-sql\\..*|hoodie\\.metadata\\..*")
                                     && !Settings.placesRows(key));
                     stored.keySet().removeAll(Retention.supersededBy(request.settings()));
                     request

@@ -1,9 +1,12 @@
 package io.hudisql.spark.ddl;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.NewTable;
+import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
@@ -20,6 +23,7 @@ import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +67,8 @@ public final class TableRequest {
     Map<String, String> options = Scala.map(description.storage().properties());
     takeConstraints(options);
     takeConstraints(properties);
+    SettingCheck.PROPERTY.check(properties);
+    (query == null ? SettingCheck.PROPERTY : SettingCheck.WRITE_OPTION).check(options);
     this.description = CatalogTables.withProperties(description, properties, options);
     SessionCatalog catalog = session.sessionState().catalog();
     this.name =
@@ -197,6 +203,10 @@ public final class TableRequest {
     return columns;
   }
 
+  List<String> partitionColumns() {
+    return partitionColumns;
+  }
+
   public Map<String, String> settings() {
     return settings;
   }
@@ -214,13 +224,19 @@ public final class TableRequest {
 
   /** Checks the request as that of a new table. */
   public NewTable newTable() {
+    return newTable(Collections.emptyMap());
+  }
+
+  /** The same, with settings for where the request is silent. */
+  NewTable newTable(Map<String, String> defaults) {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
     List<String> partitions = resolve("PARTITIONED BY", partitionColumns, Partitioning::canHold);
     String schema =
         StorableTypes.avro(StorableTypes.partitionsLast(columns, partitions), name.table());
-    Map<String, String> all = new TreeMap<>(settings);
+    Map<String, String> all = new TreeMap<>(defaults);
+    Retention.putAll(all, settings);
     for (String key :
         Arrays.asList(
             TableProperties.PRIMARY_KEY, TableProperties.ORDERING_FIELDS, Settings.BUCKET_FIELDS)) {
@@ -353,15 +369,6 @@ public final class TableRequest {
 
   /** A setting's name as users write it. */
   private static String shown(String key) {
-    switch (key) {
-      case TableProperties.PRIMARY_KEY:
-        return "primaryKey";
-      case TableProperties.ORDERING_FIELDS:
-        return "orderingFields";
-      case TableProperties.TYPE:
-        return "type";
-      default:
-        return key;
-    }
+    return Setting.find(key).map(Setting::shownName).orElse(key);
   }
 }

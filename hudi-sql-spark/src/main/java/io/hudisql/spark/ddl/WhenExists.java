@@ -4,6 +4,7 @@ import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.session.Sessions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public enum WhenExists {
     return DdlPlans.replaceAsCreate(
         parsed,
         (name, provider) -> HudiTables.isHudi(provider) && isInSessionCatalog(session, name),
+        Sessions.conf(session).defaultDataSourceName(),
         orCreate -> Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name()));
   }
 

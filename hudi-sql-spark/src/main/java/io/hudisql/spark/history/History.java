@@ -1,11 +1,13 @@
 package io.hudisql.spark.history;
 
+import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
@@ -51,10 +53,13 @@ public final class History {
   }
 
   public List<Row> commits(long limit) {
-    return versions.newestFirst().limit(limit).map(this::describe).collect(Collectors.toList());
+    return new Generations(versions)
+        .newestFirst(limit).stream()
+            .map(version -> describe(version.among(), version.commit()))
+            .collect(Collectors.toList());
   }
 
-  private Row describe(HoodieInstant version) {
+  private static Row describe(Versions versions, HoodieInstant version) {
     HoodieCommitMetadata commit = Commits.read(versions.latest().metaClient(), version);
     Map<String, String> metrics = new TreeMap<>();
     commit
@@ -75,7 +80,7 @@ public final class History {
                 .orElse(changesRows ? commit.getWriteStats().stream().mapToLong(ofFile).sum() : 0);
     return RowFactory.create(
         version.requestedTime(),
-        completionOf(version),
+        completionOf(versions, version),
         commit
             .getExtraMetadata()
             .getOrDefault(Commits.OPERATION, String.valueOf(commit.getOperationType())),
@@ -93,7 +98,7 @@ public final class History {
     List<Slice> slices = snapshot.slices(partition -> true);
     Optional<HoodieInstant> newest = versions.newestFirst().findFirst();
     Map<String, String> properties = StoredSettings.read(snapshot.metaClient());
-    properties.keySet().removeIf(key -> !key.startsWith("hoodie."));
+    properties.keySet().removeIf(key -> !TableProperties.hudiKey(key).isPresent());
     return TableAction.row(
         "hudi",
         table.name(),
@@ -104,8 +109,8 @@ public final class History {
         Scala.seq(table.orderingFields()),
         Scala.seq(table.partitionFields()),
         newest.map(HoodieInstant::requestedTime).orElse(null),
-        newest.map(this::completionOf).orElse(null),
-        versions.earliest().map(HoodieInstant::requestedTime).orElse(null),
+        newest.map(version -> completionOf(versions, version)).orElse(null),
+        new Generations(versions).earliest().map(HoodieInstant::requestedTime).orElse(null),
         slices.stream().mapToLong(slice -> slice.files().size()).sum(),
         slices.stream().mapToLong(slice -> slice.logs().size()).sum(),
         slices.stream().mapToLong(Slice::bytes).sum(),
@@ -113,7 +118,7 @@ public final class History {
         Scala.immutable(properties));
   }
 
-  private @Nullable Timestamp completionOf(HoodieInstant version) {
+  private static @Nullable Timestamp completionOf(Versions versions, HoodieInstant version) {
     return versions.momentOf(versions.completionOf(version)).map(Timestamp::from).orElse(null);
   }
 }

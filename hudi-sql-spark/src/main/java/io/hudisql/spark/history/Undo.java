@@ -2,11 +2,13 @@ package io.hudisql.spark.history;
 
 import io.hudisql.core.commit.StoredPositions;
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.catalog.CatalogEntries;
@@ -43,9 +45,12 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** RESTORE and REVERT COMMIT: new commits that bring earlier rows back. */
 public final class Undo {
+  static final String RESTORED_VERSION = StatementMetrics.PREFIX + "restored_version";
+
   private static final String RESTORE = "RESTORE";
   private static final String REVERT = "REVERT COMMIT";
   private static final int KEYS_SHOWN = 5;
@@ -61,16 +66,19 @@ public final class Undo {
   }
 
   public RowCounts restoreVersion(String version) throws IOException {
-    return locked(versions -> restore(versions, versions.named(version)));
+    return locked(versions -> restore(versions, new Generations(versions).named(version)));
   }
 
   public RowCounts restoreTime(Expression time) throws IOException {
     return locked(
-        versions -> restore(versions, versions.asOf(TimeTravel.instantOf(versions, time))));
+        versions ->
+            restore(
+                versions,
+                new Generations(versions).asOf(each -> TimeTravel.instantOf(each, time))));
   }
 
   public RowCounts revert(String version) throws IOException {
-    return locked(versions -> revert(versions, versions.named(version)));
+    return locked(versions -> revert(versions, revertible(versions, version)));
   }
 
   private interface Work {
@@ -82,6 +90,12 @@ public final class Undo {
     return StatementRun.transactions(session, handle)
         .lock()
         .holding(() -> work.run(new Versions(handle.latest())));
+  }
+
+  private RowCounts restore(Versions versions, Generations.Version version) throws IOException {
+    return version.among() == versions
+        ? restore(versions, version.commit())
+        : RestoreReplaced.run(session, table, version);
   }
 
   private RowCounts restore(Versions versions, HoodieInstant version) throws IOException {
@@ -112,8 +126,7 @@ public final class Undo {
             transaction -> {
               transaction.redefine(earlier);
               transaction.positions().replaceAll(positions);
-              transaction.note(
-                  StatementMetrics.PREFIX + "restored_version", version.requestedTime());
+              transaction.note(RESTORED_VERSION, version.requestedTime());
               return redefines;
             });
     if (redefines) {
@@ -131,17 +144,36 @@ public final class Undo {
     Target source = target.newInstance();
     List<Slice> slices =
         then.slices(partition -> true).stream().filter(changed).collect(Collectors.toList());
-    return new RowStatement(RESTORE, target)
+    return adding(
+            target,
+            Plans.project(source.columns(), source.scan(then, ScanScope.of(slices, slice -> 0))))
         .within(changed)
         .withRemoved(Exprs.TRUE)
-        .withSource(
-            Plans.project(source.columns(), source.scan(then, ScanScope.of(slices, slice -> 0))),
-            Exprs.FALSE)
+        .with(RowStatement.Trait.COUNTS_REMOVED, true);
+  }
+
+  /** Adds earlier rows as they are, any duplicate keys among them included. */
+  static RowStatement adding(Target target, LogicalPlan rows) {
+    return new RowStatement(RESTORE, target)
+        .withSource(rows, Exprs.FALSE)
         .withClauses(
             Collections.singletonList(
-                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, source.columns())))
-        .with(RowStatement.Trait.APPENDS_BLINDLY, true)
-        .with(RowStatement.Trait.COUNTS_REMOVED, true);
+                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, Plans.output(rows))))
+        .with(RowStatement.Trait.APPENDS_BLINDLY, true);
+  }
+
+  /** The commit of that name, if the version before it is in the table's own folder. */
+  private HoodieInstant revertible(Versions versions, String name) {
+    Generations.Version version = new Generations(versions).named(name);
+    if (version.among() != versions
+        || (Succession.predecessorOf(versions.latest().definition()).isPresent()
+            && !versions.before(version.commit()).isPresent())) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "revert commit " + name,
+          table.name(),
+          "the table's key, partitioning or type has changed since the version before it. Use RESTORE");
+    }
+    return version.commit();
   }
 
   private RowCounts revert(Versions versions, HoodieInstant commit) throws IOException {

@@ -1,8 +1,10 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Succession;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.TableSchema;
@@ -46,6 +48,9 @@ public final class HudiTable
   private final @Nullable ScanScope scope;
   private final List<Expression> filters;
   private volatile Snapshot snapshot;
+
+  /** What queries read once another table has taken this one's place. */
+  private volatile @Nullable HudiTable successor;
 
   /** A table that each query reads at its latest commit. */
   public HudiTable(SparkSession session, Snapshot snapshot, @Nullable CatalogTable entry) {
@@ -97,6 +102,10 @@ public final class HudiTable
   }
 
   HudiTable filtered(List<Expression> conditions) {
+    HudiTable next = successor;
+    if (next != null) {
+      return next.filtered(conditions);
+    }
     return new HudiTable(
         session,
         snapshot,
@@ -111,6 +120,14 @@ public final class HudiTable
   }
 
   void moveTo(Snapshot latest) {
+    if (Succession.successorOf(latest.definition()).isPresent()) {
+      HudiTable next = new HudiTable(session, ReplacedTables.current(latest), entry);
+      if (entry == null || !next.schema.columns().equals(schema.columns())) {
+        Succession.checkCurrent(latest.definition());
+      }
+      successor = next;
+      return;
+    }
     if (!schema.canRead(latest.definition())) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
           name(),
@@ -205,6 +222,10 @@ public final class HudiTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    HudiTable next = successor;
+    if (next != null) {
+      return next.newScanBuilder(options);
+    }
     return new HudiScanBuilder(
         session, snapshot, schema, scope == null ? ScanScope.unrecorded() : scope, filters);
   }

@@ -1,7 +1,9 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Exprs;
 import java.time.Instant;
@@ -17,24 +19,26 @@ public final class TimeTravel {
   private TimeTravel() {}
 
   public static HudiTable toVersion(HudiTable table, String version) {
-    Versions versions = new Versions(table.snapshot());
-    return table.asOf(versions.at(versions.named(version)));
+    return table.asOf(generationsOf(table).named(version).snapshot());
   }
 
   public static HudiTable toTimestamp(HudiTable table, long micros) {
-    Versions versions = new Versions(table.snapshot());
-    return table.asOf(versions.at(versions.asOf(instantOf(versions, micros))));
+    return table.asOf(
+        generationsOf(table).asOf(versions -> instantOf(versions, micros)).snapshot());
   }
 
   public static HudiTable toTime(HudiTable table, Expression time) {
-    Versions versions = new Versions(table.snapshot());
-    return table.asOf(versions.at(versions.asOf(instantOf(versions, time))));
+    return table.asOf(generationsOf(table).asOf(versions -> instantOf(versions, time)).snapshot());
+  }
+
+  private static Generations generationsOf(HudiTable table) {
+    return new Generations(new Versions(table.snapshot()));
   }
 
   /** The options of {@code spark.read...table}, which Spark 3.5 itself would ignore. */
   public static Optional<HudiTable> byOption(HudiTable table, CaseInsensitiveStringMap options) {
-    String version = options.get("versionAsOf");
-    String time = options.get("timestampAsOf");
+    String version = options.get(Setting.VERSION_AS_OF.key());
+    String time = options.get(Setting.TIMESTAMP_AS_OF.key());
     if (version != null && time != null) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
           "time travel", "give versionAsOf or timestampAsOf, not both");

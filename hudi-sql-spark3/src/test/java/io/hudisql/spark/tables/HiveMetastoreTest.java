@@ -49,6 +49,7 @@ class HiveMetastoreTest {
             scenario.commentsOfTheCatalogStay();
             scenario.aNestedPartitionField();
             scenario.replaceRetypesAPartitionColumn();
+            scenario.aReplaceCutShortAtAnyCallIsFinished();
             scenario.aliasesLoseAnUnsetOption();
             scenario.hiveSyncProcedure();
             scenario.sharingWithStockHudi();
@@ -136,6 +137,7 @@ class HiveMetastoreTest {
           .write()
           .format("hudi")
           .mode("overwrite")
+          .option("overwriteSchema", true)
           .saveAsTable("t");
       assertThat(entry("t").tableType()).isEqualTo(CatalogTableType.MANAGED());
       assertThat(columns("t")).isEqualTo("v:string,n:bigint");
@@ -256,6 +258,46 @@ class HiveMetastoreTest {
       assertThat(new HiveClientSession(metastore).rows("SELECT id, p FROM retyped"))
           .containsExactly("2|a");
       sql.sql("DROP TABLE retyped");
+    }
+
+    private void aReplaceCutShortAtAnyCallIsFinished() {
+      String changes = "alter_table.*|drop_.*|add_partitions.*|create_table.*";
+      sql.sql(
+          "CREATE TABLE swap USING hudi PARTITIONED BY (p) TBLPROPERTIES (type='mor') AS SELECT array(0) AS a, 0 AS p, 0 AS q");
+      String first = sql.sql("DESCRIBE HISTORY swap").rows().get(0).split("\\|", -1)[0];
+      boolean[] whole = {false};
+      int calls = 0;
+      for (; !whole[0]; calls++) {
+        int n = calls + 1;
+        String column = n % 2 == 0 ? "p" : "q";
+        metastore.failingDuring(
+            changes,
+            calls,
+            () -> {
+              try {
+                sql.sql(
+                    "REPLACE TABLE swap USING hudi PARTITIONED BY (%s) AS SELECT %s AS a, %d AS p, %d AS q"
+                        .formatted(column, n % 2 == 0 ? "array(0)" : "0", n, n));
+                whole[0] = true;
+              } catch (Exception failure) {
+                assertThat(failure).hasMessageContaining("HUDI_CATALOG_BEHIND");
+              }
+              assertThat(sql.rows("SELECT p FROM swap")).containsExactly("" + n);
+            });
+        sql.sql("UPDATE swap SET a = a");
+        assertThat(entry("swap").tableType()).isEqualTo(CatalogTableType.MANAGED());
+        assertThat(partitions("swap")).containsExactly(n + " at swap/" + column + "=" + n);
+        assertThat(new HiveClientSession(metastore).rows("SELECT p, q FROM swap"))
+            .containsExactly(n + "|" + n);
+      }
+      assertThat(calls).isGreaterThan(3);
+
+      sql.sql("ALTER TABLE swap RENAME TO swapped");
+      sql.sql("RESTORE TABLE swapped TO VERSION AS OF " + first);
+      assertThat(partitions("swapped_rt")).containsExactly("0 at swap/p=0");
+      Path warehouse = sql.location("swapped").getParent();
+      sql.sql("DROP TABLE swapped");
+      assertThat(warehouse).isDirectoryNotContaining("glob:**/swap*");
     }
 
     private void aliasesLoseAnUnsetOption() {
@@ -387,7 +429,7 @@ class HiveMetastoreTest {
               partition ->
                   partition.spec().values().head()
                       + " at "
-                      + partition.location().getPath().replaceAll(".*/warehouse/", ""))
+                      + partition.location().getPath().replaceAll(".*/warehouse/|-[-\\w]{36}", ""))
           .sorted()
           .toList();
     }

@@ -47,6 +47,7 @@ import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** The calls that Spark 4.0 spells in its own way. Each Spark line has a class of this name. */
@@ -177,9 +178,14 @@ public final class SparkAdapter {
   }
 
   static TableSpecBase withProperties(UnresolvedTableSpec spec, Map<String, String> properties) {
+    return withProperties(spec, properties, spec.provider());
+  }
+
+  static TableSpecBase withProperties(
+      UnresolvedTableSpec spec, Map<String, String> properties, scala.Option<String> provider) {
     return new UnresolvedTableSpec(
         Scala.immutable(properties),
-        spec.provider(),
+        provider,
         spec.optionExpression(),
         spec.location(),
         spec.comment(),
@@ -246,6 +252,18 @@ public final class SparkAdapter {
         Scala.none());
   }
 
+  public static CatalogTable withViewText(CatalogTable table, @Nullable String text) {
+    return entry(
+        table,
+        table,
+        table.provider(),
+        Scala.list(table.partitionColumnNames()),
+        table.bucketSpec(),
+        Scala.map(table.properties()),
+        table.comment(),
+        Scala.option(text));
+  }
+
   /** The entry with the name, type, storage and schema of {@code head}, and these other parts. */
   static CatalogTable entry(
       CatalogTable table,
@@ -255,6 +273,19 @@ public final class SparkAdapter {
       scala.Option<BucketSpec> buckets,
       Map<String, String> properties,
       scala.Option<String> comment) {
+    return entry(
+        table, head, provider, partitionColumns, buckets, properties, comment, table.viewText());
+  }
+
+  private static CatalogTable entry(
+      CatalogTable table,
+      CatalogTable head,
+      scala.Option<String> provider,
+      List<String> partitionColumns,
+      scala.Option<BucketSpec> buckets,
+      Map<String, String> properties,
+      scala.Option<String> comment,
+      scala.Option<String> viewText) {
     return new CatalogTable(
         head.identifier(),
         head.tableType(),
@@ -269,7 +300,7 @@ public final class SparkAdapter {
         table.createVersion(),
         Scala.immutable(properties),
         table.stats(),
-        table.viewText(),
+        viewText,
         comment,
         table.collation(),
         table.unsupportedFeatures(),

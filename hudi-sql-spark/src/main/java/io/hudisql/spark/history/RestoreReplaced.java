@@ -1,0 +1,97 @@
+package io.hudisql.spark.history;
+
+import io.hudisql.core.commit.StoredPositions;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.CarriedPositions;
+import io.hudisql.core.history.Generations;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.write.RowCounts;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.command.StatementMetrics;
+import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.ddl.ReplaceRowsCommand;
+import io.hudisql.spark.ddl.Replacement;
+import io.hudisql.spark.ddl.ShownProperties;
+import io.hudisql.spark.ddl.TableRequest;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.statement.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+
+/** RESTORE to a version from before the key, partitioning or type changed: one more replacement. */
+final class RestoreReplaced {
+  private RestoreReplaced() {}
+
+  static RowCounts run(SparkSession session, HudiTable table, Generations.Version version)
+      throws IOException {
+    CatalogTable entry =
+        Replacement.requireManaged(table, "restore another key, partitioning or type");
+    Snapshot then = version.snapshot();
+    HudiTable earlier = new HudiTable(session, then, null);
+    Map<String, String> properties = ShownProperties.definition(earlier);
+    properties.keySet().removeIf(ReplaceRowsCommand::outlivesTable);
+    TableRequest request =
+        new TableRequest(
+            session,
+            CatalogTables.describe(
+                entry.identifier(),
+                "hudi",
+                CatalogStorageFormat.empty(),
+                earlier.tableSchema().columns(),
+                then.definition().partitionFields(),
+                properties),
+            null);
+    Target source = new Target(HudiTables.relation(earlier));
+    Map<String, String> positions = new StoredPositions(then).all();
+    return new Replacement(session, table, request, ReplacedEntries.lasting(entry))
+        .run(
+            empty -> {
+              if (!positions.isEmpty()) {
+                copyListsOfFiles(then, empty.table().snapshot());
+              }
+              return new StatementRun(
+                      session,
+                      Undo.adding(
+                          empty,
+                          Plans.project(
+                              source.columns(), source.scan(then, ScanScope.unrecorded()))),
+                      new StatementMetrics())
+                  .preparedBy(
+                      transaction -> {
+                        transaction.positions().replaceAll(positions);
+                        transaction.note(Undo.RESTORED_VERSION, version.commit().requestedTime());
+                        return true;
+                      })
+                  .commit();
+            })
+        .orElseThrow(
+            () ->
+                ErrorClass.HUDI_CONCURRENT_CHANGE.with(table.name(), "it was replaced meanwhile"));
+  }
+
+  /** A position in a folder of files names one of these. */
+  private static void copyListsOfFiles(Snapshot from, Snapshot to) throws IOException {
+    HoodieStorage storage = from.metaClient().getStorage();
+    for (StoragePathInfo list : Storage.list(storage, CarriedPositions.folder(from.metaClient()))) {
+      try (InputStream content = storage.open(list.getPath())) {
+        Storage.publish(
+            storage,
+            new StoragePath(CarriedPositions.folder(to.metaClient()), list.getPath().getName()),
+            IOUtils.toByteArray(content));
+      }
+    }
+  }
+}
