@@ -185,7 +185,7 @@ CALL rollback_to_instant('t', '$LAST');
 SELECT id FROM t;
 --> 2
 CHECK TABLE t;
---~ \A(\w+\|ok\|.*\n?){9}\Z
+--~ \A(\w+\|ok\|.*\n?){10}\Z
 
 === indexes-of-an-empty-table
 CREATE TABLE t (id INT, city STRING) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);

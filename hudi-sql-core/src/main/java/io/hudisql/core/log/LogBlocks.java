@@ -1,7 +1,6 @@
 package io.hudisql.core.log;
 
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
@@ -21,13 +20,11 @@ import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 
 /** Lists a slice's committed data and delete blocks in the order that they apply. */
 public final class LogBlocks implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int READ_BUFFER_BYTES = 64 << 10;
 
   private final TableDefinition table;
   private final Set<String> committed;
@@ -56,35 +53,58 @@ public final class LogBlocks implements Serializable {
   }
 
   /** The blocks' contents are read when asked for. */
-  public List<HoodieLogBlock> of(Slice slice, HoodieStorage storage) throws IOException {
+  public List<HoodieLogBlock> of(List<StoredFile> logs) {
     List<HoodieLogBlock> blocks = new ArrayList<>();
-    for (DataFile log : slice.logs()) {
-      HoodieLogFile file =
-          new HoodieLogFile(
-              new StoragePath(table.folder(slice.partition()), log.name()), log.bytes());
-      String keyField =
-          table.hasMetaFields()
-              ? HoodieRecord.RECORD_KEY_METADATA_FIELD
-              : table.config().getRecordKeyFieldProp();
-      try (HoodieLogFileReader reader =
-          new HoodieLogFileReader(storage, file, null, READ_BUFFER_BYTES, false, false, keyField)) {
-        while (reader.hasNext()) {
-          add(reader.next(), file, blocks);
-        }
+    for (StoredFile recorded : logs) {
+      StoredFile log = table.version() < 8 ? recorded.withAppends() : recorded;
+      log.checkLength();
+      try {
+        read(log, blocks);
+      } catch (IOException | RuntimeException failure) {
+        throw log.explain(failure);
       }
     }
     return blocks;
   }
 
-  private void add(HoodieLogBlock block, HoodieLogFile file, List<HoodieLogBlock> blocks)
-      throws IOException {
-    Map<HeaderMetadataType, String> header = block.getLogBlockHeader();
-    if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {
-      // Before version 8 a failed writer may leave a torn block; later it would be lost data.
-      if (table.version() >= 8) {
-        throw new IOException("The committed log file " + file.getPath() + " is damaged");
+  /** The log that one of these blocks is in. */
+  public static StoredFile fileOf(HoodieLogBlock block) {
+    return ((LogStorage) block.getBlockContentLocation().get().getStorage()).log();
+  }
+
+  private void read(StoredFile log, List<HoodieLogBlock> blocks) throws IOException {
+    HoodieLogFile file = new HoodieLogFile(new StoragePath(log.path().toUri()), log.length());
+    String keyField =
+        table.hasMetaFields()
+            ? HoodieRecord.RECORD_KEY_METADATA_FIELD
+            : table.config().getRecordKeyFieldProp();
+    long position = 0;
+    try (HoodieLogFileReader reader =
+        new HoodieLogFileReader(new LogStorage(log), file, null, 0, false, false, keyField)) {
+      while (reader.hasNext()) {
+        HoodieLogBlock block = reader.next();
+        if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {
+          refuseUnlessTorn(log, position);
+        } else {
+          add(block, blocks);
+        }
+        position = block.getBlockContentLocation().get().getBlockEndPos();
       }
-    } else if (block instanceof HoodieCommandBlock) {
+    }
+    if (position < log.length()) {
+      refuseUnlessTorn(log, position);
+    }
+  }
+
+  private void refuseUnlessTorn(StoredFile log, long position) {
+    if (table.version() >= 8 || TornBlocks.wasCommitted(table, log, position)) {
+      throw log.damaged("its block at byte " + position + " is corrupt");
+    }
+  }
+
+  private void add(HoodieLogBlock block, List<HoodieLogBlock> blocks) {
+    Map<HeaderMetadataType, String> header = block.getLogBlockHeader();
+    if (block instanceof HoodieCommandBlock) {
       blocks.removeIf(
           earlier -> instant(earlier).equals(header.get(HeaderMetadataType.TARGET_INSTANT_TIME)));
     } else if (block.isDataOrDeleteBlock() && isCommitted(instant(block))) {

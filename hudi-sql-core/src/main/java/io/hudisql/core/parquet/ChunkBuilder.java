@@ -3,6 +3,7 @@ package io.hudisql.core.parquet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.column.statistics.BinaryStatistics;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,8 @@ final class ChunkBuilder {
   private int maxDictionaryBytes;
   private long maxPageBytes;
   private long maxPageRows;
+  private long rowsInPages;
+  private long boundBytes;
   private long compressedBytes;
   private long uncompressedBytes;
 
@@ -73,10 +76,14 @@ final class ChunkBuilder {
     add(page);
   }
 
-  /** The rows appended from now until {@link #endRewrite} stand in for this page. */
-  void beginRewrite(Page page) throws IOException {
+  /**
+   * The rows appended from now until {@link #endRewrite} stand in for this page.
+   *
+   * @param rowsFollow whether they will fill what is left over, which then needs no tolerance
+   */
+  void beginRewrite(Page page, boolean rowsFollow) throws IOException {
     follow(page);
-    scalePageLimits(REWRITE_TOLERANCE);
+    scalePageLimits(rowsFollow ? 1 : REWRITE_TOLERANCE);
   }
 
   /** Leaves the page open to further rows, within the usual limits. */
@@ -93,11 +100,15 @@ final class ChunkBuilder {
         endPage();
         continue;
       }
+      Dictionary open = pending.dictionary();
+      int knownValues = open == null ? 0 : open.size();
       pending.add(from);
       from.advance();
       left -= rows;
-      Dictionary open = pending.dictionary();
-      if (open != null && open.byteSize() > maxDictionaryBytes) {
+      // parquet-mr skips a chunk for x = 0 if its dictionary has only the other zero.
+      if (open != null
+          && (open.byteSize() > maxDictionaryBytes
+              || (leaf.isFloatingPoint() && open.hasNegativeZero(knownValues)))) {
         fallBackToPlain();
       }
     }
@@ -118,8 +129,14 @@ final class ChunkBuilder {
     return compressedBytes + (long) (buffered * ratio);
   }
 
+  /** The memory that the pages' bounds take, which for long values can exceed the pages' own. */
+  long boundBytes() {
+    return boundBytes;
+  }
+
   EncodedChunk finish() throws IOException {
     endPage();
+    new PageJoiner(leaf, codec, pending, dictionary).joinLonePages(pages);
     if (dictionary != null) {
       dictionary = new DictionarySweep(leaf, codec, pending, dictionary).dropUnusedValues(pages);
     }
@@ -128,16 +145,33 @@ final class ChunkBuilder {
         leaf, dictionary == null ? null : codec.encode(dictionary), pages, statistics);
   }
 
-  /** Selects up to so many rows as the open page has room for. An empty one takes any row. */
+  /**
+   * Selects up to so many rows as the open page has room for. An empty one takes any row, and so
+   * does one that would end after an odd number of rows; see {@link LoneRows}.
+   */
   private int selectWhatFits(RowCursor from, int wanted) {
     int pendingRows = pending.levels().rowCount();
+    boolean takesAnyRow = pendingRows == 0 || (rowsInPages + pendingRows) % 2 == 1;
     long room = maxPageBytes - pending.byteSize();
     for (int rows = (int) Math.min(wanted, maxPageRows - pendingRows); rows > 0; rows /= 2) {
-      if (pending.byteSizeOf(from.select(rows)) <= room || (rows == 1 && pendingRows == 0)) {
+      if (pending.byteSizeOf(from.select(rows)) <= room
+          ? rows == 1 || !couldFloodDictionary(from)
+          : rows == 1 && takesAnyRow) {
         return rows;
       }
     }
     return 0;
+  }
+
+  /**
+   * Ids take little room in a page, however long the values are that they add to its dictionary.
+   */
+  private boolean couldFloodDictionary(RowCursor selection) {
+    Dictionary open = pending.dictionary();
+    return open != null
+        && !selection.isConstant()
+        && selection.source().dictionary() != open
+        && selection.plainByteSize() > maxDictionaryBytes;
   }
 
   /** Ends the open page, and stops using the dictionary if the source did at this one. */
@@ -175,6 +209,11 @@ final class ChunkBuilder {
 
   private void add(Page page) {
     pages.add(page);
+    rowsInPages += page.rowCount;
+    if (page.statistics instanceof BinaryStatistics && page.statistics.hasNonNullValue()) {
+      BinaryStatistics bounds = (BinaryStatistics) page.statistics;
+      boundBytes += (long) bounds.genericGetMin().length() + bounds.genericGetMax().length();
+    }
     compressedBytes += page.compressedSize();
     uncompressedBytes += page.uncompressedSize();
   }

@@ -85,16 +85,14 @@ final class ChunkPatcher {
         continue;
       }
 
-      boolean rewrite =
-          !out.canCopy(page)
-              || edits.leavesOutAny(firstRow, endRow)
-              || (openLastPage && i == source.pages.size() - 1);
+      boolean staysOpen = openLastPage && i == source.pages.size() - 1;
+      boolean rewrite = !out.canCopy(page) || edits.leavesOutAny(firstRow, endRow) || staysOpen;
       if (rewrite || edits.hasEditBefore(endRow)) {
         codec.decode(source.leaf, page, dictionary, decoded);
         rewrite = rewrite || edits.skipToRealChange(decoded, firstRow, endRow);
       }
       if (rewrite) {
-        out.beginRewrite(page);
+        out.beginRewrite(page, staysOpen);
         edits.splice(new RowCursor(decoded), firstRow, endRow, out);
         out.endRewrite();
         changed = true;
@@ -114,6 +112,13 @@ final class ChunkPatcher {
     int firstRow = 0;
     for (int i = 0; i < source.pages.size(); i++) {
       codec.decode(source.leaf, source.pages.get(i), dictionary, decoded);
+      if (source.isRowAligned()) {
+        // Spelt out in one piece, a page of ids could be of any size.
+        int endRow = firstRow + decoded.levels().rowCount();
+        edits.splice(new RowCursor(decoded), firstRow, endRow, out);
+        firstRow = endRow;
+        continue;
+      }
       rows.add(RowCursor.selectAll(decoded));
       // The last row is held back, as the next page may continue it.
       int heldBack = i == source.pages.size() - 1 ? 0 : 1;

@@ -16,8 +16,6 @@ import org.apache.parquet.schema.TypeUtil;
  * the calls. After a call that throws, only {@link #close()} is of use.
  */
 public final class ColumnarFileWriter implements Closeable {
-  /** Keeps a row group of rows that take next to no space countable in an int. */
-  private static final int MAX_ROW_GROUP_ROWS = 1 << 30;
 
   /** The fewest rows between two looks at the size of the row group. */
   private static final int MIN_ROWS_PER_STEP = 16;
@@ -144,8 +142,11 @@ public final class ColumnarFileWriter implements Closeable {
     if (!closed) {
       closed = true;
       open.discard();
-      compression.close();
-      file.close();
+      try {
+        compression.close();
+      } finally {
+        file.close();
+      }
     }
   }
 
@@ -160,7 +161,7 @@ public final class ColumnarFileWriter implements Closeable {
   }
 
   private void flushIfFull() throws IOException {
-    if (open.estimatedSize() >= settings.rowGroupBytes() || open.rowCount() >= MAX_ROW_GROUP_ROWS) {
+    if (open.isFull()) {
       open.flushTo(file);
     }
   }

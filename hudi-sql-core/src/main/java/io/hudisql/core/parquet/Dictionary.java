@@ -96,6 +96,22 @@ final class Dictionary {
     return distinct;
   }
 
+  void forgetUses() {
+    Arrays.fill(lastUse, 0);
+    usedCount = 0;
+  }
+
+  /** Whether a value from this id on is a FLOAT's or a DOUBLE's -0.0. */
+  boolean hasNegativeZero(int firstId) {
+    for (int id = firstId; id < size(); id++) {
+      int length = values.length(id);
+      if (values.bytes().wordAt(values.start(id), length) == 1L << (length * Byte.SIZE - 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean isUsed(int id) {
     return id < lastUse.length && lastUse[id] != 0;
   }

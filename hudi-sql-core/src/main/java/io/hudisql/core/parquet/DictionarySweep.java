@@ -27,7 +27,7 @@ final class DictionarySweep {
    * Replaces pages in the list as needed, and returns their dictionary, or null if none is left.
    */
   @Nullable Dictionary dropUnusedValues(List<Page> pages) throws IOException {
-    markCopiedPages(pages);
+    markPages(pages);
     int kept = dictionary.usedCount();
     if (kept == 0) {
       renumber(pages, null, new int[0]);
@@ -58,9 +58,11 @@ final class DictionarySweep {
   }
 
   /** Newly encoded pages have marked their ids already, and often those are all there are. */
-  private void markCopiedPages(List<Page> pages) throws IOException {
+  private void markPages(List<Page> pages) throws IOException {
     for (Page page : pages) {
-      if (page.copied && page.usesDictionary() && dictionary.usedCount() < dictionary.size()) {
+      if (!page.idsAreMarked
+          && page.usesDictionary()
+          && dictionary.usedCount() < dictionary.size()) {
         codec.decode(leaf, page, dictionary, decoded);
         dictionary.markUsed(decoded.ids());
       }

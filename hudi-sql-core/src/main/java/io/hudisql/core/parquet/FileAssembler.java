@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ final class FileAssembler implements Closeable {
 
   private final MessageType schema;
   private final CompressionCodecName codec;
+  private final OutputStream stream;
   private final OutputStream out;
   private final ParquetMetadataConverter converter = new ParquetMetadataConverter();
   private final ByteSink thrift = new ByteSink();
@@ -58,7 +60,8 @@ final class FileAssembler implements Closeable {
       throws IOException {
     this.schema = schema;
     this.codec = codec;
-    out = new BufferedOutputStream(file.create(file.defaultBlockSize()), OUTPUT_BUFFER_BYTES);
+    stream = file.create(file.defaultBlockSize());
+    out = new BufferedOutputStream(stream, OUTPUT_BUFFER_BYTES);
     write(ParquetFileWriter.MAGIC, 0, ParquetFileWriter.MAGIC.length);
   }
 
@@ -128,6 +131,8 @@ final class FileAssembler implements Closeable {
   }
 
   void endRowGroup(int rows) {
+    blindLoneRows(
+        indexes.subList(indexes.size() - rowGroup.getColumns().size(), indexes.size()), rows);
     rowGroup.setRowCount(rows);
     rowGroup.setRowIndexOffset(rowCount);
     rowGroup.setOrdinal(rowGroups.size());
@@ -136,7 +141,18 @@ final class FileAssembler implements Closeable {
     rowCount += rows;
   }
 
-  /** Writes the indexes and the footer. */
+  private static void blindLoneRows(List<PageIndexes> chunks, int rows) {
+    List<long[]> firstRows = new ArrayList<>();
+    BitSet indexed = new BitSet();
+    for (PageIndexes chunk : chunks) {
+      indexed.set(firstRows.size(), chunk.columnIndex != null);
+      firstRows.add(LoneRows.firstRows(chunk.offsetIndex));
+    }
+    LoneRows.chunksToBlind(firstRows, indexed, rows).stream()
+        .forEach(chunk -> chunks.get(chunk).columnIndex = null);
+  }
+
+  /** Writes the indexes and the footer. In the footer returned, NaN is the greatest number. */
   ParquetMetadata finish(Map<String, String> keyValues) throws IOException {
     for (PageIndexes index : indexes) {
       if (index.columnIndex != null) {
@@ -151,17 +167,21 @@ final class FileAssembler implements Closeable {
     ParquetMetadata footer =
         new ParquetMetadata(
             new FileMetaData(schema, new HashMap<>(keyValues), CREATED_BY), rowGroups);
-    Util.writeFileMetaData(
-        converter.toParquetMetadata(ParquetFileWriter.CURRENT_VERSION, footer), thrift);
+    org.apache.parquet.format.FileMetaData stored =
+        converter.toParquetMetadata(ParquetFileWriter.CURRENT_VERSION, footer);
+    FloatBounds.conform(stored);
+    Util.writeFileMetaData(stored, thrift);
     thrift.writeInt(thrift.size());
     thrift.write(ParquetFileWriter.MAGIC);
     flushThrift();
+    out.flush();
     return footer;
   }
 
+  /** Drops what is still buffered, since only an unfinished file has any. */
   @Override
   public void close() throws IOException {
-    out.close();
+    stream.close();
   }
 
   /** Null where parquet-mr writes none: with NaN, or for a type without an order. */
@@ -203,7 +223,7 @@ final class FileAssembler implements Closeable {
   /** A chunk's indexes, which wait for the end of the file. */
   private static final class PageIndexes {
     final ColumnChunkMetaData column;
-    final @Nullable ColumnIndex columnIndex;
+    @Nullable ColumnIndex columnIndex;
     final OffsetIndex offsetIndex;
 
     PageIndexes(

@@ -46,6 +46,10 @@ final class Leaf {
     return type.getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
   }
 
+  boolean isFloatingPoint() {
+    return order == ValueOrder.FLOAT || order == ValueOrder.DOUBLE;
+  }
+
   void requireTopLevelBinary() {
     if (path.size() != 1 || maxRepetition > 0 || width != VARIABLE_WIDTH) {
       throw new IllegalArgumentException("Column " + this + " is not a top-level BINARY column");

@@ -6,6 +6,11 @@ import java.util.List;
 
 /** The row group that is still growing in memory. */
 final class OpenRowGroup {
+  /** Keeps a row group of rows that take next to no space countable in an int. */
+  private static final int MAX_ROWS = 1 << 30;
+
+  private static final long MAX_BOUND_BYTES = 32 << 20;
+
   private final List<Leaf> leaves;
   private final ParquetSettings settings;
   private final PageCodec codec;
@@ -41,6 +46,19 @@ final class OpenRowGroup {
       size += chunk.estimatedSize();
     }
     return size;
+  }
+
+  /**
+   * Values that compress well would fill the heap with their pages' bounds before the size tells.
+   */
+  boolean isFull() {
+    long bounds = 0;
+    for (ChunkBuilder chunk : chunks) {
+      bounds += chunk.boundBytes();
+    }
+    return estimatedSize() >= settings.rowGroupBytes()
+        || bounds >= MAX_BOUND_BYTES
+        || rowCount >= MAX_ROWS;
   }
 
   /** Writes the rows as a row group, if there are any, and starts anew. */

@@ -5,6 +5,8 @@ import java.util.zip.CRC32;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
 /** A compressed data or dictionary page, either newly encoded or still in its source's bytes. */
@@ -22,6 +24,9 @@ final class Page {
 
   /** Whether the statistics' bounds came from a column index, which shortens long strings. */
   boolean boundsMayBeLoose;
+
+  /** Whether its dictionary knows which ids it has. */
+  boolean idsAreMarked;
 
   Page(PageHeader header, byte[] bytes, int offset, boolean copied) {
     this.header = header;
@@ -54,7 +59,14 @@ final class Page {
     return Objects.requireNonNull(statistics);
   }
 
-  int checksum() {
+  void requireIntact(ColumnPath column) {
+    if (checksum() != header.getCrc()) {
+      throw new ParquetDecodingException(
+          "A page of column " + column.toDotString() + " fails its checksum");
+    }
+  }
+
+  private int checksum() {
     CRC32 crc = new CRC32();
     crc.update(bytes, offset, compressedSize());
     return (int) crc.getValue();

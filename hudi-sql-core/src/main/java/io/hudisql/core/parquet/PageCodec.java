@@ -38,6 +38,7 @@ final class PageCodec {
         new DataPageHeader(levels.entryCount(), encoding, Encoding.RLE, Encoding.RLE));
     page.rowCount = levels.rowCount();
     page.statistics = entries.measure();
+    page.idsAreMarked = true;
     return page;
   }
 
@@ -84,9 +85,7 @@ final class PageCodec {
 
   private void decompress(Leaf leaf, Page page) throws IOException {
     // Without this check, a damaged page would be written again under a valid checksum.
-    if (page.checksum() != page.header.getCrc()) {
-      throw new ParquetDecodingException("A page of column " + leaf + " fails its checksum");
-    }
+    page.requireIntact(leaf.path);
     compression.decompress(
         page.bytes, page.offset, page.compressedSize(), page.uncompressedSize(), body);
   }

@@ -10,12 +10,14 @@ public final class RowBuffer {
   private static final int BATCH_ROWS = 4096;
   private static final int BATCH_BYTES = 4 << 20;
   private static final int ROWS_PER_MEASURE = 16;
+  private static final int LONG_ROW_BYTES = 64 << 10;
 
   private final MessageType schema;
   private final List<Leaf> leaves;
   private final LeafValues[] values;
   private final Map<Integer, byte[]> constants = new HashMap<>();
   private int rowCount;
+  private int nextMeasure;
 
   /** An empty buffer. */
   public RowBuffer(MessageType schema) {
@@ -62,9 +64,15 @@ public final class RowBuffer {
     return size;
   }
 
-  /** Whether the rows take more memory than this. It is measured only at every few rows. */
+  /** Whether the rows take more memory than this. Short rows are measured only now and then. */
   public boolean hasOutgrown(long bytes) {
-    return rowCount % ROWS_PER_MEASURE == 0 && byteSize() > bytes;
+    if (rowCount < nextMeasure) {
+      return false;
+    }
+    long size = byteSize();
+    boolean shortRows = size < (long) rowCount * LONG_ROW_BYTES && size <= bytes;
+    nextMeasure = shortRows ? rowCount + ROWS_PER_MEASURE : 0;
+    return size > bytes;
   }
 
   /** Whether the rows are as many as are best handed to a writer at once. */
@@ -78,6 +86,7 @@ public final class RowBuffer {
       leaf.entries().clear();
     }
     rowCount = 0;
+    nextMeasure = 0;
   }
 
   List<Leaf> leaves() {

@@ -56,6 +56,7 @@ final class SourceChunk {
     Statistics<?> statistics = metadata.getStatistics();
     boolean complete =
         rowAligned
+            && !PageJoiner.hasLonePage(pages)
             && statistics != null
             && statistics.isNumNullsSet()
             && (statistics.hasNonNullValue()

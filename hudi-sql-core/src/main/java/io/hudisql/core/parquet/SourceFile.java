@@ -4,18 +4,16 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Set;
-import org.apache.parquet.HadoopReadOptions;
-import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.EncodingStats;
-import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 
@@ -31,24 +29,10 @@ public final class SourceFile implements Closeable {
   private final SeekableInputStream in;
   private final ParquetMetadata footer;
 
-  private SourceFile(SeekableInputStream in, ParquetMetadata footer) {
+  /** Takes over the stream. */
+  public SourceFile(SeekableInputStream in, ParquetMetadata footer) {
     this.in = in;
     this.footer = footer;
-  }
-
-  /** Opens the file and reads its footer. */
-  public static SourceFile open(InputFile file) throws IOException {
-    SeekableInputStream in = file.newStream();
-    try {
-      return new SourceFile(in, ParquetFileReader.readFooter(file, readOptions(file), in));
-    } catch (IOException | RuntimeException e) {
-      try {
-        in.close();
-      } catch (IOException suppressed) {
-        e.addSuppressed(suppressed);
-      }
-      throw e;
-    }
   }
 
   /** The file's footer. */
@@ -77,6 +61,41 @@ public final class SourceFile implements Closeable {
       }
     }
     return hasLayoutOf(schema);
+  }
+
+  /**
+   * Fails unless each page is framed as its header says, and matches its checksum if it has one.
+   */
+  public void checkPages() throws IOException {
+    ByteSink body = new ByteSink();
+    for (BlockMetaData rowGroup : footer.getBlocks()) {
+      for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
+        in.seek(chunk.getStartingPos());
+        long end = chunk.getStartingPos() + chunk.getTotalSize();
+        while (in.getPos() < end) {
+          PageHeader header = Util.readPageHeader(in);
+          int size = header.getCompressed_page_size();
+          if (size < 0 || size > end - in.getPos()) {
+            throw new ParquetDecodingException(
+                "A page of column " + chunk.getPath() + " overruns its chunk");
+          }
+          body.clear();
+          body.reserve(size);
+          in.readFully(body.array(), 0, size);
+          new Page(header, body.array(), 0, true).requireIntact(chunk.getPath());
+        }
+      }
+    }
+  }
+
+  /** Whether some filter would make parquet-mr misread this file; see {@link LoneRows}. */
+  public boolean tripsFilteredReads() throws IOException {
+    for (int rowGroup = 0; rowGroup < rowGroupCount() && !isEncrypted(); rowGroup++) {
+      if (rowGroup(rowGroup).tripsFilteredReads()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -110,14 +129,5 @@ public final class SourceFile implements Closeable {
         && pages != null
         && !pages.usesV2Pages()
         && VALUE_ENCODINGS.containsAll(pages.getDataEncodings());
-  }
-
-  /** An encrypted footer needs the keys that a Hadoop file's configuration leads to. */
-  private static ParquetReadOptions readOptions(InputFile file) {
-    if (file instanceof HadoopInputFile) {
-      HadoopInputFile hadoopFile = (HadoopInputFile) file;
-      return HadoopReadOptions.builder(hadoopFile.getConfiguration(), hadoopFile.getPath()).build();
-    }
-    return ParquetReadOptions.builder().build();
   }
 }

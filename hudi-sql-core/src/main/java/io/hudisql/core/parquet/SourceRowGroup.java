@@ -3,11 +3,15 @@ package io.hudisql.core.parquet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.function.Function;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.internal.hadoop.metadata.IndexReference;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +39,31 @@ final class SourceRowGroup {
     InputStream columnIndex = columnIndexes.of(column);
     InputStream offsetIndex = leaf.maxRepetition == 0 ? null : offsetIndexes.of(column);
     readRange(column.getStartingPos(), column.getTotalSize(), buffer);
-    SourceChunk chunk = new SourceChunk(leaf, column, buffer);
-    if (columnIndex != null) {
-      chunk.learnStatistics(Util.readColumnIndex(columnIndex));
+    try {
+      SourceChunk chunk = new SourceChunk(leaf, column, buffer);
+      if (columnIndex != null) {
+        chunk.learnStatistics(Util.readColumnIndex(columnIndex));
+      }
+      if (offsetIndex != null) {
+        chunk.learnRowCounts(Util.readOffsetIndex(offsetIndex), rowCount());
+      }
+      return chunk;
+    } catch (IOException malformed) {
+      throw new ParquetDecodingException("Column " + leaf + " is malformed", malformed);
     }
-    if (offsetIndex != null) {
-      chunk.learnRowCounts(Util.readOffsetIndex(offsetIndex), rowCount());
+  }
+
+  boolean tripsFilteredReads() throws IOException {
+    List<long[]> firstRows = new ArrayList<>();
+    BitSet indexed = new BitSet();
+    for (ColumnChunkMetaData column : metadata.getColumns()) {
+      InputStream offsetIndex = offsetIndexes.of(column);
+      if (offsetIndex != null) {
+        indexed.set(firstRows.size(), column.getColumnIndexReference() != null);
+        firstRows.add(LoneRows.firstRows(Util.readOffsetIndex(offsetIndex)));
+      }
     }
-    return chunk;
+    return !LoneRows.chunksToBlind(firstRows, indexed, metadata.getRowCount()).isEmpty();
   }
 
   private void readRange(long position, long length, ByteSink buffer) throws IOException {

@@ -53,8 +53,23 @@ public final class ColumnRange implements Serializable {
     new ParquetUtils()
         .readColumnStatsFromMetadata(
             footer, fileName, Option.of(indexed.names()), indexed.version())
-        .forEach(range -> ranges.put(range.getColumnName(), new ColumnRange(range)));
+        .forEach(range -> ranges.put(range.getColumnName(), new ColumnRange(range).withoutNaN()));
     return ranges;
+  }
+
+  /** Hudi's readers hold the bounds in Spark's cache, in which a NaN passes no comparison. */
+  private ColumnRange withoutNaN() {
+    return new ColumnRange(withBounds(capped(range.getMinValue()), capped(range.getMaxValue())));
+  }
+
+  private static @Nullable Comparable capped(@Nullable Comparable bound) {
+    if (bound instanceof Double && ((Double) bound).isNaN()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    if (bound instanceof Float && ((Float) bound).isNaN()) {
+      return Float.POSITIVE_INFINITY;
+    }
+    return bound;
   }
 
   /** The range of a file without rows. */

@@ -4,6 +4,7 @@ import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaType;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
@@ -27,14 +29,14 @@ public final class IndexedColumns implements Serializable {
   private static final String INDEX = HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS;
 
   private final List<String> names;
-  private final Set<String> changed;
+  private final Set<String> misleading;
   private final HoodieIndexVersion version;
 
   private final transient Map<String, HoodieSchema> types;
 
   private IndexedColumns(
-      Map<String, HoodieSchema> types, Set<String> changed, HoodieIndexVersion version) {
-    this.changed = changed;
+      Map<String, HoodieSchema> types, Set<String> misleading, HoodieIndexVersion version) {
+    this.misleading = misleading;
     this.names = new ArrayList<>(types.keySet());
     this.types = types;
     this.version = version;
@@ -50,7 +52,7 @@ public final class IndexedColumns implements Serializable {
         .asMap()
         .forEach(
             (key, value) -> {
-              if (key.startsWith("hoodie.metadata.index.column.stats.")) {
+              if (key.startsWith(HoodieMetadataConfig.METADATA_PREFIX + ".index.column.stats.")) {
                 properties.setProperty(key, value);
               }
             });
@@ -80,7 +82,19 @@ public final class IndexedColumns implements Serializable {
       // Hudi's own writer keeps these tables' statistics, and would mix old ones with new.
       types.keySet().removeAll(changed);
     }
-    return new IndexedColumns(types, changed, version);
+    // Hudi's readers would take an old file's statistics for the column that has the name now.
+    Set<String> misleading = new HashSet<>(changed);
+    // No bounds tell them of a NaN. Another writer's list stays whole, as it says what to index.
+    if (definition.createdHere()) {
+      types.forEach(
+          (name, type) -> {
+            HoodieSchemaType kind = type.getNonNullType().getType();
+            if (kind == HoodieSchemaType.FLOAT || kind == HoodieSchemaType.DOUBLE) {
+              misleading.add(name);
+            }
+          });
+    }
+    return new IndexedColumns(types, misleading, version);
   }
 
   public List<String> names() {
@@ -98,9 +112,13 @@ public final class IndexedColumns implements Serializable {
 
   /** Records the list in the table, where Hudi's readers look before they skip files. */
   public void register(HoodieTableMetaClient table) {
+    table.buildIndexDefinition(definition(table));
+  }
+
+  /** The index's definition, with the columns by which those readers may skip files. */
+  public HoodieIndexDefinition definition(HoodieTableMetaClient table) {
     List<String> trusted = new ArrayList<>(names);
-    // Hudi's readers would take an old file's statistics for the column that has the name now.
-    trusted.removeAll(changed);
+    trusted.removeAll(misleading);
     table
         .getIndexForMetadataPartition(INDEX)
         .ifPresent(
@@ -116,14 +134,13 @@ public final class IndexedColumns implements Serializable {
                               .getField(name)
                               .isPresent());
             });
-    table.buildIndexDefinition(
-        HoodieIndexDefinition.newBuilder()
-            .withIndexName(INDEX)
-            .withIndexType(INDEX)
-            .withIndexFunction(INDEX)
-            .withSourceFields(trusted)
-            .withVersion(version)
-            .withIndexOptions(Collections.emptyMap())
-            .build());
+    return HoodieIndexDefinition.newBuilder()
+        .withIndexName(INDEX)
+        .withIndexType(INDEX)
+        .withIndexFunction(INDEX)
+        .withSourceFields(trusted)
+        .withVersion(version)
+        .withIndexOptions(Collections.emptyMap())
+        .build();
   }
 }

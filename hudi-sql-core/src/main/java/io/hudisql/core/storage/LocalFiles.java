@@ -3,25 +3,76 @@ package io.hudisql.core.storage;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.util.Progressable;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /**
  * Hadoop's checksummed local file system, less the {@code chmod} and {@code ls} processes that it
  * starts for each file when its native library is missing. They cost more than a small commit does.
  */
-public final class LocalFiles extends LocalFileSystem {
+public class LocalFiles extends LocalFileSystem {
+  /** The streams beneath the checksummed one that this thread is creating. */
+  private static final ThreadLocal<List<OutputStream>> CREATING = new ThreadLocal<>();
+
   public LocalFiles() {
-    super(new Raw());
+    this(new Raw());
+  }
+
+  protected LocalFiles(Raw raw) {
+    super(raw);
+  }
+
+  /**
+   * When the disk is full, Hadoop's stream fails to close the file or its checksums. Their space
+   * then stays taken even after they are deleted.
+   */
+  @Override
+  public FSDataOutputStream create(
+      Path path,
+      FsPermission permission,
+      boolean overwrite,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      Progressable progress)
+      throws IOException {
+    List<OutputStream> beneath = new ArrayList<>();
+    CREATING.set(beneath);
+    try {
+      return new FSDataOutputStream(
+          super.create(path, permission, overwrite, bufferSize, replication, blockSize, progress),
+          null) {
+        @Override
+        public void close() throws IOException {
+          try {
+            super.close();
+          } finally {
+            beneath.forEach(IOUtils::closeStream);
+          }
+        }
+      };
+    } catch (IOException | RuntimeException | FSError failure) {
+      beneath.forEach(IOUtils::closeStream);
+      throw failure;
+    } finally {
+      CREATING.remove();
+    }
   }
 
   /**
@@ -42,7 +93,29 @@ public final class LocalFiles extends LocalFileSystem {
     return HoodieTableMetaClient.class.getClassLoader().getResource(file) != null;
   }
 
-  private static final class Raw extends RawLocalFileSystem {
+  /** The file system beneath the checksums. */
+  protected static class Raw extends RawLocalFileSystem {
+    public Raw() {}
+
+    @Override
+    public FSDataOutputStream create(
+        Path path,
+        FsPermission permission,
+        boolean overwrite,
+        int bufferSize,
+        short replication,
+        long blockSize,
+        Progressable progress)
+        throws IOException {
+      FSDataOutputStream out =
+          super.create(path, permission, overwrite, bufferSize, replication, blockSize, progress);
+      List<OutputStream> beneath = CREATING.get();
+      if (beneath != null) {
+        beneath.add(out);
+      }
+      return out;
+    }
+
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
       File file = pathToFile(path);

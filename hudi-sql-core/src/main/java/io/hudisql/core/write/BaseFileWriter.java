@@ -1,5 +1,6 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.parquet.ColumnarFileWriter;
 import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.parquet.SourceFile;
@@ -16,11 +17,9 @@ import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
-import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.hadoop.util.HadoopOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ public final class BaseFileWriter implements Closeable {
   private final MetaColumns meta;
   private final Destination destination;
   private final String fileId;
-  private final StoragePath path;
+  private final NewFile output;
   private final ColumnarFileWriter parquet;
   private final MessageType schema;
   private final CompressionCodecName codec;
@@ -56,7 +55,7 @@ public final class BaseFileWriter implements Closeable {
     this.fileId = slice.map(Slice::fileId).orElseGet(destination::newFileId);
     String name =
         FSUtils.makeBaseFileName(context.instant(), files.writeToken(), fileId, ".parquet");
-    path =
+    output =
         files.announce(
             destination.partition(), name, slice.isPresent() ? IOType.MERGE : IOType.CREATE);
     schema = FileSchemas.whole(context.table()).parquet();
@@ -64,10 +63,7 @@ public final class BaseFileWriter implements Closeable {
     Configuration conf = Storage.conf(files.storage());
     parquet =
         new ColumnarFileWriter(
-            HadoopOutputFile.fromPath(Storage.hadoopPath(path), conf),
-            schema,
-            context.table().settings().parquet(codec),
-            conf);
+            new StreamFile(output), schema, context.table().settings().parquet(codec), conf);
     newRows = new RowBuffer(schema);
     keptRows = new RowBuffer(schema);
     meta.prepare(newRows, destination.partition(), name);
@@ -82,13 +78,17 @@ public final class BaseFileWriter implements Closeable {
   }
 
   /** Starts to take over {@code source} page by page; nothing if its layout rules that out. */
-  public Optional<FilePatcher> patch(SourceFile source, Collection<String> updatedColumns) {
-    if (!source.canBePatchedAs(schema, codec) || Footers.hasLegacyCalendar(source.footer())) {
+  public Optional<FilePatcher> patch(StoredParquet source, Collection<String> updatedColumns)
+      throws IOException {
+    SourceFile pages = new SourceFile(source.newStreamOfRowGroups(), source.footer());
+    if (!pages.canBePatchedAs(schema, codec) || Footers.hasLegacyCalendar(source.footer())) {
+      pages.close();
       return Optional.empty();
     }
     keys = new KeyFooter(source.footer().getFileMetaData().getKeyValueMetaData());
-    String fileName = files.context().table().hasMetaFields() ? path.getName() : "";
-    return Optional.of(new FilePatcher(this, source, schema, updatedColumns, meta, fileName));
+    String fileName = files.context().table().hasMetaFields() ? output.name() : "";
+    return Optional.of(
+        new FilePatcher(this, source.file(), pages, schema, updatedColumns, meta, fileName));
   }
 
   ColumnarFileWriter parquet() {
@@ -171,12 +171,11 @@ public final class BaseFileWriter implements Closeable {
     }
     stat.setNumWrites(parquet.rowCount());
     files.showOperations(stat);
-    Map<String, ColumnRange> ranges =
-        files.context().ranges(parquet.finish(footer), path.getName());
+    Map<String, ColumnRange> ranges = files.context().ranges(parquet.finish(footer), output.name());
     stat.setPrevCommit(
         destination.slice().map(Slice::baseInstant).orElse(HoodieWriteStat.NULL_COMMIT));
     destination.slice().flatMap(Slice::base).ifPresent(base -> stat.setPrevBaseFile(base.name()));
-    files.describe(stat, destination.partition(), fileId, path);
+    files.describe(stat, destination.partition(), fileId, output.name(), output.getPos());
     files.add(new WrittenFile(stat, ranges, parquet.bytesCopied()));
     return stat;
   }

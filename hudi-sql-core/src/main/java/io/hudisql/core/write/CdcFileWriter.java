@@ -110,8 +110,7 @@ public final class CdcFileWriter implements Closeable {
     baseFile.setCdcStats(
         new HashMap<>(
             Collections.singletonMap(
-                TaskFiles.relativePath(partition, log.path().getName()),
-                files.storage().getPathInfo(log.path()).getLength())));
+                TaskFiles.relativePath(partition, log.path().getName()), log.size())));
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.fetch.SliceFiles;
+import io.hudisql.core.fetch.StoredFile;
+import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -7,11 +11,10 @@ import io.hudisql.core.storage.Storage;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 
 /** Finds the codec of a table that records none, so that new file groups match the old ones. */
 public final class CodecInUse {
@@ -27,27 +30,34 @@ public final class CodecInUse {
         Commits.filesNewestFirst(snapshot.metaClient(), snapshot.commits())
             .filter(stat -> stat.getNumWrites() > 0 && stat.getPath().endsWith(".parquet"))
             .findFirst();
-    Optional<StoragePath> file =
+    FileSystem files = Storage.fileSystem(snapshot.metaClient());
+    String location = snapshot.definition().location();
+    Optional<StoredFile> file =
         newest.isPresent()
-            ? Optional.of(new StoragePath(snapshot.definition().location(), newest.get().getPath()))
-            : anyBaseFile(snapshot);
-    if (!file.isPresent() || !snapshot.metaClient().getStorage().exists(file.get())) {
+            ? Optional.of(
+                new StoredFile(
+                    files,
+                    Storage.hadoopPath(new StoragePath(location, newest.get().getPath())),
+                    newest.get().getFileSizeInBytes()))
+            : anyBaseFile(snapshot, files);
+    try {
+      return file.flatMap(
+              base -> Footers.codecOf(new StoredParquet(base, snapshot.handle().conf()).footer()))
+          .orElse(CompressionCodecName.GZIP);
+    } catch (HudiSqlException goneOrDamaged) {
+      // The statement may have no other business with this file.
       return CompressionCodecName.GZIP;
-    }
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(
-            HadoopInputFile.fromPath(Storage.hadoopPath(file.get()), snapshot.handle().conf()))) {
-      return Footers.codecOf(reader.getFooter()).orElse(CompressionCodecName.GZIP);
     }
   }
 
   /** For a timeline whose commits wrote only logs. */
-  private static Optional<StoragePath> anyBaseFile(Snapshot snapshot) {
+  private static Optional<StoredFile> anyBaseFile(Snapshot snapshot, FileSystem files) {
     for (String partition : snapshot.partitions()) {
       for (Slice slice : snapshot.slices(Collections.singleton(partition))) {
         if (slice.base().isPresent()) {
           return Optional.of(
-              new StoragePath(snapshot.definition().folder(partition), slice.base().get().name()));
+              new SliceFiles(snapshot.definition(), slice, files, snapshot.handle().conf())
+                  .first());
         }
       }
     }

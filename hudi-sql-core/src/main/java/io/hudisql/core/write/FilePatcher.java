@@ -1,18 +1,21 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.parquet.RowGroupPatch;
 import io.hudisql.core.parquet.SourceFile;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
 /** Carries a base file over into its successor, re-encoding only the pages that change. */
-public final class FilePatcher implements RowChanges {
+public final class FilePatcher implements RowChanges, Closeable {
   private static final int PATCHED_META_COLUMNS = 2;
 
   /** New rows join a last row group smaller than this, so that small inserts leave no crumbs. */
@@ -22,6 +25,7 @@ public final class FilePatcher implements RowChanges {
   private static final long MAX_VALUE_BYTES = 48 << 20;
 
   private final BaseFileWriter file;
+  private final StoredFile stored;
   private final SourceFile source;
   private final MetaColumns meta;
   private final RowGroupPatch patch;
@@ -30,12 +34,14 @@ public final class FilePatcher implements RowChanges {
 
   FilePatcher(
       BaseFileWriter file,
+      StoredFile stored,
       SourceFile source,
       MessageType schema,
       Collection<String> updatedColumns,
       MetaColumns meta,
       String fileName) {
     this.file = file;
+    this.stored = stored;
     this.source = source;
     this.meta = meta;
     List<Type> columns = new ArrayList<>(schema.getFields().subList(0, PATCHED_META_COLUMNS));
@@ -53,8 +59,7 @@ public final class FilePatcher implements RowChanges {
     int index = seek(position);
     if (patch.values().hasOutgrown(MAX_VALUE_BYTES)) {
       patch.cutBefore(index);
-      file.parquet().copy(source, rowGroup, patch);
-      patch.clear();
+      writePatch(false);
     }
     meta.addUpdate(patch.values());
     row.addTo(patch.values(), PATCHED_META_COLUMNS);
@@ -87,12 +92,25 @@ public final class FilePatcher implements RowChanges {
   }
 
   private void endRowGroup(boolean leaveOpen) throws IOException {
-    if (leaveOpen) {
-      file.parquet().reopen(source, rowGroup, patch);
-    } else {
-      file.parquet().copy(source, rowGroup, patch);
+    writePatch(leaveOpen);
+    firstRow += source.rowCount(rowGroup++);
+  }
+
+  private void writePatch(boolean leaveOpen) throws IOException {
+    try {
+      if (leaveOpen) {
+        file.parquet().reopen(source, rowGroup, patch);
+      } else {
+        file.parquet().copy(source, rowGroup, patch);
+      }
+    } catch (ParquetDecodingException malformed) {
+      throw stored.explain(malformed);
     }
     patch.clear();
-    firstRow += source.rowCount(rowGroup++);
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
   }
 }

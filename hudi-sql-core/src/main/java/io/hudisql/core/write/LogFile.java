@@ -3,8 +3,9 @@ package io.hudisql.core.write;
 import io.hudisql.core.snapshot.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import org.apache.hadoop.fs.FSDataOutputStream;
+import java.util.List;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.IOType;
@@ -12,24 +13,24 @@ import org.apache.hudi.common.table.log.HoodieLogFormat;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One new file in Hudi's log format, created with its first block. It frames the blocks itself,
  * because no way of opening Hudi's writer links against both 1.2.0 and 1.2.1.
  */
 public final class LogFile implements Closeable {
-  /** Hudi's choice, with which HDFS keeps a log in one block. */
-  private static final long STORAGE_BLOCK_BYTES = 512L << 20;
-
   private final HoodieStorage storage;
-  private final StoragePath path;
-  private @Nullable FSDataOutputStream out;
-  private boolean closed;
+  private final NewFile file;
+  private final DataOutputStream out;
 
   public LogFile(HoodieStorage storage, StoragePath path) {
+    this(storage, new NewFile(storage, path, () -> {}, null));
+  }
+
+  LogFile(HoodieStorage storage, NewFile file) {
     this.storage = storage;
-    this.path = path;
+    this.file = file;
+    out = new DataOutputStream(file);
   }
 
   /** Marks and opens the file that follows the slice's logs. */
@@ -50,11 +51,31 @@ public final class LogFile implements Closeable {
   }
 
   public StoragePath path() {
-    return path;
+    return file.path();
+  }
+
+  /** The bytes of the blocks so far. */
+  public long size() {
+    return file.getPos();
+  }
+
+  public void append(HoodieLogBlock block) throws IOException {
+    frame(block, storage, out);
+  }
+
+  /** A log of these blocks, in memory. */
+  public static byte[] bytesOf(HoodieStorage storage, List<HoodieLogBlock> blocks)
+      throws IOException {
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    for (HoodieLogBlock block : blocks) {
+      frame(block, storage, new DataOutputStream(log));
+    }
+    return log.toByteArray();
   }
 
   @SuppressWarnings("EnumOrdinal") // It is what the format stores.
-  public void append(HoodieLogBlock block) throws IOException {
+  private static void frame(HoodieLogBlock block, HoodieStorage storage, DataOutputStream out)
+      throws IOException {
     byte[] header = HoodieLogBlock.getHeaderMetadataBytes(block.getLogBlockHeader());
     ByteArrayOutputStream content = block.getContentBytes(storage);
     byte[] footer = HoodieLogBlock.getFooterMetadataBytes(block.getLogBlockFooter());
@@ -65,17 +86,6 @@ public final class LogFile implements Closeable {
             + content.size()
             + footer.length
             + Long.BYTES;
-    if (out == null) {
-      out =
-          new FSDataOutputStream(
-              storage.create(
-                  path,
-                  false,
-                  storage.getDefaultBufferSize(),
-                  storage.getDefaultReplication(path.getParent()),
-                  STORAGE_BLOCK_BYTES),
-              null);
-    }
     out.write(HoodieLogFormat.MAGIC);
     out.writeLong(afterLength);
     out.writeInt(HoodieLogFormat.CURRENT_VERSION);
@@ -90,12 +100,6 @@ public final class LogFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (out != null && !closed) {
-      closed = true;
-      try (FSDataOutputStream written = out) {
-        written.flush();
-        written.hsync();
-      }
-    }
+    file.close();
   }
 }

@@ -54,7 +54,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
   private final Map<String, ColumnRange> ranges = new HashMap<>();
   private final List<Pair<DeleteRecord, Long>> deletes = new ArrayList<>();
   private final Roaring64NavigableMap positions = new Roaring64NavigableMap();
-  private final MemoryFile content = new MemoryFile();
+  private final ByteArrayOutputStream content = new ByteArrayOutputStream();
   private @Nullable ColumnarFileWriter block;
 
   public LogFileWriter(
@@ -113,9 +113,10 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
   private ColumnarFileWriter encodeRows() throws IOException {
     if (block == null) {
+      content.reset();
       block =
           new ColumnarFileWriter(
-              content, schemas.parquet(), settings, Storage.conf(files.storage()));
+              StreamFile.into(content), schemas.parquet(), settings, Storage.conf(files.storage()));
     }
     block.write(rows);
     rows.clear();
@@ -143,7 +144,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     if (schemas.isPartial()) {
       header.put(HeaderMetadataType.IS_PARTIAL, "true");
     }
-    log.append(new EncodedBlock(header, content.bytes()));
+    log.append(new EncodedBlock(header, content));
     positions.clear();
   }
 
@@ -176,16 +177,17 @@ public final class LogFileWriter implements RowChanges, Closeable {
     stat.setBaseFile(slice.base().map(DataFile::name).orElse(""));
     slice.logs().forEach(earlier -> stat.addLogFiles(earlier.name()));
     stat.addLogFiles(log.path().getName());
-    files.describe(stat, slice.partition(), slice.fileId(), log.path());
+    files.describe(stat, slice.partition(), slice.fileId(), log.path().getName(), log.size());
     files.add(new WrittenFile(stat, ranges, 0));
   }
 
   @Override
   public void close() throws IOException {
-    if (block != null) {
-      block.close();
+    try (LogFile closing = log) {
+      if (block != null) {
+        block.close();
+      }
     }
-    log.close();
   }
 
   /** A Parquet data block whose content is already encoded. */

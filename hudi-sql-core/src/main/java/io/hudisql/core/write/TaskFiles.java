@@ -16,8 +16,10 @@ public final class TaskFiles implements Closeable {
   private final WriteContext context;
   private final HoodieStorage storage;
   private final Markers markers;
+  private final Announcements announcements;
   private final String writeToken;
-  private final List<StoragePath> created = new ArrayList<>();
+  private final List<NewFile> created = new ArrayList<>();
+  private final Uploads uploads = new Uploads();
   private final List<WrittenFile> written = new ArrayList<>();
 
   /**
@@ -27,6 +29,7 @@ public final class TaskFiles implements Closeable {
     this.context = context;
     this.storage = Storage.open(context.table().location(), conf);
     this.markers = new Markers(storage, context.table().location(), context.instant());
+    this.announcements = new Announcements(markers);
     this.writeToken = writeToken;
   }
 
@@ -54,21 +57,25 @@ public final class TaskFiles implements Closeable {
             "-\\d+-", "-" + Integer.parseInt(instant.substring("yyyyMMdd".length())) + "-");
   }
 
-  /** Marks a file that is about to be created. */
-  StoragePath announce(String partition, String name, IOType type) throws IOException {
-    markers.mark(relativePath(partition, name), type);
-    StoragePath path = new StoragePath(context.table().folder(partition), name);
-    created.add(path);
-    return path;
+  /** A file that gets its marker before it is created. */
+  NewFile announce(String partition, String name, IOType type) {
+    String relativePath = relativePath(partition, name);
+    announcements.add(relativePath, type);
+    NewFile file =
+        new NewFile(
+            storage,
+            new StoragePath(context.table().folder(partition), name),
+            () -> announcements.ensureMarked(relativePath),
+            uploads);
+    created.add(file);
+    return file;
   }
 
   /** Fills in what every write statistic says about its file. */
-  void describe(HoodieWriteStat stat, String partition, String fileId, StoragePath path)
-      throws IOException {
-    long bytes = storage.getPathInfo(path).getLength();
+  void describe(HoodieWriteStat stat, String partition, String fileId, String name, long bytes) {
     stat.setPartitionPath(partition);
     stat.setFileId(fileId);
-    stat.setPath(relativePath(partition, path.getName()));
+    stat.setPath(relativePath(partition, name));
     stat.setFileSizeInBytes(bytes);
     stat.setTotalWriteBytes(bytes);
   }
@@ -92,6 +99,7 @@ public final class TaskFiles implements Closeable {
   }
 
   public List<WrittenFile> finish() throws IOException {
+    uploads.awaitAll();
     markers.checkOpen();
     created.clear();
     return written;
@@ -99,8 +107,11 @@ public final class TaskFiles implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (StoragePath path : created) {
-      storage.deleteFile(path);
+    try (Closer steps = new Closer()) {
+      created.forEach(steps::add);
+      // An upload that ended later would put its file back.
+      steps.add(uploads::awaitAll);
+      created.forEach(file -> steps.add(() -> storage.deleteFile(file.path())));
     }
   }
 }

@@ -88,7 +88,7 @@ class ColumnarFileWriterTest {
     MemoryFile file = encode(rows.subList(0, 1));
     for (int count = 1; count < 241; count += 20) {
       MemoryFile next = new MemoryFile();
-      try (SourceFile source = SourceFile.open(file);
+      try (SourceFile source = TestFiles.source(file);
           ColumnarFileWriter writer = writerTo(next)) {
         writer.reopen(source, 0, new RowGroupPatch(new MessageType("none")));
         TestFiles.write(writer, SCHEMA, rows.subList(count, count + 20), 20);
@@ -133,7 +133,7 @@ class ColumnarFileWriterTest {
   void aFileWithoutRowsHasItsKeyValuesAndATrustedWriter() throws Exception {
     writerTo(output).finish(Map.of("key", "value"));
     FileJudge.check(output, List.of());
-    try (SourceFile source = SourceFile.open(output)) {
+    try (SourceFile source = TestFiles.source(output)) {
       FileMetaData metadata = source.footer().getFileMetaData();
       assertThat(metadata.getKeyValueMetaData()).isEqualTo(Map.of("key", "value"));
       assertThat(VersionParser.parse(metadata.getCreatedBy()).hasSemanticVersion()).isTrue();
@@ -165,7 +165,7 @@ class ColumnarFileWriterTest {
 
   @Test
   void onlyFilesOfTheSameLayoutCodecAndPageVersionCanBePatched() throws IOException {
-    try (SourceFile source = SourceFile.open(encode(rows))) {
+    try (SourceFile source = TestFiles.source(encode(rows))) {
       assertThat(source.canBePatchedAs(schemaWith("message m", "message other"), UNCOMPRESSED))
           .isTrue();
       assertThat(source.canBePatchedAs(schemaWith(" id;", " id = 7;"), UNCOMPRESSED)).isTrue();
@@ -176,7 +176,7 @@ class ColumnarFileWriterTest {
       assertThat(source.canBePatchedAs(schemaWith("note", "remark"), UNCOMPRESSED)).isFalse();
     }
     try (SourceFile source =
-        SourceFile.open(
+        TestFiles.source(
             TestFiles.byParquetMr(
                 SCHEMA, rows, SETTINGS, ParquetProperties.WriterVersion.PARQUET_2_0))) {
       assertThat(source.canBePatchedAs(SCHEMA, UNCOMPRESSED)).isFalse();
@@ -224,7 +224,7 @@ class ColumnarFileWriterTest {
   }
 
   private ColumnarFileWriter copy(MemoryFile file, RowGroupPatch patch) throws IOException {
-    try (SourceFile source = SourceFile.open(file);
+    try (SourceFile source = TestFiles.source(file);
         ColumnarFileWriter writer = writerTo(output)) {
       writer.copy(source, 0, patch);
       writer.finish(Map.of());

@@ -6,8 +6,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -69,29 +72,6 @@ final class FileJudge {
     return rows;
   }
 
-  /**
-   * Whether the page indexes end a row group's selection with a row that stands alone. parquet-mr's
-   * SynchronizingColumnReader takes its work for done once it knows that row's number, and loads no
-   * page for it.
-   */
-  static boolean selectsLoneLastRow(MemoryFile file, FilterCompat.Filter filter)
-      throws IOException {
-    try (ParquetFileReader reader = open(file, filter)) {
-      for (PageReadStore pages = reader.readNextFilteredRowGroup();
-          pages != null;
-          pages = reader.readNextFilteredRowGroup()) {
-        List<Long> rows = new ArrayList<>();
-        pages
-            .getRowIndexes()
-            .ifPresent(indexes -> indexes.forEachRemaining((Long row) -> rows.add(row)));
-        if (rows.size() > 1 && rows.get(rows.size() - 1) > rows.get(rows.size() - 2) + 1) {
-          return true;
-        }
-      }
-      return false;
-    }
-  }
-
   static void check(MemoryFile file, List<Row> expected) throws IOException {
     List<Row> actual = read(file, FilterCompat.NOOP);
     assertThat(actual.size()).isEqualTo(expected.size());
@@ -111,7 +91,10 @@ final class FileJudge {
           List<Row.Entry> entries = leaves.get(leaf);
           checkStatistics(column, chunk, entries);
           List<List<Row.Entry>> pages = cutIntoPages(entries, reader.readOffsetIndex(chunk));
-          checkColumnIndex(column, reader.readColumnIndex(chunk), pages);
+          ColumnIndex columnIndex = reader.readColumnIndex(chunk);
+          if (columnIndex != null || !touchesLoneRow(reader, block, chunk)) {
+            checkColumnIndex(column, columnIndex, pages);
+          }
           int dictionaryPages = checkPages(file, chunk, reader.readOffsetIndex(chunk), pages);
           checkDictionary(
               column,
@@ -121,6 +104,21 @@ final class FileJudge {
         firstRow = endRow;
       }
     }
+  }
+
+  /** Whether one of the chunk's pages starts one row from where any page starts or ends. */
+  private static boolean touchesLoneRow(
+      ParquetFileReader reader, BlockMetaData block, ColumnChunkMetaData chunk) throws IOException {
+    Set<Long> boundaries = new HashSet<>(Set.of(block.getRowCount()));
+    for (ColumnChunkMetaData other : block.getColumns()) {
+      boundaries.addAll(firstRows(reader.readOffsetIndex(other)));
+    }
+    return firstRows(reader.readOffsetIndex(chunk)).stream()
+        .anyMatch(row -> row > 1 && (boundaries.contains(row - 1) || boundaries.contains(row + 1)));
+  }
+
+  static List<Long> firstRows(OffsetIndex index) {
+    return IntStream.range(0, index.getPageCount()).mapToObj(index::getFirstRowIndex).toList();
   }
 
   static Statistics<?> statisticsOf(ColumnDescriptor column, List<Row.Entry> entries) {

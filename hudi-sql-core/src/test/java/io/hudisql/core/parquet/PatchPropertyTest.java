@@ -73,7 +73,7 @@ class PatchPropertyTest {
       MemoryFile from, List<Row> oldRows, MemoryFile to, ParquetSettings settings)
       throws IOException {
     List<Row> rows = new ArrayList<>();
-    try (SourceFile source = SourceFile.open(from);
+    try (SourceFile source = TestFiles.source(from);
         ColumnarFileWriter writer = new ColumnarFileWriter(to, SCHEMA, settings, TestFiles.CONF)) {
       assertThat(source.canBePatchedAs(SCHEMA, settings.codec())).isTrue();
       int firstRow = 0;
@@ -170,12 +170,10 @@ class PatchPropertyTest {
   private void checkFilteredRead(MemoryFile file, List<Row> rows) throws IOException {
     // Few pages hold the greatest id, so the reader must skip pages in every other column too.
     long greatest = rows.stream().mapToLong(PatchPropertyTest::idOf).max().orElse(0);
-    FilterCompat.Filter filter =
-        FilterCompat.get(FilterApi.eq(FilterApi.longColumn("id"), greatest));
-    if (!FileJudge.selectsLoneLastRow(file, filter)) {
-      assertThat(FileJudge.read(file, filter))
-          .isEqualTo(rows.stream().filter(row -> idOf(row) == greatest).toList());
-    }
+    assertThat(
+            FileJudge.read(
+                file, FilterCompat.get(FilterApi.eq(FilterApi.longColumn("id"), greatest))))
+        .isEqualTo(rows.stream().filter(row -> idOf(row) == greatest).toList());
   }
 
   private static long idOf(Row row) {

@@ -16,6 +16,7 @@ import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -27,6 +28,12 @@ final class TestFiles {
   static final Configuration CONF = new Configuration(false);
 
   private TestFiles() {}
+
+  static SourceFile source(MemoryFile file) throws IOException {
+    try (ParquetFileReader reader = ParquetFileReader.open(file)) {
+      return new SourceFile(file.newStream(), reader.getFooter());
+    }
+  }
 
   static MemoryFile byEncoder(
       MessageType schema, List<Row> rows, ParquetSettings settings, int batch) throws IOException {

@@ -1,5 +1,8 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.fetch.ByteRange;
+import io.hudisql.core.fetch.StoredParquet;
+import io.hudisql.core.log.LogBlocks;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
 import java.io.IOException;
@@ -23,8 +26,6 @@ import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.log.block.HoodieParquetDataBlock;
 import org.apache.hudi.common.util.collection.ClosableIterator;
-import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.inline.InLineFSUtils;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -56,8 +57,33 @@ final class LogRecords {
     this.deletes = deletes;
   }
 
-  static List<LogRecords> read(HoodieLogBlock block, StructType columns, Configuration conf)
-      throws IOException {
+  static List<LogRecords> read(HoodieLogBlock block, StructType columns, Configuration conf) {
+    try {
+      return decode(block, columns, conf);
+    } catch (IOException | RuntimeException failure) {
+      throw LogBlocks.fileOf(block).explain(failure);
+    }
+  }
+
+  /** Fails if the block is malformed. */
+  static void check(HoodieLogBlock block, Configuration conf) {
+    if (block instanceof HoodieParquetDataBlock) {
+      content(block, conf).checkPages();
+    } else {
+      read(block, new StructType(), conf);
+    }
+  }
+
+  private static StoredParquet content(HoodieLogBlock block, Configuration conf) {
+    HoodieLogBlock.HoodieLogBlockContentLocation place = block.getBlockContentLocation().get();
+    return new StoredParquet(
+        LogBlocks.fileOf(block),
+        new ByteRange(place.getContentPositionInLogFile(), place.getBlockSize()),
+        conf);
+  }
+
+  private static List<LogRecords> decode(
+      HoodieLogBlock block, StructType columns, Configuration conf) throws IOException {
     if (block instanceof HoodieDeleteBlock) {
       return Collections.singletonList(
           new LogRecords(
@@ -79,18 +105,7 @@ final class LogRecords {
 
   private static List<ColumnarBatch> parquet(
       HoodieDataBlock block, StructType columns, Configuration conf) throws IOException {
-    HoodieLogBlock.HoodieLogBlockContentLocation place = block.getBlockContentLocation().get();
-    StoragePath log = place.getLogFile().getPath();
-    ParquetSource source =
-        new ParquetSource(
-            conf,
-            InLineFSUtils.getInlineFilePath(
-                log,
-                log.toUri().getScheme(),
-                place.getContentPositionInLogFile(),
-                place.getBlockSize()),
-            place.getBlockSize(),
-            FileColumns.UNCHANGED);
+    ParquetSource source = new ParquetSource(conf, content(block, conf), FileColumns.UNCHANGED);
     List<ColumnarBatch> runs = new ArrayList<>();
     for (BlockMetaData rowGroup : source.rowGroups()) {
       try (Batches batches =

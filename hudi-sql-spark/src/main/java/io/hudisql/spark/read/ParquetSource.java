@@ -1,6 +1,7 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.core.storage.Storage;
+import io.hudisql.core.fetch.ScanPlan;
+import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FileColumns;
@@ -8,27 +9,24 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
-import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
-import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
@@ -39,6 +37,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
+import scala.Product;
 
 /** A base file or a Parquet log block, read through Spark's vectorized reader. */
 final class ParquetSource {
@@ -52,23 +51,16 @@ final class ParquetSource {
           ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true);
 
   private final Configuration conf;
-  private final Path path;
-  private final long length;
+  private final StoredParquet file;
   private final ParquetMetadata footer;
   private final StructType stored;
   private final FileColumns names;
 
-  ParquetSource(Configuration conf, StoragePath path, long length, FileColumns names)
-      throws IOException {
+  ParquetSource(Configuration conf, StoredParquet file, FileColumns names) {
     this.names = names;
     this.conf = conf;
-    this.path = Storage.hadoopPath(path);
-    this.length = length;
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(
-            HadoopInputFile.fromStatus(new FileStatus(length, false, 0, 0, 0, this.path), conf))) {
-      footer = reader.getFooter();
-    }
+    this.file = file;
+    footer = file.footer();
     stored = TYPES.convert(footer.getFileMetaData().getSchema());
   }
 
@@ -83,7 +75,7 @@ final class ParquetSource {
     StructType columns = names.inFile(wanted);
     StructType readable = (StructType) ValueAdapter.readable(columns, stored);
     boolean sameTypes = readable.sameType(columns);
-    JobConf job = jobConf(readable);
+    ParquetConf job = new ParquetConf(conf, file, readable);
     Optional<FilterPredicate> predicate =
         sameTypes ? predicate(names.unaffected(filters)) : Optional.empty();
     if (predicate.isPresent()) {
@@ -92,22 +84,29 @@ final class ParquetSource {
     Reader reader = new Reader(calendar(), batchRows);
     try {
       reader.initialize(
-          new FileSplit(path, 0, length, new String[0]),
+          new FileSplit(ParquetConf.PATH, 0, file.getLength(), new String[0]),
           new TaskAttemptContextImpl(job, new TaskAttemptID()),
           Scala.option(new ParquetMetadata(footer.getFileMetaData(), rowGroups)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while opening " + path);
+      throw new InterruptedIOException("Interrupted while opening " + file);
     } catch (IOException | RuntimeException e) {
       reader.close();
-      throw e;
+      throw file.file().explain(e);
     }
+    job.expect(
+        new ScanPlan(
+            file, reader.columns(), predicate.map(FilterCompat::get).orElse(FilterCompat.NOOP)));
     return new Batches() {
       @Override
       public @Nullable ColumnarBatch next() throws IOException {
         ColumnarBatch batch = reader.resultBatch();
-        if (!reader.nextBatch()) {
-          return null;
+        try {
+          if (!reader.nextBatch()) {
+            return null;
+          }
+        } catch (IOException | RuntimeException e) {
+          throw file.file().explain(e);
         }
         return sameTypes ? batch : ValueAdapter.toBatch(batch.rowIterator(), readable, columns);
       }
@@ -138,22 +137,25 @@ final class ParquetSource {
             false,
             new RebaseDateTime.RebaseSpec(LegacyBehaviorPolicy.CORRECTED(), Scala.none()));
     return filters.stream()
+        .filter(filter -> !mentionsZeroOrNaN(filter))
         .map(filter -> Scala.optional(translator.createFilter(filter)))
         .filter(Optional::isPresent)
         .map(Optional::get)
         .reduce(FilterApi::and);
   }
 
-  private JobConf jobConf(StructType columns) {
-    JobConf job = new JobConf(conf);
-    job.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
-    job.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), columns.json());
-    job.setBoolean(SQLConf.CASE_SENSITIVE().key(), false);
-    job.setBoolean(SQLConf.PARQUET_BINARY_AS_STRING().key(), false);
-    job.setBoolean(SQLConf.PARQUET_INT96_AS_TIMESTAMP().key(), true);
-    job.setBoolean(SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(), true);
-    job.setBoolean(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), false);
-    return job;
+  /** Parquet tells the two zeros apart, and may leave NaN out of its bounds. SQL does neither. */
+  private static boolean mentionsZeroOrNaN(@Nullable Object part) {
+    if (part instanceof Double || part instanceof Float) {
+      double value = ((Number) part).doubleValue();
+      return value == 0 || Double.isNaN(value);
+    }
+    if (part instanceof Object[]) {
+      return Arrays.stream((Object[]) part).anyMatch(ParquetSource::mentionsZeroOrNaN);
+    }
+    return part instanceof Filter
+        && IntStream.range(0, ((Product) part).productArity())
+            .anyMatch(i -> mentionsZeroOrNaN(((Product) part).productElement(i)));
   }
 
   private static final class Reader extends VectorizedParquetRecordReader {
@@ -166,6 +168,10 @@ final class ParquetSource {
           ZoneId.systemDefault().getId(),
           false,
           batchRows);
+    }
+
+    MessageType columns() {
+      return requestedSchema;
     }
 
     /** Leaves the last batch readable; its vectors are on the heap. */

@@ -1,28 +1,26 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.core.parquet.SourceFile;
+import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.fetch.ReadAhead.Use;
+import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.write.Footers;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
-import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
@@ -41,9 +39,10 @@ public final class SliceJobs {
             snapshot,
             schema,
             slices,
-            (reader, slice, conf) -> {
+            Use.ROW_COUNT,
+            (reader, files, conf) -> {
               long rows = 0;
-              try (Batches batches = reader.read(SlicePart.whole(slice), conf)) {
+              try (Batches batches = reader.read(SlicePart.whole(files.slice()), files, conf)) {
                 for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
                   rows += batch.numRows();
                 }
@@ -68,9 +67,11 @@ public final class SliceJobs {
             snapshot,
             schema,
             slices,
-            (reader, slice, conf) -> {
-              for (HoodieLogBlock block : reader.logBlocks(slice, conf)) {
-                if (deletedKeys(block, conf).anyMatch(key -> test.passes(slice.partition(), key))) {
+            Use.LOGS,
+            (reader, files, conf) -> {
+              for (HoodieLogBlock block : reader.logBlocks(files.logs())) {
+                if (deletedKeys(block, conf)
+                    .anyMatch(key -> test.passes(files.slice().partition(), key))) {
                   return true;
                 }
               }
@@ -79,11 +80,10 @@ public final class SliceJobs {
     return those(slices, found);
   }
 
-  private static Stream<String> deletedKeys(HoodieLogBlock block, Configuration conf)
-      throws IOException {
+  private static Stream<String> deletedKeys(HoodieLogBlock block, Configuration conf) {
     if (block instanceof HoodieDeleteBlock) {
-      return Arrays.stream(((HoodieDeleteBlock) block).getRecordsToDelete())
-          .map(DeleteRecord::getRecordKey);
+      LogRecords deletes = LogRecords.read(block, new StructType(), conf).get(0);
+      return IntStream.range(0, deletes.size()).mapToObj(i -> deletes.delete(i).getRecordKey());
     }
     if (!MergeRules.namesOperations(block)) {
       return Stream.empty();
@@ -101,7 +101,7 @@ public final class SliceJobs {
                     .mapToObj(row -> rows.column(0).getUTF8String(row).toString()));
   }
 
-  private static List<Slice> those(List<Slice> slices, List<Boolean> found) {
+  static List<Slice> those(List<Slice> slices, List<Boolean> found) {
     return IntStream.range(0, slices.size())
         .filter(found::get)
         .mapToObj(slices::get)
@@ -118,18 +118,10 @@ public final class SliceJobs {
             snapshot,
             schema,
             slices,
-            (reader, slice, conf) -> {
-              if (!slice.logs().isEmpty()) {
-                return true;
-              }
-              StoragePath path =
-                  new StoragePath(
-                      schema.definition().folder(slice.partition()), slice.base().get().name());
-              try (SourceFile file =
-                  SourceFile.open(HadoopInputFile.fromPath(Storage.hadoopPath(path), conf))) {
-                return Footers.remembersDeletedKeys(file.footer());
-              }
-            }));
+            Use.BASE_FOOTER,
+            (reader, files, conf) ->
+                !files.logs().isEmpty()
+                    || Footers.remembersDeletedKeys(files.base().get().footer())));
   }
 
   /** A test of a record key. */
@@ -137,12 +129,18 @@ public final class SliceJobs {
     boolean passes(String partition, String key);
   }
 
-  private interface Job<T> extends Serializable {
-    T run(SliceReader reader, Slice slice, Configuration conf) throws IOException;
+  /** Work on one slice, with a reader of no columns. */
+  interface Job<T> extends Serializable {
+    T run(SliceReader reader, SliceFiles files, Configuration conf) throws IOException;
   }
 
-  private static <T> List<T> each(
-      SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices, Job<T> job) {
+  static <T> List<T> each(
+      SparkSession session,
+      Snapshot snapshot,
+      TableSchema schema,
+      List<Slice> slices,
+      Use use,
+      Job<T> job) {
     if (slices.isEmpty()) {
       return Collections.emptyList();
     }
@@ -152,7 +150,18 @@ public final class SliceJobs {
     int tasks = Math.min(slices.size(), 2 * session.sparkContext().defaultParallelism());
     return Sessions.context(session)
         .parallelize(slices, tasks)
-        .map(slice -> job.run(reader, slice, conf.value().get()))
+        .mapPartitions(
+            each -> {
+              List<Slice> own = new ArrayList<>();
+              each.forEachRemaining(own::add);
+              ReadAhead line = new ReadAhead(schema.definition(), conf.value().get());
+              own.forEach(slice -> line.add(slice, use));
+              List<T> results = new ArrayList<>();
+              while (results.size() < own.size()) {
+                results.add(job.run(reader, line.next(), conf.value().get()));
+              }
+              return results.iterator();
+            })
         .collect();
   }
 }

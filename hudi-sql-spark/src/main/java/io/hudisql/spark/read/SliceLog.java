@@ -1,5 +1,7 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.fetch.StoredFile;
+import io.hudisql.core.log.LogBlocks;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.spark.schema.FieldPath;
@@ -14,7 +16,6 @@ import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
-import org.apache.hudi.org.roaringbitmap.longlong.LongIterator;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,14 @@ final class SliceLog {
       BaseKeys baseKeys,
       Configuration conf)
       throws IOException {
-    for (HoodieLogBlock block : blocks) {
-      runs.addAll(LogRecords.read(block, FileColumns.of(history, block).inFile(columns), conf));
+    int[] recordsOfBlock = new int[blocks.size()];
+    for (int i = 0; i < recordsOfBlock.length; i++) {
+      HoodieLogBlock block = blocks.get(i);
+      for (LogRecords run :
+          LogRecords.read(block, FileColumns.of(history, block).inFile(columns), conf)) {
+        runs.add(run);
+        recordsOfBlock[i] += run.size();
+      }
     }
     entries = new long[runs.stream().mapToInt(LogRecords::size).sum()];
     runOfRecord = new int[entries.length];
@@ -57,7 +64,7 @@ final class SliceLog {
       Arrays.fill(runOfRecord, record, record + runs.get(run).size(), run);
     }
     if (key == null) {
-      placeByHeader(blocks);
+      placeByHeader(blocks, recordsOfBlock);
     } else {
       placeByKey(key, baseKeys);
     }
@@ -72,22 +79,23 @@ final class SliceLog {
             .containsKey(HoodieLogBlock.HeaderMetadataType.RECORD_POSITIONS);
   }
 
-  private void placeByHeader(List<HoodieLogBlock> blocks) throws IOException {
+  private void placeByHeader(List<HoodieLogBlock> blocks, int[] recordsOfBlock) {
     int record = 0;
-    for (HoodieLogBlock block : blocks) {
-      for (LongIterator positions = block.getRecordPositions().getLongIterator();
-          positions.hasNext();
-          record++) {
-        if (record < entries.length) {
-          place(record, positions.next());
-        } else {
-          positions.next();
-        }
+    for (int i = 0; i < recordsOfBlock.length; i++) {
+      StoredFile log = LogBlocks.fileOf(blocks.get(i));
+      long[] positions;
+      try {
+        positions = blocks.get(i).getRecordPositions().toArray();
+      } catch (IOException | RuntimeException failure) {
+        throw log.explain(failure);
       }
-    }
-    if (record != entries.length) {
-      throw new IOException(
-          "A log has " + entries.length + " records but " + record + " positions");
+      if (positions.length != recordsOfBlock[i]) {
+        throw log.damaged(
+            "a block has " + recordsOfBlock[i] + " records but " + positions.length + " positions");
+      }
+      for (long position : positions) {
+        place(record++, position);
+      }
     }
   }
 

@@ -26,7 +26,7 @@ public final class SlicePart implements Serializable {
     return new SlicePart(slice, 0, 0, 1);
   }
 
-  Slice slice() {
+  public Slice slice() {
     return slice;
   }
 
@@ -36,6 +36,11 @@ public final class SlicePart implements Serializable {
 
   public long bytes() {
     return slice.bytes() / parts;
+  }
+
+  /** Where its range starts. */
+  public long start() {
+    return index * bytes();
   }
 
   /** The row groups whose middle is in this range. */

@@ -1,10 +1,11 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.fetch.SliceFiles;
+import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.log.LogBlocks;
-import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
@@ -18,12 +19,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
-import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
@@ -93,8 +92,22 @@ public final class SliceReader implements Serializable {
     void accept(InternalRow row) throws IOException;
   }
 
-  public void forEachRow(Slice slice, Configuration conf, RowAction action) throws IOException {
-    try (Batches batches = read(SlicePart.whole(slice), conf)) {
+  /** Lines up slices that a task is going to read, in this order. */
+  public ReadAhead lineUp(List<Slice> slices, Configuration conf) throws IOException {
+    List<String> known =
+        partitioning.columnsInPath().stream().map(FieldPath::name).collect(Collectors.toList());
+    ReadAhead.Use use =
+        known.containsAll(Arrays.asList(output.fieldNames()))
+            ? ReadAhead.Use.ROW_COUNT
+            : ReadAhead.Use.VALUES;
+    ReadAhead line = new ReadAhead(schema.definition(), conf);
+    slices.forEach(slice -> line.add(slice, use));
+    return line;
+  }
+
+  public void forEachRow(SliceFiles files, Configuration conf, RowAction action)
+      throws IOException {
+    try (Batches batches = read(SlicePart.whole(files.slice()), files, conf)) {
       for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int row = 0; row < batch.numRows(); row++) {
           action.accept(batch.getRow(row));
@@ -103,13 +116,11 @@ public final class SliceReader implements Serializable {
     }
   }
 
-  public List<HoodieLogBlock> logBlocks(Slice slice, Configuration conf) throws IOException {
-    return slice.logs().isEmpty()
-        ? Collections.emptyList()
-        : logBlocks.of(slice, Storage.open(schema.definition().location(), conf));
+  List<HoodieLogBlock> logBlocks(List<StoredFile> logs) {
+    return logBlocks.of(logs);
   }
 
-  public Batches read(SlicePart part, Configuration conf) throws IOException {
+  public Batches read(SlicePart part, SliceFiles files, Configuration conf) throws IOException {
     Slice slice = part.slice();
     Map<String, @Nullable Object> constants =
         new HashMap<>(partitioning.valuesOf(slice.partition()).orElse(Collections.emptyMap()));
@@ -124,16 +135,10 @@ public final class SliceReader implements Serializable {
                         !constants.containsKey(field.name())
                             && !field.name().equals(RowAddress.POSITION))
                 .toArray(StructField[]::new));
-    List<HoodieLogBlock> blocks = logBlocks(slice, conf);
-    Optional<DataFile> file = slice.base();
+    List<HoodieLogBlock> blocks = logBlocks(files.logs());
+    FileColumns names = FileColumns.at(schema.definition().history(), slice.baseInstant());
     ParquetSource base =
-        file.isPresent()
-            ? new ParquetSource(
-                conf,
-                new StoragePath(schema.definition().folder(slice.partition()), file.get().name()),
-                file.get().bytes(),
-                FileColumns.at(schema.definition().history(), slice.baseInstant()))
-            : null;
+        files.base().map(file -> new ParquetSource(conf, file, names)).orElse(null);
     List<Filter> onFile =
         filters.stream()
             .filter(filter -> Arrays.stream(filter.references()).noneMatch(constants::containsKey))

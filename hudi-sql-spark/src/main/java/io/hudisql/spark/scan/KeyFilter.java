@@ -1,6 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.keys.Buckets;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.RecordIndex;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -47,9 +48,7 @@ public final class KeyFilter {
             && slices.stream().map(Slice::fileId).allMatch(Buckets::isBucketId);
     boolean indexed =
         bucketed || table.config().getMetadataPartitions().contains(IndexNames.RECORD);
-    if (!indexed
-        || slices.size() < 2
-        || !table.settings().flag("hoodie.enable.data.skipping", true)) {
+    if (!indexed || slices.size() < 2 || !table.settings().flag(Setting.DATA_SKIPPING)) {
       return slices;
     }
     return listedKeys(schema, conditions)

@@ -1,5 +1,6 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.core.snapshot.Slice;
@@ -44,7 +45,7 @@ public final class RangeFilter {
     Expression condition = Exprs.and(conditions);
     if (slices.isEmpty()
         || condition.equals(Exprs.TRUE)
-        || !snapshot.definition().settings().flag("hoodie.enable.data.skipping", true)) {
+        || !snapshot.definition().settings().flag(Setting.DATA_SKIPPING)) {
       return slices;
     }
     // A pass that knows nothing finds the columns that the conditions can be judged by.

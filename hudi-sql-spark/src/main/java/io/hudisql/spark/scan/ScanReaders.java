@@ -1,13 +1,19 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.fetch.SliceFiles;
+import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.SlicePart;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.session.SharedConf;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
@@ -64,8 +70,10 @@ final class ScanReaders implements PartitionReaderFactory {
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition task) {
-    Iterator<SlicePart> parts = ((ScanTask) task).parts.iterator();
+    List<SlicePart> all = ((ScanTask) task).parts;
+    Iterator<SlicePart> parts = all.iterator();
     return new PartitionReader<ColumnarBatch>() {
+      private @Nullable ReadAhead line;
       private @Nullable Batches batches;
       private @Nullable ColumnarBatch batch;
 
@@ -78,10 +86,27 @@ final class ScanReaders implements PartitionReaderFactory {
             if (!parts.hasNext()) {
               return false;
             }
-            batches = reader.read(parts.next(), conf.value().get());
+            batches = open(parts.next());
           }
         } while (batch == null || batch.numRows() == 0);
         return true;
+      }
+
+      private Batches open(SlicePart part) throws IOException {
+        if (line == null) {
+          line =
+              reader.lineUp(
+                  all.stream().map(SlicePart::slice).collect(Collectors.toList()),
+                  conf.value().get());
+        }
+        SliceFiles files = line.next();
+        StoredFile file = files.first();
+        // For input_file_name() and its kin. Rows that a log changes count as the base file's.
+        InputFileBlockHolder.set(
+            file.files().makeQualified(file.path()).toUri().toString(),
+            part.start(),
+            Math.min(part.bytes(), file.length()));
+        return reader.read(part, files, conf.value().get());
       }
 
       @Override
@@ -92,6 +117,7 @@ final class ScanReaders implements PartitionReaderFactory {
       @Override
       public void close() throws IOException {
         if (batches != null) {
+          InputFileBlockHolder.unset();
           batches.close();
           batches = null;
         }

@@ -3,6 +3,7 @@ package io.hudisql.spark.upkeep;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
@@ -11,7 +12,9 @@ import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.read.FileAudit;
 import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,7 +68,9 @@ public final class CheckTable {
     Snapshot snapshot = target.table().snapshot();
     Optional<String> unwritable = refusal(() -> TableFeatures.checkWritable(snapshot.definition()));
     report("features", PROBLEM, unwritable, "all are supported");
-    checkRows(target, snapshot);
+    if (checkFiles(target, snapshot)) {
+      checkRows(target, snapshot);
+    }
     checkIndex(snapshot);
     if (!unwritable.isPresent()) {
       checkLock(snapshot.definition());
@@ -82,6 +87,31 @@ public final class CheckTable {
             .all().stream().reduce((left, right) -> left + ", " + right),
         "none");
     return findings;
+  }
+
+  /** Says whether the rows can be read. */
+  private boolean checkFiles(Target target, Snapshot snapshot) {
+    JobPhases.enter(session.sparkContext(), "checking files");
+    List<Slice> slices = snapshot.slices(partition -> true);
+    List<String> damage = FileAudit.damage(session, snapshot, target.schema(), slices);
+    damage.forEach(error -> report("files", PROBLEM, error));
+    if (!damage.isEmpty()) {
+      return false;
+    }
+    List<Slice> misleading = FileAudit.misleading(session, snapshot, target.schema(), slices);
+    report(
+        "files",
+        PROBLEM,
+        misleading.stream()
+            .findFirst()
+            .map(
+                slice ->
+                    misleading.size()
+                        + " file(s) have pages that parquet-mr misreads under some filters, such as "
+                        + slice.base().get().name()
+                        + ". OPTIMIZE rewrites them"),
+        "all are whole");
+    return true;
   }
 
   private void checkRows(Target target, Snapshot snapshot) {

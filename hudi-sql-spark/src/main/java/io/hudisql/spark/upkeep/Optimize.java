@@ -14,8 +14,10 @@ import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.read.FileAudit;
 import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.write.ChangeWriter;
 import java.io.IOException;
@@ -85,6 +87,11 @@ public final class Optimize {
 
   public List<Row> run(SparkSession session) throws IOException {
     Transactions transactions = StatementRun.transactions(session, target.table().handle(session));
+    Compaction compactions = new Compaction(transactions, ChangeWriter.rewriter(session));
+    if (target.schema().definition().mergeOnRead()) {
+      // One that failed, as on a damaged file, still claims its file groups.
+      compactions.resume(transactions.handle().latest());
+    }
     Clustering done =
         transactions.run(
             NAME,
@@ -93,7 +100,10 @@ public final class Optimize {
               List<Slice> slices = clustering.available(partitions);
               return order.isEmpty()
                   ? clustering.concatenate(
-                      bins(slices, transaction.snapshot().definition().settings()))
+                      worthRewriting(
+                          session,
+                          transaction.snapshot(),
+                          bins(slices, transaction.snapshot().definition().settings())))
                   : clustering.sort(target, slices, order);
             });
     List<Slice> removed = new ArrayList<>(done.removed());
@@ -101,9 +111,7 @@ public final class Optimize {
         done.added().stream().map(WrittenFile::stat).collect(Collectors.toList());
     if (target.schema().definition().mergeOnRead()) {
       // The test is put only to the slices that will be compacted.
-      Optional<String> compaction =
-          new Compaction(transactions, ChangeWriter.rewriter(session))
-              .compact(partitions, removed::add);
+      Optional<String> compaction = compactions.compact(partitions, removed::add);
       Snapshot latest = transactions.handle().latest();
       compaction
           .flatMap(new Versions(latest)::find)
@@ -119,18 +127,37 @@ public final class Optimize {
         added.stream().mapToLong(HoodieWriteStat::getFileSizeInBytes).sum());
   }
 
-  /** Lists of two or more slices of a partition that together fit into one file. */
+  /**
+   * A slice that is alone stays, unless its base file misleads readers and no compaction ends it.
+   */
+  private List<List<Slice>> worthRewriting(
+      SparkSession session, Snapshot snapshot, List<List<Slice>> bins) {
+    List<List<Slice>> chosen = new ArrayList<>();
+    List<Slice> alone = new ArrayList<>();
+    for (List<Slice> bin : bins) {
+      if (bin.size() > 1) {
+        chosen.add(bin);
+      } else if (bin.get(0).logs().isEmpty()) {
+        alone.add(bin.get(0));
+      }
+    }
+    JobPhases.enter(session.sparkContext(), "checking files");
+    FileAudit.misleading(session, snapshot, target.schema(), alone)
+        .forEach(slice -> chosen.add(Collections.singletonList(slice)));
+    return chosen;
+  }
+
+  /** Lists of slices of a partition that together fit into one file. Buckets stay apart. */
   private static List<List<Slice>> bins(List<Slice> slices, Settings settings) {
     List<List<Slice>> bins = new ArrayList<>();
-    if (settings.bucketIndex()) {
-      return bins;
-    }
     List<Slice> sorted = new ArrayList<>(slices);
     sorted.sort(Comparator.comparing(Slice::partition).thenComparingLong(Slice::bytes));
     long bytes = 0;
     String partition = null;
     for (Slice slice : sorted) {
-      if (!slice.partition().equals(partition) || bytes + slice.bytes() > settings.maxFileBytes()) {
+      if (settings.bucketIndex()
+          || !slice.partition().equals(partition)
+          || bytes + slice.bytes() > settings.maxFileBytes()) {
         bins.add(new ArrayList<>());
         bytes = 0;
         partition = slice.partition();
@@ -138,7 +165,6 @@ public final class Optimize {
       bins.get(bins.size() - 1).add(slice);
       bytes += slice.bytes();
     }
-    bins.removeIf(bin -> bin.size() == 1);
     return bins;
   }
 }

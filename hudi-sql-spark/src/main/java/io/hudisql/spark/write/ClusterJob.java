@@ -1,5 +1,6 @@
 package io.hudisql.spark.write;
 
+import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.write.BaseFileWriter;
@@ -78,8 +79,9 @@ public final class ClusterJob implements Serializable {
                       ? BucketIdentifier.bucketIdFromFileId(bin.get(0).fileId())
                       : Destination.NO_BUCKET;
               try (Output output = new Output(bucket, bin.stream().mapToLong(Slice::bytes).sum())) {
-                for (Slice slice : bin) {
-                  reader.forEachRow(slice, conf.value().get(), output::add);
+                ReadAhead line = reader.lineUp(bin, conf.value().get());
+                for (int i = 0; i < bin.size(); i++) {
+                  reader.forEachRow(line.next(), conf.value().get(), output::add);
                 }
                 return output.finish();
               }
@@ -161,12 +163,10 @@ public final class ClusterJob implements Serializable {
 
     @Override
     public void close() throws IOException {
-      try {
+      try (TaskFiles closing = files) {
         if (file != null) {
           file.close();
         }
-      } finally {
-        files.close();
       }
     }
   }

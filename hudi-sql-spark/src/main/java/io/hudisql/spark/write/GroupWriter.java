@@ -1,9 +1,9 @@
 package io.hudisql.spark.write;
 
-import io.hudisql.core.parquet.SourceFile;
-import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.fetch.SliceFiles;
+import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.BaseFileWriter;
 import io.hudisql.core.write.Destination;
@@ -24,21 +24,18 @@ import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.Outcome;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -106,40 +103,62 @@ final class GroupWriter {
     return columns.add(RowAddress.POSITION, DataTypes.LongType).merge(schema.columns(), true);
   }
 
-  void write(int number, Destination destination) throws IOException {
-    Optional<DataFile> base = destination.slice().flatMap(Slice::base);
-    if (!base.isPresent() && destination.mode() == Mode.LOG) {
-      writeLog(number, destination, null);
-      return;
+  /** Writes the task's destinations, which are given by their numbers. */
+  void write(SortedMap<Integer, Destination> destinations) throws IOException {
+    ReadAhead line = new ReadAhead(table, conf);
+    for (Destination destination : destinations.values()) {
+      destination.slice().ifPresent(slice -> line.add(slice, useOf(destination)));
     }
-    if (!base.isPresent() || destination.mode() == Mode.START_EMPTY) {
-      writeBaseFile(number, destination, null);
-      return;
-    }
-    Slice slice = destination.slice().get();
-    Path path =
-        Storage.hadoopPath(new StoragePath(table.folder(slice.partition()), base.get().name()));
-    try (SourceFile source =
-        SourceFile.open(
-            HadoopInputFile.fromStatus(
-                new FileStatus(base.get().bytes(), false, 0, 0, 0, path), conf))) {
-      // Readers that merge by key would apply a log record to the wrong one of two duplicates.
-      if (destination.mode() == Mode.LOG
-          && (Footers.hasUniqueKeys(source.footer()) || !hasDuplicateKeys(slice))) {
-        writeLog(number, destination, source.footer());
-      } else {
-        writeBaseFile(number, destination, source);
-      }
+    for (Map.Entry<Integer, Destination> entry : destinations.entrySet()) {
+      TaskContext.get().killTaskIfInterrupted();
+      write(
+          entry.getKey(),
+          entry.getValue(),
+          entry.getValue().slice().isPresent() ? line.next() : null);
     }
   }
 
-  private void writeLog(int number, Destination destination, @Nullable ParquetMetadata base)
+  private ReadAhead.Use useOf(Destination destination) {
+    if (destination.mode() == Mode.START_EMPTY && !files.context().capturesChanges()) {
+      return ReadAhead.Use.NOTHING;
+    }
+    return destination.mode() == Mode.LOG && !table.logsOperations()
+        ? ReadAhead.Use.BASE_FOOTER
+        : ReadAhead.Use.VALUES;
+  }
+
+  /**
+   * @param stored the group's files; null for a new group
+   */
+  private void write(int number, Destination destination, @Nullable SliceFiles stored)
+      throws IOException {
+    ParquetMetadata base =
+        stored == null || destination.mode() == Mode.START_EMPTY
+            ? null
+            : stored.base().map(StoredParquet::footer).orElse(null);
+    // Readers that merge by key would apply a log record to the wrong one of two duplicates.
+    if (destination.mode() == Mode.LOG
+        && (stored == null
+            || base == null
+            || Footers.hasUniqueKeys(base)
+            || !hasDuplicateKeys(stored))) {
+      writeLog(number, destination, stored, base);
+    } else {
+      writeBaseFile(number, destination, stored, base);
+    }
+  }
+
+  private void writeLog(
+      int number,
+      Destination destination,
+      @Nullable SliceFiles stored,
+      @Nullable ParquetMetadata base)
       throws IOException {
     List<String> columns =
         table.logsOperations() ? FileSchemas.storedColumns(table) : updatedColumns;
     try (LogFileWriter log = new LogFileWriter(files, meta, destination, base, columns)) {
       if (table.logsOperations()) {
-        logOperations(number, destination, log);
+        logOperations(number, stored, log);
       } else {
         send(number, log);
       }
@@ -148,12 +167,11 @@ final class GroupWriter {
   }
 
   /** As Flink does, retracts each changed row with the values that it had. */
-  private void logOperations(int number, Destination destination, LogFileWriter log)
+  private void logOperations(int number, @Nullable SliceFiles stored, LogFileWriter log)
       throws IOException {
-    if (changes.hasStoredRowOf(number)) {
-      Slice slice = destination.slice().get();
+    if (stored != null && changes.hasStoredRowOf(number)) {
       storedRows.forEachRow(
-          slice,
+          stored,
           conf,
           row -> {
             if (!isNextToChange(number, row)) {
@@ -168,7 +186,7 @@ final class GroupWriter {
             }
             changes.advance();
           });
-      checkEachRowWasFound(number, slice);
+      checkEachRowWasFound(number, stored.slice());
     }
     for (; changes.hasAnyOf(number); changes.advance()) {
       log.add(HoodieOperation.INSERT, changes.current().key(), newRow.of(changes.current().row()));
@@ -180,13 +198,13 @@ final class GroupWriter {
         && changes.current().position() == stored.getLong(POSITION);
   }
 
-  private boolean hasDuplicateKeys(Slice slice) throws IOException {
+  private boolean hasDuplicateKeys(SliceFiles stored) throws IOException {
     LongStream.Builder hashes = LongStream.builder();
     SliceReader keys =
         storedRows.reading(
             new StructType().add(HoodieRecord.RECORD_KEY_METADATA_FIELD, DataTypes.StringType));
     keys.forEachRow(
-        slice.withLogs(Collections.emptyList()),
+        stored.withoutLogs(),
         conf,
         row -> hashes.add(ChangeFormat.keyHash(row.getUTF8String(0), 0)));
     return anyRepeats(hashes);
@@ -197,35 +215,28 @@ final class GroupWriter {
     return IntStream.range(1, sorted.length).anyMatch(i -> sorted[i] == sorted[i - 1]);
   }
 
-  private void writeBaseFile(int number, Destination destination, @Nullable SourceFile source)
+  private void writeBaseFile(
+      int number,
+      Destination destination,
+      @Nullable SliceFiles stored,
+      @Nullable ParquetMetadata base)
       throws IOException {
     Optional<Slice> slice = destination.slice();
     if (slice.isPresent() && files.context().awaitsCompaction(slice.get())) {
       throw new AwaitsCompaction(slice.get().group());
     }
     long inserted;
-    try (BaseFileWriter file =
-            new BaseFileWriter(files, meta, destination, source == null ? null : source.footer());
+    try (BaseFileWriter file = new BaseFileWriter(files, meta, destination, base);
         ChangeCapture capture =
             slice.isPresent() && files.context().capturesChanges()
                 ? new ChangeCapture(files, slice.get(), format)
                 : null) {
-      if (slice.isPresent() && destination.mode() != Mode.START_EMPTY) {
-        Optional<FilePatcher> patcher =
-            source == null
-                    || capture != null
-                    || !slice.get().logs().isEmpty()
-                    || !table.history().changedSince(slice.get().baseInstant()).isEmpty()
-                ? Optional.empty()
-                : file.patch(source, updatedColumns);
-        if (patcher.isPresent()) {
-          send(number, patcher.get());
-          patcher.get().finish(changes.hasAnyOf(number));
-        } else {
-          rewriteRows(number, slice.get(), file, capture);
+      if (stored != null && destination.mode() != Mode.START_EMPTY) {
+        if (capture != null || !patch(number, stored, file)) {
+          rewriteRows(number, stored, file, capture);
         }
-      } else if (capture != null) {
-        storedRows.forEachRow(slice.get(), conf, row -> capture.deleted(keyOf(row), row));
+      } else if (stored != null && capture != null) {
+        storedRows.forEachRow(stored, conf, row -> capture.deleted(keyOf(row), row));
       }
       // A bucket is one file however large it gets.
       while (changes.hasAnyOf(number) && (!file.isFull() || table.settings().bucketIndex())) {
@@ -242,7 +253,22 @@ final class GroupWriter {
       inserted = stat.getNumInserts();
     }
     if (changes.hasAnyOf(number)) {
-      write(number, destination.overflow(destination.inserts() - inserted));
+      write(number, destination.overflow(destination.inserts() - inserted), null);
+    }
+  }
+
+  /** Carries the stored rows over page by page; false, with nothing done, where that cannot be. */
+  private boolean patch(int number, SliceFiles stored, BaseFileWriter file) throws IOException {
+    if (!stored.logs().isEmpty()
+        || !table.history().changedSince(stored.slice().baseInstant()).isEmpty()) {
+      return false;
+    }
+    try (FilePatcher patcher = file.patch(stored.base().get(), updatedColumns).orElse(null)) {
+      if (patcher != null) {
+        send(number, patcher);
+        patcher.finish(changes.hasAnyOf(number));
+      }
+      return patcher != null;
     }
   }
 
@@ -259,10 +285,10 @@ final class GroupWriter {
 
   /** The general way, for slices with logs and files in another layout. */
   private void rewriteRows(
-      int number, Slice slice, BaseFileWriter file, @Nullable ChangeCapture capture)
+      int number, SliceFiles stored, BaseFileWriter file, @Nullable ChangeCapture capture)
       throws IOException {
     storedRows.forEachRow(
-        slice,
+        stored,
         conf,
         row -> {
           byte[] key = keyOf(row);
@@ -284,7 +310,7 @@ final class GroupWriter {
           }
           changes.advance();
         });
-    checkEachRowWasFound(number, slice);
+    checkEachRowWasFound(number, stored.slice());
   }
 
   private void checkEachRowWasFound(int number, Slice slice) {

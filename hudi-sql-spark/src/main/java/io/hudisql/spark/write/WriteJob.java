@@ -14,7 +14,6 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
@@ -52,11 +51,7 @@ final class WriteJob implements Serializable {
   private Iterator<WrittenFile> write(
       SortedChanges changes, SortedMap<Integer, Destination> destinations) throws IOException {
     try (TaskFiles files = taskFiles(context, conf.value().get())) {
-      GroupWriter writer = new GroupWriter(files, format, changes, storedRows, conf.value().get());
-      for (Map.Entry<Integer, Destination> destination : destinations.entrySet()) {
-        TaskContext.get().killTaskIfInterrupted();
-        writer.write(destination.getKey(), destination.getValue());
-      }
+      new GroupWriter(files, format, changes, storedRows, conf.value().get()).write(destinations);
       return files.finish().iterator();
     }
   }

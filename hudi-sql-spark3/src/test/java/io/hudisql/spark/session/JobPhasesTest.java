@@ -64,7 +64,8 @@ class JobPhasesTest {
         .containsExactly("UPDATE t: counting the rows that it would change");
     assertThat(jobsOf("RUN COMPACTION ON t")).containsExactly("RUN COMPACTION t: compacting");
     assertThat(jobsOf("OPTIMIZE t ZORDER BY n")).containsExactly("OPTIMIZE t: rewriting files");
-    assertThat(jobsOf("CHECK TABLE t")).containsExactly("CHECK TABLE t: checking keys");
+    assertThat(jobsOf("CHECK TABLE t"))
+        .containsExactly("CHECK TABLE t: checking files", "CHECK TABLE t: checking keys");
     assertThat(jobsOf("ALTER TABLE t ADD CONSTRAINT c CHECK (n + id < 9)"))
         .containsExactly("ADD CONSTRAINT t: checking the stored rows");
   }

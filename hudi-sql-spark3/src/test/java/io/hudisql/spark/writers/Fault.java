@@ -2,6 +2,9 @@ package io.hudisql.spark.writers;
 
 import io.hudisql.spark.writers.WatchedFiles.Call;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FSError;
 
 /** Ways for storage to fail, starting at one call. */
@@ -25,6 +28,7 @@ enum Fault {
 
   /** Fails at the call with this number, counting those at which the fault can start. */
   final class Injection implements WatchedFiles.Watcher {
+    private final Map<Object, String> open = new ConcurrentHashMap<>();
     private int callsLeft;
     private String start = "";
 
@@ -44,6 +48,18 @@ enum Fault {
       if (starts || (Fault.this == DEATH && callsLeft < 0 && call != Call.READ)) {
         throw new IOException("Injected failure");
       }
+    }
+
+    @Override
+    public Runnable opened(String path) {
+      Object stream = new Object();
+      open.put(stream, path);
+      return () -> open.remove(stream);
+    }
+
+    /** The files that have a stream which is not closed. */
+    List<String> openFiles() {
+      return List.copyOf(open.values());
     }
 
     /** The first call that failed; empty if the statement made too few. */

@@ -36,6 +36,7 @@ final class FaultSweep {
   }
 
   private boolean failsAt(Fault fault, int number) {
+    int earlier = applied;
     Fault.Injection injection = fault.new Injection(number);
     Throwable failure =
         WatchedFiles.watching(db.spark(), injection, () -> catchThrowable(() -> db.sql(INCREMENT)));
@@ -44,7 +45,9 @@ final class FaultSweep {
         () -> fault + " at call " + number + ", " + injection.start() + ": " + error,
         () -> {
           checkOutcome(error, fault);
-          recover();
+          recover(error.contains("HUDI_COMMIT_UNKNOWN") && applied == earlier);
+          // Tasks that Spark killed have had the time of the recovery to end.
+          assertThat(injection.openFiles()).as("files left open").isEmpty();
         });
     return !injection.start().isEmpty();
   }
@@ -67,13 +70,15 @@ final class FaultSweep {
     applied = Integer.parseInt(values.get(0));
   }
 
-  private void recover() {
+  /**
+   * @param undecided whether the failed statement may yet be completed by the next writer
+   */
+  private void recover(boolean undecided) {
     TableHealth.ageHeartbeats(location);
     db.sql(INCREMENT);
-    applied++;
-
-    assertThat(db.rows("SELECT n FROM t"))
-        .isEqualTo(Collections.nCopies(4, Integer.toString(applied)));
+    List<String> values = db.rows("SELECT n FROM t");
+    applied += undecided && values.contains(Integer.toString(applied + 2)) ? 2 : 1;
+    assertThat(values).isEqualTo(Collections.nCopies(4, Integer.toString(applied)));
     TableHealth.assertSound(location);
   }
 }

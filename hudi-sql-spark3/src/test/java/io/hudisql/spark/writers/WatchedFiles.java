@@ -1,5 +1,6 @@
 package io.hudisql.spark.writers;
 
+import io.hudisql.core.storage.LocalFiles;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,14 +10,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.sql.SparkSession;
 
 /** The local file system, which tells a session's watcher of each call. A watcher may throw. */
-public final class WatchedFiles extends LocalFileSystem {
+public final class WatchedFiles extends LocalFiles {
   private static final String WATCHER = "test.watcher";
   private static final Map<String, Watcher> WATCHERS = new ConcurrentHashMap<>();
 
@@ -33,10 +32,15 @@ public final class WatchedFiles extends LocalFileSystem {
 
   interface Watcher {
     void on(Call call, String path) throws IOException;
+
+    /** Hears of each new stream, and returns what hears of its closing. */
+    default Runnable opened(String path) {
+      return () -> {};
+    }
   }
 
   public WatchedFiles() {
-    super(new Raw());
+    super(new Watched());
   }
 
   /** Runs {@code work} while the session's calls go to {@code watcher}. */
@@ -60,7 +64,7 @@ public final class WatchedFiles extends LocalFileSystem {
     }
   }
 
-  private static final class Raw extends RawLocalFileSystem {
+  private static final class Watched extends Raw {
     private void tell(Call call, Path path) throws IOException {
       Watcher watcher = WATCHERS.get(getConf().get(WATCHER, ""));
       if (watcher != null && !isChecksumFile(path)) {
@@ -71,7 +75,21 @@ public final class WatchedFiles extends LocalFileSystem {
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
       tell(Call.READ, path);
-      return super.open(path, bufferSize);
+      FSDataInputStream file = super.open(path, bufferSize);
+      Runnable closed = opened(path);
+      return new FSDataInputStream(file.getWrappedStream()) {
+        @Override
+        public void close() throws IOException {
+          closed.run();
+          super.close();
+        }
+      };
+    }
+
+    /** Returns what to call when the stream is closed. */
+    private Runnable opened(Path path) {
+      Watcher watcher = WATCHERS.get(getConf().get(WATCHER, ""));
+      return watcher == null ? () -> {} : watcher.opened(path.toUri().getPath());
     }
 
     @Override
@@ -84,8 +102,16 @@ public final class WatchedFiles extends LocalFileSystem {
     protected OutputStream createOutputStreamWithMode(Path path, boolean append, FsPermission mode)
         throws IOException {
       tell(Call.CREATE, path);
-      return new FilterOutputStream(super.createOutputStreamWithMode(path, append, mode)) {
+      OutputStream file = super.createOutputStreamWithMode(path, append, mode);
+      Runnable closed = opened(path);
+      return new FilterOutputStream(file) {
         private boolean begun;
+
+        @Override
+        public void close() throws IOException {
+          closed.run();
+          super.close();
+        }
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {

@@ -1,0 +1,113 @@
+package io.hudisql.core.fetch;
+
+import io.hudisql.core.storage.Requests;
+import io.hudisql.core.storage.Requests.Reply;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file on an object store, and the pieces of it that all its streams share. */
+final class RemoteObject {
+  /** This much takes less time to fetch than a request takes to start. */
+  static final int LEAST_PIECE_BYTES = 256 << 10;
+
+  private static final int KEPT_PIECES = 4;
+
+  private final StoredFile file;
+  private final ByteRange tailRange;
+  private final Deque<Piece> recent = new ArrayDeque<>();
+  private @Nullable Reply<Optional<Piece>> comingTail;
+  private @Nullable Piece tail;
+
+  /** Its tail is the whole of a file that is read at once. */
+  RemoteObject(StoredFile file, boolean readAtOnce) {
+    this.file = file;
+    long length = readAtOnce ? file.length() : Math.min(file.length(), LEAST_PIECE_BYTES);
+    tailRange = new ByteRange(file.length() - length, length);
+  }
+
+  long tailBytes() {
+    return tailRange.length();
+  }
+
+  boolean hasAskedForTail() {
+    return comingTail != null || tail != null;
+  }
+
+  void fetchTailAhead() throws IOException {
+    if (!hasAskedForTail()) {
+      comingTail = Requests.send(() -> fetch(tailRange));
+    }
+  }
+
+  /** Nothing if the file has another length. */
+  Optional<Piece> tail() throws IOException {
+    if (tail == null) {
+      tail = (comingTail == null ? fetch(tailRange) : comingTail.get()).orElse(null);
+    }
+    return Optional.ofNullable(tail);
+  }
+
+  /** The piece that has this byte, if it is the tail or is in memory. */
+  Optional<Piece> held(long position) throws IOException {
+    if (tailRange.contains(position)) {
+      return Optional.of(required(tail()));
+    }
+    return recent.stream().filter(piece -> piece.range.contains(position)).findAny();
+  }
+
+  /** Fetches a small piece from here on, and keeps it for a while. */
+  Piece readAhead(long position) throws IOException {
+    Piece piece =
+        piece(new ByteRange(position, Math.min(LEAST_PIECE_BYTES, file.length() - position)));
+    if (recent.size() == KEPT_PIECES) {
+      recent.removeLast();
+    }
+    recent.addFirst(piece);
+    return piece;
+  }
+
+  /** Any thread may call this. */
+  Piece piece(ByteRange range) throws IOException {
+    return required(fetch(range));
+  }
+
+  private Piece required(Optional<Piece> piece) throws IOException {
+    if (!piece.isPresent()) {
+      throw file.wrongLength();
+    }
+    return piece.get();
+  }
+
+  /** At the file's end it asks for one byte more, so that one request also checks the length. */
+  private Optional<Piece> fetch(ByteRange range) throws IOException {
+    byte[] bytes = new byte[Math.toIntExact(range.length() + (range.end == file.length() ? 1 : 0))];
+    try (FSDataInputStream in = KnownLength.open(file.files(), file.path(), file.length() + 1)) {
+      return fill(bytes, in, range.start) == range.length()
+          ? Optional.of(new Piece(range, bytes))
+          : Optional.empty();
+    }
+  }
+
+  /** Says how many bytes there were. Stores differ in how they tell of an object's end. */
+  private static int fill(byte[] bytes, FSDataInputStream in, long position) throws IOException {
+    int filled = 0;
+    try {
+      in.seek(position);
+      while (filled < bytes.length) {
+        int count = in.read(bytes, filled, bytes.length - filled);
+        if (count < 0) {
+          break;
+        }
+        filled += count;
+      }
+      return filled;
+    } catch (EOFException ended) {
+      return filled;
+    }
+  }
+}
