@@ -139,6 +139,7 @@
                     <include>**/statement/*.java</include>
                     <include>**/plan/*.java</include>
                     <include>**/stage/*.java</include>
+                    <include>**/analysis/FirstRows.java</include>
                     <include>**/analysis/ResolvedClause.java</include>
                     <include>**/analysis/RowExpressions.java</include>
                     <include>**/analysis/RowStatements.java</include>

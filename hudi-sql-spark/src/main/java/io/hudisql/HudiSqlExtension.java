@@ -1,6 +1,7 @@
 package io.hudisql;
 
 import io.hudisql.spark.analysis.HoodieAnalysis;
+import io.hudisql.spark.analysis.HudisOwnOptions;
 import io.hudisql.spark.analysis.LineRules;
 import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
@@ -26,6 +27,7 @@ public final class HudiSqlExtension implements SparkSessionExtensionsProvider {
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(LeftoverCheck::check)));
+    extensions.injectCheckRule(Scala.function(session -> Scala.procedure(HudisOwnOptions::check)));
     LineRules.register(extensions);
     TableFunctions.register(extensions);
     TableFunction.inject(extensions, ReadNew.NAME, ReadNew::relation);

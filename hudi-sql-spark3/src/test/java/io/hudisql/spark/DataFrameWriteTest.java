@@ -175,8 +175,8 @@ class DataFrameWriteTest {
   void anOptionThatWouldBeIgnoredIsRefused() {
     createTable(TableType.COW);
 
-    assertThat(Failures.of(() -> newRow().writeTo("t").option("mergeSchema", "true").append()))
-        .contains("option mergeSchema");
+    assertThat(Failures.of(() -> newRow().writeTo("t").option("header", "true").append()))
+        .contains("option header");
     assertThat(
             Failures.of(
                 () -> newRow().writeTo("t").option("primaryKey", "v").overwritePartitions()))

@@ -2,6 +2,7 @@ package io.hudisql.core.keys;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
 import java.util.List;
@@ -36,11 +37,7 @@ public final class RecordKeys implements Serializable {
           storedKey
               .get()
               .map(key -> key.startsWith(fields.get(0) + ":"))
-              .orElseGet(
-                  () ->
-                      !definition
-                          .settings()
-                          .flag("hoodie.write.complex.keygen.new.encoding", false));
+              .orElseGet(() -> !definition.settings().flag(Setting.NEW_KEY_ENCODING));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.hudisql.core.keys;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.MetaFolder;
@@ -46,7 +47,8 @@ public final class UndeclaredIndexes {
       throw ErrorClass.HUDI_UNDECLARED_INDEX.with(
           table.name(),
           "a Flink job, whose index lives in its state",
-          "hoodie.index.type=GLOBAL_SIMPLE once that job is stopped, and restart it with index.bootstrap.enabled");
+          Setting.INDEX_TYPE
+              + "=GLOBAL_SIMPLE once that job is stopped, and restart it with index.bootstrap.enabled");
     }
   }
 

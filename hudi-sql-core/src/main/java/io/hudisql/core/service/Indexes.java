@@ -112,6 +112,11 @@ public final class Indexes {
       }
       throw failure;
     }
+    if (name.equals(IndexNames.COLUMN_STATS)) {
+      // Hudi has registered every column, also those whose statistics would mislead its readers.
+      Snapshot built = handle.latest();
+      IndexedColumns.of(built.metaClient(), built.definition()).register(built.metaClient());
+    }
   }
 
   /** The metadata writer creates the table as it opens. */

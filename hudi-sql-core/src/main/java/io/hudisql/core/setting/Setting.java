@@ -206,7 +206,9 @@ public final class Setting {
               "For a key that exists, upsert replaces the row and the others append without looking");
   public static final Setting WRITE_OPERATION =
       named("hoodie.datasource.write.operation")
-          .takes(oneOf("upsert", "insert", "bulk_insert"))
+          .takes(
+              oneOf("upsert", "insert", "bulk_insert")
+                  .or("say it by DELETE, MERGE or INSERT OVERWRITE"))
           .in(SESSION, WRITE)
           .means(INSERTS, "The same, and wins where both are given");
   public static final Setting INSERT_MODE =
@@ -338,7 +340,7 @@ public final class Setting {
           .takes(FLAG)
           .byDefault("true")
           .in(TABLE, SESSION, WRITE, READ)
-          .means(READS, "Skips files by their statistics and indexes");
+          .means(READS, "Skips files, and answers count, min and max, by statistics and indexes");
   public static final Setting QUERY_TYPE =
       named("hoodie.datasource.query.type")
           .takes(oneOf("snapshot", "read_optimized", "incremental"))
@@ -561,12 +563,12 @@ public final class Setting {
           .in(TABLE, SESSION, WRITE)
           .means(
               WRITERS,
-              "SINGLE_WRITER promises that only one process writes. A non-blocking table can only be read");
+              "Every table is safe for several writers without it. A non-blocking table can only be read");
   public static final Setting LOCK_PROVIDER =
       named("hoodie.write.lock.provider")
           .takes(text("a class name"))
           .in(TABLE, SESSION, WRITE)
-          .means(WRITERS, "The lock that the table's other writers take");
+          .means(WRITERS, "For writing beside Hudi's own writers: the lock that they take");
   public static final Setting LOCK_WAIT =
       named("hoodie.write.lock.wait_time_ms")
           .takes(atLeast(0))

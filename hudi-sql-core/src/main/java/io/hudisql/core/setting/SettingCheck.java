@@ -41,6 +41,34 @@ public final class SettingCheck {
     given.forEach((name, value) -> check(name.trim(), String.valueOf(value).trim()));
   }
 
+  /**
+   * For Hudi's own reader or writer, where Hudi's names keep their meaning. Fails on a slip in one
+   * of those, and on another format's option that says which rows to read or write.
+   */
+  public void checkForHudi(Map<String, String> given, String remedy) {
+    given.forEach(
+        (name, value) -> {
+          if (name.startsWith(Setting.HUDI_PREFIX)) {
+            checkIsNoSlip(name);
+          } else if (choosesRows(name) && !String.valueOf(value).matches("(?i)false|static")) {
+            throw refusal(name, "Hudi's own code serves this, and does not know it. " + remedy);
+          }
+        });
+  }
+
+  /** Hudi's writer adds columns, and its overwrite replaces them, without being asked. */
+  private boolean choosesRows(String name) {
+    Optional<Setting> honoured = Setting.find(name);
+    if (!honoured.isPresent()) {
+      return main == Scope.READ
+          && OtherSettings.covering(name, place)
+              .filter(group -> group.isRefused() && group.scopes().equals(place))
+              .isPresent();
+    }
+    return honoured.get().scopes().equals(EnumSet.of(main))
+        && !honoured.get().equals(Setting.OVERWRITE_SCHEMA);
+  }
+
   public boolean accepts(String name, String value) {
     try {
       check(Collections.singletonMap(name, value));
@@ -69,7 +97,7 @@ public final class SettingCheck {
       throw refusal(name, "hudi-sql does not act on it. " + other.get().text());
     }
     if (name.toLowerCase(Locale.ROOT).matches(RESERVED)) {
-      checkReserved(name, other.isPresent());
+      checkReserved(name, value, other.isPresent());
     } else if (!other.isPresent()) {
       nearMiss(name, value)
           .ifPresent(
@@ -94,18 +122,26 @@ public final class SettingCheck {
                 .collect(Collectors.joining(" or ", "it can only be ", "")));
   }
 
-  private void checkReserved(String name, boolean listed) {
+  private void checkReserved(String name, String value, boolean listed) {
+    if (!listed && HudiNames.ALL.contains(name)) {
+      throw refusal(name, "hudi-sql does not act on it there. Leave it out");
+    }
     if (!listed) {
-      throw HudiNames.ALL.contains(name)
-          ? refusal(name, "hudi-sql does not act on it there. Leave it out")
-          : Spelling.nearest(name, reservedNames(), SLIPS_IN_RESERVED_NAME)
-              .map(meant -> misspelt(name, meant))
-              .orElseGet(
-                  () -> refusal(name, "hudi-sql has no such setting. docs/settings.md lists them"));
+      Optional<String> near = Spelling.nearest(name, reservedNames(), SLIPS_IN_RESERVED_NAME);
+      throw (near.isPresent() ? near : nearMiss(name, value))
+          .map(meant -> misspelt(name, meant))
+          .orElseGet(
+              () -> refusal(name, "hudi-sql has no such setting. docs/settings.md lists them"));
     }
     // A group that takes any name would also take a slip in one of ours.
+    checkIsNoSlip(name);
+  }
+
+  private void checkIsNoSlip(String name) {
+    if (Setting.find(name).isPresent() || HudiNames.ALL.contains(name)) {
+      return;
+    }
     Spelling.nearest(name, honouredNames(), 2)
-        .filter(meant -> !HudiNames.ALL.contains(name))
         .ifPresent(
             meant -> {
               throw misspelt(name, meant);

@@ -11,8 +11,14 @@ public final class ValueType {
 
   private final String words;
   private final Function<String, Optional<String>> reader;
+  private final String remedy;
 
   private ValueType(String words, Function<String, Optional<String>> reader) {
+    this(words, reader, "use " + words);
+  }
+
+  private ValueType(String words, Function<String, Optional<String>> reader, String remedy) {
+    this.remedy = remedy;
     this.words = words;
     this.reader = reader;
   }
@@ -36,6 +42,11 @@ public final class ValueType {
         value -> Arrays.stream(allowed).filter(value::equalsIgnoreCase).findAny());
   }
 
+  /** With more advice for whoever gives another value. */
+  ValueType or(String advice) {
+    return new ValueType(words, reader, remedy + ", or " + advice);
+  }
+
   public String words() {
     return words;
   }
@@ -48,6 +59,6 @@ public final class ValueType {
   /** The same, or an error that names the setting. */
   public String read(String name, String value) {
     return find(value)
-        .orElseThrow(() -> ErrorClass.HUDI_INVALID_PROPERTY.with(name, value, "use " + words));
+        .orElseThrow(() -> ErrorClass.HUDI_INVALID_PROPERTY.with(name, value, remedy));
   }
 }

@@ -13,9 +13,9 @@ import org.apache.hudi.common.model.HoodieTableType;
 
 /** Turns table properties, as people type them, into Hudi's own keys and values. */
 public final class TableProperties {
-  public static final String PRIMARY_KEY = "hoodie.table.recordkey.fields";
-  public static final String ORDERING_FIELDS = "hoodie.table.ordering.fields";
-  public static final String TYPE = "hoodie.table.type";
+  public static final String PRIMARY_KEY = Setting.PRIMARY_KEY.key();
+  public static final String ORDERING_FIELDS = Setting.ORDERING_FIELDS.key();
+  public static final String TYPE = Setting.TYPE.key();
   public static final String MERGE_MODE = Setting.MERGE_MODE.key();
   public static final String PAYLOAD_CLASS = Setting.PAYLOAD_CLASS.key();
   public static final String MERGE_STRATEGY = Setting.MERGE_STRATEGY.key();

@@ -5,7 +5,6 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
-import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateTableCommand;
@@ -82,11 +81,13 @@ final class CreateAnalysis implements StatementRule {
     DbtNode dbt = DbtNode.of(node);
     CatalogTable description =
         dbt.keyed(WhenExists.unmarked(wanted), query == null ? wanted.schema() : query.schema());
+    WhenExists whenExists = WhenExists.of(wanted, mode == SaveMode.Ignore);
     return Optional.of(
-        new CreateTableCommand(
-            new TableRequest(session, description, query),
-            WhenExists.of(wanted, mode == SaveMode.Ignore),
-            query != null || dbt == DbtNode.SEED));
+        query == null
+            ? new CreateTableCommand(
+                new TableRequest(session, description, null), whenExists, dbt == DbtNode.SEED)
+            : new FirstRows(session, description, query)
+                .command(request -> new CreateTableCommand(request, whenExists, true)));
   }
 
   /** Spark refuses them for its own formats only after we have taken the statement. */
@@ -108,7 +109,10 @@ final class CreateAnalysis implements StatementRule {
     }
     HudiTable table = ReplacedEntries.load(session, existing);
     Target target = new Target(Relations.named(session, table, table.entry().get()));
-    return new ChangeCommand(new RowStatements(session, target).save(wanted, query));
+    new TableRequest(session, wanted, query).checkAgreesWith(target.schema().definition());
+    return new DataFrameWrite(
+            session, target, Scala.map(wanted.storage().properties()), query, true)
+        .append();
   }
 
   private Optional<LogicalPlan> like(CreateTableLikeCommand like) {

@@ -1,16 +1,21 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.MultiInsertCommand;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Inserts;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -34,6 +39,7 @@ final class InsertAnalysis implements StatementRule {
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
     if (node instanceof Union
         && Scala.stream(node.children()).anyMatch(ChangeCommand.class::isInstance)) {
+      refuseOneNumberForTwo(Scala.list(node.children()));
       return Optional.of(
           new MultiInsertCommand(
               Scala.stream(node.children())
@@ -51,12 +57,28 @@ final class InsertAnalysis implements StatementRule {
         && Scala.stream(node.expressions()).allMatch(Expression::resolved)) {
       V2WriteCommand write = (V2WriteCommand) node;
       return StatementRule.targetOf((LogicalPlan) write.table())
-          .map(target -> new ChangeCommand(statement(write, target)));
+          .map(target -> command(write, target));
     }
     return Optional.empty();
   }
 
+  /** Under the session's one batch number, a table would take its second insert for a replay. */
+  private void refuseOneNumberForTwo(List<LogicalPlan> inserts) {
+    Set<String> locations = new HashSet<>();
+    for (LogicalPlan insert : inserts) {
+      if (insert instanceof ChangeCommand && BatchNumbers.inSession(session).isPresent()) {
+        HudiTable table = ((ChangeCommand) insert).statement().target().table();
+        if (!locations.add(table.location())) {
+          throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+              "run two inserts under one " + Setting.TXN_VERSION, table.name(), "use UNION ALL");
+        }
+      }
+    }
+  }
+
   private RowStatement statement(InsertIntoStatement insert, Target target) {
+    // A table without a key asks for no operation, but Hudi's others would make this no insert.
+    target.schema().definition().settings().text(Setting.WRITE_OPERATION);
     return new RowStatements(session, target)
         .insert(
             insert.partitionSpec(),
@@ -79,22 +101,15 @@ final class InsertAnalysis implements StatementRule {
         : Collections.emptyMap();
   }
 
-  private RowStatement statement(V2WriteCommand write, Target named) {
-    WriteOptions.refuseForeign(named.schema().definition(), optionsOf(write));
-    Target target = WriteOptions.apply(session, named, optionsOf(write));
-    LogicalPlan source =
-        new InsertedRows(session, target)
-            .align(
-                write.query(), Collections.emptyList(), write.isByName(), Collections.emptyMap());
-    if (write instanceof OverwriteByExpression) {
-      return Inserts.replaceWhere(
-          target,
-          source,
-          RowExpressions.condition(
-              ((OverwriteByExpression) write).deleteExpr(), "REPLACE WHERE", target));
+  private ChangeCommand command(V2WriteCommand node, Target target) {
+    WriteOptions.refuseUnknown(optionsOf(node));
+    DataFrameWrite write =
+        new DataFrameWrite(session, target, optionsOf(node), node.query(), node.isByName());
+    if (node instanceof OverwriteByExpression) {
+      return write.overwrite(((OverwriteByExpression) node).deleteExpr());
     }
-    return write instanceof OverwritePartitionsDynamic
-        ? Inserts.overwritePartitions(target, source)
-        : Inserts.append("INSERT", target, source);
+    return node instanceof OverwritePartitionsDynamic
+        ? write.overwritePartitions()
+        : write.append();
   }
 }

@@ -3,15 +3,15 @@ package io.hudisql.spark.analysis;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.TimeTravel;
-import io.hudisql.spark.scan.UseHudisReader;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
-/** Gives our own scan to a catalog table that reached Spark's V1 path. */
+/**
+ * Gives our own scan to a catalog table that reached Spark's V1 path, and acts on a read's options.
+ */
 final class ReadAnalysis implements StatementRule {
   private final SparkSession session;
 
@@ -27,26 +27,8 @@ final class ReadAnalysis implements StatementRule {
           .filter(entry -> HudiTables.isOursToRead(entry))
           .map(entry -> HudiTables.relation(session, entry));
     }
-    Optional<HudiTable> earlier =
-        HudiTable.of(node)
-            .filter(table -> !table.isPinned())
-            .flatMap(table -> TimeTravel.byOption(table, ((DataSourceV2Relation) node).options()));
-    if (earlier.isPresent()) {
-      return earlier.map(HudiTables::relation);
-    }
     return HudiTable.of(node)
-        .filter(
-            table ->
-                !table.isPinned()
-                    && UseHudisReader.isAskedFor(((DataSourceV2Relation) node).options()))
-        .map(
-            table ->
-                session
-                    .read()
-                    .format("hudi")
-                    .options(((DataSourceV2Relation) node).options().asCaseSensitiveMap())
-                    .load(table.location())
-                    .queryExecution()
-                    .analyzed());
+        .filter(table -> !((DataSourceV2Relation) node).options().isEmpty())
+        .flatMap(table -> new ReadOptions(session, (DataSourceV2Relation) node, table).plan());
   }
 }

@@ -1,9 +1,9 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.ReplacedEntries;
-import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
@@ -13,13 +13,8 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.Target;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -41,11 +36,6 @@ import org.apache.spark.sql.types.StructType;
  * the table declares only under {@code overwriteSchema}.
  */
 final class SavedOverwrite {
-  private static final String OVERWRITE_SCHEMA = "overwriteSchema";
-  private static final String PARTITION_MODE = "partitionOverwriteMode";
-  private static final String HUDI_MODE = "hoodie.datasource.overwrite.mode";
-  private static final String OPERATION = "hoodie.datasource.write.operation";
-
   private final SparkSession session;
   private final HudiTable table;
   private final CatalogTable wanted;
@@ -63,63 +53,48 @@ final class SavedOverwrite {
 
   LogicalPlan command() {
     TableDefinition definition = table.tableSchema().definition();
-    boolean dynamic =
-        takeMode().equalsIgnoreCase("dynamic") && !definition.partitionFields().isEmpty();
-    boolean newSchema =
-        take(OVERWRITE_SCHEMA, "true", "false").map(Boolean::parseBoolean).orElse(false);
-    TableRequest request =
-        new TableRequest(
-            session,
-            CatalogTables.withProperties(wanted, Scala.map(wanted.properties()), options),
-            query);
-    if (newSchema) {
-      if (dynamic || options.containsKey("replaceWhere")) {
+    boolean byCondition = Setting.REPLACE_WHERE.among(options).isPresent();
+    boolean dynamic = mode().equals("DYNAMIC") && !definition.partitionFields().isEmpty();
+    Map<String, String> rest = WriteOptions.ofWholeOverwrite(options);
+    if (Setting.OVERWRITE_SCHEMA.isOnAmong(options)) {
+      if (dynamic || byCondition) {
         throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
             "overwrite the schema and only some of the rows",
             table.name(),
             "leave out overwriteSchema, or replace every row: no replaceWhere, and partitionOverwriteMode 'static'");
       }
-      return new ReplaceRowsCommand(request, table);
+      rest.keySet()
+          .removeIf(
+              name ->
+                  name.equalsIgnoreCase(Setting.PARTITION_OVERWRITE_MODE.key())
+                      || name.equalsIgnoreCase(Setting.OVERWRITE_MODE.key()));
+      return new FirstRows(session, with(rest), query)
+          .command(request -> new ReplaceRowsCommand(request, table));
     }
-    request.checkAgreesWith(definition);
+    new TableRequest(session, with(rest), query).checkAgreesWith(definition);
     checkFits(query.schema(), table.tableSchema().columns(), "");
-    Target target =
-        WriteOptions.apply(
-            session, new Target(Relations.named(session, table, table.entry().get())), options);
-    LogicalPlan rows =
-        new InsertedRows(session, target)
-            .align(query, Collections.emptyList(), true, Collections.emptyMap());
-    return new ChangeCommand(
-        dynamic
-            ? Inserts.overwritePartitions(target, rows)
-            : Inserts.overwrite("INSERT OVERWRITE", target, rows, Exprs.TRUE));
+    Target target = new Target(Relations.named(session, table, table.entry().get()));
+    DataFrameWrite write = new DataFrameWrite(session, target, rest, query, true);
+    return dynamic && !byCondition ? write.overwritePartitions() : write.overwrite(Exprs.TRUE);
+  }
+
+  private CatalogTable with(Map<String, String> newOptions) {
+    return CatalogTables.withProperties(wanted, Scala.map(wanted.properties()), newOptions);
   }
 
   /** The write's options win over the session's settings. */
-  private String takeMode() {
-    Optional<String> sparks = take(PARTITION_MODE, "static", "dynamic");
-    Optional<String> hudis = take(HUDI_MODE, "static", "dynamic");
-    if ("insert_overwrite_table".equalsIgnoreCase(options.get(OPERATION))) {
-      options.remove(OPERATION);
-      hudis = Optional.of(hudis.orElse("static"));
-    }
-    return sparks.orElse(
-        hudis.orElse(
-            table
-                .tableSchema()
-                .definition()
-                .settings()
-                .choice(HUDI_MODE, "STATIC", "DYNAMIC")
-                .orElse(Sessions.conf(session).partitionOverwriteMode().toString())));
-  }
-
-  private Optional<String> take(String option, String... allowed) {
-    String value = options.remove(option);
-    if (value != null && Arrays.stream(allowed).noneMatch(value::equalsIgnoreCase)) {
-      throw ErrorClass.HUDI_INVALID_PROPERTY.with(
-          option, value, "it is " + String.join(" or ", allowed));
-    }
-    return Optional.ofNullable(value);
+  private String mode() {
+    boolean saysWhole = WriteOptions.ofWholeOverwrite(options).size() < options.size();
+    return WriteOptions.overwriteMode(options)
+        .orElse(
+            saysWhole
+                ? "STATIC"
+                : table
+                    .tableSchema()
+                    .definition()
+                    .settings()
+                    .text(Setting.OVERWRITE_MODE)
+                    .orElse(Sessions.conf(session).partitionOverwriteMode().toString()));
   }
 
   /** Whoever overwrites a column with another type expects that type, and not a cast. */
@@ -130,7 +105,7 @@ final class SavedOverwrite {
         String name = path.isEmpty() ? field.name() : path + "." + field.name();
         if (index >= 0) {
           checkFits(field.dataType(), ((StructType) stored).fields()[index].dataType(), name);
-        } else if (!Boolean.parseBoolean(options.get("mergeSchema"))) {
+        } else if (!Setting.MERGE_SCHEMA.isOnAmong(options)) {
           throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
               table.name(),
               "it has no column "

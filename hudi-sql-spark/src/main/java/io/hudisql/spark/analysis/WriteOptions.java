@@ -3,33 +3,56 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
+import io.hudisql.core.setting.Topic;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.DuplicatePolicy;
 import io.hudisql.core.table.FixedProperties;
+import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.statement.Target;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /**
  * The options of a DataFrame's write to a table that exists. Hudi's count as SET for that write.
  */
 final class WriteOptions {
-  private static final String OPERATION = "hoodie.datasource.write.operation";
-
   private WriteOptions() {}
 
-  /** The target with the options among its settings. */
+  /** For Spark 2.4, where Delta's options of a write are refused. */
   static Target apply(SparkSession session, Target target, Map<String, String> options) {
+    refuseDeltas(options);
+    return configure(session, target, options);
+  }
+
+  static void refuseDeltas(Map<String, String> options) {
+    options.forEach(
+        (name, value) -> {
+          if (Setting.find(name).filter(known -> known.topic() == Topic.ONE_WRITE).isPresent()
+              && !value.equalsIgnoreCase("false")) {
+            throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with("The option " + name, "Leave it out");
+          }
+        });
+  }
+
+  /** The target with Hudi's options among its settings. */
+  static Target configure(SparkSession session, Target target, Map<String, String> options) {
     TableDefinition table = target.schema().definition();
     Map<String, String> settings = checked(table, options);
     if (settings.isEmpty()) {
       return target;
     }
-    TableHandle handle = target.table().handle(session).withOptions(settings);
+    TableHandle handle =
+        target.table().handle(session).withOptions(DuplicatePolicy.outranking(settings));
     HudiTable configured = target.table().reopened(handle.latest());
     if (!configured.tableSchema().definition().hasColumnsOf(table)) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
@@ -39,10 +62,10 @@ final class WriteOptions {
   }
 
   /** The settings that the options stand for. Fails on one that the write would contradict. */
-  private static Map<String, String> checked(TableDefinition table, Map<String, String> options) {
-    if (options.keySet().stream().anyMatch("replaceWhere"::equalsIgnoreCase)) {
-      throw refused(table, "replaceWhere", "say which rows go by INSERT OVERWRITE or MERGE");
-    }
+  private static Map<String, String> checked(TableDefinition table, Map<String, String> given) {
+    Map<String, String> options = new HashMap<>(given);
+    options.entrySet().removeIf(option -> repeatsConstraint(table, option));
+    SettingCheck.WRITE_OPTION.check(options);
     Map<String, String> settings = TableProperties.normalize(options);
     settings.forEach(
         (key, value) ->
@@ -52,44 +75,61 @@ final class WriteOptions {
                       throw refused(table, key + " = '" + value + "'", "it has '" + actual + "'");
                     }));
     settings.keySet().removeIf(key -> FixedProperties.valueOf(table, key).isPresent());
-    String operation = settings.remove(OPERATION);
-    if (operation != null) {
-      if (!operation.matches("(?i)upsert|insert|bulk_insert")) {
-        throw refused(
-            table,
-            OPERATION + " = '" + operation + "'",
-            "say it by DELETE, MERGE or INSERT OVERWRITE");
-      }
-      settings.put(Setting.INSERT_OPERATION.key(), operation);
+    Settings asked = Settings.of(Collections.emptyMap(), settings);
+    if (settings.remove(Setting.APPEND_ONLY.key()) != null
+        && asked.appendOnly() != table.settings().appendOnly()) {
+      throw refused(table, Setting.APPEND_ONLY.key(), "change it by ALTER TABLE");
+    }
+    if (asked.asksForGlobalRecordIndex() && !table.settings().globalIndex()) {
+      throw refused(table, Setting.GLOBAL_RECORD_INDEX.key(), "use CREATE INDEX record_index");
     }
     return settings;
   }
 
-  /** {@code saveAsTable} in overwrite mode replaces every row, whatever an option may suggest. */
-  static void checkForOverwrite(TableDefinition table, Map<String, String> options) {
+  private static boolean repeatsConstraint(
+      TableDefinition table, Map.Entry<String, String> option) {
+    return option.getKey().startsWith(Declarations.CONSTRAINT)
+        && table
+            .settings()
+            .text(option.getKey().toLowerCase(Locale.ROOT))
+            .filter(option.getValue().trim()::equals)
+            .isPresent();
+  }
+
+  /** The options of a write that replaces every row, less the operation that says just that. */
+  static Map<String, String> ofWholeOverwrite(Map<String, String> options) {
     Map<String, String> others = new HashMap<>(options);
-    others.values().removeIf("insert_overwrite_table"::equalsIgnoreCase);
-    checked(table, others);
+    others
+        .entrySet()
+        .removeIf(
+            option ->
+                option.getKey().equalsIgnoreCase(Setting.WRITE_OPERATION.key())
+                    && option.getValue().equalsIgnoreCase("insert_overwrite_table"));
+    return others;
+  }
+
+  /** STATIC or DYNAMIC, if an option says so. */
+  static Optional<String> overwriteMode(Map<String, String> options) {
+    Optional<String> sparks = Setting.PARTITION_OVERWRITE_MODE.among(options);
+    return sparks.isPresent() ? sparks : Setting.OVERWRITE_MODE.among(options);
+  }
+
+  static boolean asksForDynamic(Map<String, String> options) {
+    return overwriteMode(options).equals(Optional.of("DYNAMIC"));
+  }
+
+  /** For writes whose options are never kept as a table's own. */
+  static void refuseUnknown(Map<String, String> options) {
+    SettingCheck check = SettingCheck.WRITE_OPTION;
     options.forEach(
         (name, value) -> {
-          if (name.matches("(?i)partitionOverwriteMode|hoodie\\.datasource\\.overwrite\\.mode")
-              && value.equalsIgnoreCase("dynamic")) {
-            throw refused(
-                table, name + " = '" + value + "'", "use writeTo(...).overwritePartitions()");
+          if (!check.knows(name) && check.accepts(name, value)) {
+            throw check.refusal(name, "a write has no such option. docs/settings.md lists them");
           }
         });
   }
 
-  /** For writes whose options are never kept as a table's own. */
-  static void refuseForeign(TableDefinition table, Map<String, String> options) {
-    for (String name : options.keySet()) {
-      if (!TableProperties.hudiKey(name).isPresent()) {
-        throw refused(table, name, "only Hudi's settings are options of a write");
-      }
-    }
-  }
-
-  private static HudiSqlException refused(TableDefinition table, String option, String remedy) {
+  static HudiSqlException refused(TableDefinition table, String option, String remedy) {
     return ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
         "write with the option " + option, table.name(), remedy);
   }

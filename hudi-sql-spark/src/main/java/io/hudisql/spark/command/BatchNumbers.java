@@ -2,7 +2,9 @@ package io.hudisql.spark.command;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
+import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.ingest.NumberedBatch;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,10 +23,29 @@ public final class BatchNumbers {
     return among(settingsOf(session), Setting.SESSION_TXN_APP_ID, Setting.SESSION_TXN_VERSION);
   }
 
-  /** To be called once a write has used the session's number. */
-  public static void used(SparkSession session) {
-    if (Setting.SESSION_TXN_RESET.isOnAmong(settingsOf(session))) {
+  /** Commits under the session's number, if it has one. */
+  public static RowCounts once(SparkSession session, StatementRun run, Commit commit)
+      throws IOException {
+    Optional<NumberedBatch> batch = inSession(session);
+    RowCounts counts = commit.of(run.onceFor(batch.orElse(null)));
+    if (batch.isPresent() && Setting.SESSION_TXN_RESET.isOnAmong(settingsOf(session))) {
       session.conf().unset(Setting.SESSION_TXN_VERSION.key());
+    }
+    return counts;
+  }
+
+  /** One of the ways to commit a run. */
+  public interface Commit {
+    RowCounts of(StatementRun run) throws IOException;
+  }
+
+  /** For a statement that makes its table forget every number, and so could not know a replay. */
+  public static void refuse(SparkSession session, String table) {
+    if (inSession(session).isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "define the table anew under a " + Setting.TXN_VERSION,
+          table,
+          "that forgets the batches that it has had. Overwrite its rows, or give no number");
     }
   }
 

@@ -46,12 +46,11 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    NumberedBatch numbered = batch == null ? BatchNumbers.inSession(session).orElse(null) : batch;
-    RowCounts counts = new StatementRun(session, statement, metrics).onceFor(numbered).commit();
-    if (batch == null && numbered != null) {
-      BatchNumbers.used(session);
-    }
-    return TableAction.counts(counts);
+    StatementRun run = new StatementRun(session, statement, metrics);
+    return TableAction.counts(
+        batch == null
+            ? BatchNumbers.once(session, run, StatementRun::commit)
+            : run.onceFor(batch).commit());
   }
 
   @Override

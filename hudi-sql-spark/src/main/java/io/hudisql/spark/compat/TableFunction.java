@@ -2,8 +2,10 @@ package io.hudisql.spark.compat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.SimpleTableFunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -12,6 +14,15 @@ import scala.Tuple3;
 /** The body of a table-valued function. */
 public interface TableFunction {
   LogicalPlan plan(List<Expression> arguments) throws IOException;
+
+  /** The function that an extension has injected under this name so far. */
+  static Optional<TableFunction> injected(SparkSessionExtensions extensions, String name) {
+    return Scala.optional(
+            extensions
+                .registerTableFunctions(new SimpleTableFunctionRegistry())
+                .lookupFunctionBuilder(new FunctionIdentifier(name)))
+        .map(builder -> arguments -> builder.apply(Scala.seq(arguments)));
+  }
 
   static void inject(SparkSessionExtensions extensions, String name, TableFunction body) {
     extensions.injectTableFunction(

@@ -15,6 +15,7 @@ import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.Explainable;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.command.StatementMetrics;
@@ -25,6 +26,7 @@ import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.Collections;
@@ -152,11 +154,9 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
       Target empty = TableBuild.empty(session, request, Collections.emptyMap(), handle);
       Optional<LogicalPlan> query = request.query();
       if (query.isPresent()) {
-        new StatementRun(
-                session,
-                TableBuild.firstRows(session, Commits.FIRST_ROWS, empty, query.get()),
-                new StatementMetrics())
-            .commit();
+        RowStatement rows = TableBuild.firstRows(session, Commits.FIRST_ROWS, empty, query.get());
+        BatchNumbers.once(
+            session, new StatementRun(session, rows, new StatementMetrics()), StatementRun::commit);
       }
       TableDefinition table = empty.schema().definition();
       CatalogTable entry =

@@ -37,9 +37,6 @@ public final class PropertyChange {
   private static final String INDEX_SWITCH =
       "hoodie\\.metadata\\.(enable|.*(index|bloom\\.filter|stats)\\.enable)";
 
-  private static final String REBUILD_HINT =
-      "To keep the rows, take the text of SHOW CREATE TABLE, change it, and run it as CREATE OR REPLACE TABLE ... AS SELECT * FROM the table, without its list of columns. A table with a LOCATION needs a new name and location";
-
   private final HudiTable table;
   private final TableDefinition definition;
   private final Map<String, String> set;
@@ -117,7 +114,10 @@ public final class PropertyChange {
                 refuseIf(
                     true,
                     key,
-                    "it is '" + actual + "' and the table's files depend on it. " + REBUILD_HINT));
+                    "it is '"
+                        + actual
+                        + "' and the table's files depend on it. "
+                        + CreateStatement.REBUILD_HINT));
     refuseIf(
         key.equals(Setting.READ_OPTIMIZED.key()),
         key,
@@ -139,7 +139,10 @@ public final class PropertyChange {
               && (!after.globalIndex()
                   || definition.settings().globalIndex()
                   || definition.settings().indexType().equals("FLINK_STATE"));
-      refuseIf(!sameRules, key, "the rows would have to be placed anew. " + REBUILD_HINT);
+      refuseIf(
+          !sameRules,
+          key,
+          "the rows would have to be placed anew. " + CreateStatement.REBUILD_HINT);
     }
   }
 

@@ -14,6 +14,7 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
@@ -127,6 +128,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   static void replace(
       SparkSession session, TableRequest request, TableHandle handle, boolean keepsDefinition)
       throws IOException {
+    if (!keepsDefinition) {
+      BatchNumbers.refuse(session, request.displayName());
+    }
     Transactions transactions = StatementRun.transactions(session, handle);
     transactions
         .lock()
@@ -148,16 +152,18 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                       .map(rows -> Inserts.overwrite(WITH_ROWS, target, rows, Exprs.TRUE))
                       .orElseGet(
                           () -> new RowStatement(WITHOUT_ROWS, target).withRemoved(Exprs.TRUE));
-              new StatementRun(session, statement, new StatementMetrics())
-                  .preparedBy(
-                      transaction -> {
-                        // A table that is defined anew has taken nothing from any source.
-                        if (!keepsDefinition) {
-                          transaction.positions().replaceAll(Collections.emptyMap());
-                        }
-                        return false;
-                      })
-                  .commit(transactions.refreshed());
+              StatementRun run =
+                  new StatementRun(session, statement, new StatementMetrics())
+                      .preparedBy(
+                          transaction -> {
+                            // A table that is defined anew has taken nothing from any source.
+                            if (!keepsDefinition) {
+                              transaction.positions().replaceAll(Collections.emptyMap());
+                            }
+                            return false;
+                          });
+              BatchNumbers.once(
+                  session, run, numbered -> numbered.commit(transactions.refreshed()));
               SettingsUpdate.apply(
                   transactions,
                   stored -> {

@@ -20,6 +20,7 @@ import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
@@ -92,6 +93,7 @@ public final class Replacement {
 
   /** With the rows of the request's query. Returns false if another statement got there first. */
   boolean run() throws IOException {
+    BatchNumbers.refuse(session, old.name());
     return run(empty -> {
           RowStatement rows =
               request

@@ -1,7 +1,9 @@
 package io.hudisql.spark.history;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -46,6 +48,8 @@ final class ChangeFeed {
     fromEarliest = !from.isPresent();
     Optional<String> first = from.map(time -> TimeTravel.instantOf(versions, time));
     Optional<String> last = to.map(time -> TimeTravel.instantOf(versions, time));
+    first.ifPresent(new Generations(versions)::checkChangesReach);
+    last.ifPresent(new Generations(versions)::checkChangesReach);
     start = first.flatMap(versions::lastBy);
     end = last.isPresent() ? versions.lastBy(last.get()) : versions.newestFirst().findFirst();
     if (start.isPresent()
@@ -103,11 +107,11 @@ final class ChangeFeed {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "read 'cdc' changes",
           table.name(),
-          "it was not created with hoodie.table.cdc.enabled=true. Use 'latest_state'");
+          "it was not created with hoodie.table.cdc.enabled=true. Use table_changes");
     }
     Map<String, String> options = new HashMap<>();
-    options.put("hoodie.datasource.query.type", "incremental");
-    options.put("hoodie.datasource.query.incremental.format", "cdc");
+    options.put(Setting.QUERY_TYPE.key(), "incremental");
+    options.put(Setting.INCREMENTAL_FORMAT.key(), "cdc");
     // Versions are in order of completion, but Hudi's range is one of requested times.
     Optional<HoodieInstant> from = readableStart();
     NavigableSet<String> wanted = new TreeSet<>();
@@ -121,8 +125,8 @@ final class ChangeFeed {
     if (!wanted.isEmpty() && wanted.first().compareTo(begin) < 0) {
       begin = HoodieInstantTimeGenerator.instantTimeMinusMillis(wanted.first(), 1);
     }
-    options.put("hoodie.datasource.read.begin.instanttime", begin);
-    options.put("hoodie.datasource.read.end.instanttime", wanted.isEmpty() ? begin : wanted.last());
+    options.put(Setting.BEGIN_INSTANT.key(), begin);
+    options.put(Setting.END_INSTANT.key(), wanted.isEmpty() ? begin : wanted.last());
     LogicalPlan changes = reader.apply(options);
     Attribute time =
         Plans.output(changes).stream()

@@ -1,6 +1,7 @@
 package io.hudisql.spark.history;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
@@ -25,7 +26,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Hudi's table-valued functions. */
+/** Hudi's table-valued functions, and Delta's {@code table_changes}. */
 public final class TableFunctions {
   private final SparkSession session = SparkSession.active();
   private final String name;
@@ -41,6 +42,7 @@ public final class TableFunctions {
   }
 
   public static void register(SparkSessionExtensions extensions) {
+    registerFeed(extensions);
     register(extensions, "hudi_query", TableFunctions::query);
     register(extensions, "hudi_table_changes", TableFunctions::changes);
     register(extensions, "hudi_query_timeline", TableFunctions::timeline);
@@ -51,6 +53,34 @@ public final class TableFunctions {
   private static void register(SparkSessionExtensions extensions, String name, Body body) {
     TableFunction.inject(
         extensions, name, arguments -> body.plan(new TableFunctions(name, arguments)));
+  }
+
+  /** A name has one function, so ours hands other tables to that of an extension listed earlier. */
+  private static void registerFeed(SparkSessionExtensions extensions) {
+    Optional<TableFunction> earlier = TableFunction.injected(extensions, TableChanges.NAME);
+    register(
+        extensions,
+        TableChanges.NAME,
+        call ->
+            earlier.isPresent() && !call.namesHudiTable()
+                ? earlier.get().plan(call.arguments)
+                : call.feed());
+  }
+
+  private boolean namesHudiTable() {
+    try {
+      return TableLookup.of(session, text(0), name).handle().exists();
+    } catch (Exception leftToTheOther) {
+      return false;
+    }
+  }
+
+  private LogicalPlan feed() throws IOException {
+    HudiTable table = table(2, 3, "a starting version or timestamp, [an end]").load();
+    VersionRange range = new VersionRange(new Versions(table.snapshot()));
+    range.from(arguments.get(1));
+    arguments.stream().skip(2).forEach(range::to);
+    return new TableChanges(table, range).plan(session);
   }
 
   private LogicalPlan query() throws IOException {

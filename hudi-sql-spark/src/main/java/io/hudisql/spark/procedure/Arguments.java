@@ -109,6 +109,16 @@ final class Arguments {
     return options;
   }
 
+  void setOptions(Map<String, String> options) {
+    if (!options.isEmpty()) {
+      set(
+          "options",
+          options.entrySet().stream()
+              .map(option -> option.getKey() + "=" + option.getValue())
+              .collect(Collectors.joining(",")));
+    }
+  }
+
   void set(String name, String value) {
     given.put(name, UTF8String.fromString(value));
   }

@@ -4,6 +4,8 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Settings;
@@ -48,6 +50,7 @@ final class GuardedCall {
         throw arguments.invalid("options cannot set " + key + ", which follows from the table");
       }
     }
+    SettingCheck.WRITE_OPTION.check(arguments.options());
     this.session = session;
     this.arguments = arguments;
     TableLookup table = arguments.table(session);
@@ -103,13 +106,13 @@ final class GuardedCall {
     Properties settings =
         HudiConfigs.serviceProperties(snapshot.metaClient(), snapshot.definition());
     settings.stringPropertyNames().stream()
-        .filter(key -> key.startsWith("hoodie."))
+        .filter(key -> key.startsWith(Setting.HUDI_PREFIX))
         .forEach(key -> conf.setConfString(key, settings.getProperty(key)));
     conf.setConfString(TableProperties.VERSION, Integer.toString(snapshot.definition().version()));
     conf.setConfString(Settings.LOCK_PROVIDER, HudiConfigs.LOCK_ALREADY_HELD);
-    conf.setConfString("hoodie.clean.automatic", "false");
-    conf.setConfString("hoodie.archive.automatic", "false");
-    conf.setConfString("hoodie.compact.inline", "false");
+    conf.setConfString(Setting.AUTO_CLEAN.key(), "false");
+    conf.setConfString(Setting.AUTO_ARCHIVE.key(), "false");
+    conf.setConfString(Setting.INLINE_COMPACTION.key(), "false");
     return Procedures.dispatch(session, guarded, arguments);
   }
 }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.procedure;
 
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** The procedures that connect to Hive. Left alone, Hudi would fall back on localhost. */
 final class HiveCalls {
-  private static final String SYNC = "hoodie.datasource.hive_sync.";
+  private static final String SYNC = Setting.HUDI_PREFIX + "datasource.hive_sync.";
   private static final String EXTRACTOR = SYNC + "partition_extractor_class";
   private static final String METASTORE = "hive.metastore.uris";
   private static final String URL_WITH_HOST = "jdbc:\\w+://[^/;:?#].*";

@@ -2,6 +2,8 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.HudiConfigs;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Settings;
 import io.hudisql.spark.catalog.TableLookup;
@@ -38,7 +40,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** The procedures that our statements do, where Hudi's would need its own writer. */
 final class OwnProcedures {
-  private static final String LEAST_LOGS = "hoodie.compact.inline.max.delta.commits";
+  private static final String LEAST_LOGS = Setting.MAX_LOG_FILES.key();
 
   private final SparkSession session;
   private final Arguments arguments;
@@ -53,11 +55,12 @@ final class OwnProcedures {
   List<Row> runCompaction() throws IOException {
     Map<String, String> options = arguments.options();
     for (String key : options.keySet()) {
-      if (!key.equals(LEAST_LOGS) && !key.startsWith("hoodie.parquet.")) {
+      if (!key.equals(LEAST_LOGS) && !key.startsWith(Setting.HUDI_PREFIX + "parquet.")) {
         throw arguments.invalid(
             "options can set " + LEAST_LOGS + " and hoodie.parquet.*, but not " + key);
       }
     }
+    SettingCheck.WRITE_OPTION.check(options);
     long leastLogs = Settings.of(options, Collections.emptyMap()).number(LEAST_LOGS, 1, 1);
     Map<String, String> settings = Sessions.hudiSettings(session);
     settings.putAll(options);

@@ -1,13 +1,16 @@
 package io.hudisql.spark.procedure;
 
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.FollowedRetention;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.AppendOnly;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
@@ -66,6 +69,9 @@ final class Services {
       throw arguments.invalid(
           "the table declares no retention, so give retain_commits or hours_retained");
     }
+    Map<String, String> options = arguments.options();
+    options.putAll(FollowedRetention.of(call.handle.latest(), asked));
+    arguments.setOptions(options);
     List<Row> result = call.dispatch();
     new MetadataTable(call.handle.latest(), call.engine()).mendAfterClean();
     return result;
@@ -98,10 +104,11 @@ final class Services {
       throw arguments.invalid("enable_metadata cannot be false for a table with a metadata table");
     }
     Map<String, String> changed = new HashMap<>();
-    changed.put("hoodie.keep.min.commits", arguments.text("min_commits").orElse("20"));
-    changed.put("hoodie.keep.max.commits", arguments.text("max_commits").orElse("30"));
+    changed.put(Setting.MIN_ACTIVE_COMMITS.key(), arguments.text("min_commits").orElse("20"));
+    changed.put(Setting.MAX_ACTIVE_COMMITS.key(), arguments.text("max_commits").orElse("30"));
     changed.put(Settings.COMMITS_RETAINED, arguments.text("retain_commits").orElse("10"));
     changed.put(Settings.CLEAN_POLICY, "KEEP_LATEST_COMMITS");
+    changed.putAll(FollowedRetention.of(call.handle.latest(), changed));
     HoodieWriteConfig config =
         HudiConfigs.forServices(call.handle.latest(), call.engine().type(), changed);
     // Hudi archives no further than the metadata table's last compaction.
@@ -162,7 +169,7 @@ final class Services {
           HudiConfigs.forServices(
               snapshot,
               EngineType.SPARK,
-              Collections.singletonMap("hoodie.write.auto.upgrade", "true"));
+              Collections.singletonMap(HoodieWriteConfig.AUTO_UPGRADE_VERSION.key(), "true"));
       config.setValue(TableProperties.VERSION, Integer.toString(wanted.versionCode()));
       new UpgradeDowngrade(
               snapshot.metaClient(),
@@ -185,6 +192,7 @@ final class Services {
       writers.refuse(writers.all(), call.arguments.procedure());
       Versions versions = new Versions(snapshot);
       HoodieInstant version = versions.named(instant);
+      AppendOnly.allow(snapshot.definition(), "CALL " + call.arguments.procedure());
       if (!versions.after(version).isEmpty()) {
         throw call.arguments.invalid(
             "only the latest commit can be rolled back. Use RESTORE or REVERT COMMIT for "
@@ -230,6 +238,7 @@ final class Services {
 
   /** Hudi deletes the metadata table if that was compacted after the savepoint. */
   static List<Row> restoreSavepoint(GuardedCall call) throws IOException {
+    AppendOnly.allow(call.handle.latest().definition(), "CALL " + call.arguments.procedure());
     Map<String, Optional<HoodieIndexDefinition>> before = indexes(call).present();
     Snapshot snapshot = call.handle.latest();
     HoodieTimeline savepoints =

@@ -1,6 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -27,8 +28,8 @@ import org.apache.spark.sql.internal.SQLConf;
  * always read whole.
  */
 public final class UseHudisReader extends Rule<LogicalPlan> {
-  private static final String QUERY_TYPE = "hoodie.datasource.query.type";
-  private static final String AS_OF = "as.of.instant";
+  private static final String QUERY_TYPE = Setting.QUERY_TYPE.key();
+  private static final String AS_OF = Setting.AS_OF_INSTANT.key();
 
   private final SparkSession session;
 
@@ -40,7 +41,7 @@ public final class UseHudisReader extends Rule<LogicalPlan> {
   public static boolean isAskedFor(Map<String, String> options) {
     return options.containsKey(AS_OF)
         || !options.getOrDefault(QUERY_TYPE, "snapshot").equalsIgnoreCase("snapshot")
-        || options.getOrDefault("hoodie.datasource.merge.type", "").equalsIgnoreCase("skip_merge");
+        || options.getOrDefault(Setting.MERGE_TYPE.key(), "").equalsIgnoreCase("skip_merge");
   }
 
   @Override

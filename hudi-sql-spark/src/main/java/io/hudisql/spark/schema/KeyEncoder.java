@@ -1,6 +1,7 @@
 package io.hudisql.spark.schema;
 
 import io.hudisql.core.keys.RecordKeys;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
@@ -40,12 +41,7 @@ public final class KeyEncoder implements Serializable {
         fields.stream().anyMatch(field -> field.type() instanceof TimestampType)
             && (table.createdHere() ? Optional.<String>empty() : storedKey.get())
                 .map(key -> TIMESTAMP_TEXT.matcher(key).find())
-                .orElse(
-                    table
-                        .settings()
-                        .flag(
-                            "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled",
-                            false));
+                .orElse(table.settings().flag(Setting.LOGICAL_TIMESTAMP_KEYS));
     inMillis = new boolean[fields.size()];
     for (int i = 0; i < inMillis.length; i++) {
       inMillis[i] = AvroSchemas.isInMillis(table, fields.get(i));

@@ -11,6 +11,7 @@ import org.apache.hudi.common.util.ReflectionUtils;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.keygen.BaseKeyGenerator;
 import org.apache.hudi.keygen.KeyGenerator;
+import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -36,7 +37,7 @@ final class TableKeyGenerator {
     TypedProperties properties = new TypedProperties();
     table.settings().asMap().forEach(properties::setProperty);
     properties.setProperty(
-        "hoodie.datasource.write.recordkey.field",
+        KeyGeneratorOptions.RECORDKEY_FIELD_NAME.key(),
         String.join(
             ",", table.keyed() ? table.keyFields() : table.partitionFields().subList(0, 1)));
     properties.setProperty(

@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableNames;
 import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.statement.InsertedRows;
@@ -43,10 +44,14 @@ final class CreateAnalysis implements StatementRule {
             && session.sessionState().catalog().tableExists(wanted.identifier()))) {
       return Optional.empty();
     }
-    LogicalPlan query = create.query().isDefined() ? rowsOf(create) : null;
+    boolean ifAbsent = create.mode() == SaveMode.Ignore;
+    if (create.query().isEmpty()) {
+      return Optional.of(new CreateTableCommand(new TableRequest(session, wanted, null), ifAbsent));
+    }
+    WriteOptions.refuseDeltas(Scala.map(wanted.storage().properties()));
     return Optional.of(
-        new CreateTableCommand(
-            new TableRequest(session, wanted, query), create.mode() == SaveMode.Ignore));
+        new FirstRows(session, wanted, rowsOf(create))
+            .command(request -> new CreateTableCommand(request, ifAbsent)));
   }
 
   private LogicalPlan rowsOf(CreateTable create) {

@@ -1,6 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -155,10 +156,10 @@ public final class HudiTable extends BaseRelation implements CatalystScan {
   public RDD<Row> buildScan(
       scala.collection.Seq<Attribute> columns, scala.collection.Seq<Expression> conditions) {
     if (scope == null
-        && (session.conf().contains("as.of.instant")
+        && (session.conf().contains(Setting.AS_OF_INSTANT.key())
             || !session
                 .conf()
-                .get("hoodie.datasource.query.type", "snapshot")
+                .get(Setting.QUERY_TYPE.key(), "snapshot")
                 .equalsIgnoreCase("snapshot"))) {
       throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
           "A session's as.of.instant or query type",

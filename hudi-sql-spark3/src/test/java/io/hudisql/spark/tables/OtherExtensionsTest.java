@@ -95,6 +95,10 @@ class OtherExtensionsTest {
       assertThat(sql.rows("DESCRIBE HISTORY d")).hasSize(3);
       assertThat(sql.rows("SELECT * FROM d")).containsExactly("1", "2");
       assertThat(sql.rows("SELECT * FROM d VERSION AS OF 0")).containsExactly("1");
+      sql.sql(
+          "CREATE TABLE fed USING delta TBLPROPERTIES (delta.enableChangeDataFeed = true) AS SELECT 1 AS id");
+      assertThat(sql.rows("SELECT id, _change_type FROM table_changes('fed', 0)"))
+          .containsExactly("1|insert");
     }
 
     private static void useIceberg(SqlEngine sql) {

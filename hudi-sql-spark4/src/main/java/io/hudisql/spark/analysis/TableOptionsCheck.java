@@ -1,10 +1,14 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Scope;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.session.Sessions;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.sql.SparkSession;
@@ -63,8 +67,31 @@ final class TableOptionsCheck extends Rule<LogicalPlan> {
       SparkErrors.whileAnalysing(
           () -> {
             throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                "use the options " + options, table.tableName(), "SET them in the session instead");
+                "use the options " + options,
+                table.tableName(),
+                remedy(options.iterator().next(), table.options()));
           });
     }
+  }
+
+  /** What says the same in SQL. A name that is no option anywhere fails with its own remedy. */
+  private static String remedy(String name, Map<String, String> options) {
+    Map<String, String> option = Map.of(name, options.get(name));
+    if (!SettingCheck.WRITE_OPTION.knows(name)) {
+      SettingCheck.READ_OPTION.check(option);
+    }
+    Setting setting = Setting.find(name).orElse(null);
+    if (setting == null) {
+      SettingCheck.WRITE_OPTION.check(option);
+    }
+    if (setting == null || setting.scopes().contains(Scope.SESSION)) {
+      return "SET them in the session instead";
+    }
+    return switch (setting.topic()) {
+      case READS -> "use table_changes";
+      case ONE_WRITE ->
+          "use INSERT ... REPLACE WHERE, MERGE WITH SCHEMA EVOLUTION or TRANSACTION, or a DataFrame's writeTo";
+      default -> "they are properties of the table";
+    };
   }
 }
