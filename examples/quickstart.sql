@@ -1,6 +1,4 @@
 -- A tour of the six statements. Run it with: bin/hudi-sql -f examples/quickstart.sql
-SET spark.sql.cli.print.header = true;
-
 CREATE DATABASE IF NOT EXISTS quickstart;
 USE quickstart;
 DROP TABLE IF EXISTS orders;
@@ -18,6 +16,8 @@ CREATE TABLE orders (
 ) USING hudi
 PARTITIONED BY (region)
 TBLPROPERTIES (type = 'cow', primaryKey = 'id', orderingFields = 'updated_at');
+
+SET spark.sql.cli.print.header = true;
 
 -- Every write answers with how many rows it updated, deleted, inserted and skipped.
 INSERT INTO orders VALUES

@@ -8,12 +8,15 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Runs the engines one after another, prints a table for each table type, and compares the answers.
@@ -53,8 +56,15 @@ public final class Benchmark {
         }
       }
       System.out.printf(
-          "%n%s, %s rows, median of %s rounds%n%n%s",
-          tableType, options.rows(), options.rounds(), results.markdown());
+          "%n%s, %s rows, %s, median of %s rounds%n%n%s",
+          tableType,
+          options.rows(),
+          options
+              .s3Millis()
+              .map(millis -> "S3 at " + millis + " ms a request")
+              .orElse("local disk"),
+          options.rounds(),
+          results.markdown());
       results
           .disagreements()
           .forEach(name -> faults.add("The answers to " + name + " differ on " + tableType));
@@ -76,7 +86,14 @@ public final class Benchmark {
     classpath.add(0, System.getProperty("java.class.path"));
     if (engine == Engine.OURS || engine == Engine.JDBC) {
       classpath.add(System.getProperty("hudisql.jar"));
+    } else {
+      classpath.add(fileSystemAlone(folder).toString());
     }
+    boolean onS3 = options.s3Millis().isPresent();
+    if (onS3) {
+      classpath.add(jars + "/s3/jars/*");
+    }
+    String warehouse = onS3 ? ObjectStore.WAREHOUSE : folder.resolve("warehouse").toString();
     List<String> properties =
         new ArrayList<>(
             Arrays.asList(
@@ -89,11 +106,18 @@ public final class Benchmark {
                 "spark.ui.enabled=false",
                 "spark.driver.host=127.0.0.1",
                 "spark.sql.shuffle.partitions=" + 2 * Runtime.getRuntime().availableProcessors(),
-                "spark.sql.warehouse.dir=" + folder.resolve("warehouse")));
+                "spark.sql.warehouse.dir=" + warehouse,
+                LocalDisk.FILE_SYSTEM_SETTING,
+                LocalDisk.OWN_SETTING));
     line.settings(engine)
-        .forEach(
-            setting ->
-                properties.add(setting.replace("=warehouse", "=" + folder.resolve("warehouse"))));
+        .forEach(setting -> properties.add(setting.replace("=warehouse", "=" + warehouse)));
+    options
+        .s3Millis()
+        .ifPresent(
+            millis -> {
+              properties.add(EngineRun.S3_MILLIS + "=" + millis);
+              properties.addAll(engine.settingsOnS3());
+            });
     List<String> command =
         new ArrayList<>(
             Arrays.asList(
@@ -118,7 +142,26 @@ public final class Benchmark {
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("engine.log").toFile());
     process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    // The S3 client would send its requests for loopback there.
+    process.environment().keySet().removeIf(name -> name.matches("(?i)https?_proxy"));
     return process.start();
+  }
+
+  /**
+   * The classes of {@link LocalDisk}'s file system, since the whole jar would register our source.
+   */
+  private static Path fileSystemAlone(Path folder) throws IOException {
+    Path classes = folder.resolve("classes");
+    String prefix = LocalDisk.FILE_SYSTEM.replace('.', '/');
+    Files.createDirectories(classes.resolve(prefix).getParent());
+    try (ZipFile jar = new ZipFile(System.getProperty("hudisql.jar"))) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        if (entry.getName().matches(prefix + "[$\\w]*\\.class")) {
+          Files.copy(jar.getInputStream(entry), classes.resolve(entry.getName()));
+        }
+      }
+    }
+    return classes;
   }
 
   private static void delete(Path folder) throws IOException {

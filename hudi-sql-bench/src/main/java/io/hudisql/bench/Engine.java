@@ -1,6 +1,7 @@
 package io.hudisql.bench;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** A table format on Spark, with the settings that it needs and no others. */
@@ -67,6 +68,14 @@ enum Engine {
 
   List<String> settings() {
     return Arrays.asList(settings.split(" ", -1));
+  }
+
+  /** Iceberg's catalog of folders commits by renaming, so on S3 it gets one in a local file. */
+  List<String> settingsOnS3() {
+    return this == ICEBERG
+        ? Arrays.asList(
+            "spark.sql.catalog.lake.type=jdbc", "spark.sql.catalog.lake.uri=jdbc:sqlite:catalog.db")
+        : Collections.emptyList();
   }
 
   String dialect(String sql, String tableType) {

@@ -2,24 +2,33 @@ package io.hudisql.bench;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a workload in one engine's JVM: a small round to warm it, then the timed ones. */
 public final class EngineRun {
-  /** In the working folder: a line of name, value and answer for each timed statement. */
+  /**
+   * In the working folder: a line of name, seconds and answer for each timed step. On S3, its
+   * requests follow the seconds after a space.
+   */
   static final String RESULTS = "results.tsv";
 
   static final String MEGABYTES = "MB on disk";
+
+  /** The system property that puts the tables on S3, with the delay of each request. */
+  static final String S3_MILLIS = "hudisql.s3.millis";
 
   private static final long WARM_UP_ROWS = 100_000;
   private static final Pattern WRITES_DATA =
@@ -31,10 +40,13 @@ public final class EngineRun {
   private final List<Step> steps;
   private final String data;
   private final Client client;
+  private final @Nullable Relay s3;
   private @Nullable KafkaSteps kafka;
 
-  private EngineRun(Engine engine, String tableType, List<Step> steps, String data)
+  private EngineRun(
+      Engine engine, String tableType, List<Step> steps, String data, @Nullable Relay s3)
       throws IOException, SQLException {
+    this.s3 = s3;
     this.client = engine == Engine.JDBC ? JdbcClient.serving(spark) : Client.of(spark);
     this.engine = engine;
     this.tableType = tableType;
@@ -43,7 +55,8 @@ public final class EngineRun {
   }
 
   /** Takes the engine, the table type, the workload, the data folder, the rows and the rounds. */
-  public static void main(String[] arguments) throws IOException, SQLException {
+  public static void main(String[] arguments)
+      throws IOException, SQLException, InterruptedException {
     // The Thrift server's threads would outlive a failure.
     Thread.currentThread()
         .setUncaughtExceptionHandler(
@@ -51,30 +64,32 @@ public final class EngineRun {
               thread.getThreadGroup().uncaughtException(thread, failure);
               System.exit(1);
             });
+    long s3Millis = Long.getLong(S3_MILLIS, -1);
+    Relay s3 =
+        s3Millis < 0
+            ? null
+            : ObjectStore.start(
+                Paths.get(System.getProperty("hudisql.root"), "bin/runtime/target"));
     EngineRun run =
         new EngineRun(
             Engine.valueOf(arguments[0]),
             arguments[1],
             Step.parse(Files.readAllLines(Paths.get(arguments[2]))),
-            arguments[3]);
+            arguments[3],
+            s3);
     long rows = Long.parseLong(arguments[4]);
     List<String> results = new ArrayList<>();
     try {
       run.round("warm", Math.min(rows, WARM_UP_ROWS), 5);
+      if (s3 != null) {
+        s3.delayBy(s3Millis);
+      }
       for (int round = 0; round < Integer.parseInt(arguments[5]); round++) {
         results.addAll(run.round("round" + round, rows, Integer.MAX_VALUE));
       }
+      results.add(MEGABYTES + "\t" + run.bytesOf("round0") / 1e6 + "\t");
     } finally {
       run.spark.stop();
-    }
-    try (Stream<Path> files = Files.walk(Paths.get("warehouse"))) {
-      long bytes =
-          files
-              .filter(file -> file.toString().contains("round0"))
-              .filter(Files::isRegularFile)
-              .mapToLong(file -> file.toFile().length())
-              .sum();
-      results.add(MEGABYTES + "\t" + bytes / 1e6 + "\t");
     }
     Files.write(Paths.get(RESULTS), results);
     // Stock Hudi leaves threads running.
@@ -84,10 +99,11 @@ public final class EngineRun {
   private List<String> round(String database, long rows, int mostRepeats) throws SQLException {
     client.rows("CREATE DATABASE " + database);
     client.rows("USE " + database);
-    List<String> results = new ArrayList<>();
+    Map<String, Measure> measures = new LinkedHashMap<>();
     int number = 0;
     String answer = "";
     for (Step step : steps) {
+      long requests = requests();
       long start = System.nanoTime();
       for (int repeat = 0; repeat < Math.min(step.repeats, mostRepeats); repeat++) {
         answer =
@@ -97,15 +113,48 @@ public final class EngineRun {
                     .replace("$ANSWER", answer));
       }
       if (!step.name.isEmpty()) {
-        results.add(
-            step.name
-                + "\t"
-                + (System.nanoTime() - start) / 1e9
-                + "\t"
-                + (step.compared ? answer : ""));
+        Measure measure = measures.computeIfAbsent(step.name, name -> new Measure());
+        measure.nanos += System.nanoTime() - start;
+        measure.requests += requests() - requests;
+        measure.answer += step.compared ? answer : "";
       }
     }
+    List<String> results = new ArrayList<>();
+    measures.forEach(
+        (name, measure) ->
+            results.add(
+                name
+                    + "\t"
+                    + measure.nanos / 1e9
+                    + (s3 == null ? "" : " " + measure.requests)
+                    + "\t"
+                    + measure.answer));
     return results;
+  }
+
+  /** The sum over the steps that share a name. */
+  private static final class Measure {
+    long nanos;
+    long requests;
+    String answer = "";
+  }
+
+  private long requests() {
+    return s3 == null ? 0 : s3.requests();
+  }
+
+  private long bytesOf(String database) throws IOException {
+    Path warehouse = new Path(System.getProperty("spark.sql.warehouse.dir"));
+    RemoteIterator<LocatedFileStatus> files =
+        warehouse
+            .getFileSystem(spark.sparkContext().hadoopConfiguration())
+            .listFiles(warehouse, true);
+    long bytes = 0;
+    while (files.hasNext()) {
+      LocatedFileStatus file = files.next();
+      bytes += file.getPath().toString().contains(database) ? file.getLen() : 0;
+    }
+    return bytes;
   }
 
   /** Input files are made once and shared by all engines. */

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 /** The command line. */
 final class Options {
   static final String USAGE =
-      "bin/benchmark [--workload orders|shapes|trickle|oversize|history|ingest|FILE] [--engines ours,jdbc,hudi,delta,iceberg] [--types cow,mor]"
-          + " [--rows 2000000] [--rounds 3] [--heap 8g] [--chart FILE.svg]";
+      "bin/benchmark [--workload orders|queries|shapes|trickle|oversize|history|ingest|FILE] [--engines ours,jdbc,hudi,delta,iceberg] [--types cow,mor]"
+          + " [--rows 2000000] [--rounds 3] [--heap 8g] [--s3 MS] [--chart FILE.svg]";
 
   private final Map<String, String> values = new HashMap<>();
 
@@ -24,6 +24,12 @@ final class Options {
         throw new IllegalArgumentException("Usage: " + USAGE);
       }
       values.put(arguments[i], arguments[i + 1]);
+    }
+    if (!s3Millis().orElse("0").matches("\\d{1,6}")) {
+      throw new IllegalArgumentException("--s3 takes the milliseconds that each request waits");
+    }
+    if (s3Millis().isPresent() && Line.current() != Line.SPARK3) {
+      throw new IllegalArgumentException("--s3 is set up on Spark 3.5 only");
     }
   }
 
@@ -54,6 +60,11 @@ final class Options {
 
   String heap() {
     return values.getOrDefault("--heap", "8g");
+  }
+
+  /** Nothing if the tables are on the local disk. */
+  Optional<String> s3Millis() {
+    return Optional.ofNullable(values.get("--s3"));
   }
 
   Optional<Path> chart() {

@@ -27,6 +27,7 @@ final class Results {
               "delete_1pct"));
 
   private final Map<String, Map<Engine, List<Double>>> values = new LinkedHashMap<>();
+  private final Map<String, Map<Engine, List<Double>>> requests = new LinkedHashMap<>();
   private final Map<String, Set<String>> answers = new LinkedHashMap<>();
   private final Set<Engine> engines = new LinkedHashSet<>();
 
@@ -35,10 +36,13 @@ final class Results {
     engines.add(engine);
     for (String line : lines) {
       String[] fields = line.split("\t", 3);
-      values
-          .computeIfAbsent(fields[0], name -> new EnumMap<>(Engine.class))
-          .computeIfAbsent(engine, unused -> new ArrayList<>())
-          .add(Double.parseDouble(fields[1]));
+      String[] numbers = fields[1].split(" ", -1);
+      for (int i = 0; i < numbers.length; i++) {
+        (i == 0 ? values : requests)
+            .computeIfAbsent(fields[0], name -> new EnumMap<>(Engine.class))
+            .computeIfAbsent(engine, unused -> new ArrayList<>())
+            .add(Double.parseDouble(numbers[i]));
+      }
       answers.computeIfAbsent(fields[0], name -> new HashSet<>()).add(fields[2]);
     }
   }
@@ -63,8 +67,13 @@ final class Results {
 
   /** NaN if the engine did not run. */
   double median(String name, Engine engine) {
+    return median(values, name, engine);
+  }
+
+  private static double median(
+      Map<String, Map<Engine, List<Double>>> samples, String name, Engine engine) {
     double[] sorted =
-        values
+        samples
             .getOrDefault(name, Collections.emptyMap())
             .getOrDefault(engine, Collections.singletonList(Double.NaN))
             .stream()
@@ -85,7 +94,8 @@ final class Results {
   }
 
   String markdown() {
-    StringBuilder table = new StringBuilder("| Seconds |");
+    StringBuilder table =
+        new StringBuilder(requests.isEmpty() ? "| Seconds |" : "| Seconds (requests) |");
     engines.forEach(engine -> table.append(' ').append(engine.title).append(" |"));
     boolean jdbc = engines.contains(Engine.JDBC);
     table
@@ -96,32 +106,43 @@ final class Results {
     for (String name : values.keySet()) {
       boolean size = name.equals(EngineRun.MEGABYTES);
       table.append("| ").append(name).append(" |");
-      engines.forEach(engine -> table.append(cell(size ? "%.0f" : "%.2f", median(name, engine))));
+      engines.forEach(
+          engine ->
+              table.append(
+                  cell(size ? "%.0f" : "%.2f" + requestsOf(name, engine), median(name, engine))));
       if (jdbc) {
         table.append(
             cell(
                 "%.2f", size ? Double.NaN : median(name, Engine.JDBC) - median(name, Engine.OURS)));
       }
       table
-          .append(cell("%.1f", ratio(name, Engine.HUDI)))
-          .append(cell("%.1f", ratio(name, Engine.DELTA, Engine.ICEBERG)))
+          .append(ratioCell(ratio(name, Engine.HUDI)))
+          .append(ratioCell(ratio(name, Engine.DELTA, Engine.ICEBERG)))
           .append('\n');
     }
-    if (values.keySet().containsAll(HEADLINE)) {
-      table
-          .append("| Geometric mean of the six |")
-          .append(String.join("", Collections.nCopies(engines.size() + (jdbc ? 1 : 0), " |")))
-          .append(cell("%.1f", headline(Engine.HUDI)))
-          .append(cell("%.1f", headline(Engine.DELTA, Engine.ICEBERG)))
-          .append('\n');
-    }
-    return table.toString();
+    boolean hasHeadline = values.keySet().containsAll(HEADLINE);
+    List<String> averaged = hasHeadline ? HEADLINE : statements();
+    return table
+        .append(hasHeadline ? "| Geometric mean of the six |" : "| Geometric mean |")
+        .append(String.join("", Collections.nCopies(engines.size() + (jdbc ? 1 : 0), " |")))
+        .append(ratioCell(meanRatio(averaged, Engine.HUDI)))
+        .append(ratioCell(meanRatio(averaged, Engine.DELTA, Engine.ICEBERG)))
+        .append('\n')
+        .toString();
   }
 
-  private double headline(Engine... others) {
+  private String requestsOf(String name, Engine engine) {
+    double count = median(requests, name, engine);
+    return Double.isNaN(count) ? "" : " (" + Math.round(count) + ")";
+  }
+
+  private double meanRatio(List<String> names, Engine... others) {
     return Math.exp(
-        HEADLINE.stream().mapToDouble(name -> Math.log(ratio(name, others))).sum()
-            / HEADLINE.size());
+        names.stream().mapToDouble(name -> Math.log(ratio(name, others))).sum() / names.size());
+  }
+
+  private static String ratioCell(double ratio) {
+    return cell(ratio < 1 ? "%.2f" : "%.1f", ratio);
   }
 
   private static String cell(String format, double value) {

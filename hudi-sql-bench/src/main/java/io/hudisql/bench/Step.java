@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /**
  * One statement of a workload file, under {@code -- prepare}, {@code -- time NAME} or {@code --
- * check NAME}.
+ * check NAME}. Steps that share a name are added up.
  */
 final class Step {
   private static final Pattern HEADER =

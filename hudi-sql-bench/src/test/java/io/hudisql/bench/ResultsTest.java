@@ -29,6 +29,19 @@ class ResultsTest {
   }
 
   @Test
+  void requestsStandBesideTheirSeconds() {
+    Results results = new Results();
+    results.add(Engine.OURS, List.of("count\t1 4\t7", "count\t3 6\t7", "read\t8 90\t"));
+    results.add(Engine.DELTA, List.of("count\t4 10\t7", "read\t1 20\t"));
+
+    assertThat(results.markdown())
+        .contains(
+            "| Seconds (requests) |",
+            "| count | 2.00 (5) | 4.00 (10) | | 2.0 |",
+            "| Geometric mean | | | | 0.50 |");
+  }
+
+  @Test
   void jdbcIsComparedWithOursByDifference() {
     Results results = new Results();
     results.add(Engine.OURS, List.of("merge\t1.5\t"));
