@@ -54,6 +54,11 @@ final class LocalKafka {
     }
   }
 
+  static void sendKeyed(String topic, int partition, String key, @Nullable String value)
+      throws Exception {
+    PRODUCER.send(new ProducerRecord<>(topic, partition, key, value)).get();
+  }
+
   /** The call of {@code read_new}, with more options as pairs of SQL strings after a comma. */
   static String readNew(String topic, String options) {
     return "read_new('kafka', map('kafka.bootstrap.servers', '%s', 'subscribe', '%s'%s))"
