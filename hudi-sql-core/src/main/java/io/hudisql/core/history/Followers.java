@@ -55,10 +55,14 @@ public final class Followers {
   private final List<Entry> obsolete = new ArrayList<>();
 
   public Followers(Versions versions) throws IOException {
-    this(versions, Instant.now());
+    this(versions, Instant.now(), version -> false);
   }
 
-  public Followers(Versions versions, Instant now) throws IOException {
+  /**
+   * @param staysAnyway a follower whose record has such a version is not looked into
+   */
+  public Followers(Versions versions, Instant now, Predicate<HoodieInstant> staysAnyway)
+      throws IOException {
     this.versions = versions;
     this.now = now;
     table = versions.latest().handle();
@@ -69,7 +73,10 @@ public final class Followers {
             records.all().stream()
                 .collect(Collectors.groupingBy(entry -> entry.followerId))
                 .values()) {
-          judge(records.read(entries.get(0)), entries);
+          if (!entries.stream()
+              .allMatch(entry -> versions.find(entry.version).filter(staysAnyway).isPresent())) {
+            judge(records.read(entries.get(0)), entries);
+          }
         }
         return;
       } catch (FileNotFoundException movedOn) {

@@ -12,8 +12,8 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 
 /** Stretches the retention that Hudi's cleaner and archiver follow over what followers need. */
@@ -46,19 +46,27 @@ public final class FollowedRetention {
       return Collections.emptyMap();
     }
 
-    Followers followers = new Followers(versions);
+    Predicate<HoodieInstant> stays =
+        version ->
+            versions.after(version).isEmpty()
+                || (!countsFiles && commitsFrom(version, versions) < kept);
+    Followers followers = new Followers(versions, Instant.now(), stays);
     followers.forgetThoseThatLeft();
-    // Hudi goes by when commits began, and a later version may have begun earlier.
-    Optional<String> first =
-        followers.versions().values().stream()
-            .filter(version -> !versions.after(version).isEmpty())
-            .flatMap(version -> Stream.concat(Stream.of(version), versions.after(version).stream()))
+    return followers.versions().values().stream()
+        .filter(stays.negate())
+        .map(version -> commitsFrom(version, versions))
+        .max(Long::compare)
+        .map(needed -> keeping(Math.max(needed, kept), table.definition().settings()))
+        .orElse(Collections.emptyMap());
+  }
+
+  /** Hudi goes by when commits began, and a later version may have begun earlier. */
+  private static long commitsFrom(HoodieInstant version, Versions versions) {
+    return since(
+        versions.latest(),
+        versions.after(version).stream()
             .map(HoodieInstant::requestedTime)
-            .min(String::compareTo);
-    if (!first.isPresent() || (!countsFiles && since(table, first.get()) < kept)) {
-      return Collections.emptyMap();
-    }
-    return keeping(Math.max(since(table, first.get()), kept), table.definition().settings());
+            .reduce(version.requestedTime(), BinaryOperator.minBy(String::compareTo)));
   }
 
   private static long since(Snapshot table, String instant) {

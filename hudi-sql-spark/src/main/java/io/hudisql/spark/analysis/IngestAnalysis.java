@@ -3,12 +3,15 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.parser.TableCommand;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
+import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.UnresolvedNode;
+import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.ingest.Position;
@@ -87,20 +90,34 @@ final class IngestAnalysis implements StatementRule {
     }
   }
 
-  private LogicalPlan copy(UnresolvedTableCommand node, Target target) {
+  private LogicalPlan copy(UnresolvedTableCommand node, Target stored) {
     SourceOptions options = new SourceOptions("COPY INTO");
     options.add("path", source(node));
     node.options().forEach((key, value) -> options.add(key, Constants.text(value, key)));
-    LogicalPlan rows =
-        ReadNew.relation(
-            new FileSource(
-                session, node.command().name(), options, WantedColumns.of(session, target)));
+    FileSource files =
+        new FileSource(session, node.command().name(), options, WantedColumns.of(session, stored));
+    Target target = withNewColumns(stored, files);
+    LogicalPlan rows = ReadNew.relation(files);
     return new ChangeCommand(
         Inserts.append(
             "COPY INTO",
             target,
             new InsertedRows(session, target)
                 .align(rows, Collections.emptyList(), true, Collections.emptyMap())));
+  }
+
+  private Target withNewColumns(Target stored, FileSource files) {
+    Optional<StructType> found =
+        SparkErrors.whileAnalysing(() -> files.columnsToMerge(stored.table().snapshot()));
+    if (!found.isPresent()) {
+      return stored;
+    }
+    Target evolved =
+        new Target(
+            HudiTables.relation(
+                MergeEvolution.withColumnsOf(session, stored.table(), found.get())));
+    files.readInto(WantedColumns.of(session, evolved));
+    return evolved;
   }
 
   private static String source(UnresolvedTableCommand node) {

@@ -1,11 +1,10 @@
 package io.hudisql.spark.ingest;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import io.hudisql.core.history.CarriedPositions;
 import io.hudisql.core.snapshot.Snapshot;
-import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -18,8 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -37,11 +34,13 @@ public final class FileLedger {
   private static final TypeReference<TreeMap<String, long[]>> ENTRIES =
       new TypeReference<TreeMap<String, long[]>>() {};
 
-  // An entry's numbers.
+  // An entry's numbers. An older entry ends at GONE_SINCE, and only such a one has ENDS.
   private static final int LENGTH = 0;
   private static final int MODIFIED = 1;
-  private static final int CONTENT = 2;
+  private static final int ENDS = 2;
   private static final int GONE_SINCE = 3;
+  private static final int CONTENT = 4;
+  private static final int STAMP = 5;
 
   private final LedgerFolder folder;
   private final Configuration conf;
@@ -60,13 +59,21 @@ public final class FileLedger {
     isNew = !position.isPresent();
     listName = position.map(LedgerFolder::listOf).orElse("");
     if (!listName.isEmpty()) {
-      try (InputStream in = new GZIPInputStream(folder.open(listName))) {
-        known.putAll(Position.JSON.readValue(in, ENTRIES));
-      }
+      known.putAll(folder.read(listName, ENTRIES));
     }
     position.ifPresent(
         stored -> recent.putAll(Position.JSON.convertValue(stored.get("recent"), ENTRIES)));
     known.putAll(recent);
+  }
+
+  /** For a look at what a table has loaded, outside any statement's attempt. */
+  public static FileLedger of(Snapshot table, Configuration conf, String name) throws IOException {
+    return new FileLedger(
+        table,
+        conf,
+        Optional.ofNullable(CarriedPositions.of(table).get(name))
+            .map(text -> Position.parse(table, text))
+            .filter(position -> position.kind() == Position.Kind.FILES));
   }
 
   public boolean isNew() {
@@ -79,22 +86,38 @@ public final class FileLedger {
     return known.containsKey(file.name());
   }
 
-  /** Whether that file had this length and time too. */
+  /** Whether the listing alone shows that the file is as it was loaded. */
   public boolean hasUntouched(InputFile file) {
-    long[] entry = known.get(file.name());
-    return entry != null && entry[LENGTH] == file.length() && entry[MODIFIED] == file.modified();
+    long stamp = number(file, STAMP);
+    boolean byStamp = stamp != UNKNOWN && file.stamp() != UNKNOWN;
+    return hasLengthOf(file)
+        && (byStamp ? stamp == file.stamp() : number(file, MODIFIED) == file.modified());
   }
 
-  public boolean hasContentOf(InputFile file, long content) {
+  public boolean hasLengthOf(InputFile file) {
+    return number(file, LENGTH) == file.length();
+  }
+
+  /** The hash of all that was loaded from this path. It may be unknown. */
+  public long contentOf(InputFile file) {
+    return number(file, CONTENT);
+  }
+
+  /** The hash of its two ends, for an older entry. */
+  public long endsOf(InputFile file) {
+    return number(file, ENDS);
+  }
+
+  private long number(InputFile file, int index) {
     long[] entry = known.get(file.name());
-    return entry != null
-        && entry[LENGTH] == file.length()
-        && (entry[CONTENT] == content || entry[CONTENT] == UNKNOWN);
+    return entry == null || index >= entry.length ? UNKNOWN : entry[index];
   }
 
   public void add(InputFile file, long content) {
     present.add(file.name());
-    added.put(file.name(), new long[] {file.length(), file.modified(), content, 0});
+    // A new owner or link changes a local file's stamp too, and only its hash could then clear it.
+    long stamp = content != UNKNOWN || file.isTagged() ? file.stamp() : UNKNOWN;
+    added.put(file.name(), new long[] {file.length(), file.modified(), UNKNOWN, 0, content, stamp});
   }
 
   /** Notes a new file that one of the statement's sources has left for later. */
@@ -129,9 +152,7 @@ public final class FileLedger {
     // This balances the bytes that each commit repeats against those of the lists.
     if (recent.size() > Math.max(MIN_RECENT, Math.sqrt(known.size()))) {
       forgetGoneFiles(now.toEpochMilli());
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      Position.JSON.writeValue(new GZIPOutputStream(bytes), known);
-      list = folder.add(bytes.toByteArray());
+      list = folder.add(known);
       recent.clear();
     }
     return Optional.of(

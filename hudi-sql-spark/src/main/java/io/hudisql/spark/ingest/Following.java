@@ -98,9 +98,7 @@ public final class Following {
     tell(records -> records.remove(records.of(follower)));
   }
 
-  /**
-   * @param before the table as it was with that position
-   */
+  /** Lets go of one source, given the table as it was with that position. */
   public static void afterReset(Snapshot before, String name) {
     forEachSource(
         before.handle(),

@@ -6,18 +6,23 @@ import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.session.Sessions;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.TimestampType;
 
 /** A value of a database's rising column, and the conditions that compare rows with it. */
-final class HighMark {
+final class HighMark implements Comparable<HighMark> {
   private static final int SUMMER_TIME_SECONDS = 3600;
 
   private final Column column;
@@ -30,6 +35,53 @@ final class HighMark {
     type = field.dataType();
     value = Constants.required(type, Exprs.text(text), "a value of " + field.name());
     slackMicros = type instanceof TimestampType ? slackMicros(session, (Long) value) : 0;
+  }
+
+  private HighMark(HighMark near, Object value) {
+    this.column = near.column;
+    this.type = near.type;
+    this.value = value;
+    this.slackMicros = near.slackMicros;
+  }
+
+  /** The greatest value below it. */
+  HighMark previous() {
+    if (type instanceof DecimalType) {
+      BigDecimal exact =
+          ((Decimal) value).toJavaBigDecimal().setScale(((DecimalType) type).scale());
+      return new HighMark(this, Decimal.apply(exact.subtract(exact.ulp())));
+    }
+    long below = ((Number) value).longValue() - 1;
+    return new HighMark(
+        this,
+        value instanceof Long
+            ? (Object) below
+            : value instanceof Integer
+                ? (Object) (int) below
+                : value instanceof Short ? (Object) (short) below : (Object) (byte) below);
+  }
+
+  /** As positions have it. */
+  String text() {
+    return withZone(plainText(), type);
+  }
+
+  /** As Spark spells it in UTC. */
+  String plainText() {
+    return Exprs.cast(Exprs.literal(value, type), DataTypes.StringType, "UTC", true)
+        .eval(InternalRow.empty())
+        .toString();
+  }
+
+  static String withZone(String plainText, DataType type) {
+    return plainText + (type instanceof TimestampType ? "Z" : "");
+  }
+
+  @Override
+  public int compareTo(HighMark other) {
+    return type instanceof DecimalType
+        ? ((Decimal) value).compare((Decimal) other.value)
+        : Long.compare(((Number) value).longValue(), ((Number) other.value).longValue());
   }
 
   /** Spark may spell a timestamp in the session's zone, and the database read it in the JVM's. */
@@ -54,17 +106,27 @@ final class HighMark {
     return column.leq(shifted(slackMicros));
   }
 
-  /** For Spark, as are the two that follow. */
+  /** For the database too: it holds for no row up to the mark, and perhaps not for some above. */
+  Column surelyAbove() {
+    return column.gt(shifted(slackMicros));
+  }
+
+  Column surelyUpTo() {
+    return column.leq(shifted(-slackMicros));
+  }
+
+  /** Whether the database compares rows with it just as Spark does. */
+  boolean isExact() {
+    return slackMicros == 0;
+  }
+
+  /** For Spark, as is the next. */
   Column isAt() {
     return unpushed().equalTo(shifted(0));
   }
 
   Column isAbove() {
     return unpushed().gt(shifted(0));
-  }
-
-  Column isBelow() {
-    return unpushed().lt(shifted(0));
   }
 
   private Column unpushed() {

@@ -45,10 +45,10 @@ final class HudiSource implements Source {
     isNamed = givenName.isPresent();
     name = givenName.orElse("hudi:" + InputFile.withoutPassword(table.table().location()));
     maxCommits = options.limit("maxCommits");
+    options.atMostOneOf("startAfterVersion", SourceOptions.FROM_STREAMER);
     startingVersion = options.take("startAfterVersion");
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
     options.refuseRest("hudi");
-    options.refuseBoth("startAfterVersion", startingVersion.isPresent(), fromStreamer);
     if (!table.schema().definition().hasMetaFields()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "read changes",

@@ -1,6 +1,8 @@
 package io.hudisql.spark.ingest;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import io.hudisql.core.commit.CarriedMetadata;
+import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
@@ -20,6 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -27,13 +31,17 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.execution.LogicalRDD;
 
 /** What one attempt of a statement takes from its sources. */
 public final class Intake implements AutoCloseable {
   private final SparkSession session;
   private final Transaction transaction;
 
-  private final Map<String, String> moved = new TreeMap<>();
+  private final Map<String, Position> moved = new TreeMap<>();
+  private final Map<String, Object> lists = new TreeMap<>();
+  private final List<Integer> heldRows = new ArrayList<>();
+  private final Instant began = Instant.now();
   private final Map<String, FileLedger> ledgers = new TreeMap<>();
   private final List<Following> followed = new ArrayList<>();
   private boolean leavesNoTrace;
@@ -114,15 +122,34 @@ public final class Intake implements AutoCloseable {
       }
       ledger.getValue().save(Instant.now()).ifPresent(position -> move(ledger.getKey(), position));
     }
-    for (Map.Entry<String, String> position : moved.entrySet()) {
-      transaction.positions().put(position.getKey(), position.getValue());
+    for (Map.Entry<String, Position> position : moved.entrySet()) {
+      Object list = lists.get(position.getKey());
+      if (list != null) {
+        position.getValue().with(LedgerFolder.LIST, new LedgerFolder(snapshot()).add(list));
+      }
+      transaction.positions().put(position.getKey(), position.getValue().toJson());
     }
   }
 
   /** Tells the tables that were read how the attempt ended. It never fails. */
   @Override
   public void close() {
-    followed.forEach(following -> following.finish(transaction.version().isPresent()));
+    Interrupts.despite(
+        () -> {
+          followed.forEach(following -> following.finish(transaction.version().isPresent()));
+          heldRows.forEach(id -> session.sparkContext().unpersistRDD(id, false));
+        });
+  }
+
+  /** Evaluates the rows once, and keeps them on executors until the attempt ends. */
+  Dataset<Row> held(Dataset<Row> rows) {
+    Dataset<Row> held = rows.localCheckpoint();
+    heldRows.add(((LogicalRDD) Plans.of(held)).rdd().id());
+    return held;
+  }
+
+  Instant began() {
+    return began;
   }
 
   Following follow(TableHandle source, String name) {
@@ -163,10 +190,23 @@ public final class Intake implements AutoCloseable {
   }
 
   void move(String name, Position position) {
-    String earlier = moved.put(name, position.toJson());
-    if (earlier != null && !earlier.equals(position.toJson())) {
+    Position earlier = moved.put(name, position);
+    if (earlier != null && !earlier.toJson().equals(position.toJson())) {
       throw differentEnds(name);
     }
+  }
+
+  /** The same, with what is too large to repeat in each commit. */
+  void move(String name, Position position, Object list) {
+    move(name, position);
+    Object earlier = lists.put(name, list);
+    if (earlier != null && !earlier.equals(list)) {
+      throw differentEnds(name);
+    }
+  }
+
+  <T> T listOf(Position position, TypeReference<T> type) throws IOException {
+    return new LedgerFolder(snapshot()).read(LedgerFolder.listOf(position), type);
   }
 
   private static HudiSqlException differentEnds(String name) {

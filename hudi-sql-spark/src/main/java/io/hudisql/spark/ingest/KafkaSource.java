@@ -41,6 +41,7 @@ final class KafkaSource implements Source {
     name = options.take("name").orElse("kafka");
     maxRecords = options.limit("maxRecords", "maxOffsetsPerTrigger");
     failOnDataLoss = options.flag("failOnDataLoss", true);
+    options.atMostOneOf("startingOffsets", "startingTimestamp", SourceOptions.FROM_STREAMER);
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
     startingOffsets = options.take("startingOffsets").orElse("earliest").trim();
     startingTime = options.limit("startingTimestamp");

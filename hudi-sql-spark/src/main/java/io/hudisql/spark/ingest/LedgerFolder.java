@@ -1,10 +1,12 @@
 package io.hudisql.spark.ingest;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import io.hudisql.core.history.CarriedPositions;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -17,12 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 
-/** Holds the lists of a table's {@link FileLedger}s for as long as a version of it names them. */
+/** Holds the lists that a table's positions name, for as long as a version of it has those. */
 final class LedgerFolder {
   /** The detail of a position that names its list. */
   static final String LIST = "list";
@@ -48,15 +52,20 @@ final class LedgerFolder {
     return position.get(LIST).asText();
   }
 
-  InputStream open(String name) throws IOException {
-    return storage.open(new StoragePath(folder, name));
+  <T> T read(String name, TypeReference<T> type) throws IOException {
+    try (InputStream file = storage.open(new StoragePath(folder, name));
+        InputStream in = new GZIPInputStream(file)) {
+      return Position.JSON.readValue(in, type);
+    }
   }
 
   /** Returns the new list's name. */
-  String add(byte[] content) throws IOException {
+  String add(Object list) throws IOException {
     sweep();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Position.JSON.writeValue(new GZIPOutputStream(bytes), list);
     String name = UUID.randomUUID() + SUFFIX;
-    Storage.publish(storage, new StoragePath(folder, name), content);
+    Storage.publish(storage, new StoragePath(folder, name), bytes.toByteArray());
     return name;
   }
 

@@ -93,6 +93,11 @@ public final class SourceOptions {
                         + "'"));
   }
 
+  /** Nothing if it is not given. */
+  public Optional<Boolean> flag(String name) {
+    return values.containsKey(name) ? Optional.of(flag(name, false)) : Optional.empty();
+  }
+
   public boolean flag(String name, boolean byDefault) {
     return Boolean.parseBoolean(
         choice(name, String.valueOf(byDefault), String.valueOf(!byDefault)));
@@ -124,11 +129,14 @@ public final class SourceOptions {
     return found;
   }
 
-  /** A source starts at one place. */
-  void refuseBoth(String start, boolean isGiven, boolean fromStreamer) {
-    if (isGiven && fromStreamer) {
-      throw invalid(
-          "'" + start + "' and '" + FROM_STREAMER + "' both say where to start. Give one");
+  /** Fails if more than one of these is given, as all but one would go unheeded. */
+  public void atMostOneOf(String... names) {
+    List<String> given =
+        Arrays.stream(names)
+            .filter(name -> !values.getOrDefault(name, "false").trim().equalsIgnoreCase("false"))
+            .collect(Collectors.toList());
+    if (given.size() > 1) {
+      throw invalid("give only one of '" + String.join("' and '", given) + "'");
     }
   }
 

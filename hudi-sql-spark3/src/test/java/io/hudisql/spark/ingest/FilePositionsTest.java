@@ -8,6 +8,7 @@ import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,47 @@ class FilePositionsTest {
     database.sql(copy + " COPY_OPTIONS (changedFiles = 'reload')");
     database.sql(copy);
     assertThat(ids()).containsExactly("1", "9");
+  }
+
+  @Test
+  void changeInTheMiddleIsNoticedWhateverTheTimeSays() throws IOException {
+    Path file = writeLarge("1", TIME);
+    database.sql(copy);
+    writeLarge("1", TIME + 5000);
+    assertThat(database.rows(copy)).containsExactly("0|0|0|0|0");
+
+    for (long time : new long[] {TIME + 5000, TIME + 9000}) {
+      writeLarge("2", time);
+      assertThat(database.error(copy)).contains("HUDI_SOURCE_CHANGED", file + " has changed");
+    }
+  }
+
+  @Test
+  void ledgerWithHashesOfEndsStillOpens() throws IOException {
+    Path small = write(1, TIME);
+    Path large = writeLarge("1", TIME);
+    CRC32 ends = new CRC32();
+    ends.update("id\n1\nid\n1\n".getBytes(StandardCharsets.UTF_8));
+    String position =
+        """
+        {"format":1,"kind":"FILES","at":"2 files","list":"","recent":{"file:%s":[5,%d,%d,0],"file:%s":[%d,%2$d,7,0]}}"""
+            .formatted(small, TIME, ends.getValue() + 1, large, Files.size(large));
+    StoredPosition.rewrite(database, "files", none -> position);
+    assertThat(database.rows(copy)).containsExactly("0|0|0|0|0");
+
+    Files.writeString(small, "id\n9\n");
+    assertThat(database.error(copy)).contains(small + " has changed");
+    write(1, TIME + 5000);
+    assertThat(database.rows(copy)).containsExactly("0|0|0|0|0");
+    writeLarge("2", TIME + 5000);
+    assertThat(database.error(copy)).contains(large + " was written again and may have changed");
+  }
+
+  private Path writeLarge(String middle, long time) throws IOException {
+    String blank = "\n".repeat(100_000);
+    Path file =
+        Files.writeString(database.folder().resolve("large.csv"), "id" + blank + middle + blank);
+    return Files.setLastModifiedTime(file, FileTime.fromMillis(time));
   }
 
   @Test

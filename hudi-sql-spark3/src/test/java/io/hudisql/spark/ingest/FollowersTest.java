@@ -41,6 +41,21 @@ class FollowersTest {
     database.sql("DELETE FROM people WHERE id = 2");
     assertThat(erase()).isEqualTo("NULL");
 
+    assertAdviceResynchronises();
+  }
+
+  @Tag("long")
+  @Test
+  void adviceResynchronisesTheFollowerOfAReplacedSource() {
+    create("");
+    follow("t");
+    database.sql(
+        "REPLACE TABLE people USING hudi TBLPROPERTIES (primaryKey='id', type='mor') AS SELECT * FROM VALUES (1, 0), (3, 0) AS s(id, v)");
+
+    assertAdviceResynchronises();
+  }
+
+  private void assertAdviceResynchronises() {
     String error = database.error(merge("t"));
     assertThat(error).contains("HUDI_SOURCE_CHANGED", "deletes since then were missed");
     Matcher advice =
@@ -223,7 +238,7 @@ class FollowersTest {
   private Set<String> holding(Duration later) throws IOException {
     Versions people =
         new Versions(TableLookup.of(database.spark(), "people", "a test").handle().latest());
-    return new Followers(people, Instant.now().plus(later)).versions().keySet();
+    return new Followers(people, Instant.now().plus(later), version -> false).versions().keySet();
   }
 
   private Path records() {

@@ -7,12 +7,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class JdbcSourceTest {
@@ -68,7 +71,7 @@ class JdbcSourceTest {
 
   @Test
   void furtherRowAtTheMarkIsTakenOrElseIsAnError() throws SQLException {
-    String byId = insert("'column', 'id'");
+    String byId = insert("'column', 'id', 'overlapRows', '200'");
     add("(1, NULL)");
     database.sql(byId);
     postgres.execute("UPDATE " + source + " SET \"Changed at\" = now()");
@@ -82,7 +85,96 @@ class JdbcSourceTest {
     add("(3, NULL), ".repeat(200) + "(3, NULL)");
     database.sql(byId);
     add("(3, now())");
-    assertThat(database.error(byId)).contains("HUDI_SOURCE_CHANGED", "the 201 that were read");
+    assertThat(database.error(byId)).contains("HUDI_SOURCE_CHANGED", "the 204 that were read");
+  }
+
+  @Test
+  void rowThatCommitsBelowTheMarkIsTakenOnce() throws SQLException {
+    String byId = insert("'column', 'id'");
+    try (Connection slow = postgres.connect();
+        Statement statement = slow.createStatement()) {
+      slow.setAutoCommit(false);
+      statement.execute("INSERT INTO " + source + " VALUES (2, NULL), (3, NULL)");
+      add("(1, NULL), (3, NULL), (4, NULL)");
+      database.sql(byId);
+      slow.commit();
+    }
+    postgres.execute("UPDATE " + source + " SET \"Changed at\" = now() WHERE id = 1");
+    database.sql(byId);
+    database.sql(byId);
+
+    assertThat(ids()).containsExactly("1", "2", "3", "3", "4");
+  }
+
+  @Tag("long")
+  @Test
+  void databaseAppliesTheCapWhateverTheTimeZone() throws Exception {
+    database.sql("SET TIME ZONE 'Asia/Tokyo'");
+    database.sql("SET spark.sql.datetime.java8API.enabled = true");
+    String byTime = insert("'column', 'changed at', 'maxRows', '2', 'overlapRows', '2'");
+    for (int minute = 1; minute <= 7; minute++) {
+      add("(%1$d, '2024-01-01 10:0%1$d:00Z')".formatted(minute));
+    }
+    for (int run = 0; run < 3; run++) {
+      assertThat(database.rows(byTime)).containsExactly("2|0|0|2|0");
+    }
+    add("(8, '2024-01-01 10:04:30Z')");
+    assertThat(database.rows(byTime)).containsExactly("2|0|0|2|0");
+    assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6", "7", "8");
+    assertThat(postgres.log())
+        .filteredOn(line -> line.contains(source + " "))
+        .anyMatch(line -> line.matches(".*ORDER BY \"Changed at\" ASC NULLS LAST LIMIT 2\\b.*"))
+        .anyMatch(line -> line.contains("COUNT(*)"));
+
+    add("(9, '2024-01-01 10:00:30Z')");
+    assertThat(database.error(byTime)).contains("more rows have come", "overlapRows");
+  }
+
+  @Tag("long")
+  @Test
+  void rowsAreCountedUntilADayAfterTheyWereRead() throws Exception {
+    String byId = insert("'column', 'id', 'overlapRows', '1', 'name', 'n'");
+    add("(10, NULL), (20, NULL), (30, NULL)");
+    database.sql(byId);
+    StoredPosition.rewrite(
+        database, "n", json -> json.replaceFirst("\"since\":\\d+", "\"since\":0"));
+    add("(40, NULL), (50, NULL)");
+    database.sql(byId);
+    add("(35, NULL)");
+    assertThat(database.error(byId)).contains("the 2 that were read", "'startAfterValue' to '20'");
+
+    database.sql("RESET POSITION 'n' ON t");
+    database.sql(
+        insert("'column', 'id', 'startAfterValue', '20'")
+                .replace("INSERT INTO t SELECT id FROM", "MERGE INTO t USING")
+            + " s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)");
+    assertThat(ids()).containsExactly("10", "20", "30", "35", "40", "50");
+  }
+
+  @Tag("long")
+  @Test
+  void positionWithoutAnOverlapStillOpens() throws Exception {
+    String byId = insert("'column', 'id', 'name', 'n'");
+    add("(1, NULL), (2, NULL)");
+    database.sql(byId);
+    String hash = database.rows("SELECT xxhash64('{\"id\":2}')").get(0);
+    StoredPosition.rewrite(
+        database,
+        "n",
+        json ->
+            json.replaceFirst(
+                ".*\"hashed\":(\"[-\\d]+\").*(\"database\":\"\\w+\").*",
+                "{\"format\":1,\"kind\":\"JDBC\",\"at\":\"2\",$2,\"count\":1,\"ties\":["
+                    + hash
+                    + "],\"columns\":$1}"));
+    add("(2, now()), (4, NULL)");
+    database.sql(byId);
+    add("(3, NULL)");
+    database.sql(byId);
+
+    assertThat(ids()).containsExactly("1", "2", "2", "3", "4");
+    assertThat(database.error(insert("'column', 'id', 'maxRow', '1'")))
+        .contains("no option 'maxRow'");
   }
 
   @Test

@@ -66,7 +66,7 @@ final class LocalPostgres implements AutoCloseable {
         "log",
         "-w",
         "-o",
-        "-F -h 127.0.0.1 -k '' -p " + port,
+        "-F -c log_statement=all -h 127.0.0.1 -k '' -p " + port,
         "start");
   }
 
@@ -74,8 +74,17 @@ final class LocalPostgres implements AutoCloseable {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test";
   }
 
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(url() + "&password=" + PASSWORD);
+  }
+
+  /** Every statement that it has been sent. */
+  List<String> log() throws IOException {
+    return Files.readAllLines(folder.resolve("log"));
+  }
+
   void execute(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url() + "&password=" + PASSWORD);
+    try (Connection connection = connect();
         java.sql.Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }

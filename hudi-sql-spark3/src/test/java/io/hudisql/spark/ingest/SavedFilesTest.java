@@ -55,6 +55,14 @@ class SavedFilesTest {
     forms.put("empty", "\n" + HEADER + ",,,\n\n" + ROWS + " \n,,,\n");
     forms.put("title", "Prices,,,\nexported today, by day\n\n" + CSV);
     forms.put("joined", "Prices, in euros, by day, for 2024\n" + CSV + "\ufeff" + HEADER);
+    String spaced =
+        "id, full_name, price, day\n1, \"Zoë \"\"Z\"\", Jr\", 1.23450E+03, 2024-01-31\n2, Bo, , 2024-02-13\n";
+    forms.put("spaced", spaced);
+    forms.put("spaced-crlf", ("Prices\n \n\n" + spaced).replace("\n", "\r\n"));
+    forms.put("spaced-quoted", spaced.replace("id, full_name", "\"id\", \"full_name\""));
+    forms.put(
+        "aligned",
+        "id | full_name       | price  | day\n1  | \"Zoë \"\"Z\"\", Jr\" | 1234.5 | 2024-01-31\n2  | Bo              |        | 2024-02-13\n");
     forms.put("padded", CSV.replace("\n", ",,\n"));
     forms.put("backslash", CSV.replace("\"\"Z\"\"", "\\\"Z\\\""));
     forms.put(
@@ -68,6 +76,22 @@ class SavedFilesTest {
         "\"id\",\"full_name\",\"price\",\"day\"\r\n\"1\",\"Zoë \"\"Z\"\", Jr\",\"1234.5\",\"2024-01-31\"\r\n\"2\",\"Bo\",\"\",\"2024-02-13\"\r\n");
 
     assertLoadAlike("CSV", forms);
+  }
+
+  @Test
+  void spacesBelongToValuesUnlessTheyFollowEverySeparator() throws IOException {
+    String copy = "COPY INTO t FROM '%s' FILEFORMAT = CSV FORMAT_OPTIONS (%s)";
+    database.sql(copy.formatted(write("a", "id,full_name\n1, Al\n"), "header = true"));
+    database.sql(
+        copy.formatted(write("b", "id, full_name\n2, Bo\n"), "ignoreLeadingWhiteSpace = false"));
+    database.sql(copy.formatted(write("c", "3, \"Cy, Jr\", 1, 2024-01-31, c\n"), "header = false"));
+    database.sql(
+        "INSERT INTO t (id, full_name) SELECT int(id), `full name` FROM read_new('csv', map('path', '"
+            + write("d", "id, \"full name\"\n4, \"Di, Sr\"\n5, \"Ed, Jr\"\n")
+            + "'))");
+
+    assertThat(database.rows("SELECT id, full_name FROM t"))
+        .containsExactly("1| Al", "2| Bo", "3|Cy, Jr", "4|Di, Sr", "5|Ed, Jr");
   }
 
   @Test

@@ -9,8 +9,12 @@ import java.io.Serializable;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.csv.CSVExprUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +29,8 @@ final class CsvDialect implements Serializable {
   private final char escape;
   private final char comment;
   private final String nullValue;
-  private final boolean trimsStart;
-  private final boolean trimsEnd;
+  private final @Nullable Boolean trimsStart;
+  private final @Nullable Boolean trimsEnd;
 
   CsvDialect(SourceOptions options) {
     separators =
@@ -42,8 +46,8 @@ final class CsvDialect implements Serializable {
     escape = character(options, "escape", NONE);
     comment = character(options, "comment", NONE);
     nullValue = options.take("nullValue").orElse("");
-    trimsStart = options.flag("ignoreLeadingWhiteSpace", false);
-    trimsEnd = options.flag("ignoreTrailingWhiteSpace", false);
+    trimsStart = options.flag("ignoreLeadingWhiteSpace").orElse(null);
+    trimsEnd = options.flag("ignoreTrailingWhiteSpace").orElse(null);
   }
 
   private static char character(SourceOptions options, String name, char byDefault) {
@@ -64,12 +68,13 @@ final class CsvDialect implements Serializable {
   }
 
   /** Spreadsheets double a quote within quotes, and Spark puts a backslash before it. */
-  CsvParserSettings settings(String head, String separator) {
-    CsvParserSettings doubling = settings(head, separator, escape == NONE ? quote : escape);
+  CsvParserSettings settings(String head, String separator, CsvSpacing spacing) {
+    CsvParserSettings doubling =
+        settings(head, separator, spacing, escape == NONE ? quote : escape);
     if (escape != NONE || !(head.contains("\\" + quote) || head.contains("\\\\"))) {
       return doubling;
     }
-    CsvParserSettings backslash = settings(head, separator, '\\');
+    CsvParserSettings backslash = settings(head, separator, spacing, '\\');
     long advantage = wholeRecords(head, backslash) - wholeRecords(head, doubling);
     if (advantage == 0
         && !Arrays.deepEquals(
@@ -82,11 +87,60 @@ final class CsvDialect implements Serializable {
     return advantage > 0 ? backslash : doubling;
   }
 
+  /** The head's first records, each as it reads if the file is spaced as that record is. */
+  List<Candidate> candidates(String head, String separator, int limit) {
+    Map<CsvSpacing, CsvParserSettings> settings = new EnumMap<>(CsvSpacing.class);
+    Map<CsvSpacing, List<String[]>> records = new EnumMap<>(CsvSpacing.class);
+    Function<CsvSpacing, CsvParserSettings> settingsFor =
+        spacing -> settings.computeIfAbsent(spacing, unused -> settings(head, separator, spacing));
+    Function<CsvSpacing, List<String[]>> recordsFor =
+        spacing ->
+            records.computeIfAbsent(
+                spacing, unused -> records(head, settingsFor.apply(spacing), limit));
+    List<Candidate> candidates = new ArrayList<>();
+    for (String[] cells : recordsFor.apply(CsvSpacing.NONE)) {
+      CsvSpacing spacing = CsvSpacing.of(cells);
+      // Blank lines may be records under one spacing and not under another, so they do not count.
+      if (!CsvHeader.isBlank(cells)) {
+        List<String[]> rows = recordsFor.apply(spacing);
+        IntStream.range(0, rows.size())
+            .filter(row -> !CsvHeader.isBlank(rows.get(row)))
+            .skip(candidates.size())
+            .findFirst()
+            .ifPresent(
+                row ->
+                    candidates.add(new Candidate(spacing, settingsFor.apply(spacing), rows, row)));
+      }
+    }
+    return candidates;
+  }
+
+  /** A record that is not blank, among those that the same settings give. */
+  static final class Candidate {
+    final CsvSpacing spacing;
+    final CsvParserSettings settings;
+    final List<String[]> rows;
+    final int index;
+
+    private Candidate(
+        CsvSpacing spacing, CsvParserSettings settings, List<String[]> rows, int index) {
+      this.spacing = spacing;
+      this.settings = settings;
+      this.rows = rows;
+      this.index = index;
+    }
+
+    String[] cells() {
+      return rows.get(index);
+    }
+  }
+
   static Misfit unclearSeparator() {
     return new Misfit("more than one separator fits its rows. Set 'sep'");
   }
 
-  private CsvParserSettings settings(String head, String separator, char quoteEscape) {
+  private CsvParserSettings settings(
+      String head, String separator, CsvSpacing spacing, char quoteEscape) {
     CsvParserSettings settings = new CsvParserSettings();
     settings.getFormat().setDelimiter(separator);
     settings.getFormat().setQuote(quote);
@@ -97,8 +151,10 @@ final class CsvDialect implements Serializable {
         .setLineSeparator(head.contains("\r") && !head.contains("\n") ? "\r" : "\n");
     settings.setCommentProcessingEnabled(comment != NONE);
     settings.setNormalizeLineEndingsWithinQuotes(false);
-    settings.setIgnoreLeadingWhitespaces(trimsStart);
-    settings.setIgnoreTrailingWhitespaces(trimsEnd);
+    settings.setIgnoreLeadingWhitespaces(
+        trimsStart == null ? spacing != CsvSpacing.NONE : trimsStart);
+    settings.setIgnoreTrailingWhitespaces(
+        trimsEnd == null ? spacing == CsvSpacing.AROUND : trimsEnd);
     settings.setEmptyValue("");
     settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
     settings.setMaxCharsPerColumn(-1);

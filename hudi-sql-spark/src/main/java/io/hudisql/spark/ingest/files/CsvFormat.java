@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -112,7 +113,7 @@ final class CsvFormat implements TextFormat {
   private CsvParserSettings forWidth(String head, int width) {
     List<CsvParserSettings> fitting =
         dialect.separators().stream()
-            .map(separator -> dialect.settings(head, separator))
+            .map(separator -> withoutHeader(head, separator))
             .filter(
                 settings ->
                     CsvDialect.records(head, settings, 1).stream()
@@ -121,7 +122,23 @@ final class CsvFormat implements TextFormat {
     if (width > 1 && fitting.size() > 1) {
       throw CsvDialect.unclearSeparator();
     }
-    return fitting.isEmpty() ? dialect.settings(head, dialect.separators().get(0)) : fitting.get(0);
+    return fitting.isEmpty() ? withoutHeader(head, dialect.separators().get(0)) : fitting.get(0);
+  }
+
+  /** With no header to show the spacing, all of the first rows must have it. */
+  private CsvParserSettings withoutHeader(String head, String separator) {
+    return dialect.settings(
+        head,
+        separator,
+        dialect.candidates(head, separator, CsvHeader.ROWS_SEARCHED).stream()
+            .map(row -> row.spacing)
+            .min(Comparator.naturalOrder())
+            .orElse(CsvSpacing.NONE));
+  }
+
+  @Override
+  public boolean namesColumns() {
+    return hasHeader;
   }
 
   /**

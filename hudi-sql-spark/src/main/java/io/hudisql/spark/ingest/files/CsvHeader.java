@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * The row of a CSV file that names its columns, below any title, and the separator that shows it.
  */
 final class CsvHeader {
-  private static final int ROWS_SEARCHED = 30;
+  static final int ROWS_SEARCHED = 30;
 
   final CsvParserSettings settings;
 
@@ -23,11 +23,11 @@ final class CsvHeader {
 
   final List<String> names;
 
-  private CsvHeader(CsvParserSettings settings, int records, String[] cells) {
-    this.settings = settings;
-    this.records = records;
+  private CsvHeader(CsvDialect.Candidate row) {
+    this.settings = row.settings;
+    this.records = row.index + 1;
     this.names =
-        Arrays.stream(cells)
+        Arrays.stream(row.cells())
             .map(cell -> cell == null ? "" : TextValues.trim(cell))
             .collect(Collectors.toList());
   }
@@ -37,15 +37,13 @@ final class CsvHeader {
     CsvHeader best = null;
     long mostNames = 0;
     for (String separator : dialect.separators()) {
-      CsvParserSettings settings = dialect.settings(head, separator);
-      List<String[]> rows = CsvDialect.records(head, settings, ROWS_SEARCHED);
       long widestAbove = 0;
-      for (int i = 0; i < rows.size(); i++) {
-        long names = filled(rows.get(i)).filter(isName).count();
-        long width = filled(rows.get(i)).count();
+      for (CsvDialect.Candidate row : dialect.candidates(head, separator, ROWS_SEARCHED)) {
+        long names = filled(row.cells()).filter(isName).count();
+        long width = filled(row.cells()).count();
         // Unless this one is surely the header, a row as wide as it may be data and not a title.
         if (names > mostNames && (names > 1 || widestAbove < width || widestAbove <= 1)) {
-          best = new CsvHeader(settings, i + 1, rows.get(i));
+          best = new CsvHeader(row);
           mostNames = names;
         }
         widestAbove = Math.max(widestAbove, width);
@@ -62,13 +60,12 @@ final class CsvHeader {
     List<CsvHeader> even = new ArrayList<>();
     Optional<CsvHeader> first = Optional.empty();
     for (String separator : dialect.separators()) {
-      CsvParserSettings settings = dialect.settings(head, separator);
-      List<String[]> rows = CsvDialect.records(head, settings, ROWS_SEARCHED);
-
-      for (int i = 0; i < rows.size(); i++) {
-        String[] cells = rows.get(i);
-        CsvHeader header = new CsvHeader(settings, i + 1, cells);
-        first = first.isPresent() || isBlank(cells) ? first : Optional.of(header);
+      for (CsvDialect.Candidate candidate : dialect.candidates(head, separator, ROWS_SEARCHED)) {
+        List<String[]> rows = candidate.rows;
+        int i = candidate.index;
+        String[] cells = candidate.cells();
+        CsvHeader header = new CsvHeader(candidate);
+        first = first.isPresent() ? first : Optional.of(header);
         // A title has one cell, though a spreadsheet pads it with empty ones.
         if (filled(cells).count() > 1
             && (i == 0 || i + 1 < rows.size())

@@ -8,6 +8,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Finds the fields of a struct by the names that files give them. */
@@ -65,6 +70,34 @@ final class FieldNames {
       throw noneFound();
     }
     return indexes;
+  }
+
+  /** A file's type with the known type's name for each field that would be read into one. */
+  static DataType spelledAsIn(DataType known, DataType found) {
+    if (known instanceof ArrayType && found instanceof ArrayType) {
+      return DataTypes.createArrayType(
+          spelledAsIn(((ArrayType) known).elementType(), ((ArrayType) found).elementType()));
+    }
+    if (known instanceof MapType && found instanceof MapType) {
+      MapType map = (MapType) found;
+      return DataTypes.createMapType(
+          map.keyType(), spelledAsIn(((MapType) known).valueType(), map.valueType()));
+    }
+    if (!(known instanceof StructType && found instanceof StructType)) {
+      return found;
+    }
+    FieldNames names = new FieldNames((StructType) known, false);
+    StructType spelled = new StructType();
+    for (StructField field : ((StructType) found).fields()) {
+      int index = names.find(field.name());
+      if (index >= 0) {
+        StructField own = names.type.fields()[index];
+        spelled = spelled.add(own.name(), spelledAsIn(own.dataType(), field.dataType()));
+      } else if (!TableSchema.isMetaColumn(field.name())) {
+        spelled = spelled.add(TextValues.trim(field.name()), field.dataType());
+      }
+    }
+    return spelled;
   }
 
   Misfit noneFound() {

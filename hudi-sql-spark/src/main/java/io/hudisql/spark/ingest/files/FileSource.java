@@ -1,5 +1,6 @@
 package io.hudisql.spark.ingest.files;
 
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.ingest.FileLedger;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.Intake;
@@ -12,10 +13,10 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
@@ -25,18 +26,20 @@ import org.jspecify.annotations.Nullable;
 public final class FileSource implements Source {
   private static final int SAMPLE_FILES = 100;
   private static final long SAMPLE_BYTES = 32 << 20;
-  private static final int HASHED_AT_EACH_END = 64 << 10;
 
   private final SparkSession session;
   private final SourceFolder folder;
   private final SourceFormat format;
-  private final Reading reading;
+  private final TextValues values;
+  private final boolean ignoresUnknown;
+  private final boolean mergesSchema;
   private final String name;
   private final long maxFiles;
   private final long maxBytes;
   private final String changedFiles;
   private final boolean force;
   private final boolean fromStreamer;
+  private Reading reading;
 
   /**
    * @param columns null to take them from the options, or else from the newest files
@@ -53,13 +56,22 @@ public final class FileSource implements Source {
     changedFiles = options.choice("changedFiles", "fail", "reload", "ignore");
     force = options.flag("force", false);
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
-    // No row is ever dropped or nulled, and columns always go by name in each file.
+    // No row is ever dropped or nulled.
     options.choice("mode", "FAILFAST");
-    options.take("mergeSchema");
-    boolean ignoresUnknown = options.flag("ignoreUnknownColumns", false);
+    if (columns == null) {
+      options.atMostOneOf("schema", "mergeSchema");
+      // Without a schema, it has the columns of all the files that it samples.
+      options.choice("mergeSchema", "true");
+    }
+    options.atMostOneOf("mergeSchema", "ignoreUnknownColumns");
+    mergesSchema = options.flag("mergeSchema", false);
+    ignoresUnknown = options.flag("ignoreUnknownColumns", false);
     Optional<String> declared = columns == null ? options.take("schema") : Optional.empty();
-    TextValues values = new TextValues(options, Sessions.conf(session).sessionLocalTimeZone());
+    values = new TextValues(options, Sessions.conf(session).sessionLocalTimeZone());
     format = format(formatName.toLowerCase(Locale.ROOT), options);
+    if (mergesSchema && !format.namesColumns()) {
+      throw options.invalid("'mergeSchema' needs a header to name the columns");
+    }
     try {
       folder = new SourceFolder(options, Sessions.hadoopConf(session));
       options.refuseRest(formatName);
@@ -107,6 +119,32 @@ public final class FileSource implements Source {
     return folders.addedTo(found, files);
   }
 
+  /** With 'mergeSchema', the columns of the files that this table is about to load. */
+  public Optional<StructType> columnsToMerge(Snapshot table) throws IOException {
+    if (!mergesSchema) {
+      return Optional.empty();
+    }
+    Configuration conf = Sessions.hadoopConf(session);
+    FileLedger ledger = FileLedger.of(table, conf, name);
+    List<InputFile> unread = new ArrayList<>(folder.list(conf));
+    unread.removeIf(
+        file ->
+            ledger.hasPathOf(file)
+                && !force
+                && (ledger.hasUntouched(file) || !changedFiles.equals("reload")));
+    List<InputFile> batch = new ArrayList<>(capped(unread, maxFiles, maxBytes));
+    if (batch.isEmpty()) {
+      return Optional.empty();
+    }
+    StructType found = new FolderValues(folder.root()).addedTo(format.infer(batch), batch);
+    return Optional.of((StructType) FieldNames.spelledAsIn(reading.declared(), found));
+  }
+
+  /** Makes it give these columns. */
+  public void readInto(WantedColumns columns) {
+    reading = new Reading(columns, values, new FolderValues(folder.root()), ignoresUnknown);
+  }
+
   @Override
   public StructType schema() {
     return reading.schema();
@@ -129,27 +167,54 @@ public final class FileSource implements Source {
       }
     }
 
-    Iterator<Long> contents = FileTasks.map(session, touched, FileSource::contentHash).iterator();
+    Map<InputFile, Long> unchanged = unchanged(touched, ledger);
     for (InputFile file : touched) {
-      long content = contents.next();
-      if (ledger.hasContentOf(file, content)) {
+      Long content = unchanged.get(file);
+      if (content != null) {
         ledger.add(file, content);
       } else if (changedFiles.equals("reload")) {
         unread.add(file);
       } else {
+        boolean isSure = !ledger.hasLengthOf(file) || canCompare(file, ledger);
         throw intake.changed(
             name,
             file.name()
-                + " has changed since it was loaded. Set 'changedFiles' to 'reload' or 'ignore'");
+                + (isSure ? " has changed" : " was written again and may have changed")
+                + " since it was loaded. Set 'changedFiles' to 'reload' or 'ignore'");
       }
     }
 
     List<InputFile> batch = capped(unread, maxFiles, maxBytes);
     unread.subList(batch.size(), unread.size()).forEach(ledger::leave);
-    Iterator<Long> batchContents =
-        FileTasks.map(session, batch, FileSource::contentHash).iterator();
-    batch.forEach(file -> ledger.add(file, batchContents.next()));
+    ContentHashes.of(session, batch).forEach(ledger::add);
     return batch.isEmpty() ? Optional.empty() : Optional.of(format.read(batch, reading));
+  }
+
+  /** Those of the files that surely hold what was loaded, with their hashes. */
+  private Map<InputFile, Long> unchanged(List<InputFile> touched, FileLedger ledger) {
+    List<InputFile> files = new ArrayList<>(touched);
+    files.removeIf(file -> !ledger.hasLengthOf(file) || !canCompare(file, ledger));
+    Map<InputFile, Long> hashes = ContentHashes.of(session, files);
+    List<InputFile> older = new ArrayList<>();
+    for (InputFile file : files) {
+      if (ledger.contentOf(file) == FileLedger.UNKNOWN) {
+        older.add(file);
+      } else if (!Objects.equals(hashes.get(file), ledger.contentOf(file))) {
+        hashes.remove(file);
+      }
+    }
+    Iterator<Long> ends = FileTasks.map(session, older, ContentHashes::ofEnds).iterator();
+    for (InputFile file : older) {
+      if (ends.next() != ledger.endsOf(file)) {
+        hashes.remove(file);
+      }
+    }
+    return hashes;
+  }
+
+  private static boolean canCompare(InputFile file, FileLedger ledger) {
+    return ledger.contentOf(file) != FileLedger.UNKNOWN
+        || (ledger.endsOf(file) != FileLedger.UNKNOWN && ContentHashes.endsMeet(file));
   }
 
   /** Streamer has read the files that were last changed by then. */
@@ -173,18 +238,5 @@ public final class FileSource implements Source {
       first.add(file);
     }
     return first;
-  }
-
-  /** Of a file's two ends, which tells one that was only delivered again from one that changed. */
-  private static long contentHash(InputFile file, Configuration conf) throws IOException {
-    byte[] part = new byte[(int) Math.min(HASHED_AT_EACH_END, file.length())];
-    CRC32 hash = new CRC32();
-    try (FSDataInputStream in = file.path().getFileSystem(conf).open(file.path())) {
-      for (long offset : new long[] {0, file.length() - part.length}) {
-        in.readFully(offset, part);
-        hash.update(part, 0, part.length);
-      }
-    }
-    return FileLedger.UNKNOWN + 1 + hash.getValue();
   }
 }

@@ -15,22 +15,33 @@ import org.apache.spark.sql.SparkSession;
 final class FileTasks {
   private FileTasks() {}
 
-  interface Look<T> extends Serializable {
-    T at(InputFile file, Configuration conf) throws IOException;
+  interface Look<P, T> extends Serializable {
+    T at(P place, Configuration conf) throws IOException;
+  }
+
+  interface FileOf<P> extends Serializable {
+    InputFile at(P place);
   }
 
   /** The results, in the order of the files. */
-  static <T> List<T> map(SparkSession session, List<InputFile> files, Look<T> look) {
-    if (files.isEmpty()) {
+  static <T> List<T> map(SparkSession session, List<InputFile> files, Look<InputFile, T> look) {
+    return map(session, files, file -> file, look);
+  }
+
+  /** The same for places within files. */
+  static <P, T> List<T> map(
+      SparkSession session, List<P> places, FileOf<P> fileOf, Look<P, T> look) {
+    if (places.isEmpty()) {
       return Collections.emptyList();
     }
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, Sessions.hadoopConf(session));
     return Sessions.context(session)
-        .parallelize(files, Math.min(files.size(), session.sparkContext().defaultParallelism()))
+        .parallelize(places, Math.min(places.size(), session.sparkContext().defaultParallelism()))
         .map(
-            file -> {
+            place -> {
+              InputFile file = fileOf.at(place);
               try {
-                return look.at(file, conf.value().get());
+                return look.at(place, conf.value().get());
               } catch (Misfit misfit) {
                 throw misfit.at(file.name());
               } catch (IOException | RuntimeException unreadable) {

@@ -25,6 +25,7 @@ final class NumberText implements Serializable {
 
   private static final long serialVersionUID = 1L;
   private static final char UNSTATED = 0;
+  private static final char MINUS_SIGN = '\u2212';
   private static final int MAX_LENGTH = 400;
   private static final int MAX_DIGITS = 38;
   private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
@@ -68,6 +69,11 @@ final class NumberText implements Serializable {
    * It throws an {@link IllegalArgumentException} or {@link ArithmeticException} for other text.
    */
   Function<String, Object> parser(DataType type) {
+    Function<String, Object> parser = ofHyphenated(type);
+    return text -> parser.apply(text.replace(MINUS_SIGN, '-'));
+  }
+
+  private Function<String, Object> ofHyphenated(DataType type) {
     if (type instanceof DecimalType) {
       DecimalType decimal = (DecimalType) type;
       return text -> {
@@ -105,10 +111,12 @@ final class NumberText implements Serializable {
   }
 
   private BigDecimal exact(String text) {
-    if (this != PLAIN && text.contains("E+")) {
-      throw new Misfit(text, "is how a spreadsheet shows a number that it has rounded");
-    }
     BigDecimal value = new BigDecimal(withPoint(text));
+    if (this != PLAIN && value.scale() < 0 && text.contains("E+")) {
+      throw new Misfit(
+          text,
+          "is how a spreadsheet shows a number that it has rounded: its last digits are missing");
+    }
     // An exponent could ask for any number of digits.
     require(value.scale() < MAX_LENGTH && (long) value.precision() - value.scale() <= MAX_DIGITS);
     return value;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -26,13 +27,16 @@ final class SourceFolder {
 
   private final Path path;
   private final String names;
-  private final boolean recursive;
+
+  /** Without a word on them, subfolders that have files are an error. */
+  private final Optional<Boolean> recursive;
+
   private final org.apache.hadoop.fs.PathFilter wanted;
 
   SourceFolder(SourceOptions options, Configuration conf) throws IOException {
     Path given = new Path(options.require("path"));
     path = given.getFileSystem(conf).makeQualified(given);
-    recursive = options.flag("recursiveFileLookup", false);
+    recursive = options.flag("recursiveFileLookup");
     names = options.take("pathGlobFilter").orElse("*");
     wanted = new GlobFilter(names);
   }
@@ -75,7 +79,7 @@ final class SourceFolder {
   private void collect(FileSystem files, FileStatus entry, List<InputFile> found)
       throws IOException {
     if (!entry.isDirectory()) {
-      if (entry.getLen() > 0 && wanted.accept(entry.getPath())) {
+      if (isWanted(entry)) {
         found.add(new InputFile(entry));
       }
       return;
@@ -89,10 +93,33 @@ final class SourceFolder {
                 + name
                 + " says which of its files count. Query it, or for Hudi use read_new('hudi', ...)");
       }
-      if (!isHidden(name) && (!child.isDirectory() || recursive || name.contains("="))) {
+      if (isHidden(name)) {
+        continue;
+      }
+      if (!child.isDirectory() || recursive.orElse(false) || name.contains("=")) {
         collect(files, child, found);
+      } else if (!recursive.isPresent() && hasAnyWanted(files, child)) {
+        throw ErrorClass.HUDI_INVALID_INPUT.with(
+            this,
+            "the subfolder "
+                + InputFile.withoutPassword(child.getPath().toString())
+                + " has files. Set 'recursiveFileLookup' to true to read subfolders, or to false to leave them out");
       }
     }
+  }
+
+  private boolean isWanted(FileStatus file) {
+    return file.getLen() > 0 && wanted.accept(file.getPath());
+  }
+
+  private boolean hasAnyWanted(FileSystem files, FileStatus folder) throws IOException {
+    for (FileStatus child : files.listStatus(folder.getPath())) {
+      if (!isHidden(child.getPath().getName())
+          && (child.isDirectory() ? hasAnyWanted(files, child) : isWanted(child))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isHiddenBelow(int depth, Path path) {

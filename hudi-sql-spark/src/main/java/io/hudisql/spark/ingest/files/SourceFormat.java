@@ -8,6 +8,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** One format of files. */
 interface SourceFormat {
+  /** False if values go by position. */
+  default boolean namesColumns() {
+    return true;
+  }
+
   /** The columns of these files. */
   StructType infer(List<InputFile> files) throws IOException;
 

@@ -36,6 +36,11 @@ final class TextFiles implements SourceFormat {
   }
 
   @Override
+  public boolean namesColumns() {
+    return format.namesColumns();
+  }
+
+  @Override
   public StructType infer(List<InputFile> files) {
     return format.infer(session, files, decoding);
   }

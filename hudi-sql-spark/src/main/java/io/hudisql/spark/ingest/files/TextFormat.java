@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A format of text files. Each file's head says how the rest of it is laid out. */
 interface TextFormat extends Serializable {
+  /** False if values go by position. */
+  default boolean namesColumns() {
+    return true;
+  }
+
   /** One file's layout. */
   interface Layout {
     /** Whether, as far as the head shows, no record spans lines. */

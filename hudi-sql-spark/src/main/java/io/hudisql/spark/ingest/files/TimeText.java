@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -58,7 +59,13 @@ final class TimeText implements Serializable {
   TimeText(SourceOptions options, String sessionZone) {
     datePattern = options.take("dateFormat").orElse(null);
     timestampPattern = options.take("timestampFormat", "timestampNTZFormat").orElse(null);
-    locale = options.take("locale").map(Locale::forLanguageTag).orElse(Locale.US);
+    Optional<String> language = options.take("locale");
+    if (language.isPresent() && datePattern == null && timestampPattern == null) {
+      throw options.invalid(
+          "'locale' counts only for the names in a 'dateFormat' or 'timestampFormat'. For numbers, set 'decimalSeparator'");
+    }
+    locale =
+        language.map(tag -> Locale.forLanguageTag(tag.trim().replace('_', '-'))).orElse(Locale.US);
     try {
       zone = DateTimeUtils.getZoneId(options.take("timeZone").orElse(sessionZone));
       Stream.of(datePattern, timestampPattern).filter(Objects::nonNull).forEach(this::formatter);

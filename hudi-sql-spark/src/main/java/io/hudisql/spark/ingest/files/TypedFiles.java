@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +49,11 @@ final class TypedFiles implements SourceFormat {
   TypedFiles(SparkSession session, String format, SourceOptions options) {
     this.session = session;
     this.format = format;
-    forSpark = options.matching("datetimeRebaseMode|int96RebaseMode");
+    forSpark =
+        format.equals("orc")
+            ? Collections.emptyMap()
+            : options.matching(
+                format.equals("avro") ? "datetimeRebaseMode" : "(datetime|int96)RebaseMode");
   }
 
   @Override

@@ -26,6 +26,10 @@ class TextValuesTest {
           DECIMAL(9,3) | 1,234                 | decimalSeparator=, | 1.234
           INT          | 1,234                 | decimalSeparator=. | 1234
           INT          | 1.234                 | decimalSeparator=, | 1234
+          DECIMAL(9,2) | 1.20450E+03           |                    | 1204.50
+          DECIMAL(9,2) | -1,2045E+3            |                    | -1204.50
+          INT          | 1.20000E+01           |                    | 12
+          INT          | \u22127               |                    | -7
           INT          | 7.00                  |                    | 7
           DOUBLE       | 1,5e3                 |                    | 1500.0
           DOUBLE       | -inf                  |                    | -Infinity
@@ -65,6 +69,7 @@ class TextValuesTest {
           INT          | 1.5              |                    | does not fit
           TINYINT      | 128              |                    | does not fit
           BIGINT       | 1.23457E+15      |                    | spreadsheet
+          DECIMAL(9,2) | 1.23E+05         |                    | spreadsheet
           DOUBLE       | 1d               |                    | does not fit
           FLOAT        | 1e50             |                    | does not fit
           BOOLEAN      | 2                |                    | does not fit
