@@ -2,7 +2,6 @@ package io.hudisql.core.history;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Succession;
@@ -17,9 +16,6 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
  * only if the question reaches back to it.
  */
 public final class Generations {
-  /** The operation of a replaced table's last commit, which is no version. */
-  public static final String GIVE_WAY = "GIVE WAY";
-
   private final Versions current;
 
   public Generations(Versions current) {
@@ -115,8 +111,7 @@ public final class Generations {
   }
 
   private static boolean givesWay(Versions versions, HoodieInstant commit) {
-    return GIVE_WAY.equals(
-        Commits.read(versions.latest().metaClient(), commit).getMetadata(Commits.OPERATION));
+    return ReplacedTables.givesWay(versions.latest(), commit);
   }
 
   private HudiSqlException notFound(String what) {

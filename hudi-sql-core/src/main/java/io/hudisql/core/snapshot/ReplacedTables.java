@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 
@@ -44,6 +45,20 @@ public final class ReplacedTables {
         .orElse(table);
   }
 
+  /** Whether the commit only says that the table was replaced. */
+  public static boolean givesWay(Snapshot table, HoodieInstant commit) {
+    return Succession.GIVE_WAY.equals(
+        Commits.read(table.metaClient(), commit).getMetadata(Commits.OPERATION));
+  }
+
+  private static long countVersions(Snapshot table) {
+    return table
+        .commits()
+        .getReverseOrderedInstants()
+        .filter(commit -> !givesWay(table, commit))
+        .count();
+  }
+
   private static TableHandle at(Snapshot table, String location) {
     TableHandle handle = table.handle();
     return new TableHandle(
@@ -66,7 +81,7 @@ public final class ReplacedTables {
     Map<String, String> settings = latest.definition().settings().asMap();
     Optional<String> policy = Retention.policy(settings);
     if (!retained.isPresent() && !policy.isPresent()) {
-      return Collections.emptyList();
+      return new ArrayList<>();
     }
     Optional<Duration> time =
         !retained.isPresent() && policy.get().equals("KEEP_LATEST_BY_HOURS")
@@ -85,8 +100,7 @@ public final class ReplacedTables {
         folders.add(earlier.location());
         folders.addAll(new ReplacedTables(next.get()).abandoned());
       }
-      // Its last commit only says that it was replaced.
-      laterVersions += next.get().commits().countInstants() - 1;
+      laterVersions += time.isPresent() ? 0 : countVersions(next.get());
     }
     // Each is found through the next, so the oldest must go first.
     Collections.reverse(folders);

@@ -26,6 +26,9 @@ public final class Succession {
   /** The folders in which a successor has been begun. */
   public static final String DRAFTS = "hudi-sql.drafts";
 
+  /** The operation of a replaced table's last commits, which are no versions. */
+  public static final String GIVE_WAY = "GIVE WAY";
+
   private static final String FORMAT = "1";
   private static final String UNIQUE_END = "-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}$";
 

@@ -14,6 +14,7 @@ import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Target;
 import java.util.HashMap;
@@ -77,6 +78,15 @@ final class CreateAnalysis implements StatementRule {
     if (!HudiTables.isHudi(wanted)) {
       return Optional.empty();
     }
+    if (query != null
+        && (mode == SaveMode.Append || mode == SaveMode.Overwrite)
+        && !catalog.tableExists(name)) {
+      Optional<LogicalPlan> registered =
+          SaveAtLocation.command(session, wanted, () -> create(node, wanted, mode, source).get());
+      if (registered.isPresent()) {
+        return registered;
+      }
+    }
     refuseComputedColumns(wanted);
     DbtNode dbt = DbtNode.of(node);
     CatalogTable description =
@@ -87,7 +97,15 @@ final class CreateAnalysis implements StatementRule {
             ? new CreateTableCommand(
                 new TableRequest(session, description, null), whenExists, dbt == DbtNode.SEED)
             : new FirstRows(session, description, query)
-                .command(request -> new CreateTableCommand(request, whenExists, true)));
+                .command(
+                    request -> new CreateTableCommand(request, whenExists, replacesAll(mode))));
+  }
+
+  /** Whether the statement means that no earlier row at its location stays. */
+  private boolean replacesAll(SaveMode mode) {
+    return mode != SaveMode.Append
+        && !(mode == SaveMode.Overwrite
+            && Sessions.conf(session).partitionOverwriteMode().toString().equals("DYNAMIC"));
   }
 
   /** Spark refuses them for its own formats only after we have taken the statement. */

@@ -1,5 +1,6 @@
 package io.hudisql.spark.catalog;
 
+import io.hudisql.core.commit.ClosingNotice;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
@@ -45,7 +46,13 @@ public final class ReplacedEntries {
     CatalogTable entry = table.entry().get();
     Snapshot current = ReplacedTables.current(table.snapshot());
     try {
-      Transactions.lockOf(table.snapshot()).holding(() -> mend(session, entry, current));
+      Transactions.lockOf(table.snapshot())
+          .holding(
+              () -> {
+                mend(session, entry, current);
+                ClosingNotice.post(table.handle(session).latest());
+                return entry;
+              });
       CatalogTable mended = HudiTables.entry(session, entry.identifier());
       if (!mended.location().equals(entry.location())) {
         return load(session, mended);
@@ -62,10 +69,9 @@ public final class ReplacedEntries {
     return !entry.tableType().equals(CatalogTableType.EXTERNAL());
   }
 
-  private static CatalogTable mend(SparkSession session, CatalogTable entry, Snapshot current) {
+  private static void mend(SparkSession session, CatalogTable entry, Snapshot current) {
     CatalogSync.current(session, entry)
         .ifPresent(now -> point(session, now, lasting(now), current));
-    return entry;
   }
 
   /** The entry with its comment, credentials and the user's own properties, for another table. */

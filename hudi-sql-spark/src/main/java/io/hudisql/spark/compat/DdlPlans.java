@@ -1,13 +1,10 @@
 package io.hudisql.spark.compat;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.FieldPosition;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
@@ -27,59 +24,36 @@ public final class DdlPlans {
   /**
    * A REPLACE as the CREATE of the same table; any other plan as it is.
    *
-   * @param wanted tests the table's name, which is empty for IDENTIFIER(...), and its provider
-   * @param usual the provider of a statement that names no format
+   * @param provider stated in the CREATE, which without one might make a Hive table
    * @param marks the properties to add, given whether the statement has OR REPLACE
    */
   public static LogicalPlan replaceAsCreate(
-      LogicalPlan plan,
-      BiPredicate<List<String>, String> wanted,
-      String usual,
-      Function<Boolean, Map<String, String>> marks) {
+      LogicalPlan plan, String provider, Function<Boolean, Map<String, String>> marks) {
     if (plan instanceof ReplaceTable) {
       ReplaceTable replace = (ReplaceTable) plan;
-      if (isWanted(replace.name(), replace.tableSpec(), wanted, usual)) {
-        return SparkAdapter.asCreate(
-            replace, marked(replace.tableSpec(), usual, marks.apply(replace.orCreate())));
-      }
+      return SparkAdapter.asCreate(
+          replace, marked(replace.tableSpec(), provider, marks.apply(replace.orCreate())));
     }
     if (plan instanceof ReplaceTableAsSelect) {
       ReplaceTableAsSelect replace = (ReplaceTableAsSelect) plan;
-      if (isWanted(replace.name(), replace.tableSpec(), wanted, usual)) {
-        return new CreateTableAsSelect(
-            replace.name(),
-            replace.partitioning(),
-            replace.query(),
-            marked(replace.tableSpec(), usual, marks.apply(replace.orCreate())),
-            replace.writeOptions(),
-            false,
-            false);
-      }
+      return new CreateTableAsSelect(
+          replace.name(),
+          replace.partitioning(),
+          replace.query(),
+          marked(replace.tableSpec(), provider, marks.apply(replace.orCreate())),
+          replace.writeOptions(),
+          false,
+          false);
     }
     return plan;
   }
 
-  private static boolean isWanted(
-      LogicalPlan name,
-      TableSpecBase spec,
-      BiPredicate<List<String>, String> wanted,
-      String usual) {
-    return spec instanceof UnresolvedTableSpec
-        && spec.serde().isEmpty()
-        && wanted.test(
-            name instanceof UnresolvedIdentifier
-                ? Scala.list(((UnresolvedIdentifier) name).nameParts())
-                : Collections.emptyList(),
-            Scala.optional(spec.provider()).orElse(usual));
-  }
-
-  private static TableSpecBase marked(TableSpecBase spec, String usual, Map<String, String> marks) {
+  private static TableSpecBase marked(
+      TableSpecBase spec, String provider, Map<String, String> marks) {
     Map<String, String> properties = Scala.map(spec.properties());
     properties.putAll(marks);
     return SparkAdapter.withProperties(
-        (UnresolvedTableSpec) spec,
-        properties,
-        spec.provider().isDefined() ? spec.provider() : Scala.option(usual));
+        (UnresolvedTableSpec) spec, properties, Scala.option(provider));
   }
 
   /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */

@@ -171,21 +171,26 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
 
   /** dbt drops a table and builds it again at its location, where the old rows still are. */
   private void rebuild(SparkSession session, TableHandle handle) throws IOException {
-    HoodieTableConfig table = handle.latest().definition().config();
+    checkOwner(request, handle);
+    replaceInPlace(session, handle);
+  }
+
+  /** Fails if the folder holds a table of another name, whose rows a slip in a path would hit. */
+  public static void checkOwner(TableRequest request, TableHandle handle) {
+    HoodieTableConfig table = handle.open().getTableConfig();
     String owner = table.getDatabaseName() + "." + table.getTableName();
     if (!owner.equalsIgnoreCase(request.displayName())) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           request.displayName(), handle.location(), "it holds the Hudi table " + owner);
     }
-    replaceInPlace(session, handle);
   }
 
   private void register(SparkSession session, TableHandle handle) throws IOException {
-    if (isManaged(request.description())) {
+    if (isManaged(request.description()) || request.query().isPresent()) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           request.displayName(),
           handle.location(),
-          "it holds a Hudi table. To register that one, give its LOCATION");
+          "it holds a Hudi table. To register that one, give its LOCATION and no query");
     }
     Snapshot snapshot = handle.latest();
     Succession.checkCurrent(snapshot.definition());

@@ -1,17 +1,16 @@
 package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.ClaimedFolder;
+import io.hudisql.core.commit.ClosingNotice;
 import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.history.Generations;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.core.table.AppendOnly;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.Settings;
@@ -38,7 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -198,7 +196,7 @@ public final class Replacement {
     // A commit's declarations count only if its columns are among them.
     declarations.putIfAbsent(StoredSettings.COLUMNS, leaving.tableSchema().columns().json());
     declarations.put(Succession.REPLACED_BY, Succession.linkTo(next.location(), Instant.now()));
-    new Redefinition(session, leaving, Generations.GIVE_WAY)
+    new Redefinition(session, leaving, Succession.GIVE_WAY)
         .commitUnannounced(
             table.withSchema(
                 table.schemaJson(), table.history(), table.settings().declaring(declarations)),
@@ -246,12 +244,7 @@ public final class Replacement {
   private void tidy(Snapshot before, Snapshot built) {
     Following.beforeDrop(before.handle());
     try {
-      // Hudi's own writers know no successors, but refuse a folder that holds another table's name.
-      new MetaFolder(before.metaClient())
-          .setProperties(
-              Collections.singletonMap(
-                  HoodieTableConfig.NAME.key(),
-                  before.definition().config().getTableName() + "_replaced"));
+      ClosingNotice.post(before.handle().latest());
       new ReplacedTables(built).clean();
     } catch (IOException | RuntimeException e) {
       LOG.warn("Replaced {}, but could not tidy its earlier folders", old.name(), e);

@@ -3,15 +3,13 @@ package io.hudisql.spark.ddl;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
+import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.session.Sessions;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 
 /** What a CREATE or REPLACE statement does about a table that has the name. */
 public enum WhenExists {
@@ -29,20 +27,19 @@ public enum WhenExists {
    * it becomes a CREATE, with a property that says what it was.
    */
   public static LogicalPlan markReplace(SparkSession session, LogicalPlan parsed) {
-    return DdlPlans.replaceAsCreate(
-        parsed,
-        (name, provider) -> HudiTables.isHudi(provider) && isInSessionCatalog(session, name),
-        Sessions.conf(session).defaultDataSourceName(),
-        orCreate -> Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name()));
-  }
-
-  private static boolean isInSessionCatalog(SparkSession session, List<String> name) {
-    CatalogManager catalogs = session.sessionState().catalogManager();
-    String catalog =
-        name.size() > 1 && catalogs.isCatalogRegistered(name.get(0))
-            ? name.get(0)
-            : catalogs.currentCatalog().name();
-    return catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+    return ParsedTable.of(parsed)
+        .filter(
+            table -> parsed.nodeName().startsWith("Replace") && table.isInSessionCatalog(session))
+        .flatMap(ParsedTable::provider)
+        .filter(HudiTables::isHudi)
+        .map(
+            provider ->
+                DdlPlans.replaceAsCreate(
+                    parsed,
+                    provider,
+                    orCreate ->
+                        Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name())))
+        .orElse(parsed);
   }
 
   public static WhenExists of(CatalogTable wanted, boolean ifNotExists) {

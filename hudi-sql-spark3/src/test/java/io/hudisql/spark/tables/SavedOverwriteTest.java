@@ -71,6 +71,27 @@ class SavedOverwriteTest {
     assertThat(db.rows("SELECT id FROM t VERSION AS OF " + first)).containsExactly("1", "2");
   }
 
+  /** As in each new run of a job whose catalog is in memory. */
+  @Test
+  void aTableThatHasLostItsNameKeepsItsRows() {
+    String path = db.folder().resolve("u").toString();
+    db.spark()
+        .table("t")
+        .write()
+        .format("hudi")
+        .partitionBy("p")
+        .option("path", path)
+        .saveAsTable("u");
+
+    db.sql("DROP TABLE u");
+    overwrite("3 AS id, 'c' AS p").mode("append").option("path", path).saveAsTable("u");
+    db.sql("DROP TABLE u");
+    db.spark().conf().set(MODE, "dynamic");
+    overwrite("4 AS id, 'a' AS p").option("path", path).saveAsTable("u");
+
+    assertThat(db.rows("SELECT * FROM u")).containsExactly("2|old|b", "3|NULL|c", "4|NULL|a");
+  }
+
   private DataFrameWriter<Row> overwrite(String values) {
     return db.spark().sql("SELECT " + values).write().format("hudi").mode("overwrite");
   }

@@ -63,6 +63,22 @@ class TableDefinitionTest {
     assertThat(database.error("INSERT INTO t VALUES (1)")).contains("HUDI_DUPLICATE_KEY");
   }
 
+  @Test
+  void statementsWithoutUsingFollowTheDefaultProvider() {
+    database.sql("SET spark.sql.sources.default=hudi");
+    database.sql("SET spark.sql.legacy.createHiveTableByDefault=true");
+    assertThat(database.error("CREATE TABLE t (id INT)")).contains("Hive");
+    database.sql("CREATE OR REPLACE TABLE t (id INT)");
+    database.sql("REPLACE TABLE t (n INT)");
+    database.sql("SET spark.sql.legacy.createHiveTableByDefault=false");
+    database.sql("CREATE TABLE u (id INT)");
+    database.sql("CREATE TABLE v AS SELECT 1 AS id");
+
+    for (String table : new String[] {"t", "u", "v"}) {
+      assertThat(database.rows("DESCRIBE DETAIL " + table).get(0)).startsWith("hudi|");
+    }
+  }
+
   private String showCreate() {
     return database.spark().sql("SHOW CREATE TABLE t").first().getString(0);
   }

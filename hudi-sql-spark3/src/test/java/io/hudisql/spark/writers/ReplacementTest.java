@@ -188,16 +188,30 @@ class ReplacementTest {
 
   @Test
   @Tag("long")
-  void hudisOwnWriterIsKeptOutOfTheOldFolder() {
-    Path old = db.location("t");
+  void hudiItselfIsKeptOutOfTheOldFolder() {
+    db.sql("ALTER TABLE t ADD COLUMN w INT");
+    db.sql("UPDATE t SET w = 5");
+    db.sql("ALTER TABLE t RENAME COLUMN w TO x");
+    db.sql("UPDATE t SET v = 11");
+    String logged = db.version("t");
+    List<Path> old = new ArrayList<>(List.of(db.location("t")));
     db.sql(BY_V + "SELECT 2 AS id, 20 AS v");
+    old.add(db.location("t"));
+    db.sql("REPLACE TABLE t (id INT) USING hudi");
 
-    assertThat(
-            Failures.of(
-                () ->
-                    StockHudi.current()
-                        .save("SELECT 3 AS id, 30 AS v", old, Map.of("hoodie.table.name", "t"))))
-        .contains("t_replaced");
+    StockHudi hudi = StockHudi.current();
+    for (Path folder : old) {
+      assertThat(Failures.of(() -> hudi.rows(folder, Map.of(), "SELECT count(*) FROM reread")))
+          .contains("This_table_was_replaced");
+      assertThat(
+              Failures.of(
+                  () ->
+                      hudi.save(
+                          "SELECT 3 AS id, 30 AS v", folder, Map.of("hoodie.table.name", "t"))))
+          .contains("This_table_was_replaced");
+    }
+    assertThat(db.rows("SELECT * FROM t VERSION AS OF " + logged + " WHERE v = 11"))
+        .containsExactly("1|11|5");
   }
 
   /** From some change of a file on, storage refuses all, as if the process had been killed. */

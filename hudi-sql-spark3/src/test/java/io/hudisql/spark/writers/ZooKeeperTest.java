@@ -115,6 +115,20 @@ class ZooKeeperTest {
     stock.assertReadsSameRows(db, "t");
   }
 
+  /** The old table's lock is held meanwhile, and the new one has the same key. */
+  @Test
+  void aReplaceInANewFolderKeepsTheLockAndDoesNotWaitForItself() {
+    create(TableType.COW);
+    db.sql("SET hoodie.write.lock.wait_time_ms=2000");
+
+    db.sql("REPLACE TABLE t USING hudi AS SELECT id FROM t");
+    db.sql("DELETE FROM t WHERE id > 0");
+
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("0");
+    assertThat(db.rows("SHOW TBLPROPERTIES t"))
+        .contains("hoodie.write.lock.provider|" + ZookeeperBasedLockProvider.class.getName());
+  }
+
   @Test
   void waitsForTheHolderAndNoticesWhenItsOwnNodeIsGone() throws Exception {
     create(TableType.COW);

@@ -1,0 +1,44 @@
+package io.hudisql.core.commit;
+
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.Succession;
+import io.hudisql.core.timeline.Instants;
+import java.io.IOException;
+import java.time.ZoneId;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+
+/**
+ * Hudi knows no successors, and would serve a replaced table's last rows as current. So its folder
+ * gets one more commit, with a sentence in place of the schema: Hudi's readers and writers fail on
+ * it, while ours take the schema of the commit before.
+ */
+public final class ClosingNotice {
+  private static final String NOTICE = "This_table_was_replaced_Use_its_name_in_the_catalog";
+
+  private ClosingNotice() {}
+
+  /** Posts it on a replaced table, unless it is there. The caller holds the lock. */
+  public static void post(Snapshot replaced) throws IOException {
+    HoodieTableMetaClient table = replaced.metaClient();
+    HoodieInstant last = replaced.commits().lastInstant().get();
+    HoodieCommitMetadata before = Commits.read(table, last);
+    if (NOTICE.equals(before.getMetadata(HoodieCommitMetadata.SCHEMA_KEY))) {
+      return;
+    }
+    HoodieCommitMetadata notice = new HoodieCommitMetadata();
+    notice.setOperationType(WriteOperationType.ALTER_SCHEMA);
+    before.getExtraMetadata().forEach(notice::addMetadata);
+    notice.addMetadata(Commits.OPERATION, Succession.GIVE_WAY);
+    notice.addMetadata(HoodieCommitMetadata.SCHEMA_KEY, NOTICE);
+    ZoneId zone = Instants.zone(table.getTableConfig());
+    String action = table.getCommitActionType();
+    String time = Instants.nextTime(table, zone, "");
+    Instants.request(table, action, time);
+    Instants.start(table, action, time, notice);
+    Instants.complete(table, zone, action, time, notice);
+  }
+}

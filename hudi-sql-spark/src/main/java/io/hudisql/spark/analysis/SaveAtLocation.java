@@ -1,0 +1,63 @@
+package io.hudisql.spark.analysis;
+
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.ddl.CreateTableCommand;
+import io.hudisql.spark.ddl.DdlCommand;
+import io.hudisql.spark.ddl.TableRequest;
+import io.hudisql.spark.ddl.WhenExists;
+import io.hudisql.spark.session.Sessions;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+
+/** {@code saveAsTable} that appends to or overwrites a table at a path, which has no entry yet. */
+final class SaveAtLocation {
+  private SaveAtLocation() {}
+
+  /**
+   * Registers the table and then writes; nothing if the path holds no table.
+   *
+   * @param write plans the write once the name exists
+   */
+  static Optional<LogicalPlan> command(
+      SparkSession session, CatalogTable wanted, Supplier<LogicalPlan> write) {
+    if (wanted.storage().locationUri().isEmpty()) {
+      return Optional.empty();
+    }
+    TableRequest entry =
+        new TableRequest(
+            session,
+            CatalogTables.describe(
+                wanted.identifier(),
+                "hudi",
+                CatalogTables.withOptions(wanted.storage(), Collections.emptyMap()),
+                new StructType(),
+                Collections.emptyList(),
+                Collections.emptyMap()),
+            null);
+    TableHandle table =
+        SparkErrors.whileAnalysing(
+            () ->
+                Sessions.handle(
+                    session, entry.displayName(), entry.location(), Collections.emptyMap()));
+    if (!SparkErrors.whileAnalysing(table::exists)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        DdlCommand.doing(
+            "SAVE",
+            entry.displayName(),
+            spark -> {
+              CreateTableCommand.checkOwner(entry, table);
+              new CreateTableCommand(entry, WhenExists.FAIL, false).run(spark);
+              Plans.collect(spark, write.get());
+            }));
+  }
+}
