@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each file is loaded once, whatever happens to the files and to the table. */
@@ -79,6 +80,21 @@ class FilePositionsTest {
       writeLarge("2", time);
       assertThat(database.error(copy)).contains("HUDI_SOURCE_CHANGED", file + " has changed");
     }
+  }
+
+  @Tag("long")
+  @Test
+  void everyPartOfALargeFileIsHashed() throws IOException {
+    Path file = database.folder().resolve("large.json");
+    String load = "COPY INTO t FROM '" + file + "' FILEFORMAT = JSON";
+    String rows = ("{\"id\":%d}" + (" ".repeat(1023) + "\n").repeat(33 << 10)).repeat(2);
+    Files.writeString(file, rows.formatted(1, 2));
+    database.sql(load);
+    Files.writeString(file, rows.formatted(1, 2));
+    assertThat(database.rows(load)).containsExactly("0|0|0|0|0");
+
+    Files.writeString(file, rows.formatted(1, 3));
+    assertThat(database.error(load)).contains("has changed");
   }
 
   @Test
