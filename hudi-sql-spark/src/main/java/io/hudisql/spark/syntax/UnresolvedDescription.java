@@ -32,7 +32,9 @@ public final class UnresolvedDescription extends UnresolvedNode {
   }
 
   private static LogicalPlan markNode(LogicalPlan node) {
-    if (node instanceof LocalLimit && node.children().head() instanceof UnresolvedDescription) {
+    if (node instanceof LocalLimit
+        && node.children().head() instanceof UnresolvedDescription
+        && node.children().head().expressions().isEmpty()) {
       // Each version that is listed costs a read.
       UnresolvedDescription all = (UnresolvedDescription) node.children().head();
       return node.withNewChildren(
