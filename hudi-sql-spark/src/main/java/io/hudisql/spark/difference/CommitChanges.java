@@ -1,5 +1,10 @@
 package io.hudisql.spark.difference;
 
+import static io.hudisql.spark.difference.VersionedRows.ADDRESS;
+import static io.hudisql.spark.difference.VersionedRows.KEY;
+import static io.hudisql.spark.difference.VersionedRows.NUMBER;
+import static io.hudisql.spark.difference.VersionedRows.SCOPE;
+import static io.hudisql.spark.difference.VersionedRows.VALUES;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
@@ -12,40 +17,39 @@ import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.statement.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that each of some commits took from a table and gave it, in the form of Delta's change
  * feed. A commit's file groups are read as they were before it and after it; a row that it left
- * alone has one address in both. All commits share one query, whatever their number.
+ * alone has one address in both.
  */
 public final class CommitChanges {
   private static final String VERSION = "_commit_version";
   private static final String TIMESTAMP = "_commit_timestamp";
   private static final List<String> ADDED =
       Arrays.asList(RowDifference.CHANGE_TYPE, VERSION, TIMESTAMP);
-  private static final String KEY = "key";
-  private static final String SCOPE = "scope";
-  private static final String PAIRING = "pairing";
   private static final String IS_NEW = "is_new";
   private static final String UPDATED = "updated";
 
@@ -63,13 +67,17 @@ public final class CommitChanges {
 
   private final SparkSession session;
   private final Target target;
-  private final List<LogicalPlan> earlier = new ArrayList<>();
-  private final List<LogicalPlan> later = new ArrayList<>();
-  private boolean pairsByKey;
+  private final VersionedRows earlier;
+  private final VersionedRows later;
+  private final List<Long> versions = new ArrayList<>();
+  private final List<@Nullable Long> times = new ArrayList<>();
+  private final List<Pairing> pairings = new ArrayList<>();
 
   public CommitChanges(SparkSession session, Target target) {
     this.session = session;
     this.target = target;
+    this.earlier = new VersionedRows(target);
+    this.later = new VersionedRows(target);
     for (String name : ADDED) {
       if (FieldPath.indexOf(target.schema().columns(), name) >= 0) {
         throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -88,42 +96,28 @@ public final class CommitChanges {
       Pairing pairing,
       Optional<Snapshot> before,
       Snapshot after) {
-    RowDifference groups = new RowDifference(session, target, Commits.touchedGroups(commit));
-    Long micros = time.map(moment -> moment.toEpochMilli() * 1000).orElse(null);
-    before
-        .filter(groups::hasFilesIn)
-        .ifPresent(then -> earlier.add(labelled(groups.planOf(then), version, micros, pairing)));
-    if (groups.hasFilesIn(after)) {
-      later.add(labelled(groups.planOf(after), version, micros, pairing));
-    }
-    pairsByKey |= pairing == Pairing.IN_PLACE || pairing == Pairing.MOVING;
-  }
-
-  private static LogicalPlan labelled(
-      LogicalPlan rows, String version, @Nullable Long micros, Pairing pairing) {
-    Attribute identity = Plans.output(rows).get(0);
-    List<NamedExpression> columns = new ArrayList<>(Plans.output(rows).subList(1, 3));
-    columns.add(Exprs.alias(Exprs.field(identity, 0), KEY));
-    columns.add(Exprs.alias(Exprs.field(identity, 1), SCOPE));
-    columns.add(Exprs.alias(Exprs.literal(Long.parseLong(version)), VERSION));
-    columns.add(Exprs.alias(Exprs.literal(micros, DataTypes.TimestampType), TIMESTAMP));
-    columns.add(Exprs.alias(Exprs.text(pairing.name()), PAIRING));
-    return Plans.project(columns, rows);
+    int number = versions.size();
+    Set<HoodieFileGroupId> groups = Commits.touchedGroups(commit);
+    before.ifPresent(then -> earlier.add(number, then, groups));
+    later.add(number, after, groups);
+    versions.add(Long.valueOf(version));
+    times.add(time.map(moment -> moment.toEpochMilli() * 1000).orElse(null));
+    pairings.add(pairing);
   }
 
   /** The target's columns, and then the kind of change, its version and its time. */
   public LogicalPlan plan() {
-    Dataset<Row> taken = union(earlier);
-    Dataset<Row> given = union(later);
+    Dataset<Row> taken = Plans.dataset(session, earlier.plan());
+    Dataset<Row> given = Plans.dataset(session, later.plan());
     Dataset<Row> changes =
         onlyIn(taken, given, false)
             .union(onlyIn(given, taken, true))
-            .withColumn(UPDATED, col(PAIRING).equalTo(Pairing.ALL.name()));
-    if (pairsByKey) {
-      Column moving = col(PAIRING).equalTo(Pairing.MOVING.name());
-      Column inPlace = moving.or(col(PAIRING).equalTo(Pairing.IN_PLACE.name()));
-      changes = paired(changes, inPlace, col(VERSION), col(KEY), col(SCOPE));
-      changes = paired(changes, moving, col(VERSION), col(KEY), col(UPDATED));
+            .withColumn(UPDATED, pairs(Pairing.ALL));
+    if (pairings.contains(Pairing.IN_PLACE) || pairings.contains(Pairing.MOVING)) {
+      changes =
+          paired(
+              changes, pairs(Pairing.IN_PLACE, Pairing.MOVING), col(NUMBER), col(KEY), col(SCOPE));
+      changes = paired(changes, pairs(Pairing.MOVING), col(NUMBER), col(KEY), col(UPDATED));
     }
     Column isNew = col(IS_NEW);
     List<String> names = new ArrayList<>(Arrays.asList(target.schema().columns().fieldNames()));
@@ -131,31 +125,27 @@ public final class CommitChanges {
     return Plans.of(
         changes
             .select(
-                col(RowDifference.VALUES + ".*"),
+                col(VALUES + ".*"),
                 when(col(UPDATED), when(isNew, "update_postimage").otherwise("update_preimage"))
-                    .otherwise(when(isNew, "insert").otherwise("delete"))
-                    .as(RowDifference.CHANGE_TYPE),
-                col(VERSION),
-                col(TIMESTAMP))
+                    .otherwise(when(isNew, "insert").otherwise("delete")),
+                ofItsCommit(versions.toArray(), DataTypes.LongType),
+                ofItsCommit(times.toArray(), DataTypes.TimestampType))
             .toDF(names.toArray(new String[0])));
   }
 
-  private Dataset<Row> union(List<LogicalPlan> parts) {
-    if (parts.isEmpty()) {
-      LogicalPlan shape =
-          new RowDifference(session, target, Collections.emptySet())
-              .planOf(target.table().snapshot());
-      return Plans.dataset(
-          session, Plans.empty(Plans.output(labelled(shape, "0", null, Pairing.NONE))));
-    }
-    return Plans.dataset(session, parts.size() == 1 ? parts.get(0) : Plans.union(parts));
+  private Column pairs(Pairing... ways) {
+    return ofItsCommit(
+        pairings.stream().map(Arrays.asList(ways)::contains).toArray(), DataTypes.BooleanType);
+  }
+
+  private static Column ofItsCommit(@Nullable Object[] values, DataType type) {
+    return SparkAdapter.column(
+            Exprs.literal(new GenericArrayData(values), DataTypes.createArrayType(type)))
+        .apply(col(NUMBER));
   }
 
   private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others, boolean isNew) {
-    return rows.join(
-            others.select(VERSION, RowDifference.ADDRESS),
-            new String[] {VERSION, RowDifference.ADDRESS},
-            "left_anti")
+    return rows.join(others.select(NUMBER, ADDRESS), new String[] {NUMBER, ADDRESS}, "left_anti")
         .withColumn(IS_NEW, lit(isNew));
   }
 
@@ -164,7 +154,7 @@ public final class CommitChanges {
     WindowSpec rows = Window.partitionBy(group);
     Column taken = count(when(not(col(IS_NEW)), 1)).over(rows);
     Column given = count(when(col(IS_NEW), 1)).over(rows);
-    Column place = row_number().over(rows.orderBy(IS_NEW, RowDifference.ADDRESS));
+    Column place = row_number().over(rows.orderBy(IS_NEW, ADDRESS));
     Column hasPartner =
         when(col(IS_NEW), place.minus(taken).leq(taken)).otherwise(place.leq(given));
     return changes.withColumn(UPDATED, col(UPDATED).or(allowed.and(hasPartner)));

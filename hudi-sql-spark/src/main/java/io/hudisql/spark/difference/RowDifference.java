@@ -58,8 +58,8 @@ public final class RowDifference {
   /** The record key and its scope, by which the versions of one row find each other. */
   public static final String IDENTITY = "identity";
 
-  static final String ADDRESS = "address";
-  static final String VALUES = "values";
+  private static final String ADDRESS = "address";
+  private static final String VALUES = "values";
   private static final String EARLIER_VALUES = "earlier_values";
   private static final String BYTES = "bytes";
   private static final String OCCURRENCE = "occurrence";
@@ -111,33 +111,31 @@ public final class RowDifference {
 
   /** A version's rows, in the target's columns. */
   public Dataset<Row> rowsOf(Snapshot version) {
-    return Plans.dataset(session, planOf(version));
-  }
-
-  boolean hasFilesIn(Snapshot version) {
-    return !version.slicesOf(groups).isEmpty();
-  }
-
-  /** Each row's identity, address and values. */
-  LogicalPlan planOf(Snapshot version) {
     Target own = target.newInstance();
-    Expression scope =
-        own.schema().definition().settings().globalIndex() ? Exprs.text("") : own.partitionPath();
-    return Plans.project(
-        Arrays.asList(
-            Exprs.alias(Exprs.struct(Arrays.asList(own.recordKey(), scope)), IDENTITY),
-            Exprs.alias(addressIn(own), ADDRESS),
-            Exprs.alias(Exprs.struct(own.columns()), VALUES)),
-        own.scan(
-            version.redefined(own.schema().definition()),
-            ScanScope.of(version.slicesOf(groups), slice -> 0)));
+    return Plans.dataset(
+        session,
+        Plans.project(
+            Arrays.asList(
+                Exprs.alias(
+                    Exprs.struct(Arrays.asList(own.recordKey(), keyScopeIn(own))), IDENTITY),
+                Exprs.alias(addressIn(own), ADDRESS),
+                Exprs.alias(Exprs.struct(own.columns()), VALUES)),
+            own.scan(
+                version.redefined(own.schema().definition()),
+                ScanScope.of(version.slicesOf(groups), slice -> 0))));
+  }
+
+  static Expression keyScopeIn(Target table) {
+    return table.schema().definition().settings().globalIndex()
+        ? Exprs.text("")
+        : table.partitionPath();
   }
 
   private boolean includes(Slice slice) {
     return groups.contains(slice.group());
   }
 
-  private static Expression addressIn(Target table) {
+  static Expression addressIn(Target table) {
     return new Concat(
         Scala.seq(
             Arrays.asList(

@@ -82,7 +82,9 @@ class TableChangesTest {
   @Tag("long")
   @OnBothTableTypes
   void eachStatementShowsWhatItDid(TableType type) {
-    for (String key : List.of("primaryKey = 'id', ", "")) {
+    for (String key :
+        List.of(
+            "primaryKey = 'id', ", "", "primaryKey = 'id', 'hoodie.write.table.version' = '6', ")) {
       versions.clear();
       expected.clear();
       database.sql("DROP TABLE IF EXISTS t");
@@ -134,6 +136,8 @@ class TableChangesTest {
                   .filteredOn(row -> row.endsWith(version))
                   .map(row -> row.replace("|" + version, ""))
                   .containsExactlyInAnyOrderElementsOf(changes));
+      assertThat(database.rows("SELECT _change_type FROM table_changes('t', 0) WHERE w = 'c'"))
+          .containsExactly("insert", "update_preimage");
       assertThat(feed).hasSize(expected.values().stream().mapToInt(List::size).sum());
     }
   }
