@@ -126,6 +126,7 @@ public final class OtherSettings {
                   .onlyIn(WRITE),
               refused(use(Setting.VERSION_AS_OF), "snapshot-id", "branch", "tag").onlyIn(READ),
               refused("A table has no branches. " + LEAVE_OUT, "branch").onlyIn(WRITE),
+              refused("Use WHERE", "hoodie.datasource.read.paths").onlyIn(READ),
               refused(use(Setting.TIMESTAMP_AS_OF), "as-of-timestamp").onlyIn(READ),
               refused(
                       "Use table_changes, or read_new to follow a table",

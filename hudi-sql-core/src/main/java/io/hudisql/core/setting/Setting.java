@@ -374,6 +374,16 @@ public final class Setting {
           .takes(text("an instant"))
           .in(SESSION, READ)
           .means(READS, "Where it ends");
+  public static final Setting INCREMENTAL_FILTERS =
+      named("hoodie.datasource.read.incr.filters")
+          .takes(text("conditions, separated by commas"))
+          .in(SESSION, READ)
+          .means(READS, "The rows that it gives");
+  public static final Setting INCREMENTAL_PATHS =
+      named("hoodie.datasource.read.incr.path.glob")
+          .takes(text("a pattern"))
+          .in(SESSION, READ)
+          .means(READS, "The files that it reads");
 
   public static final Setting INDEX_TYPE =
       named("hoodie.index.type")

@@ -108,6 +108,9 @@ public final class SettingCheck {
   }
 
   private void checkPlace(String name, Setting setting) {
+    if (main == Scope.READ && setting.equals(Setting.READ_OPTIMIZED)) {
+      throw refusal(name, "it belongs to a table's name. Use " + Setting.QUERY_TYPE);
+    }
     // Programs hand one map of Hudi's options to their reads and their writes.
     boolean forWriters = main == Scope.READ && setting.key().startsWith(Setting.HUDI_PREFIX);
     if (forWriters || !Collections.disjoint(setting.scopes(), place)) {

@@ -90,7 +90,9 @@ final class ReadOptions {
         Setting.QUERY_TYPE + " = 'incremental'",
         Setting.BEGIN_INSTANT,
         Setting.END_INSTANT,
-        Setting.INCREMENTAL_FORMAT);
+        Setting.INCREMENTAL_FORMAT,
+        Setting.INCREMENTAL_FILTERS,
+        Setting.INCREMENTAL_PATHS);
   }
 
   private void needs(boolean present, String what, Setting... dependents) {

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -28,7 +27,7 @@ final class VersionedRows {
 
   private final Target target;
   private final List<Slice> shared = new ArrayList<>();
-  private final Map<Slice, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Slice, Integer> numbers = new IdentityHashMap<>();
   private final List<LogicalPlan> apart = new ArrayList<>();
 
   VersionedRows(Target target) {

@@ -106,6 +106,9 @@ class OptionsTest {
     Map.of(
             "version_as_of", "versionAsOf",
             "snapshot-id", "versionAsOf",
+            "hoodie.query.as.ro.table", "hoodie.datasource.query.type",
+            "hoodie.datasource.read.paths", "WHERE",
+            "hoodie.datasource.read.incr.filters", "incremental",
             "startingVersion", "readChangeFeed",
             "readChangeFeed", "startingVersion",
             "hoodie.datasource.read.begin.instanttime", "incremental")
