@@ -68,7 +68,7 @@ UPDATE t x SET s = named_struct('b', 2, 'a', 1) WHERE x.id = 1;
 MERGE INTO t x USING (SELECT explode(array(2, 3)) AS id, '' AS name, named_struct('b', 4, 'a', 3) AS s) n ON x.id = n.id
 WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
 MERGE INTO t x USING (SELECT 1 AS id) n ON x.id = n.id WHEN MATCHED THEN UPDATE SET s.a = x.name;
---! `?t\b.*cannot safely cast
+--! \bt\b.*cannot safely cast
 SELECT id, s.a, s.b FROM t;
 --> 1|1|2
 --> 2|3|4
@@ -114,7 +114,7 @@ INSERT INTO t SELECT id, IF(id = 4, NULL, struct(1, 5, struct(6, 7))), array(str
 CREATE TEMP VIEW src AS SELECT id, IF(id IN (3, 4), NULL, named_struct('deep', named_struct('y', 8), 'a', 2)) AS s,
   array(named_struct('b', 2)) AS l, map('k', named_struct('b', 2)) AS m FROM range(1, 6);
 MERGE INTO t USING src x ON t.id = x.id WHEN MATCHED THEN UPDATE SET *;
---! `t`.*keep
+--! \bt\b.*keep
 MERGE WITH SCHEMA EVOLUTION INTO t USING src x ON t.id = x.id
 WHEN MATCHED AND x.id = 2 THEN UPDATE SET s = x.s WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
 SELECT id, s IS NULL, s.a, s.keep, s.deep.x, s.deep.y, l[0].a, l[0].b, m['k'].a, m['k'].b FROM t;
