@@ -3,7 +3,8 @@
 CREATE TABLE t (id INT, d DATE, n DECIMAL(5, 2), ok BOOLEAN, p INT) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', $TYPE);
 INSERT INTO t VALUES ('1', '2024-02-03', '1.5', 'true', '7'), ('2', NULL, '-0.25', 'false', '7');
 INSERT INTO t BY NAME SELECT '2024-2-4' AS d, 3 AS id, 7 AS p UNION ALL SELECT concat('2024-02', '-05'), 4, 7;
-MERGE INTO t x USING (SELECT * FROM VALUES (1, '2025-01-01'), (5, '2025-01-05') AS v(id, d)) s ON x.id = s.id
+CREATE TEMP VIEW s AS SELECT * FROM VALUES (1, '2025-01-01'), (5, '2025-01-05') AS v(id, d);
+MERGE INTO t x USING s ON x.id = s.id
 WHEN MATCHED THEN UPDATE SET d = s.d, n = '2' WHEN NOT MATCHED THEN INSERT (id, d, p) VALUES (s.id, s.d, '7');
 UPDATE t SET ok = CASE WHEN id = 3 THEN 'true' WHEN id = 4 THEN 'false' END WHERE id > 2;
 SELECT id, string(d), n, ok, p FROM t;

@@ -18,7 +18,6 @@ import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
@@ -48,7 +47,9 @@ final class ConstantValues {
     return values.add(value, 0, source) ? Optional.of(values.found) : Optional.empty();
   }
 
-  private boolean add(Expression value, int depth, List<LogicalPlan> inputs) {
+  private boolean add(Expression written, int depth, List<LogicalPlan> inputs) {
+    // A view casts each column to the type that it has.
+    Expression value = Exprs.bare(written);
     if (value instanceof Attribute) {
       return addColumn((Attribute) value, depth, inputs);
     }
@@ -124,7 +125,7 @@ final class ConstantValues {
                 each -> each instanceof Alias && ((Alias) each).exprId().equals(column.exprId()))
             .findAny()
             .orElse(column);
-    return !(plan instanceof View) && add(definition, depth, children);
+    return add(definition, depth, children);
   }
 
   private void addValue(@Nullable Object value, DataType type, int depth) {
