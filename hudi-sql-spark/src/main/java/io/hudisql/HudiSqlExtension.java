@@ -9,6 +9,7 @@ import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.history.TableFunctions;
 import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.scan.OfferFilters;
+import io.hudisql.spark.scan.SummarizeScans;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.scan.UseHudisReader;
 import io.hudisql.spark.session.HudiBundle;
@@ -34,6 +35,7 @@ public final class HudiSqlExtension implements SparkSessionExtensionsProvider {
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
     extensions.injectPlanNormalizationRule(Scala.function(UseHudisReader::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));
+    extensions.injectPreCBORule(Scala.function(SummarizeScans::new));
     return BoxedUnit.UNIT;
   }
 }

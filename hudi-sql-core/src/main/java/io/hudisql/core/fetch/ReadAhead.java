@@ -67,7 +67,7 @@ public final class ReadAhead {
       List<StoredFile> ofSlice = each.next();
       for (StoredFile file : ofSlice) {
         bytes += file.bytesAhead();
-        if (bytes <= MOST_BYTES) {
+        if (bytes <= MOST_BYTES || count == 0) {
           file.fetchAhead();
         }
       }

@@ -4,9 +4,12 @@ import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Requests.Reply;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +20,10 @@ final class RemoteObject {
 
   private static final int KEPT_PIECES = 4;
 
+  private static final int PATIENCE_SECONDS = 2;
+
   private final StoredFile file;
+  private final CountDownLatch tailArrived = new CountDownLatch(1);
   private final ByteRange tailRange;
   private final Deque<Piece> recent = new ArrayDeque<>();
   private @Nullable Reply<Optional<Piece>> comingTail;
@@ -40,16 +46,37 @@ final class RemoteObject {
 
   void fetchTailAhead() throws IOException {
     if (!hasAskedForTail()) {
-      comingTail = Requests.send(() -> fetch(tailRange));
+      comingTail =
+          Requests.send(
+              () -> {
+                try {
+                  return fetch(tailRange);
+                } finally {
+                  tailArrived.countDown();
+                }
+              });
     }
   }
 
   /** Nothing if the file has another length. */
   Optional<Piece> tail() throws IOException {
     if (tail == null) {
-      tail = (comingTail == null ? fetch(tailRange) : comingTail.get()).orElse(null);
+      tail = (comingTail == null ? fetch(tailRange) : await(comingTail)).orElse(null);
     }
     return Optional.ofNullable(tail);
+  }
+
+  /** S3A 3.3 retries for minutes to read past an object's end, so a late reply may mean a cut. */
+  private Optional<Piece> await(Reply<Optional<Piece>> reply) throws IOException {
+    try {
+      return tailArrived.await(PATIENCE_SECONDS, TimeUnit.SECONDS)
+              || file.presentLength() == file.length()
+          ? reply.get()
+          : Optional.empty();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while reading " + file.path());
+    }
   }
 
   /** The piece that has this byte, if it is the tail or is in memory. */

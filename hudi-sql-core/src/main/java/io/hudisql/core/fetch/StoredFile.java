@@ -103,7 +103,7 @@ public final class StoredFile {
     return lengthChecked;
   }
 
-  private long presentLength() throws IOException {
+  long presentLength() throws IOException {
     return files.getFileStatus(path).getLen();
   }
 

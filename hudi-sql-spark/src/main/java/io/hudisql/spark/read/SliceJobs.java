@@ -14,6 +14,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,27 +32,40 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 public final class SliceJobs {
   private SliceJobs() {}
 
-  /** Reads only footers and logs. */
+  /** Reads only footers and logs, and those only where the count is not known. */
   public static long countRows(
       SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices) {
-    return each(
-            session,
-            snapshot,
-            schema,
-            slices,
-            Use.ROW_COUNT,
-            (reader, files, conf) -> {
-              long rows = 0;
-              try (Batches batches = reader.read(SlicePart.whole(files.slice()), files, conf)) {
-                for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
-                  rows += batch.numRows();
-                }
-              }
-              return rows;
-            })
-        .stream()
-        .mapToLong(Long::longValue)
-        .sum();
+    SliceFacts facts = new SliceFacts(snapshot, schema, slices, Collections.emptyList());
+    List<Slice> unknown = new ArrayList<>();
+    long known = 0;
+    for (Slice slice : slices) {
+      OptionalLong rows = facts.rowCount(slice);
+      known += rows.orElse(0);
+      if (!rows.isPresent()) {
+        unknown.add(slice);
+      }
+    }
+    return known
+        + each(
+                session,
+                snapshot,
+                schema,
+                unknown,
+                Use.ROW_COUNT,
+                (reader, files, conf) -> {
+                  long rows = 0;
+                  try (Batches batches = reader.read(SlicePart.whole(files.slice()), files, conf)) {
+                    for (ColumnarBatch batch = batches.next();
+                        batch != null;
+                        batch = batches.next()) {
+                      rows += batch.numRows();
+                    }
+                  }
+                  return rows;
+                })
+            .stream()
+            .mapToLong(Long::longValue)
+            .sum();
   }
 
   /** The slices whose logs delete a key that passes the test. */

@@ -1,5 +1,6 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.schema.TableSchema;
@@ -38,6 +39,11 @@ final class HudiScanBuilder implements SupportsPushDownFilters, SupportsPushDown
     this.scope = scope;
     this.conditions = conditions;
     this.columns = schema.columns();
+  }
+
+  /** The slices of the partitions that the conditions leave. */
+  List<Slice> candidates() {
+    return scope.candidates(snapshot, new PartitionFilter(schema, conditions));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.schema.TableSchema;
@@ -37,6 +39,15 @@ final class SliceLog implements AutoCloseable {
       throws IOException {
     TableDefinition table = schema.definition();
     Path folder = table.folder(slice.partition());
+    for (DataFile log : slice.logs()) {
+      Path path = new Path(folder, log.name());
+      // Hudi would take a cut log for one whose writer failed. Appends may make it longer.
+      long length = path.getFileSystem(conf).getFileStatus(path).getLen();
+      if (length < log.bytes()) {
+        throw ErrorClass.HUDI_FILE_DAMAGED.with(
+            path.toString(), "it has " + length + " bytes, but its commit recorded " + log.bytes());
+      }
+    }
     avro = new AvroRows(columns);
     properties = AvroRows.payloadProperties(schema);
     keyOrdinal = avro.columns().fieldIndex(HoodieRecord.RECORD_KEY_METADATA_FIELD);

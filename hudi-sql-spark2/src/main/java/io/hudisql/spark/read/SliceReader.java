@@ -1,5 +1,6 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
@@ -29,6 +30,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
@@ -99,13 +101,17 @@ public final class SliceReader implements Serializable {
   /** The next row overwrites each. */
   public Iterator<InternalRow> read(SlicePart part) throws IOException {
     Slice slice = part.slice();
+    DataFile first = slice.files().get(0);
+    Path file = new Path(schema.definition().folder(slice.partition()), first.name());
+    // For input_file_name() and its kin. Rows that a log changes count as the base file's.
+    InputFileBlockHolder.set(
+        file.toUri().toString(), part.start(), Math.min(part.bytes(), first.bytes()));
     BaseFiles files = Objects.requireNonNull(slice.logs().isEmpty() ? plain : underLogs);
     SliceRows rows =
         new SliceRows(files, part.number(), slice.logs().isEmpty() ? null : log(slice));
     if (!slice.base().isPresent()) {
       return rows;
     }
-    Path file = new Path(schema.definition().folder(slice.partition()), slice.base().get().name());
     if (part.bytes() == slice.bytes()) {
       rows.base = files.read(file, 0, slice.base().get().bytes());
       return rows;
