@@ -125,6 +125,7 @@ final class CreateAnalysis implements StatementRule {
     if (overwrites) {
       return new SavedOverwrite(session, existing, wanted, query).command();
     }
+    SaveAsTableGuard.checkIsSameTable(session, existing, wanted, "append");
     HudiTable table = ReplacedEntries.load(session, existing);
     Target target = new Target(Relations.named(session, table, table.entry().get()));
     new TableRequest(session, wanted, query).checkAgreesWith(target.schema().definition());

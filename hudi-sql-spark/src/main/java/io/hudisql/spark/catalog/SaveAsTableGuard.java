@@ -95,12 +95,13 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
       }
       return false;
     }
-    checkIsSameTable(session, entry, wanted);
+    checkIsSameTable(session, entry, wanted, "overwrite");
     return true;
   }
 
-  private static void checkIsSameTable(
-      SparkSession session, CatalogTable entry, CatalogTable wanted) {
+  /** Fails if the write gives another format or path than the table has. */
+  public static void checkIsSameTable(
+      SparkSession session, CatalogTable entry, CatalogTable wanted, String mode) {
     String format = wanted.provider().get();
     boolean elsewhere =
         Scala.optional(wanted.storage().locationUri())
@@ -117,9 +118,9 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
         || !(HudiTables.isHudi(format)
             || format.equals(Sessions.conf(session).defaultDataSourceName()))) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "overwrite with another format or path",
+          mode + " with another format or path",
           HudiTables.displayName(entry.identifier()),
-          "drop the table first");
+          "leave that out, or drop the table first");
     }
   }
 }

@@ -89,6 +89,8 @@ class SavedOverwriteTest {
     db.spark().conf().set(MODE, "dynamic");
     overwrite("4 AS id, 'a' AS p").option("path", path).saveAsTable("u");
 
+    DataFrameWriter<Row> elsewhere = overwrite("5 AS id").mode("append").option("path", path + "2");
+    assertThat(Failures.of(() -> elsewhere.saveAsTable("u"))).contains("another format or path");
     assertThat(db.rows("SELECT * FROM u")).containsExactly("2|old|b", "3|NULL|c", "4|NULL|a");
   }
 
