@@ -21,6 +21,9 @@ final class ChunkBuilder {
   /** A rewritten page may exceed the limits this much, so that growing leaves no sliver behind. */
   private static final int REWRITE_TOLERANCE = 2;
 
+  /** Rather than turn this much of a source's ids into PLAIN pages, its dictionary grows. */
+  private static final long MOST_SPELT_OUT_BYTES = 128 << 20;
+
   private static final double ASSUMED_COMPRESSION_RATIO = 0.5;
 
   private final Leaf leaf;
@@ -57,12 +60,21 @@ final class ChunkBuilder {
     return pages.isEmpty() && pending.levels().entryCount() == 0;
   }
 
-  /** Takes over a source chunk's dictionary, or its lack of one, so that its pages stay valid. */
-  void adopt(@Nullable Dictionary sourceDictionary) {
+  /**
+   * Takes over a source chunk's dictionary, or its lack of one, so that its pages stay valid.
+   *
+   * @param ids about how many ids those pages hold
+   */
+  void adopt(@Nullable Dictionary sourceDictionary, long ids) {
     dictionary = sourceDictionary;
     dictionaryJudged = true;
     if (sourceDictionary != null) {
       maxDictionaryBytes = Math.max(maxDictionaryBytes, sourceDictionary.byteSize());
+      long plainBytes = ids * sourceDictionary.byteSize() / Math.max(1, sourceDictionary.size());
+      if (plainBytes > MOST_SPELT_OUT_BYTES) {
+        maxDictionaryBytes =
+            (int) Math.min(Integer.MAX_VALUE, maxDictionaryBytes + MOST_SPELT_OUT_BYTES);
+      }
     }
     pending.reset(leaf, sourceDictionary);
   }

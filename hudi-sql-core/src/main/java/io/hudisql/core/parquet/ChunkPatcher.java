@@ -73,7 +73,9 @@ final class ChunkPatcher {
       SourceChunk source, LeafEdits edits, ChunkBuilder out, boolean openLastPage)
       throws IOException {
     Dictionary dictionary = source.decodeDictionary(codec);
-    out.adopt(dictionary);
+    out.adopt(
+        dictionary,
+        source.pages.stream().filter(Page::usesDictionary).mapToLong(Page::entryCount).sum());
     boolean changed = false;
     int firstRow = 0;
     for (int i = 0; i < source.pages.size(); i++) {

@@ -22,7 +22,8 @@ public final class FilePatcher implements RowChanges, Closeable {
   private static final int SMALL_ROW_GROUP = 20_000;
 
   /** New values wait uncompressed until their row group is written, so this many end it early. */
-  private static final long MAX_VALUE_BYTES = 48 << 20;
+  private static final long MAX_VALUE_BYTES =
+      Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 80);
 
   private final BaseFileWriter file;
   private final StoredFile stored;

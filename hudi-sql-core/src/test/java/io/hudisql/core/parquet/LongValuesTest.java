@@ -25,10 +25,35 @@ class LongValuesTest {
     try (Compression compression = new Compression(SETTINGS.codec(), TestFiles.CONF)) {
       ChunkBuilder chunk =
           new ChunkBuilder(leaf, SETTINGS, new PageCodec(compression), new Entries(leaf, null));
-      chunk.adopt(dictionary);
+      chunk.adopt(dictionary, 0);
       chunk.append(distinct(2000, 5000).cursor(0), 2000);
     }
     assertThat(dictionary.byteSize()).isBetween(PAGE_BYTES, 2 * PAGE_BYTES);
+  }
+
+  @Test
+  void aFullDictionaryGrowsRatherThanSpellOutLongValues() throws IOException {
+    ParquetSettings settings =
+        new ParquetSettings(CompressionCodecName.UNCOMPRESSED, 120 << 20, PAGE_BYTES, 1000, true);
+    MemoryFile file = new MemoryFile();
+    try (ColumnarFileWriter writer =
+        new ColumnarFileWriter(file, SCHEMA, settings, TestFiles.CONF)) {
+      RowBuffer rows = distinct(6, 10_000);
+      for (int batch = 0; batch < 2500; batch++) {
+        writer.write(rows);
+      }
+      writer.finish(Map.of());
+    }
+    RowGroupPatch patch = new RowGroupPatch(SCHEMA);
+    patch.values().leaf(0).addBytes(0, new byte[20_000], 0, 20_000);
+    patch.values().endRow();
+    patch.update(0);
+    try (SourceFile source = TestFiles.source(file);
+        ColumnarFileWriter writer =
+            new ColumnarFileWriter(new MemoryFile(), SCHEMA, settings, TestFiles.CONF)) {
+      writer.copy(source, 0, patch);
+      assertThat(writer.size()).isLessThan(1 << 20);
+    }
   }
 
   @Test

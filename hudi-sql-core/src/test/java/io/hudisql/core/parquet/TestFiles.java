@@ -58,7 +58,10 @@ final class TestFiles {
     writer.write(buffer);
   }
 
-  static MemoryFile byParquetMr(
+  /**
+   * Synchronized, since parquet-mr's writers share one factory, to which each gives its settings.
+   */
+  static synchronized MemoryFile byParquetMr(
       MessageType schema,
       List<Row> rows,
       ParquetSettings settings,
@@ -87,8 +90,8 @@ final class TestFiles {
 
   /** As Parquet 1.10 wrote: no page indexes, no checksums, and pages that end inside a row. */
   @SuppressWarnings("deprecation") // Only the old methods write such pages.
-  static MemoryFile withoutIndexes(MessageType schema, List<Row> rows, ParquetSettings settings)
-      throws IOException {
+  static synchronized MemoryFile withoutIndexes(
+      MessageType schema, List<Row> rows, ParquetSettings settings) throws IOException {
     MemoryFile file = new MemoryFile();
     ParquetFileWriter writer =
         new ParquetFileWriter(

@@ -82,17 +82,19 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
   public JavaRDD<byte[]> blocks() {
     long[] expected = attempts;
     // A speculative task may have stored a copy too, with the rows in another order.
-    return parts.mapPartitionsWithIndex(
-        (task, stored) ->
-            Producer.of(
-                () -> {
-                  Part<S> part = stored.hasNext() ? stored.next() : null;
-                  if (part != null && part.attempt != expected[task]) {
-                    throw new OtherCopy();
-                  }
-                  return part == null ? null : part.block;
-                }),
-        false);
+    return new Rereading<>(parts)
+        .toJavaRDD()
+        .mapPartitionsWithIndex(
+            (task, stored) ->
+                Producer.of(
+                    () -> {
+                      Part<S> part = stored.hasNext() ? stored.next() : null;
+                      if (part != null && part.attempt != expected[task]) {
+                        throw new OtherCopy();
+                      }
+                      return part == null ? null : part.block;
+                    }),
+            false);
   }
 
   /** Whether a job failed because staged rows are gone, so that a new attempt may succeed. */
