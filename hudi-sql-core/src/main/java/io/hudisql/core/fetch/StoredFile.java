@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,16 @@ public final class StoredFile {
 
   public long length() {
     return length;
+  }
+
+  /**
+   * Whether Hadoop keeps checksums beside it, so that checking its pages too would gain nothing.
+   */
+  public boolean isVerifiedByHadoop() {
+    return files instanceof LocalFileSystem
+        && ((LocalFileSystem) files)
+            .pathToFile(((LocalFileSystem) files).getChecksumFile(path))
+            .exists();
   }
 
   /** The memory that {@link #fetchAhead} takes. */

@@ -58,10 +58,18 @@ public class LocalFiles extends LocalFileSystem {
       return new FSDataOutputStream(
           super.create(path, permission, overwrite, bufferSize, replication, blockSize, progress),
           null) {
+        private boolean failed;
+
+        /** Hudi closes some streams twice, and publishes the file if the second time goes well. */
         @Override
         public void close() throws IOException {
+          if (failed) {
+            throw new IOException("Could not write " + path);
+          }
+          failed = true;
           try {
             super.close();
+            failed = false;
           } finally {
             beneath.forEach(IOUtils::closeStream);
           }

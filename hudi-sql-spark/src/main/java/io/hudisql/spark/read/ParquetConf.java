@@ -42,7 +42,7 @@ final class ParquetConf extends JobConf {
     setClassLoader(ParquetConf.class.getClassLoader());
     set("fs." + SCHEME + ".impl", OneFile.class.getName());
     setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
-    setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
+    setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, !file.file().isVerifiedByHadoop());
     set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
     set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), columns.json());
     setBoolean(SQLConf.CASE_SENSITIVE().key(), false);

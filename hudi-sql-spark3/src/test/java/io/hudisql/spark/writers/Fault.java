@@ -42,11 +42,22 @@ enum Fault {
       if (starts) {
         start = call + " " + path;
       }
-      if (Fault.this == FULL_DISK && callsLeft < 0 && call == Call.WRITE) {
-        throw fullDisk();
+      if (call == Call.WRITE) {
+        requireRoom();
       }
       if (starts || (Fault.this == DEATH && callsLeft < 0 && call != Call.READ)) {
         throw new IOException("Injected failure");
+      }
+    }
+
+    @Override
+    public void onChecksumWrite() throws IOException {
+      requireRoom();
+    }
+
+    private synchronized void requireRoom() throws IOException {
+      if (Fault.this == FULL_DISK && callsLeft < 0) {
+        throw fullDisk();
       }
     }
 

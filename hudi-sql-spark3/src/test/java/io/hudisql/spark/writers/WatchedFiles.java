@@ -33,6 +33,9 @@ public final class WatchedFiles extends LocalFiles {
   interface Watcher {
     void on(Call call, String path) throws IOException;
 
+    /** Checksum files count as no calls, but a full disk has no room for them either. */
+    default void onChecksumWrite() throws IOException {}
+
     /** Hears of each new stream, and returns what hears of its closing. */
     default Runnable opened(String path) {
       return () -> {};
@@ -69,6 +72,8 @@ public final class WatchedFiles extends LocalFiles {
       Watcher watcher = WATCHERS.get(getConf().get(WATCHER, ""));
       if (watcher != null && !isChecksumFile(path)) {
         watcher.on(call, path.toUri().getPath());
+      } else if (watcher != null && call == Call.WRITE) {
+        watcher.onChecksumWrite();
       }
     }
 
