@@ -95,23 +95,26 @@
                     <include>**/package-info.java</include>
                     <include>**/error/*.java</include>
                     <include>**/commit/ClaimedFolder.java</include>
-                    <include>**/commit/Interrupts.java</include>
                     <include>**/commit/LostRace.java</include>
                     <include>**/commit/WriteFailures.java</include>
                     <include>**/keys/PartitionPaths.java</include>
                     <include>**/keys/RecordKeys.java</include>
                     <include>**/keys/UndeclaredIndexes.java</include>
-                    <include>**/lock/HdfsLeaseLock.java</include>
-                    <include>**/lock/OperatingSystemLock.java</include>
-                    <include>**/lock/ProcessLock.java</include>
-                    <include>**/lock/ProcessLocks.java</include>
+                    <include>**/lock/FormerLock.java</include>
+                    <include>**/lock/Hold.java</include>
                     <include>**/lock/TableLock.java</include>
                     <include>**/parquet/ParquetSettings.java</include>
+                    <include>**/protocol/*.java</include>
                     <include>**/setting/*.java</include>
                     <include>**/snapshot/DataFile.java</include>
                     <include>**/snapshot/Slice.java</include>
                     <include>**/snapshot/TableHandle.java</include>
                     <include>**/storage/HadoopFiles.java</include>
+                    <include>**/storage/Fence.java</include>
+                    <include>**/storage/Interrupts.java</include>
+                    <include>**/storage/MetaFiles.java</include>
+                    <include>**/storage/NotStored.java</include>
+                    <include>**/storage/Requests.java</include>
                     <include>**/storage/LocalFiles.java</include>
                     <include>**/storage/MetaFolder.java</include>
                     <include>**/storage/TouchedFile.java</include>

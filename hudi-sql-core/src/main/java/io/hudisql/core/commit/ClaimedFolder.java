@@ -1,209 +1,140 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.CommitLog;
+import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.protocol.Store;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.TouchedFile;
-import io.hudisql.core.table.StoredSettings;
+import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.storage.Requests;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * An empty folder taken for a new table. Unless it is kept, closing leaves it as it was found.
- * Until then a claim file, touched like a heartbeat, makes other statements that create the table
- * wait.
+ * An empty folder that is held for a new table, so that other statements which create it wait.
+ * Unless it is kept, closing empties it again.
  */
 public final class ClaimedFolder implements Closeable {
-  private static final Logger LOG = LoggerFactory.getLogger(ClaimedFolder.class);
-  private static final long BEAT_MILLIS = 30_000;
-  private static final long PAUSE_MILLIS = 100;
-
-  /** Sorts before the claim that takes its place, so that a listing meets one of the two. */
-  private static final String BID = "bid-";
-
   private final FileSystem files;
   private final Path folder;
   private final boolean existed;
-  private final TouchedFile claim;
-  private boolean kept;
+  private final TableLock lock;
+  private final TableLock.Held held;
+  private boolean ended;
 
-  private ClaimedFolder(FileSystem files, Path folder, boolean existed) throws IOException {
-    this.files = files;
-    this.folder = folder;
+  private ClaimedFolder(TableHandle table, boolean existed, TableLock lock, TableLock.Held held)
+      throws IOException {
+    this.files = table.files();
+    this.folder = new Path(table.location());
     this.existed = existed;
-    this.claim = new TouchedFile(files, claimFile(folder), BEAT_MILLIS);
+    this.lock = lock;
+    this.held = held;
   }
 
   /**
    * Waits until nobody else is creating a table in the folder, then claims it.
    *
+   * @param creation the files that are put there in the same step
    * @return nothing if the folder holds a table
    */
-  public static Optional<ClaimedFolder> claim(TableHandle table) throws IOException {
+  public static Optional<ClaimedFolder> claim(TableHandle table, Requests.Request<Entry> creation)
+      throws IOException {
     FileSystem files = table.files();
     Path folder = new Path(table.location());
-    // A rival makes the claim's folders a moment before the claim, so one look does not settle it.
-    for (int looks = 0; looks < 3; looks++) {
-      boolean existed = files.exists(folder);
-      if (isVacant(files, folder) && createClaim(files, claimFile(folder))) {
-        if (!table.exists()) {
-          return Optional.of(new ClaimedFolder(files, folder, existed));
-        }
-        // A rival came and went between the look and the claim.
-        files.delete(claimFile(folder), false);
-      }
-      boolean holdsTable = table.exists();
-      if (!isClaimed(files, folder) && holdsTable) {
+    TableLock lock = new TableLock(table);
+    // An object store has no empty folder worth a request.
+    boolean existed = !HadoopFiles.isObjectStore(files) && files.exists(folder);
+    if (!isVacant(files, folder, "")) {
+      lock.awaitRelease();
+      if (table.exists()) {
         return Optional.empty();
       }
-      pause();
-      while (isClaimed(files, folder)) {
-        looks = 0;
-        pause();
+      if (!isVacant(files, folder, "")) {
+        throw ErrorClass.HUDI_LOCATION_IN_USE.with(
+            table.name(), table.location(), "the folder is not empty");
       }
-    }
-    throw ErrorClass.HUDI_LOCATION_IN_USE.with(
-        table.name(), table.location(), "the folder is not empty");
-  }
-
-  /** The tasks of a cancelled CREATE TABLE may leave their markers after its folder has gone. */
-  private static boolean isVacant(FileSystem files, Path folder) throws IOException {
-    Path markers = new Path(folder, HoodieTableMetaClient.TEMPFOLDER_NAME);
-    return HadoopFiles.list(files, folder).isEmpty()
-        || (files.exists(markers) && !hasFiles(files, folder, markers));
-  }
-
-  private static boolean hasFiles(FileSystem files, Path folder, Path except) throws IOException {
-    List<FileStatus> entries = HadoopFiles.list(files, folder);
-    if (entries.stream().anyMatch(FileStatus::isFile)) {
-      return true;
-    }
-    for (FileStatus entry : entries) {
-      if (!entry.getPath().toUri().getPath().equals(except.toUri().getPath())
-          && hasFiles(files, entry.getPath(), except)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static Path claimFile(Path folder) {
-    return new Path(
-        folder, HoodieTableMetaClient.METAFOLDER_NAME + "/" + StoredSettings.FOLDER + "/claimed");
-  }
-
-  private static boolean createClaim(FileSystem files, Path claim) throws IOException {
-    if (HadoopFiles.isLocal(files)) {
-      // Hadoop's local file system looks first and creates after, so two callers can both win.
-      files.mkdirs(claim.getParent());
-      return new File(claim.toUri().getPath()).createNewFile();
-    }
-    if (HadoopFiles.isObjectStore(files)) {
-      return createClaimByBids(files, claim);
     }
     try {
-      return files.createNewFile(claim);
-    } catch (IOException failure) {
-      if (files.exists(claim)) {
+      TableLock.Held held =
+          lock.acquireNew(
+              first -> {
+                if (!first && !isVacant(files, folder, "")) {
+                  throw new Taken();
+                }
+                return creation.run();
+              });
+      return Optional.of(new ClaimedFolder(table, existed, lock, held));
+    } catch (Taken byRival) {
+      return claim(table, creation);
+    }
+  }
+
+  /** A cancelled CREATE TABLE may leave its log, and its tasks their markers. */
+  private static boolean isVacant(FileSystem files, Path folder, String inside) throws IOException {
+    List<FileStatus> entries = HadoopFiles.list(files, folder);
+    for (FileStatus entry : entries) {
+      String name = entry.getPath().getName();
+      if (entry.isFile()
+          && !(inside.equals(Store.LOG) && (CommitLog.isLogFile(name) || name.startsWith(".")))) {
         return false;
       }
-      throw failure;
     }
-  }
-
-  /**
-   * An object store lets two callers create one file, but lists every file that is there. So each
-   * caller leaves a bid and then looks: it wins alone, and yields to a claim or an earlier name.
-   */
-  private static boolean createClaimByBids(FileSystem files, Path claim) throws IOException {
-    Path bid = new Path(claim.getParent(), BID + UUID.randomUUID());
-    files.create(bid, true).close();
-    try {
-      while (true) {
-        List<String> others =
-            HadoopFiles.list(files, claim.getParent()).stream()
-                .filter(file -> isFresh(file) || !file.getPath().getName().startsWith(BID))
-                .map(file -> file.getPath().getName())
-                .filter(name -> !name.equals(bid.getName()))
-                .collect(Collectors.toList());
-        if (others.isEmpty()) {
-          files.create(claim, true).close();
-          return true;
-        }
-        if (others.stream()
-            .anyMatch(name -> !name.startsWith(BID) || name.compareTo(bid.getName()) < 0)) {
-          return false;
-        }
-        pause();
+    for (FileStatus entry : entries) {
+      String path = inside + entry.getPath().getName();
+      if (entry.isDirectory()
+          && !path.equals(HoodieTableMetaClient.TEMPFOLDER_NAME)
+          && !isVacant(files, entry.getPath(), path + "/")) {
+        return false;
       }
-    } finally {
-      files.delete(bid, false);
     }
-  }
-
-  private static boolean isClaimed(FileSystem files, Path folder) throws IOException {
-    Path claim = claimFile(folder);
-    return HadoopFiles.list(files, claim.getParent()).stream()
-        .filter(ClaimedFolder::isFresh)
-        .map(file -> file.getPath().getName())
-        .anyMatch(name -> name.equals(claim.getName()) || name.startsWith(BID));
-  }
-
-  private static boolean isFresh(FileStatus file) {
-    return System.currentTimeMillis() - file.getModificationTime() < 2 * BEAT_MILLIS;
-  }
-
-  private static void pause() throws InterruptedIOException {
-    try {
-      Thread.sleep(PAUSE_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while another statement created the table");
-    }
+    return true;
   }
 
   public void keep() {
-    kept = true;
-    try {
-      claim.close();
-    } catch (IOException e) {
-      LOG.warn("Could not remove the claim on {}; it expires by itself", folder, e);
-    }
+    ended = true;
+    held.close();
   }
 
   @Override
   public void close() throws IOException {
-    if (!kept) {
-      claim.abandon();
-      Interrupts.despite(this::clear);
-    }
-  }
-
-  private void clear() throws IOException {
-    // The claim goes last, or a waiting statement would take the remains for a table.
-    for (Path path = claimFile(folder); path.depth() > folder.depth(); path = path.getParent()) {
-      deleteSiblings(path);
-    }
-    files.delete(existed ? claimFile(folder).getParent().getParent() : folder, true);
-  }
-
-  private void deleteSiblings(Path path) throws IOException {
-    for (FileStatus entry : HadoopFiles.list(files, path.getParent())) {
-      if (!entry.getPath().getName().equals(path.getName())) {
-        files.delete(entry.getPath(), true);
+    if (!ended) {
+      ended = true;
+      try (TableLock.Held released = held) {
+        Interrupts.despite(this::clear);
       }
     }
+  }
+
+  /** If another statement has taken the folder over, it fails and deletes nothing. */
+  private void clear() throws IOException {
+    List<Path> folders = new ArrayList<>();
+    Map<Boolean, List<Path>> found =
+        HadoopFiles.walk(files, folder, folders).stream()
+            .collect(Collectors.partitioningBy(file -> CommitLog.isLogFile(file.getName())));
+    lock.confirm();
+    Requests.forEach(Objects.requireNonNull(found.get(false)), file -> files.delete(file, false));
+    // The log goes last, or a waiting statement would take the remains for a table.
+    lock.abandon();
+    Requests.forEach(Objects.requireNonNull(found.get(true)), file -> files.delete(file, false));
+    for (Path emptied : folders.subList(0, folders.size() - (existed ? 1 : 0))) {
+      HadoopFiles.deleteIfEmpty(files, emptied);
+    }
+  }
+
+  /** A rival made a table there between the look and the claim. */
+  private static final class Taken extends IOException {
+    private static final long serialVersionUID = 1L;
   }
 }

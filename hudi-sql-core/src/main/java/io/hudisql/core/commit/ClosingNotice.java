@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Succession;
@@ -37,8 +38,13 @@ public final class ClosingNotice {
     ZoneId zone = Instants.zone(table.getTableConfig());
     String action = table.getCommitActionType();
     String time = Instants.nextTime(table, zone, "");
-    Instants.request(table, action, time);
-    Instants.start(table, action, time, notice);
-    Instants.complete(table, zone, action, time, notice);
+    String end = Instants.nextTime(table, zone, time);
+    Entry entry =
+        new Entry()
+            .then(Instants.requested(table, action, time))
+            .then(Instants.inflight(table, action, time, notice))
+            .then(Instants.completed(table, action, time, end, notice))
+            .upTo(end);
+    Transactions.lockOf(replaced).append(undisturbed -> entry);
   }
 }

@@ -1,6 +1,7 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.Heartbeat;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
@@ -128,16 +129,19 @@ public final class Compaction {
               if (operations.isEmpty() || writeInTheWay(snapshot).isPresent()) {
                 return Optional.empty();
               }
-              String time = Instants.nextTime(table, Instants.zone(table.getTableConfig()), "");
-              table
-                  .getActiveTimeline()
-                  .saveToCompactionRequested(
-                      table.getInstantGenerator().getCompactionRequestedInstant(time),
-                      HoodieCompactionPlan.newBuilder()
-                          .setOperations(operations)
-                          .setVersion(CompactionUtils.LATEST_COMPACTION_METADATA_VERSION)
-                          .setExtraMetadata(notes)
-                          .build());
+              String time =
+                  Instants.nextTime(
+                      table,
+                      Instants.zone(table.getTableConfig()),
+                      transactions.lock().latestTime());
+              HoodieCompactionPlan plan =
+                  HoodieCompactionPlan.newBuilder()
+                      .setOperations(operations)
+                      .setVersion(CompactionUtils.LATEST_COMPACTION_METADATA_VERSION)
+                      .setExtraMetadata(notes)
+                      .build();
+              Entry entry = new Entry().then(Instants.planned(table, time, plan)).upTo(time);
+              transactions.lock().append(undisturbed -> entry);
               return Optional.of(time);
             });
   }

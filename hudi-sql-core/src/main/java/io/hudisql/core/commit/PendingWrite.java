@@ -1,141 +1,179 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.Heartbeat;
+import io.hudisql.core.service.Leftovers;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.storage.TouchedFile;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.Markers;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.hudi.common.model.HoodieFileFormat;
-import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.storage.StoragePath;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One instant from its start to its commit or removal: its heartbeat, markers and files. */
 final class PendingWrite {
+  private static final Logger LOG = LoggerFactory.getLogger(PendingWrite.class);
+
+  /** Tells this attempt's plan from that of a rival which chose the same instant. */
+  private static final String ATTEMPT = "hudi-sql.attempt";
+
   private final HoodieTableMetaClient table;
   private final TableDefinition definition;
+  private final TableLock lock;
+  private final String action;
   private final String time;
   private final Markers markers;
-  private final TouchedFile heartbeat;
-  private final List<StoragePath> newPartitionFiles = new ArrayList<>();
+  private final Heartbeat heartbeat;
 
-  PendingWrite(HoodieTableMetaClient table, TableDefinition definition, String time)
-      throws IOException {
-    this.table = table;
-    this.definition = definition;
+  private PendingWrite(Snapshot snapshot, TableLock lock, String action, String time, long since) {
+    this.table = snapshot.metaClient();
+    this.definition = snapshot.definition();
+    this.lock = lock;
+    this.action = action;
     this.time = time;
     markers = new Markers(table.getStorage(), definition.location(), time);
-    heartbeat = Heartbeat.start(table, definition, time);
+    heartbeat = new Heartbeat(table, definition, time, since);
+  }
+
+  /**
+   * Puts a new instant on the timeline.
+   *
+   * @param check fails if the write makes no sense on the table as it is by then
+   */
+  static PendingWrite begin(
+      Snapshot snapshot,
+      TableLock lock,
+      String action,
+      HoodieCommitMetadata plan,
+      Consumer<Snapshot> check)
+      throws IOException {
+    plan.addMetadata(ATTEMPT, UUID.randomUUID().toString());
+    String[] time = new String[1];
+    long[] since = new long[1];
+    lock.append(
+        undisturbed -> {
+          Snapshot now = undisturbed ? snapshot.handle().recent() : snapshot.handle().latest();
+          check.accept(now);
+          HoodieTableMetaClient table = now.metaClient();
+          time[0] =
+              Instants.nextTime(table, Instants.zone(table.getTableConfig()), lock.latestTime());
+          since[0] = System.currentTimeMillis();
+          // Hudi's cleaner takes a pending commit without a heartbeat for a dead one.
+          return admission(time[0])
+              .then(Instants.requested(table, action, time[0]))
+              .then(Instants.inflight(table, action, time[0], plan))
+              .upTo(time[0]);
+        });
+    return new PendingWrite(snapshot, lock, action, time[0], since[0]);
+  }
+
+  /** Takes over a compaction that is inflight, and deletes what earlier tries have left. */
+  static PendingWrite resume(Snapshot snapshot, TableLock lock, String time) throws IOException {
+    AbandonedRecord.erase(snapshot, time);
+    Markers markers =
+        new Markers(snapshot.metaClient().getStorage(), snapshot.definition().location(), time);
+    Set<String> strays = markers.seal();
+    lock.confirm();
+    delete(snapshot.metaClient(), strays);
+    long since = System.currentTimeMillis();
+    lock.append(undisturbed -> admission(time));
+    return new PendingWrite(snapshot, lock, HoodieTimeline.COMMIT_ACTION, time, since);
+  }
+
+  private static Entry admission(String time) {
+    Map<String, byte[]> files = new HashMap<>(Markers.opening(time));
+    files.put(Heartbeat.relativePath(time), new byte[0]);
+    return new Entry().then(files);
   }
 
   String time() {
     return time;
   }
 
-  void admitTasks() throws IOException {
-    markers.open();
+  String action() {
+    return action;
   }
 
-  /** Deletes what failed and repeated tasks have left. */
-  Set<String> keepOnly(List<WrittenFile> files) throws IOException {
+  Heartbeat heartbeat() {
+    return heartbeat;
+  }
+
+  /** Turns away the tasks that are still running, and gives the files that no result names. */
+  Set<String> straysBeside(List<WrittenFile> files) throws IOException {
     Set<String> strays = markers.seal();
     for (WrittenFile file : files) {
-      if (!strays.remove(file.stat().getPath())) {
-        throw new LostRace("another writer rolled it back");
-      }
+      strays.remove(file.stat().getPath());
       if (file.stat().getCdcStats() != null) {
         strays.removeAll(file.stat().getCdcStats().keySet());
-      }
-    }
-    for (String stray : strays) {
-      StoragePath path = new StoragePath(table.getBasePath(), stray);
-      if (!table.getStorage().deleteFile(path) && table.getStorage().exists(path)) {
-        throw new IOException("Could not delete " + path);
       }
     }
     return strays;
   }
 
-  /** Cleaning deletes the folder of a dropped partition whole, even as a write refills it. */
-  void checkPresent(Stream<WrittenFile> files) throws IOException {
-    for (WrittenFile file : files.collect(Collectors.toList())) {
-      if (!table.getStorage().exists(new StoragePath(table.getBasePath(), file.stat().getPath()))) {
-        throw new LostRace("cleaning removed a partition that it was refilling");
-      }
-    }
+  void delete(Set<String> paths) throws IOException {
+    delete(table, paths);
   }
 
-  /** Gives each new partition the file by which readers that list folders know it. */
-  void declarePartitions(Set<String> partitions) throws IOException {
-    for (String partition : partitions) {
-      StoragePath folder = definition.folder(partition);
-      if (!HoodiePartitionMetadata.hasPartitionMetadata(table.getStorage(), folder)) {
-        Option<HoodieFileFormat> format = definition.config().getPartitionMetafileFormat();
-        StoragePath file =
-            new StoragePath(
-                folder,
-                HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX
-                    + format.map(HoodieFileFormat::getFileExtension).orElse(""));
-        newPartitionFiles.add(file);
-        if (format.isPresent()) {
-          new HoodiePartitionMetadata(table.getStorage(), time, table.getBasePath(), folder, format)
-              .trySave();
-        } else {
-          String content =
-              "commitTime="
-                  + time
-                  + "\npartitionDepth="
-                  + (folder.depth() - table.getBasePath().depth())
-                  + "\n";
-          Storage.publish(table.getStorage(), file, content.getBytes(StandardCharsets.ISO_8859_1));
-        }
-      }
-    }
+  private static void delete(HoodieTableMetaClient table, Set<String> paths) throws IOException {
+    Requests.forEach(
+        paths, path -> table.getStorage().deleteFile(new StoragePath(table.getBasePath(), path)));
   }
 
-  /**
-   * Deletes every file of the write.
-   *
-   * @param alone whether no other write is pending, which might be about to use an empty folder
-   */
-  void discardFiles(boolean alone) throws IOException {
-    Set<String> deleted = keepOnly(Collections.emptyList());
-    for (StoragePath file : newPartitionFiles) {
-      // Another commit may have come to rely on it.
-      if (alone && Storage.list(table.getStorage(), file.getParent()).size() == 1) {
-        table.getStorage().deleteFile(file);
-      }
-    }
-    for (String path : alone ? deleted : Collections.<String>emptySet()) {
-      StoragePath folder = new StoragePath(table.getBasePath(), path).getParent();
-      for (;
-          folder.depth() > table.getBasePath().depth()
-              && Storage.list(table.getStorage(), folder).isEmpty();
+  /** Only while no other write is pending, which might be about to use one. */
+  void deleteEmptyFoldersOf(Set<String> deleted) throws IOException {
+    FileSystem files = Storage.fileSystem(table);
+    Path root = new Path(definition.location());
+    for (String path : deleted) {
+      for (Path folder = HadoopFiles.child(root, path).getParent();
+          folder.depth() > root.depth() && HadoopFiles.list(files, folder).isEmpty();
           folder = folder.getParent()) {
-        table.getStorage().deleteFile(folder);
+        HadoopFiles.deleteIfEmpty(files, folder);
       }
     }
   }
 
-  void end() throws IOException {
+  /** Takes an instant off the timeline that has no files, and whose commit is in no entry. */
+  void withdraw() throws IOException {
     try {
-      markers.delete();
+      // While its beginning is the last entry, the next writer would publish that again.
+      lock.append(undisturbed -> new Entry());
+    } catch (IOException | HudiSqlException e) {
+      LOG.warn(
+          "Instant {} of {} may come back, to be rolled back later", time, definition.name(), e);
+    }
+    try {
+      Instants.withdraw(table, action, time);
     } finally {
-      heartbeat.close();
+      MetaFiles.distrust(new Path(definition.location()));
     }
   }
 
-  void abandon() {
-    heartbeat.abandon();
+  /** On an object store, upkeep removes what many commits have left in one go. */
+  void end(boolean committed) throws IOException {
+    heartbeat.stop();
+    if (!committed || !HadoopFiles.isObjectStore(Storage.fileSystem(table))) {
+      Leftovers.remove(table, time);
+    }
   }
 }

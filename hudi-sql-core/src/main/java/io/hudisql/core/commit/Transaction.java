@@ -1,52 +1,50 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.schema.SchemaFiles;
+import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.protocol.HoldLost;
+import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
+import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.service.Upkeep;
-import io.hudisql.core.snapshot.Changelogs;
 import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Declarations;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.CodecInUse;
 import io.hudisql.core.write.Destination;
-import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.WriteContext;
+import io.hudisql.core.write.WriteTokens;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
-import org.apache.hudi.common.util.Option;
-import org.apache.hudi.table.action.rollback.RollbackUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,14 +65,12 @@ public final class Transaction implements AutoCloseable {
   private final StoredPositions positions;
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
-  private String action = "";
   private @Nullable PendingWrite write;
   private @Nullable IndexedColumns indexed;
+  private @Nullable Completion completion;
   private boolean metadataTouched;
   private boolean committed;
   private boolean closed;
-  private boolean upkeepDue;
-  private boolean metadataCompactionDue;
 
   Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine) {
     this.snapshot = snapshot;
@@ -113,7 +109,7 @@ public final class Transaction implements AutoCloseable {
       WriteOperationType operationType, List<Destination> destinations, List<Slice> dropped)
       throws IOException {
     operation = operationType;
-    action =
+    String action =
         operation == WriteOperationType.CLUSTER
             ? HoodieTimeline.REPLACE_COMMIT_ACTION
             : CommitUtils.getCommitActionType(
@@ -132,24 +128,13 @@ public final class Transaction implements AutoCloseable {
           .computeIfAbsent(slice.partition(), partition -> new ArrayList<>())
           .add(slice.fileId());
     }
-    return lock.holding(
-        () -> {
-          Snapshot now = snapshot.handle().latest();
-          if (new Upkeep(now, engine).rollBackDeadWriters()) {
-            now = snapshot.handle().latest();
-          }
-          footprint.check(snapshot, now, storedDefinition);
-          HoodieTableMetaClient table = now.metaClient();
-          PendingWrite started =
-              new PendingWrite(
-                  table,
-                  snapshot.definition(),
-                  Instants.nextTime(table, Instants.zone(table.getTableConfig()), ""));
-          write = started;
-          Instants.request(table, action, started.time());
-          Instants.start(table, action, started.time(), plan);
-          return admitTasks(started);
-        });
+    snapshot.deleteEchoes();
+    if (!new Rollbacks(snapshot, engine).deadWriters().isEmpty()) {
+      lock.holding(() -> new Rollbacks(snapshot.handle().latest(), engine).rollBackDeadWriters());
+    }
+    return admitTasks(
+        PendingWrite.begin(
+            snapshot, lock, action, plan, now -> footprint.check(snapshot, now, storedDefinition)));
   }
 
   /**
@@ -157,16 +142,11 @@ public final class Transaction implements AutoCloseable {
    */
   WriteContext beginCompaction(String time) throws IOException {
     operation = WriteOperationType.COMPACT;
-    action = HoodieTimeline.COMMIT_ACTION;
-    PendingWrite started = new PendingWrite(snapshot.metaClient(), snapshot.definition(), time);
-    write = started;
-    AbandonedRecord.erase(snapshot, time);
-    started.keepOnly(Collections.emptyList());
-    return admitTasks(started);
+    return admitTasks(PendingWrite.resume(snapshot, lock, time));
   }
 
   private WriteContext admitTasks(PendingWrite started) throws IOException {
-    started.admitTasks();
+    write = started;
     TableDefinition table = snapshot.definition();
     indexed =
         table.indexes().contains(IndexNames.COLUMN_STATS)
@@ -195,7 +175,39 @@ public final class Transaction implements AutoCloseable {
 
   public void commit(List<WrittenFile> files) throws IOException {
     PendingWrite pending = Objects.requireNonNull(write, "begin comes first");
-    pending.keepOnly(files);
+    if (isCompaction() || files.stream().anyMatch(file -> WriteTokens.mayHaveTwin(file.name()))) {
+      deleteAllBut(pending, files);
+    }
+    rememberRanges(files);
+    try {
+      decide(pending, files);
+    } catch (Undecided unknown) {
+      throw leave(pending, unknown);
+    } catch (LostRace | HoldLost lost) {
+      if (completion == null || !hasCompleted(pending)) {
+        throw lost;
+      }
+    }
+    if (pending.heartbeat().hasLapsed() && !isCompaction()) {
+      checkNoCleanerCame(pending);
+    }
+    committed = true;
+    Commits.remember(
+        snapshot.metaClient(), pending.time(), Objects.requireNonNull(completion).commit());
+  }
+
+  private Set<String> deleteAllBut(PendingWrite pending, List<WrittenFile> files)
+      throws IOException {
+    Set<String> strays = pending.straysBeside(files);
+    if (isCompaction()) {
+      // Another process may be running this compaction by now, and these may be its files.
+      lock.confirm();
+    }
+    pending.delete(strays);
+    return strays;
+  }
+
+  private void rememberRanges(List<WrittenFile> files) throws IOException {
     if (indexed != null) {
       LogRanges.complete(snapshot, files, indexed);
       files.forEach(
@@ -206,134 +218,118 @@ public final class Transaction implements AutoCloseable {
                   new DataFile(file.name(), file.stat().getFileSizeInBytes()),
                   file.ranges()));
     }
+  }
+
+  /** One entry says it all, unless Hudi's own writer must keep the table's indexes. */
+  private void decide(PendingWrite pending, List<WrittenFile> files) throws IOException {
+    TableHandle handle = snapshot.handle();
+    if (MetadataTable.isKeptByUs(snapshot)) {
+      lock.append(
+          undisturbed -> {
+            MetadataTable.Recorder recorder = MetadataTable.ownRecorder(snapshot);
+            return complete(pending, undisturbed ? handle.confirmed() : handle.latest(), files)
+                .entry(recorder);
+          });
+      return;
+    }
     lock.holding(
         () -> {
-          Snapshot now = snapshot.handle().latest();
-          footprint.check(snapshot, now, storedDefinition);
-          checkNotRolledBack(now.metaClient(), pending.time());
-          HoodieCommitMetadata commit = describe(now, pending.time(), files);
-          if (operation != WriteOperationType.COMPACT) {
-            Footprint.checkNotOvertaken(now, pending.time(), commit);
-          }
-          if (!snapshot.definition().hasColumnsOf(storedDefinition)
-              && !now.commits().findInstantsAfter(pending.time()).empty()) {
-            // Hudi takes the schema from the commit that began last, not the one that ended last.
-            throw new LostRace("another commit overtook its change of columns");
-          }
-          checkLockHeld();
-          Set<String> fresh = new HashSet<>(commit.getPartitionToWriteStats().keySet());
-          now.slices(fresh).forEach(slice -> fresh.remove(slice.partition()));
-          pending.declarePartitions(fresh);
-          pending.checkPresent(
-              files.stream().filter(file -> fresh.contains(file.stat().getPartitionPath())));
+          Completion checked = complete(pending, handle.latest(), files);
           metadataTouched = true;
-          metadataCompactionDue =
-              new MetadataTable(now.redefined(snapshot.definition()), engine)
-                  .record(pending.time(), commit, files);
-          checkLockHeld();
-          Interrupts.check();
-          complete(now.metaClient(), pending.time(), commit);
-          storeDeclarations(now.metaClient());
-          upkeepDue = metadataCompactionDue || Upkeep.isDue(now);
-          return commit;
+          Entry entry = checked.entry(MetadataTable.hudisRecorder(engine));
+          lock.append(undisturbed -> entry);
+          return entry;
         });
   }
 
-  private void checkLockHeld() {
-    if (!lock.isStillHeld()) {
-      throw new LostRace("it lost the table's lock");
+  private Completion complete(PendingWrite pending, Snapshot now, List<WrittenFile> files)
+      throws IOException {
+    if (pending.heartbeat().hasLapsed() && !isCompaction()) {
+      throw new LostRace("it was silent for so long that a cleaner may be rolling it back");
     }
+    Completion checked = new Completion(this, pending, now, files);
+    completion = checked;
+    return checked;
+  }
+
+  /** Others may have published an entry of a frozen writer, and archived the commit since. */
+  private boolean hasCompleted(PendingWrite pending) {
+    try {
+      HoodieTableMetaClient table = snapshot.handle().open();
+      HoodieTimeline commits = Commits.completed(table);
+      return !isCompaction()
+          && (commits.containsInstant(pending.time())
+              || (commits.isBeforeTimelineStarts(pending.time())
+                  && table
+                      .getArchivedTimeline(pending.time())
+                      .getCommitsTimeline()
+                      .filterCompletedInstants()
+                      .containsInstant(pending.time())));
+    } catch (RuntimeException | FSError unknown) {
+      throw leave(pending, unknown);
+    }
+  }
+
+  /**
+   * Hudi's cleaner judges a heartbeat first and takes the lock after, and then rolls the instant
+   * back even if it has completed. So beside Hudi's writers, a lapse leaves the outcome open.
+   */
+  private void checkNoCleanerCame(PendingWrite pending) throws IOException {
+    Snapshot now = snapshot.handle().latest();
+    now.deleteEchoes();
+    if (lock.hasProvider()
+        || new Rollbacks(now, engine).planned().contains(pending.time())
+        || !hasCompleted(pending)) {
+      throw leave(pending, new IOException("its heartbeat lapsed as it was committed"));
+    }
+  }
+
+  /** The files stay, since the commit may be in. If it is not, a later writer rolls it back. */
+  private HudiSqlException leave(PendingWrite pending, Throwable failure) {
+    pending.heartbeat().stop();
+    write = null;
+    return ErrorClass.HUDI_COMMIT_UNKNOWN
+        .with(storedDefinition.name(), pending.time(), String.valueOf(failure.getMessage()))
+        .causedBy(failure);
   }
 
   /** Throws {@link LostRace} if this attempt could no longer commit. */
   public void checkStillCurrent() throws IOException {
-    Snapshot now = snapshot.handle().latest();
-    footprint.check(snapshot, now, storedDefinition);
-    if (write != null) {
-      checkNotRolledBack(now.metaClient(), write.time());
-    }
+    checkCurrent(snapshot.handle().latest());
   }
 
-  private static void checkNotRolledBack(HoodieTableMetaClient table, String time)
-      throws IOException {
-    boolean pending = table.getActiveTimeline().filterInflights().containsInstant(time);
-    for (HoodieInstant rollback :
-        table.getActiveTimeline().filterPendingRollbackTimeline().getInstants()) {
-      pending &=
-          rollback.requestedTime().compareTo(time) < 0
-              || !RollbackUtils.getRollbackPlan(table, rollback)
-                  .getInstantToRollback()
-                  .getCommitTime()
-                  .equals(time);
-    }
-    if (!pending) {
+  void checkCurrent(Snapshot now) throws IOException {
+    footprint.check(snapshot, now, storedDefinition);
+    if (write != null
+        && (!now.metaClient().getActiveTimeline().filterInflights().containsInstant(write.time())
+            || (!isCompaction() && new Rollbacks(now, engine).planned().contains(write.time())))) {
       throw new LostRace("another writer rolled it back");
     }
   }
 
-  private HoodieCommitMetadata describe(Snapshot now, String time, List<WrittenFile> files)
-      throws IOException {
-    Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, time));
-    positions.applyTo(extra, now, time);
-    extra.putAll(notes);
-    if (snapshot.definition().isChangelog()) {
-      extra.put(Changelogs.NOTE, "true");
-    }
-    extra.putAll(declarationsOf(snapshot.definition()));
-    extra.putAll(
-        SchemaFiles.write(
-            now.metaClient(), time, snapshot.definition().history(), now.definition().history()));
-    HoodieCommitMetadata commit =
-        CommitUtils.buildMetadata(
-            files.stream().map(WrittenFile::stat).collect(Collectors.toList()),
-            replaced,
-            Option.of(extra),
-            operation,
-            FileSchemas.committed(snapshot.definition()),
-            action);
-    commit.setCompacted(operation == WriteOperationType.COMPACT);
-    return commit;
+  TableDefinition storedDefinition() {
+    return storedDefinition;
   }
 
-  private static Map<String, String> declarationsOf(TableDefinition table) {
-    return Declarations.among(table.settings().asMap());
+  Map<String, String> notes() {
+    return notes;
   }
 
-  private void storeDeclarations(HoodieTableMetaClient table) throws IOException {
-    Map<String, String> declarations = declarationsOf(snapshot.definition());
-    if (!declarations.equals(declarationsOf(storedDefinition))) {
-      Map<String, String> stored = StoredSettings.read(table);
-      Declarations.replace(stored, declarations);
-      StoredSettings.write(table, stored);
-    }
+  Map<String, List<String>> replaced() {
+    return replaced;
   }
 
-  /** A call that fails may still have taken effect, so the timeline has the last word. */
-  private void complete(HoodieTableMetaClient table, String time, HoodieCommitMetadata commit)
-      throws IOException {
-    try {
-      Instants.complete(table, Instants.zone(table.getTableConfig()), action, time, commit);
-    } catch (IOException | RuntimeException | Error failure) {
-      boolean interrupted = Thread.interrupted();
-      try {
-        committed = Commits.completed(snapshot.handle().open()).containsInstant(time);
-      } catch (RuntimeException | Error unknown) {
-        Objects.requireNonNull(write).abandon();
-        write = null;
-        throw ErrorClass.HUDI_COMMIT_UNKNOWN
-            .with(storedDefinition.name(), time, failure)
-            .causedBy(failure);
-      } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
-      }
-      if (!committed) {
-        throw failure;
-      }
-    }
-    committed = true;
-    Commits.remember(table, time, commit);
+  WriteOperationType operation() {
+    return operation;
+  }
+
+  private boolean isCompaction() {
+    return operation == WriteOperationType.COMPACT;
+  }
+
+  /** Whether the attempt has come as far as to put an instant on the timeline. */
+  boolean hasBegun() {
+    return write != null || completion != null;
   }
 
   /** The instant of the commit, once it is in. */
@@ -344,62 +340,64 @@ public final class Transaction implements AutoCloseable {
   /** Never fails: the outcome is settled, and the next writer clears what is left. */
   @Override
   public void close() {
-    if (write == null || closed) {
+    PendingWrite pending = write;
+    if (pending == null || closed) {
       return;
     }
     closed = true;
-    // A cancelled statement arrives here interrupted, and could not use the file system.
-    boolean interrupted = Thread.interrupted();
-    PendingWrite pending = write;
     try {
-      if (!committed) {
-        lock.holding(() -> undo(pending));
-      }
-      pending.end();
-      if (upkeepDue) {
-        lock.holding(
-            () -> {
-              new Upkeep(snapshot.handle().latest(), engine).run(metadataCompactionDue);
-              return this;
-            });
-      }
+      // A cancelled statement arrives here interrupted, and could not use the file system.
+      Interrupts.despite(() -> tidy(pending));
     } catch (IOException | RuntimeException | FSError e) {
-      pending.abandon();
+      pending.heartbeat().stop();
       LOG.warn(
           "Could not tidy {} after instant {}; a later statement will",
           storedDefinition.name(),
           pending.time(),
           e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 
-  private PendingWrite undo(PendingWrite pending) throws IOException {
-    boolean compaction = operation == WriteOperationType.COMPACT;
-    boolean exclusive = lock.isStillHeld();
-    if (compaction || metadataTouched) {
-      // Another process may be running this compaction by now, or writing the metadata table.
-      checkLockHeld();
+  private void tidy(PendingWrite pending) throws IOException {
+    if (!committed) {
+      undo(pending);
     }
+    pending.end(committed);
+    Completion done = committed ? completion : null;
+    if (done != null && (done.makesUpkeepDue() || lock.needsSweep())) {
+      lock.holding(
+          () -> {
+            Snapshot now = snapshot.handle().latest();
+            now.deleteEchoes();
+            new Upkeep(now, engine).run(done.makesMetadataCompactionDue());
+            return now;
+          });
+    }
+  }
+
+  /** No entry that completes the write can win any more, so its files are nobody's. */
+  private void undo(PendingWrite pending) throws IOException {
+    Set<String> deleted = deleteAllBut(pending, Collections.emptyList());
     Snapshot now = snapshot.handle().latest();
-    HoodieTimeline others =
-        now.metaClient()
-            .getCommitsTimeline()
-            .filterInflightsAndRequested()
-            .filter(instant -> !instant.requestedTime().equals(pending.time()));
-    pending.discardFiles(exclusive && others.empty());
-    if (compaction) {
+    if (now.metaClient()
+        .getCommitsTimeline()
+        .filterInflightsAndRequested()
+        .getInstantsAsStream()
+        .allMatch(instant -> instant.requestedTime().equals(pending.time()))) {
+      pending.deleteEmptyFoldersOf(deleted);
+    }
+    if (isCompaction()) {
       AbandonedRecord.erase(now, pending.time());
       // Its plan stays, since logs may have been written on top of it.
       Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
-    } else if (metadataTouched && !now.definition().indexes().isEmpty()) {
-      new Upkeep(now, engine).rollBack(pending.time());
+    } else if (metadataTouched) {
+      lock.holding(
+          () -> {
+            new Rollbacks(snapshot.handle().latest(), engine).rollBack(pending.time());
+            return pending;
+          });
     } else {
-      Instants.withdraw(now.metaClient(), action, pending.time());
+      pending.withdraw();
     }
-    return pending;
   }
 }

@@ -1,12 +1,15 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import java.io.IOException;
@@ -34,9 +37,10 @@ public final class Transactions {
    * @param executors the engine for indexes that take reading rows to keep
    */
   public Transactions(TableHandle handle, Supplier<HudiEngine> executors) {
-    Snapshot first = handle.latest();
+    Snapshot first = handle.recent();
     TableDefinition table = first.definition();
     TableFeatures.checkWritable(table);
+    Succession.checkCurrent(table);
     this.handle = handle;
     this.lock = lockOf(first);
     this.engine = DriverEngine.suits(table) ? new DriverEngine(handle.conf()) : executors.get();
@@ -45,7 +49,7 @@ public final class Transactions {
 
   public static TableLock lockOf(Snapshot snapshot) {
     TableDefinition table = snapshot.definition();
-    return new TableLock(snapshot.metaClient(), table, () -> HudiConfigs.forLock(table));
+    return new TableLock(snapshot, () -> HudiConfigs.forLock(table));
   }
 
   /**
@@ -62,7 +66,7 @@ public final class Transactions {
         return number < FIRST_LOCKED_ATTEMPT
             ? runOnce(statement, attempt)
             : runLocked(statement, attempt);
-      } catch (LostRace lost) {
+      } catch (LostRace | HoldLost lost) {
         if (number == ATTEMPTS) {
           throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
               handle.name(), String.valueOf(lost.getMessage()));
@@ -79,10 +83,34 @@ public final class Transactions {
   }
 
   private <T> T runOnce(String statement, Attempt<T> attempt) throws IOException {
-    Snapshot snapshot = unused == null ? handle.latest() : unused;
+    Snapshot remembered = unused;
     unused = null;
+    Snapshot snapshot = remembered == null ? handle.latest() : remembered;
+    Succession.checkCurrent(snapshot.definition());
     try (Transaction transaction = new Transaction(snapshot, statement, lock, engine)) {
-      return attempt.run(transaction);
+      T result;
+      try {
+        result = attempt.run(transaction);
+      } catch (Exception failure) {
+        if (remembered != null && HudiSqlException.within(failure).isPresent()) {
+          checkWasCurrent(remembered, transaction);
+        }
+        throw failure;
+      }
+      if (remembered != null) {
+        checkWasCurrent(remembered, transaction);
+      }
+      return result;
+    }
+  }
+
+  /**
+   * A first attempt starts from what the process remembers. A commit finds out if that was out of
+   * date; an outcome without one must look.
+   */
+  private void checkWasCurrent(Snapshot remembered, Transaction transaction) {
+    if (!transaction.hasBegun() && !handle.latest().isLike(remembered)) {
+      throw new LostRace("it began on an earlier version");
     }
   }
 

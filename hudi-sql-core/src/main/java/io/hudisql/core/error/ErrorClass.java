@@ -23,13 +23,14 @@ public enum ErrorClass {
       "The statement is committed to %s as version %s, so do not run it again. A later step failed: %s"),
   HUDI_COMMIT_UNKNOWN(
       "40003",
-      "Storage failed while version %2$s of %1$s was being committed, and cannot say whether it arrived. Look for that version in the table's history before you run the statement again. Cause: %3$s"),
+      "Storage failed while version %2$s of %1$s was being committed, and cannot say whether it arrived. The table's next write settles that: look for the version in its history after one, such as OPTIMIZE, before you run the statement again. Cause: %3$s"),
   HUDI_CONCURRENT_CHANGE("40001", "The statement was not applied to %s, because %s. Run it again."),
   HUDI_DUPLICATE_KEY(
       "23505",
       "Duplicate primary key %2$s in %1$s: %3$s. Nothing was written. To let INSERT replace rows, set hoodie.spark.sql.insert.into.operation=upsert or give the table an ordering field."),
   HUDI_FILE_DAMAGED(
-      "XX001", "File %s is damaged: %s. Put it back from a backup. CHECK TABLE lists every such file."),
+      "XX001",
+      "File %s is damaged: %s. Put it back from a backup. CHECK TABLE lists every such file."),
   HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
   HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
   HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
@@ -51,9 +52,6 @@ public enum ErrorClass {
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
   HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),
-  HUDI_NO_SAFE_LOCK(
-      "55000",
-      "Cannot write %s safely: %s:// storage offers no lock. Set hoodie.write.lock.provider, or, if only one process ever writes the table, hoodie.write.concurrency.mode=SINGLE_WRITER."),
   HUDI_NULL_KEY(
       "23502",
       "A row for %s has a NULL or empty primary key (%s). Nothing was written. Filter such rows out or give them a key."),

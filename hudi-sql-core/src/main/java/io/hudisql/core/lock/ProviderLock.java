@@ -19,7 +19,7 @@ import org.apache.hudi.exception.HoodieLockException;
 import org.apache.hudi.storage.HoodieStorage;
 
 /** One of Hudi's lock providers, shared with Hudi's own writers. */
-final class ProviderLock implements ProcessLock {
+final class ProviderLock {
   private static final long TRY_MILLIS = 1000;
   private static final long PAUSE_MILLIS = 50;
 
@@ -33,8 +33,7 @@ final class ProviderLock implements ProcessLock {
   }
 
   /** Asks the provider itself, since the manager sleeps five seconds after each refusal. */
-  @Override
-  public boolean tryLock(long waitNanos) throws IOException, InterruptedException {
+  boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     long start = System.nanoTime();
     LockProvider<?> provider = connect();
     boolean acquired = false;
@@ -111,13 +110,11 @@ final class ProviderLock implements ProcessLock {
     return "";
   }
 
-  @Override
-  public boolean isStillHeld() throws IOException {
+  boolean isStillHeld() throws IOException {
     return holder(manager.getLockProvider()).equals(holderAtStart);
   }
 
-  @Override
-  public void unlock() throws IOException {
+  void unlock() throws IOException {
     LockProvider<?> provider = manager.getLockProvider();
     try {
       if (!deletesAnyonesLock(provider) || isStillHeld()) {

@@ -7,6 +7,7 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.HudiClock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -16,7 +17,6 @@ import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.config.LockConfiguration;
 import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.config.HoodieCleanConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.index.record.HoodieRecordIndex;
@@ -96,7 +96,7 @@ public final class HudiConfigs {
     properties.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "false");
     properties.put(HoodieWriteConfig.ENABLE_COMPLEX_KEYGEN_VALIDATION.key(), "false");
     addIndexes(metaClient, table, properties);
-    HoodieInstantTimeGenerator.setCommitTimeZone(table.config().getTimelineTimezone());
+    HudiClock.setFor(table.location(), table.config().getTimelineTimezone());
     return properties;
   }
 

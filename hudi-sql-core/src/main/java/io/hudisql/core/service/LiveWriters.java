@@ -14,17 +14,18 @@ public final class LiveWriters {
   private final Snapshot snapshot;
   private final List<HoodieInstant> pending;
 
-  public LiveWriters(Snapshot snapshot, HudiEngine engine) {
+  public LiveWriters(Snapshot snapshot) {
     this.snapshot = snapshot;
-    this.pending = new Upkeep(snapshot, engine).pendingWrites();
+    this.pending = Rollbacks.pendingWrites(snapshot.metaClient());
   }
 
   /** Rolls back the writers that are known to be dead, and gives the others. */
   public static LiveWriters afterRollingBackTheDead(TableHandle handle, HudiEngine engine)
       throws IOException {
     Snapshot snapshot = handle.latest();
+    snapshot.deleteEchoes();
     return new LiveWriters(
-        new Upkeep(snapshot, engine).rollBackDeadWriters() ? handle.latest() : snapshot, engine);
+        new Rollbacks(snapshot, engine).rollBackDeadWriters() ? handle.latest() : snapshot);
   }
 
   public Snapshot snapshot() {

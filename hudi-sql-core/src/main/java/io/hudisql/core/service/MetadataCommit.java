@@ -1,15 +1,17 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.core.timeline.PartitionFile;
 import io.hudisql.core.write.LogFile;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
@@ -26,17 +28,19 @@ import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieHFileDataBlock;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.StoragePathInfo;
 
 /**
- * One delta commit on the metadata table, written as log files directly. Hudi's writer makes the
- * same files, but first reads back statistics that we already hold, and takes ten times as long.
+ * One delta commit on the metadata table, as files for an entry of the commit log. Hudi's writer
+ * makes the same, but first reads back statistics that we already hold, and takes ten times as
+ * long.
  */
 final class MetadataCommit {
   private static final String ACTION = HoodieTimeline.DELTA_COMMIT_ACTION;
@@ -45,63 +49,27 @@ final class MetadataCommit {
       HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(SCHEMA)).toString();
 
   private final HoodieTableMetaClient metadata;
-  private final ZoneId zone;
   private final String instant;
   private final HoodieCommitMetadata commit = new HoodieCommitMetadata();
+  private final Map<String, byte[]> content = new HashMap<>();
 
-  MetadataCommit(HoodieTableMetaClient metadata, ZoneId zone, String instant) {
+  MetadataCommit(HoodieTableMetaClient metadata, String instant) {
     this.metadata = metadata;
-    this.zone = zone;
     this.instant = instant;
     commit.setOperationType(WriteOperationType.UPSERT_PREPPED);
     commit.addMetadata(HoodieCommitMetadata.SCHEMA_KEY, SCHEMA);
   }
 
-  void write(FileIndexRecords records) throws IOException {
-    Instants.request(metadata, ACTION, instant);
-    Instants.start(metadata, ACTION, instant, commit);
-    for (String index : records.indexes()) {
-      List<String> groups = fileGroups(index);
-      declare(index);
-      for (String group : groups) {
-        Predicate<String> belongs =
-            key ->
-                groups
-                    .get(HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, groups.size()))
-                    .equals(group);
-        writeLog(
-            index,
-            group,
-            records.upserts(index).stream()
-                .filter(record -> belongs.test(record.getRecordKey()))
-                .sorted(Comparator.comparing(HoodieRecord::getRecordKey))
-                .collect(Collectors.toList()),
-            records.deletedKeys(index).stream()
-                .filter(belongs)
-                .map(key -> Pair.of(DeleteRecord.create(key, index), -1L))
-                .collect(Collectors.toList()));
-      }
-    }
-    Instants.complete(metadata, zone, ACTION, instant, commit);
-  }
-
   /**
-   * An index that was built empty lacks the file by which Hudi's compaction and readers find it.
+   * Adds one index's share of the records.
+   *
+   * @param names the files that the index has
    */
-  private void declare(String index) {
-    StoragePath folder = new StoragePath(metadata.getBasePath(), index);
-    if (!HoodiePartitionMetadata.hasPartitionMetadata(metadata.getStorage(), folder)) {
-      new HoodiePartitionMetadata(
-              metadata.getStorage(), instant, metadata.getBasePath(), folder, Option.empty())
-          .trySave();
-    }
-  }
-
-  /** An index keeps the file groups that it was built with; keys hash to them in order of id. */
-  private List<String> fileGroups(String index) throws IOException {
+  void add(String index, Set<String> names, FileIndexRecords records) throws IOException {
+    // An index keeps the file groups that it was built with; keys hash to them in order of id.
     List<String> groups =
-        Storage.list(metadata.getStorage(), new StoragePath(metadata.getBasePath(), index)).stream()
-            .map(StoragePathInfo::getPath)
+        names.stream()
+            .map(StoragePath::new)
             .filter(FSUtils::isDataFile)
             .map(FSUtils::getFileIdFromFilePath)
             .distinct()
@@ -111,11 +79,69 @@ final class MetadataCommit {
       throw new IOException(
           "The index " + index + " of " + metadata.getBasePath() + " has no files");
     }
-    return groups;
+    // One that Hudi built empty lacks the file by which its compaction and readers find it.
+    if (!names.contains(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
+      content.putAll(PartitionFile.of(index, instant));
+    }
+    for (String group : groups) {
+      Predicate<String> belongs =
+          key ->
+              groups
+                  .get(HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, groups.size()))
+                  .equals(group);
+      addLog(
+          index,
+          group,
+          records.upserts(index).stream()
+              .filter(record -> belongs.test(record.getRecordKey()))
+              .sorted(Comparator.comparing(HoodieRecord::getRecordKey))
+              .collect(Collectors.toList()),
+          records.deletedKeys(index).stream()
+              .filter(belongs)
+              .map(key -> Pair.of(DeleteRecord.create(key, index), -1L))
+              .collect(Collectors.toList()));
+    }
+  }
+
+  /** Starts an index. As in Hudi, an empty log stands for each file group. */
+  void addEmpty(MetadataPartitionType index, int groups) throws IOException {
+    String folder = index.getPartitionPath();
+    content.putAll(PartitionFile.of(folder, instant));
+    HoodieLogBlock nothing =
+        new HoodieDeleteBlock(
+            Collections.emptyList(),
+            Collections.singletonMap(HeaderMetadataType.INSTANT_TIME, instant));
+    for (int group = 0; group < groups; group++) {
+      content.put(
+          logPath(
+              folder,
+              HoodieTableMetadataUtil.getFileIDForFileGroup(index, group, folder, Option.empty())),
+          LogFile.bytesOf(metadata.getStorage(), Collections.singletonList(nothing)));
+    }
+  }
+
+  /** The files that can be put at once, by their paths in the table itself. */
+  Map<String, byte[]> first() throws IOException {
+    Map<String, byte[]> files = new HashMap<>(content);
+    files.putAll(Instants.requested(metadata, ACTION, instant));
+    return MetadataTable.inside(files);
+  }
+
+  /** Those that follow them. */
+  Map<String, byte[]> last(String completionTime) throws IOException {
+    Map<String, byte[]> files = new HashMap<>(Instants.inflight(metadata, ACTION, instant, commit));
+    files.putAll(Instants.completed(metadata, ACTION, instant, completionTime, commit));
+    return MetadataTable.inside(files);
+  }
+
+  private String logPath(String index, String group) {
+    return index
+        + "/"
+        + FSUtils.makeLogFileName(group, HoodieLogFile.DELTA_EXTENSION, instant, 1, "0-0-0");
   }
 
   @SuppressWarnings("rawtypes") // Hudi's block takes raw records.
-  private void writeLog(
+  private void addLog(
       String index,
       String group,
       List<HoodieRecord<?>> upserts,
@@ -124,24 +150,22 @@ final class MetadataCommit {
     if (upserts.isEmpty() && deletes.isEmpty()) {
       return;
     }
-    String relativePath =
-        index
-            + "/"
-            + FSUtils.makeLogFileName(group, HoodieLogFile.DELTA_EXTENSION, instant, 1, "0-0-0");
-    StoragePath path = new StoragePath(metadata.getBasePath(), relativePath);
+    String relativePath = logPath(index, group);
     Map<HeaderMetadataType, String> header = new EnumMap<>(HeaderMetadataType.class);
     header.put(HeaderMetadataType.INSTANT_TIME, instant);
     header.put(HeaderMetadataType.SCHEMA, BLOCK_SCHEMA);
-    try (LogFile log = new LogFile(metadata.getStorage(), path)) {
-      if (!upserts.isEmpty()) {
-        log.append(
-            new HoodieHFileDataBlock(
-                new ArrayList<HoodieRecord>(upserts), header, "GZ", metadata.getBasePath()));
-      }
-      if (!deletes.isEmpty()) {
-        log.append(new HoodieDeleteBlock(deletes, header));
-      }
+    List<HoodieLogBlock> blocks = new ArrayList<>();
+    if (!upserts.isEmpty()) {
+      blocks.add(
+          new HoodieHFileDataBlock(
+              new ArrayList<HoodieRecord>(upserts), header, "GZ", metadata.getBasePath()));
     }
+    if (!deletes.isEmpty()) {
+      blocks.add(new HoodieDeleteBlock(deletes, header));
+    }
+    byte[] log = LogFile.bytesOf(metadata.getStorage(), blocks);
+    content.put(relativePath, log);
+
     HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
     stat.setPartitionPath(index);
     stat.setFileId(group);
@@ -149,11 +173,11 @@ final class MetadataCommit {
     stat.setPrevCommit(instant);
     stat.setLogVersion(1);
     stat.setBaseFile("");
-    stat.addLogFiles(path.getName());
+    stat.addLogFiles(new StoragePath(relativePath).getName());
     stat.setNumWrites(upserts.size());
     stat.setNumUpdateWrites(upserts.size());
     stat.setNumDeletes(deletes.size());
-    stat.setFileSizeInBytes(metadata.getStorage().getPathInfo(path).getLength());
+    stat.setFileSizeInBytes(log.length);
     stat.setTotalWriteBytes(stat.getFileSizeInBytes());
     commit.addWriteStat(index, stat);
   }

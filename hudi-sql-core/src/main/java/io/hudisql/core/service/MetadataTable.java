@@ -3,17 +3,25 @@ package io.hudisql.core.service;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.core.storage.Requests;
+import io.hudisql.core.storage.Requests.Reply;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
@@ -26,7 +34,7 @@ import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 
-/** Keeps a table's metadata table true. Every call is made with the table's lock held. */
+/** Keeps a table's metadata table true. Whatever runs Hudi's writer needs the table held. */
 public final class MetadataTable {
   private final Snapshot snapshot;
   private final TableDefinition table;
@@ -45,42 +53,100 @@ public final class MetadataTable {
         .build();
   }
 
-  /** Builds the indexes of a table that we have just created. */
+  /** Builds the indexes of a new table, unless its {@link FirstFiles} had them. */
   public void initialize() {
     Set<String> indexes = HudiConfigs.wantedIndexes(table);
-    if (indexes.contains(IndexNames.COLUMN_STATS)) {
-      IndexedColumns.of(snapshot.metaClient(), table).register(snapshot.metaClient());
-    }
-    if (!indexes.isEmpty()) {
+    if (table.indexes().isEmpty() && !indexes.isEmpty()) {
+      if (indexes.contains(IndexNames.COLUMN_STATS)) {
+        IndexedColumns.of(snapshot.metaClient(), table).register(snapshot.metaClient());
+      }
       withWriter(Option.empty(), writer -> {});
+      MetaFiles.distrust(new Path(table.location()));
     }
   }
 
-  /**
-   * Records a commit that is about to complete. Readers ignore the record until it has.
-   *
-   * @return whether the metadata table is due for compaction
-   */
-  public boolean record(String instant, HoodieCommitMetadata commit, List<WrittenFile> files)
-      throws IOException {
-    if (table.indexes().isEmpty()) {
-      return false;
-    }
-    HoodieTableMetaClient metadata = open(snapshot.metaClient());
-    boolean alreadyTried = metadata.getActiveTimeline().containsInstant(instant);
-    if (table.version() >= 8
+  /** Files of the metadata table, by their paths in the table itself. */
+  static Map<String, byte[]> inside(Map<String, byte[]> files) {
+    Map<String, byte[]> moved = new HashMap<>();
+    files.forEach((path, content) -> moved.put(Snapshot.METADATA + "/" + path, content));
+    return moved;
+  }
+
+  /** Whether a commit changes the metadata table by nothing but new files that we can spell. */
+  public static boolean isKeptByUs(Snapshot snapshot) {
+    TableDefinition table = snapshot.definition();
+    HoodieTableMetaClient client = snapshot.metaClient();
+    return table.indexes().isEmpty()
+        || (writesFilesOf(table)
+            && (!table.indexes().contains(IndexNames.COLUMN_STATS)
+                || client
+                    .getIndexForMetadataPartition(IndexNames.COLUMN_STATS)
+                    .map(HoodieIndexDefinition::getSourceFields)
+                    .map(
+                        IndexedColumns.of(client, table).definition(client).getSourceFields()
+                            ::equals)
+                    .orElse(false)));
+  }
+
+  static boolean writesFilesOf(TableDefinition table) {
+    return table.version() >= 8
         && DriverEngine.suits(table)
-        && table.config().getMetadataPartitionsInflight().isEmpty()
-        && !alreadyTried) {
-      new MetadataCommit(metadata, Instants.zone(table.config()), instant)
-          .write(new FileIndexRecords(snapshot, instant, commit, files));
-    } else {
-      files.forEach(file -> ColumnRange.attach(file.ranges(), file.stat()));
-      withWriter(Option.of(instant), writer -> writer.update(commit, instant));
+        && table.config().getMetadataPartitionsInflight().isEmpty();
+  }
+
+  /** For a table that {@link #isKeptByUs}. It starts on its one request at once. */
+  public static Recorder ownRecorder(Snapshot earlier) throws IOException {
+    if (earlier.definition().indexes().isEmpty()) {
+      return (now, instant, commit, files) -> new Recorded(instant);
     }
-    if (table.indexes().contains(IndexNames.COLUMN_STATS)) {
-      IndexedColumns.of(snapshot.metaClient(), table).register(snapshot.metaClient());
+    Reply<HoodieTableMetaClient> opened = Requests.send(earlier::openMetadata);
+    return (now, instant, commit, files) -> {
+      FileIndexRecords records = new FileIndexRecords(now, instant, commit, files);
+      return spell(now, opened.get(), instant, records);
+    };
+  }
+
+  /** For any table, while it is held. Readers ignore the record until the commit completes. */
+  public static Recorder hudisRecorder(HudiEngine engine) {
+    return (now, instant, commit, files) -> {
+      TableDefinition table = now.definition();
+      HoodieTableMetaClient metadata = now.openMetadata();
+      Recorded recorded;
+      if (writesFilesOf(table) && !metadata.getActiveTimeline().containsInstant(instant)) {
+        recorded = spell(now, metadata, instant, new FileIndexRecords(now, instant, commit, files));
+      } else {
+        files.forEach(file -> ColumnRange.attach(file.ranges(), file.stat()));
+        new MetadataTable(now, engine)
+            .withWriter(Option.of(instant), writer -> writer.update(commit, instant));
+        recorded = new Recorded(instant);
+        recorded.compactionDue = isCompactionDue(table, metadata);
+      }
+      if (table.indexes().contains(IndexNames.COLUMN_STATS)) {
+        IndexedColumns.of(now.metaClient(), table).register(now.metaClient());
+      }
+      return recorded;
+    };
+  }
+
+  private static Recorded spell(
+      Snapshot now, HoodieTableMetaClient metadata, String instant, FileIndexRecords records)
+      throws IOException {
+    MetadataCommit commit = new MetadataCommit(metadata, instant);
+    List<String> indexes = new ArrayList<>(records.indexes());
+    List<Set<String>> names = Requests.map(indexes, now::filesOfIndex);
+    for (int i = 0; i < indexes.size(); i++) {
+      commit.add(indexes.get(i), names.get(i), records);
     }
+    Recorded recorded =
+        new Recorded(
+            Instants.nextTime(metadata, Instants.zone(now.definition().config()), instant));
+    recorded.first.putAll(commit.first());
+    recorded.last.putAll(commit.last(recorded.completionTime));
+    recorded.compactionDue = isCompactionDue(now.definition(), metadata);
+    return recorded;
+  }
+
+  private static boolean isCompactionDue(TableDefinition table, HoodieTableMetaClient metadata) {
     String lastCompaction =
         metadata
             .getCommitTimeline()
@@ -100,6 +166,25 @@ public final class MetadataTable {
             .settings()
             .number(
                 HudiConfigs.METADATA_COMPACTION, HudiConfigs.METADATA_COMMITS_PER_COMPACTION, 1);
+  }
+
+  /** Records a commit that is about to complete. */
+  public interface Recorder {
+    Recorded record(
+        Snapshot now, String instant, HoodieCommitMetadata commit, List<WrittenFile> files)
+        throws IOException;
+  }
+
+  /** The files that are still to be put for a record, in two stages. */
+  public static final class Recorded {
+    public final Map<String, byte[]> first = new HashMap<>();
+    public final Map<String, byte[]> last = new HashMap<>();
+    public final String completionTime;
+    public boolean compactionDue;
+
+    Recorded(String completionTime) {
+      this.completionTime = completionTime;
+    }
   }
 
   /**

@@ -138,9 +138,10 @@ public final class Setting {
   public static final Setting TIMELINE_ZONE =
       named("hoodie.table.timeline.timezone")
           .takes(oneOf("UTC", "LOCAL"))
-          .byDefault("UTC")
           .in(NEW_TABLE)
-          .means(DEFINITION, "The time zone in which versions are named");
+          .means(
+              DEFINITION,
+              "The time zone in which versions are named: UTC, but LOCAL for a table that is created west of it");
   public static final Setting CHANGE_DATA =
       named("hoodie.table.cdc.enabled")
           .takes(FLAG)

@@ -1,5 +1,6 @@
 package io.hudisql.core.snapshot;
 
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.util.Collection;
@@ -8,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -21,35 +23,41 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** A table as one set of whole commits left it. */
 public final class Snapshot {
+  /** The way from a table to its metadata table. */
+  public static final String METADATA = HoodieTableMetaClient.METADATA_TABLE_FOLDER_PATH;
+
   private final TableHandle handle;
   private final HoodieTableMetaClient table;
   private final TableDefinition definition;
   private final HoodieTimeline commits;
   private final FileListing listing;
+  private final @Nullable Look look;
 
   Snapshot(
       TableHandle handle,
       HoodieTableMetaClient table,
       TableDefinition definition,
       HoodieTimeline commits,
-      FileListing listing) {
+      FileListing listing,
+      @Nullable Look look) {
     this.handle = handle;
     this.table = table;
     this.definition = definition;
     this.commits = commits;
     this.listing = listing;
+    this.look = look;
   }
 
   /** The same files under the schema that a statement is about to commit. */
   public Snapshot redefined(TableDefinition newDefinition) {
-    return new Snapshot(handle, table, newDefinition, commits, listing);
+    return new Snapshot(handle, table, newDefinition, commits, listing, look);
   }
 
   public TableHandle handle() {
@@ -67,6 +75,33 @@ public final class Snapshot {
 
   public HoodieTimeline commits() {
     return commits;
+  }
+
+  /** Whether two of the table's latest snapshots found it the same. */
+  public boolean isLike(Snapshot other) {
+    return look().meta.isLike(other.look().meta);
+  }
+
+  /** Removes the files that this snapshot has passed over as {@link Echoes}. */
+  public void deleteEchoes() throws IOException {
+    for (String name : look().echoes) {
+      table.getStorage().deleteFile(new StoragePath(table.getTimelinePath(), name));
+    }
+  }
+
+  /** A client of the metadata table, with its timeline as it is now. */
+  public HoodieTableMetaClient openMetadata() {
+    return ReplayedStorage.open(
+        table.getStorage(), handle.location(), "/" + METADATA, look().meta, Collections.emptySet());
+  }
+
+  /** At least one file of each of the index's file groups. */
+  public Set<String> filesOfIndex(String index) throws IOException {
+    return look().meta.list(Storage.fileSystem(table), METADATA + "/" + index);
+  }
+
+  private Look look() {
+    return Objects.requireNonNull(look, "only a latest snapshot knows this");
   }
 
   public Set<String> partitions() {
@@ -167,8 +202,7 @@ public final class Snapshot {
         table.getTableConfig().isMetadataTableAvailable()
             ? new HoodieBackedTableMetadata(
                 context, table.getStorage(), config, definition.location(), true)
-            : new FileSystemBackedTableMetadata(
-                context, table.getTableConfig(), table.getStorage(), definition.location())) {
+            : new ListedFiles(context, table, commits)) {
       return lookup.apply(metadata);
     } catch (RuntimeException e) {
       throw e;

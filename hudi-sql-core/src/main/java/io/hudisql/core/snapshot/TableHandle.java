@@ -1,6 +1,5 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.table.StoredSettings;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -91,15 +90,25 @@ public final class TableHandle {
     return Snapshots.latest(this);
   }
 
+  /** As this process last saw or left the table, which takes no request if it remembers. */
+  public Snapshot recent() {
+    return Snapshots.recent(this);
+  }
+
+  /** The {@link #recent} one if the timeline is still the same, and otherwise the latest. */
+  public Snapshot confirmed() {
+    return Snapshots.confirmed(this);
+  }
+
   /** What holds for the table in every session. */
-  Map<String, String> tableSettings(HoodieTableMetaClient table) throws IOException {
+  Map<String, String> tableSettings(HoodieTableMetaClient table, Map<String, String> stored) {
     Map<String, String> settings = new HashMap<>(table.getTableConfig().propsMap());
     settings.putAll(catalogSettings);
-    settings.putAll(StoredSettings.read(table));
+    settings.putAll(stored);
     return settings;
   }
 
-  Map<String, String> userSettings() {
+  public Map<String, String> userSettings() {
     Map<String, String> settings = new HashMap<>(sessionSettings);
     settings.putAll(options);
     return settings;

@@ -1,7 +1,6 @@
 package io.hudisql.core.storage;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -27,8 +26,8 @@ public final class MetaFolder {
         .collect(Collectors.toList());
   }
 
-  public InputStream open(String file) throws IOException {
-    return files.open(path(file));
+  public byte[] read(String file) throws IOException {
+    return HadoopFiles.require(files, path(file));
   }
 
   /** Creates a file that appears whole or not at all. */

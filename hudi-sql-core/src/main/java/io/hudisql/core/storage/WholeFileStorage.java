@@ -1,12 +1,16 @@
 package io.hudisql.core.storage;
 
-import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.fs.ConsistencyGuard;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StorageConfiguration;
@@ -14,13 +18,18 @@ import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 
 /**
- * Hudi writes each timeline file under a temporary name, but renames it even when the writing has
- * failed, and ignores a rename that does nothing. A truncated plan then stops every later writer.
+ * The storage for Hudi's own code. While this process holds a table, changes pass its {@link
+ * Fence}.
+ *
+ * <p>Hudi writes each timeline file under a temporary name, but renames it even when the writing
+ * has failed, and ignores a rename that does nothing. A truncated plan then stops every later
+ * writer.
  */
-public final class WholeFileStorage extends HoodieHadoopStorage {
+public class WholeFileStorage extends HoodieHadoopStorage {
   private static final Pattern TEMPORARY =
       Pattern.compile(".+\\.\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+  private static final Pattern PENDING = Pattern.compile("\\d+\\..*(inflight|requested)");
   private static final int LARGEST_BUFFER = 256 << 10;
 
   /** Hudi calls this by reflection. */
@@ -58,28 +67,76 @@ public final class WholeFileStorage extends HoodieHadoopStorage {
   }
 
   @Override
+  public OutputStream create(StoragePath path) throws IOException {
+    return create(path, true);
+  }
+
+  @Override
   public OutputStream create(StoragePath path, boolean overwrite) throws IOException {
-    if (!isTemporary(path)) {
-      return super.create(path, overwrite);
+    Path file = Storage.hadoopPath(path);
+    if (isTemporary(path)) {
+      return new WrittenOnClose(content -> writeTemporary(path, content));
     }
+    Optional<Fence> fence = Fence.around(file).filter(held -> held.decides(file));
+    if (fence.isPresent()) {
+      return new WrittenOnClose(content -> fence.get().put(file, content));
+    }
+    confirm(path);
+    return super.create(path, overwrite);
+  }
 
-    // Hudi closes the stream twice, and heeds only the second outcome.
-    return new ByteArrayOutputStream() {
-      private boolean stored;
+  @Override
+  public OutputStream create(
+      StoragePath path, boolean overwrite, Integer bufferSize, Short replication, Long blockSize)
+      throws IOException {
+    confirm(path);
+    return super.create(path, overwrite, bufferSize, replication, blockSize);
+  }
 
-      @Override
-      public void close() throws IOException {
-        if (!stored) {
-          try (OutputStream out = WholeFileStorage.super.create(path, true)) {
-            writeTo(out);
-          } catch (IOException | FSError failure) {
-            deleteFile(path);
-            throw failure;
-          }
-          stored = true;
-        }
-      }
-    };
+  @Override
+  public boolean createNewFile(StoragePath path) throws IOException {
+    if (exists(path)) {
+      return false;
+    }
+    create(path, false).close();
+    return true;
+  }
+
+  private void writeTemporary(StoragePath path, byte[] content) throws IOException {
+    try (OutputStream out = super.create(path, true)) {
+      out.write(content);
+    } catch (IOException | FSError failure) {
+      super.deleteFile(path);
+      throw failure;
+    }
+  }
+
+  @Override
+  public boolean deleteFile(StoragePath path) throws IOException {
+    // Hudi deletes this one only to write it again, and a delete that came late would be the end.
+    if (path.getName().equals(HoodieTableConfig.HOODIE_PROPERTIES_FILE)
+        && Fence.around(Storage.hadoopPath(path)).isPresent()) {
+      return true;
+    }
+    confirm(path);
+    return super.deleteFile(path);
+  }
+
+  @Override
+  public boolean deleteDirectory(StoragePath path) throws IOException {
+    Path folder = Storage.hadoopPath(path);
+    Optional<Fence> fence = Fence.around(folder).filter(held -> !held.isScratch(folder));
+    return fence.isPresent()
+        ? fence.get().deleteFolder(Storage.fileSystem(this), folder)
+        : super.deleteDirectory(path);
+  }
+
+  private static void confirm(StoragePath path) throws IOException {
+    Path file = Storage.hadoopPath(path);
+    Optional<Fence> fence = Fence.around(file).filter(held -> held.guards(file));
+    if (fence.isPresent() && !isTemporary(path)) {
+      fence.get().confirm();
+    }
   }
 
   /**
@@ -91,8 +148,26 @@ public final class WholeFileStorage extends HoodieHadoopStorage {
     return super.openSeekable(path, Math.min(bufferSize, LARGEST_BUFFER), wrapStream);
   }
 
+  /** Hudi never closes an instant's file that turns out to be empty. */
+  @Override
+  public InputStream open(StoragePath path) throws IOException {
+    return PENDING.matcher(path.getName()).matches()
+        ? new ByteArrayInputStream(
+            HadoopFiles.require(Storage.fileSystem(this), Storage.hadoopPath(path)))
+        : super.open(path);
+  }
+
   @Override
   public boolean rename(StoragePath from, StoragePath to) throws IOException {
+    Path target = Storage.hadoopPath(to);
+    Optional<Fence> fence = Fence.around(target).filter(held -> held.decides(target));
+    if (fence.isPresent()) {
+      fence
+          .get()
+          .put(target, HadoopFiles.require(Storage.fileSystem(this), Storage.hadoopPath(from)));
+      return deleteFile(from);
+    }
+    confirm(to);
     boolean renamed = super.rename(from, to);
     if (!renamed && isTemporary(from) && !exists(to)) {
       throw new IOException("Could not rename " + from + " to " + to);

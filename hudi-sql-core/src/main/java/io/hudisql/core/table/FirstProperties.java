@@ -1,39 +1,47 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.setting.Setting;
-import java.io.IOException;
+import io.hudisql.core.timeline.Instants;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
-/** Writes a {@link NewTable}'s {@code hoodie.properties}, as Hudi 1.x spells them. */
+/** A {@link NewTable}'s {@code hoodie.properties}, as Hudi 1.x spells them. */
 final class FirstProperties {
   private FirstProperties() {}
 
   static void addDefaults(Map<String, String> properties) {
     properties.putIfAbsent(Settings.CODEC, "zstd");
-    properties.putIfAbsent(Setting.TIMELINE_ZONE.key(), Setting.TIMELINE_ZONE.defaultValue().get());
+    // Hudi's bare client names commits in local time whatever the table says. West of UTC, they
+    // would sort before ours, and their changes would be hidden by the files that they follow.
+    boolean west =
+        ZoneId.systemDefault().getRules().getStandardOffset(Instant.now()).getTotalSeconds() < 0;
+    properties.putIfAbsent(Setting.TIMELINE_ZONE.key(), west ? "LOCAL" : "UTC");
   }
 
-  static HoodieTableMetaClient write(
-      NewTable table, Configuration conf, String location, String database, String name)
-      throws IOException {
+  static Properties of(NewTable table, String database, String name) {
     Settings settings = table.settings();
     Properties all = new Properties();
     table.properties().forEach(all::setProperty);
     table.mergeMode().ifPresent(mode -> all.setProperty(TableProperties.MERGE_MODE, mode));
-    return HoodieTableMetaClient.newTableBuilder()
-        .fromProperties(all)
-        .setTableVersion(
-            Integer.parseInt(settings.choice(TableProperties.VERSION, "6", "8", "9").orElse("9")))
-        .setDatabaseName(database)
-        .setTableName(name)
-        .setTableCreateSchema(table.schemaJson())
-        .setBaseFileFormat(table.baseFileFormat())
-        .setPartitionFields(table.partitionFields().orElse(null))
-        .setKeyGeneratorClassProp(table.keyGenerator())
-        .initTable(new HadoopStorageConfiguration(conf), location);
+    Properties recorded =
+        HoodieTableMetaClient.newTableBuilder()
+            .fromProperties(all)
+            .setTableVersion(
+                Integer.parseInt(
+                    settings.choice(TableProperties.VERSION, "6", "8", "9").orElse("9")))
+            .setDatabaseName(database)
+            .setTableName(name)
+            .setTableCreateSchema(table.schemaJson())
+            .setBaseFileFormat(table.baseFileFormat())
+            .setPartitionFields(table.partitionFields().orElse(null))
+            .setKeyGeneratorClassProp(table.keyGenerator())
+            .build();
+    if ("LOCAL".equals(recorded.getProperty(Setting.TIMELINE_ZONE.key()))) {
+      recorded.setProperty(Instants.ZONE, ZoneId.systemDefault().getId());
+    }
+    return recorded;
   }
 }

@@ -3,19 +3,16 @@ package io.hudisql.core.table;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.setting.SettingCheck;
-import io.hudisql.core.storage.MetaFolder;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
 
-/** Lays down the {@code .hoodie} folder of a new table. */
+/** What a new table records about itself. */
 public final class NewTable {
 
   private final Map<String, String> properties;
@@ -73,27 +70,35 @@ public final class NewTable {
         : "SIMPLE";
   }
 
-  public HoodieTableMetaClient create(
-      Configuration conf, String location, String database, String name) throws IOException {
-    HoodieTableMetaClient table = FirstProperties.write(this, conf, location, database, name);
-    properties.forEach((key, value) -> checkRecorded(table.getTableConfig(), key, value));
-    Map<String, String> stored = new TreeMap<>(properties);
-    stored.keySet().removeIf(table.getTableConfig()::contains);
-    StoredSettings.write(table, stored);
-    // Hudi's own writers take defaults from hoodie.properties, so they find the same buckets.
-    stored.keySet().removeIf(key -> !Settings.placesRows(key));
-    if (!stored.isEmpty() && !settings.indexType().equals("SIMPLE")) {
-      new MetaFolder(table).setProperties(stored);
+  /** For {@code hoodie.properties}. */
+  public Properties hudiProperties(String database, String name) {
+    Properties recorded = FirstProperties.of(this, database, name);
+    // Hudi's own writers take defaults from there, so they find the same buckets.
+    if (!settings.indexType().equals("SIMPLE")) {
+      properties.forEach(
+          (key, value) -> {
+            if (Settings.placesRows(key)) {
+              recorded.setProperty(key, value);
+            }
+          });
     }
-    return table;
+    return recorded;
+  }
+
+  /** For {@link StoredSettings}: what Hudi has not recorded. */
+  public Map<String, String> settingsBeside(Properties recorded) {
+    properties.forEach((key, value) -> checkRecorded(recorded, key, value));
+    Map<String, String> stored = new TreeMap<>(properties);
+    stored.keySet().removeIf(key -> recorded.containsKey(key) && !Settings.placesRows(key));
+    return stored;
   }
 
   /** Hudi derives much of what it records, and passes over a value that is given for that. */
-  private static void checkRecorded(HoodieTableConfig table, String key, String value) {
+  private static void checkRecorded(Properties recorded, String key, String value) {
     if (key.startsWith(Setting.RECORDED_PREFIX)
         && !Setting.find(key).isPresent()
         && !key.equals(HoodieTableConfig.NAME.key())
-        && !value.equalsIgnoreCase(table.getProps().getProperty(key, "false"))) {
+        && !value.equalsIgnoreCase(recorded.getProperty(key, "false"))) {
       throw SettingCheck.PROPERTY.refusal(
           key,
           "Hudi derives it. Use PARTITIONED BY, "

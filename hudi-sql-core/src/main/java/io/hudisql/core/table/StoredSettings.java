@@ -1,14 +1,16 @@
 package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.Setting;
 import io.hudisql.core.storage.MetaFolder;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -31,22 +33,30 @@ public final class StoredSettings {
   public static final String FOLDER = "hudi-sql";
 
   private static final String FORMAT = "hudi-sql.format";
-  private static final String FORMAT_VERSION = "1";
+
+  /** Format 2 has the keys of format 1, and says that writers must use the commit log. */
+  private static final String FORMAT_VERSION = "2";
+
   private static final Pattern NAME = Pattern.compile("settings-(\\d{10})\\.properties");
 
   private StoredSettings() {}
 
   public static Map<String, String> read(HoodieTableMetaClient table) throws IOException {
-    Map<String, String> settings = new TreeMap<>();
     long latest = latest(table);
-    if (latest > 0) {
+    return parse(
+        table,
+        latest == 0 ? Optional.empty() : Optional.of(new MetaFolder(table).read(file(latest))));
+  }
+
+  public static Map<String, String> parse(HoodieTableMetaClient table, Optional<byte[]> file)
+      throws IOException {
+    Map<String, String> settings = new TreeMap<>();
+    if (file.isPresent()) {
       Properties stored = new Properties();
-      try (InputStream in = new MetaFolder(table).open(file(latest))) {
-        stored.load(in);
-      }
+      stored.load(new ByteArrayInputStream(file.get()));
       stored.stringPropertyNames().forEach(key -> settings.put(key, stored.getProperty(key)));
       String format = settings.remove(FORMAT);
-      if (!FORMAT_VERSION.equals(format)) {
+      if (!Arrays.asList("1", FORMAT_VERSION).contains(format)) {
         throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
             table.getBasePath(), "settings format " + format, "read in this release; upgrade it");
       }
@@ -71,9 +81,30 @@ public final class StoredSettings {
     return stored;
   }
 
-  /** Replaces the settings. Credentials are left out: all who read the table can read this file. */
+  /** Replaces the settings. */
   public static void write(HoodieTableMetaClient table, Map<String, String> settings)
       throws IOException {
+    new MetaFolder(table).publish(file(latest(table) + 1), content(settings));
+  }
+
+  /** The file that would replace the settings, by its path in the table. */
+  public static Map<String, byte[]> nextFile(
+      HoodieTableMetaClient table, Map<String, String> settings) throws IOException {
+    return fileAfter(latest(table), settings);
+  }
+
+  public static Map<String, byte[]> firstFile(Map<String, String> settings) throws IOException {
+    return fileAfter(0, settings);
+  }
+
+  private static Map<String, byte[]> fileAfter(long number, Map<String, String> settings)
+      throws IOException {
+    return Collections.singletonMap(
+        HoodieTableMetaClient.METAFOLDER_NAME + "/" + file(number + 1), content(settings));
+  }
+
+  /** Credentials are left out: all who read the table can read this file. */
+  private static byte[] content(Map<String, String> settings) throws IOException {
     Properties stored = new Properties();
     settings.forEach(
         (key, value) -> {
@@ -84,7 +115,7 @@ public final class StoredSettings {
     stored.setProperty(FORMAT, FORMAT_VERSION);
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     stored.store(content, null);
-    new MetaFolder(table).publish(file(latest(table) + 1), content.toByteArray());
+    return content.toByteArray();
   }
 
   /**
@@ -92,12 +123,12 @@ public final class StoredSettings {
    */
   public static boolean isStorable(String key) {
     return !isCredential(key)
-        && !key.startsWith("hoodie.table.")
+        && !key.startsWith(Setting.RECORDED_PREFIX)
         && !Arrays.asList(
                 TableProperties.VERSION,
                 TableProperties.PAYLOAD_CLASS,
                 TableProperties.PARTITION_FIELDS,
-                "hoodie.query.as.ro.table")
+                Setting.READ_OPTIMIZED.key())
             .contains(key);
   }
 

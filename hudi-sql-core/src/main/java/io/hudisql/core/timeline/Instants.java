@@ -1,31 +1,40 @@
 package io.hudisql.core.timeline;
 
-import io.hudisql.core.storage.Storage;
+import io.hudisql.core.setting.Setting;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Collections;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hudi.avro.model.HoodieCompactionPlan;
+import org.apache.hudi.avro.model.HoodieRequestedReplaceMetadata;
+import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import org.apache.hudi.storage.StoragePath;
 
-/** Creates and completes instants. The caller holds the table's lock and a fresh timeline. */
+/**
+ * Chooses times, and spells the files of instants: each as its content by its path in the table.
+ */
 public final class Instants {
   public static final DateTimeFormatter FORMAT =
       DateTimeFormatter.ofPattern("yyyyMMddHHmmssSSS", Locale.ROOT);
 
+  /** In {@code hoodie.properties}: the zone of a table whose instants are in local time. */
+  public static final String ZONE = Setting.RECORDED_PREFIX + "timeline.timezone.id";
+
   private Instants() {}
 
   /**
-   * The time now, or just past the timeline's latest if that is later. Under the lock this orders
-   * commits whatever the writers' clocks say, without Hudi's sleep for clock skew.
+   * The time now, or just past the timeline's latest if that is later. In the commit log this
+   * orders commits whatever the writers' clocks say, without Hudi's sleep for clock skew.
    */
   public static String nextTime(HoodieTableMetaClient table, ZoneId zone, String after) {
     String latest =
@@ -45,51 +54,69 @@ public final class Instants {
         : HoodieInstantTimeGenerator.instantTimePlusMillis(latest, 1);
   }
 
+  /** Hudi's "local" is each process's own. A table of ours names the zone that it meant. */
   public static ZoneId zone(HoodieTableConfig config) {
-    return config.getTimelineTimezone().getZoneId();
+    return config.contains(ZONE)
+        ? ZoneId.of(config.getString(ZONE))
+        : config.getTimelineTimezone().getZoneId();
   }
 
-  public static HoodieInstant request(HoodieTableMetaClient table, String action, String time) {
-    if (action.equals(HoodieTimeline.REPLACE_COMMIT_ACTION)) {
-      return table.getActiveTimeline().createRequestedCommitWithReplaceMetadata(time, action);
-    }
-    HoodieInstant requested = table.createNewInstant(HoodieInstant.State.REQUESTED, action, time);
-    table.getActiveTimeline().createNewInstant(requested);
-    return requested;
+  public static Map<String, byte[]> requested(
+      HoodieTableMetaClient table, String action, String time) throws IOException {
+    HoodieInstant instant = table.createNewInstant(HoodieInstant.State.REQUESTED, action, time);
+    return action.equals(HoodieTimeline.REPLACE_COMMIT_ACTION)
+        ? file(table, instant, new HoodieRequestedReplaceMetadata())
+        : Collections.singletonMap(path(table, instant), new byte[0]);
   }
 
-  public static void start(
+  public static Map<String, byte[]> planned(
+      HoodieTableMetaClient table, String time, HoodieCompactionPlan plan) throws IOException {
+    return file(table, table.getInstantGenerator().getCompactionRequestedInstant(time), plan);
+  }
+
+  public static Map<String, byte[]> inflight(
       HoodieTableMetaClient table, String action, String time, HoodieCommitMetadata plan)
       throws IOException {
-    publish(table, table.createNewInstant(HoodieInstant.State.INFLIGHT, action, time), plan);
+    return file(table, table.createNewInstant(HoodieInstant.State.INFLIGHT, action, time), plan);
   }
 
-  /** The commit point. */
-  public static void complete(
-      HoodieTableMetaClient table,
-      ZoneId zone,
-      String action,
-      String time,
-      HoodieCommitMetadata commit)
-      throws IOException {
-    publish(
+  /** Of an instant that is inflight on this timeline. */
+  public static String inflightPath(HoodieTableMetaClient table, String time) {
+    return path(
         table,
         table
-            .getInstantGenerator()
-            .createNewInstant(
-                HoodieInstant.State.COMPLETED, action, time, nextTime(table, zone, time)),
+            .getActiveTimeline()
+            .filterInflights()
+            .filter(instant -> instant.requestedTime().equals(time))
+            .firstInstant()
+            .get());
+  }
+
+  /** With this file the commit shows. */
+  public static Map<String, byte[]> completed(
+      HoodieTableMetaClient table,
+      String action,
+      String time,
+      String completionTime,
+      HoodieCommitMetadata commit)
+      throws IOException {
+    return file(
+        table,
+        table.createNewInstant(HoodieInstant.State.COMPLETED, action, time, completionTime),
         commit);
   }
 
-  private static void publish(
-      HoodieTableMetaClient table, HoodieInstant instant, HoodieCommitMetadata content)
-      throws IOException {
+  private static Map<String, byte[]> file(
+      HoodieTableMetaClient table, HoodieInstant instant, Object content) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     table.getCommitMetadataSerDe().getInstantWriter(content).get().writeToStream(bytes);
-    StoragePath path =
-        new StoragePath(
-            table.getTimelinePath(), table.getInstantFileNameGenerator().getFileName(instant));
-    Storage.publish(table.getStorage(), path, bytes.toByteArray());
+    return Collections.singletonMap(path(table, instant), bytes.toByteArray());
+  }
+
+  private static String path(HoodieTableMetaClient table, HoodieInstant instant) {
+    return FSUtils.getRelativePartitionPath(table.getBasePath(), table.getTimelinePath())
+        + "/"
+        + table.getInstantFileNameGenerator().getFileName(instant);
   }
 
   /** Takes an instant back from inflight to requested. */

@@ -1,77 +1,110 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.IOType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.marker.MarkerType;
+import org.apache.hudi.common.util.MarkerUtils;
 import org.apache.hudi.storage.HoodieStorage;
-import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.StoragePathInfo;
 
 /**
- * Hudi's direct markers: a task names each file here before it creates it, so that files of failed
- * and repeated attempts can be found. Tasks may write only while the gate file exists.
+ * Hudi's markers, in the lists that its timeline server would write: a task names files here before
+ * it creates them, so that those of failed and repeated attempts can be found. Tasks may write only
+ * while the gate file exists.
  */
 public final class Markers {
   private static final String SUFFIX = HoodieTableMetaClient.MARKER_EXTN + ".";
+  private static final String GATE = "hudi-sql.open";
 
-  private final HoodieStorage storage;
-  private final StoragePath folder;
-  private final StoragePath gate;
+  private final FileSystem files;
+  private final Path folder;
 
   public Markers(HoodieStorage storage, String location, String instant) {
-    this.storage = storage;
-    this.folder =
-        new StoragePath(new StoragePath(location, HoodieTableMetaClient.TEMPFOLDER_NAME), instant);
-    this.gate = new StoragePath(folder, "hudi-sql.open");
+    this.files = Storage.fileSystem(storage);
+    this.folder = new Path(location, folderOf(instant));
   }
 
-  public void open() throws IOException {
-    storage.create(gate, true).close();
+  private static String folderOf(String instant) {
+    return HoodieTableMetaClient.TEMPFOLDER_NAME + "/" + instant;
   }
 
-  /** Turns away tasks that Spark has given up on, and returns the paths that were marked. */
+  /** The files that admit an instant's tasks, by their paths in the table. */
+  public static Map<String, byte[]> opening(String instant) {
+    Map<String, byte[]> opening = new HashMap<>();
+    opening.put(folderOf(instant) + "/" + GATE, new byte[0]);
+    opening.put(
+        folderOf(instant) + "/" + MarkerUtils.MARKER_TYPE_FILENAME,
+        MarkerType.TIMELINE_SERVER_BASED.name().getBytes(StandardCharsets.UTF_8));
+    return opening;
+  }
+
+  /** Turns away the tasks that Spark has given up on. */
+  public void shut() throws IOException {
+    files.delete(new Path(folder, GATE), false);
+  }
+
+  /** Shuts the gate, and returns the paths that were marked, in lists or by a file each. */
   public Set<String> seal() throws IOException {
-    storage.deleteFile(gate);
+    shut();
     Set<String> paths = new TreeSet<>();
-    collect(folder, "", paths);
+    for (List<String> markers :
+        Requests.map(HadoopFiles.walk(files, folder, new ArrayList<>()), this::markersIn)) {
+      markers.stream()
+          .filter(marker -> marker.contains(SUFFIX))
+          .forEach(marker -> paths.add(marker.substring(0, marker.lastIndexOf(SUFFIX))));
+    }
     return paths;
   }
 
-  private void collect(StoragePath parent, String prefix, Set<String> paths) throws IOException {
-    for (StoragePathInfo entry : Storage.list(storage, parent)) {
-      String name = entry.getPath().getName();
-      if (entry.isDirectory()) {
-        collect(entry.getPath(), prefix + name + "/", paths);
-      } else if (name.contains(SUFFIX)) {
-        paths.add(prefix + name.substring(0, name.lastIndexOf(SUFFIX)));
-      }
+  private List<String> markersIn(Path file) throws IOException {
+    if (!file.getName().startsWith(MarkerUtils.MARKERS_FILENAME_PREFIX)) {
+      return Collections.singletonList(
+          file.toUri().getPath().substring(folder.toUri().getPath().length() + 1));
     }
-  }
-
-  void mark(String relativePath, IOType type) throws IOException {
-    storage.create(new StoragePath(folder, relativePath + SUFFIX + type), true).close();
-    checkOpen();
+    byte[] list = HadoopFiles.read(files, file).orElse(new byte[0]);
+    return Arrays.asList(new String(list, StandardCharsets.UTF_8).split("\n", -1));
   }
 
   void mark(Map<String, IOType> paths) throws IOException {
-    for (Map.Entry<String, IOType> path : paths.entrySet()) {
-      mark(path.getKey(), path.getValue());
-    }
+    StringBuilder list = new StringBuilder();
+    paths.forEach((path, type) -> list.append(path).append(SUFFIX).append(type).append('\n'));
+    // Hudi's timeline server needs a number here.
+    int number = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+    HadoopFiles.put(
+        files,
+        new Path(folder, MarkerUtils.MARKERS_FILENAME_PREFIX + number),
+        list.toString().getBytes(StandardCharsets.UTF_8));
+    checkOpen();
+  }
+
+  void mark(String relativePath, IOType type) throws IOException {
+    mark(Collections.singletonMap(relativePath, type));
   }
 
   void checkOpen() throws IOException {
-    if (!storage.exists(gate)) {
+    if (!files.exists(new Path(folder, GATE))) {
       throw new FileNotFoundException(
           "The commit that this task wrote for has ended: " + folder.getName());
     }
   }
 
   public void delete() throws IOException {
-    storage.deleteDirectory(folder);
+    files.delete(folder, true);
   }
 }

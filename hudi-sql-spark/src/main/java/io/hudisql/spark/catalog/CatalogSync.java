@@ -6,7 +6,6 @@ import io.hudisql.core.table.Succession;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -18,19 +17,13 @@ public final class CatalogSync {
 
   /** For the end of a statement that has committed. It calls the catalog only if there is news. */
   public static void afterCommit(SparkSession session, HudiTable table) {
-    afterCommit(session, table, () -> table.handle(session).latest());
-  }
-
-  /** The same, for a caller that may already hold a snapshot with its commit. */
-  public static void afterCommit(
-      SparkSession session, HudiTable table, Supplier<Snapshot> committed) {
     withEntry(
         table,
         entry -> {
           Aliases.forgetReadOptimized(session, entry);
           boolean newColumns = !CatalogEntries.hasColumns(entry, table.tableSchema());
           if (newColumns || CatalogEntries.listsPartitions(session, entry)) {
-            Snapshot latest = committed.get();
+            Snapshot latest = table.handle(session).recent();
             if (newColumns || new HivePartitions(session, latest).isBehind(entry)) {
               current(session, entry).ifPresent(now -> update(session, now, latest));
             }

@@ -4,6 +4,7 @@ import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.plan.ChangePlanner;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -50,6 +51,14 @@ public final class StatementMetrics {
 
   void set(String name, long value) {
     values.put(name, value);
+  }
+
+  void setPlan(ChangePlanner planner, long millis) {
+    planner.counts().byName().forEach(this::set);
+    set("files_read", planner.slices().readCount());
+    set("files_pruned", planner.slices().prunedCount());
+    set("files_dropped", planner.slices().dropped().size());
+    set("planning_ms", millis);
   }
 
   void setFiles(List<WrittenFile> files) {

@@ -2,17 +2,14 @@ package io.hudisql.spark.command;
 
 import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Footprint;
-import io.hudisql.core.commit.Interrupts;
-import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.commit.WriteFailures;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.keys.UndeclaredIndexes;
-import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.timeline.PendingServices;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.catalog.CatalogSync;
@@ -24,12 +21,8 @@ import io.hudisql.spark.plan.ChangePlanner;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
-import io.hudisql.spark.stage.Staged;
 import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.write.AwaitsCompaction;
 import io.hudisql.spark.write.ChangeWriter;
-import io.hudisql.spark.write.NeedsCompaction;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -124,7 +117,7 @@ public final class StatementRun {
                 try {
                   return attempt(transactions, transaction, phases);
                 } catch (Exception | FSError failure) {
-                  retryIfWorthwhile(failure, transaction, compaction);
+                  Retries.askIfWorthwhile(failure, transaction, compaction);
                   throw failure;
                 }
               });
@@ -166,7 +159,7 @@ public final class StatementRun {
             transaction -> {
               prepare(transaction);
               UndeclaredIndexes.check(transaction.snapshot());
-              RowStatement fed = new Intake(session, transaction).feed(statement);
+              RowStatement fed = Intake.forDryRun(session, transaction).feed(statement);
               try (ChangePlanner planner =
                   new ChangePlanner(
                       session, fed, transaction.snapshot(), transaction.footprint())) {
@@ -194,72 +187,46 @@ public final class StatementRun {
       throws IOException {
     logged.clear();
     boolean mustCommit = prepare(transaction);
-    Snapshot snapshot = transaction.snapshot();
     phases.start("finding the rows to change");
-    Intake intake = new Intake(session, transaction);
-    if (batch != null && !batch.claim(intake)) {
-      // A stream's state is saved only when its batch is read to the end.
-      Intake.withoutRows(session, statement)
-          .source()
-          .ifPresent(source -> PhysicalPlans.rows(session, source).count());
-      return RowCounts.NONE;
-    }
-
-    try (ChangePlanner planner =
-        new ChangePlanner(session, intake.feed(statement), snapshot, transaction.footprint())) {
-      planner.plan();
-      planner.counts().byName().forEach(metrics::set);
-      metrics.set("files_read", planner.slices().readCount());
-      metrics.set("files_pruned", planner.slices().prunedCount());
-      metrics.set("files_dropped", planner.slices().dropped().size());
-      metrics.set("planning_ms", phases.start("writing files"));
-      ChangeWriter writer = new ChangeWriter(session, planner, transaction);
-      intake.finish();
-      if (mustCommit || transaction.positions().haveChanged() || !writer.changesNothing()) {
-        List<WrittenFile> files = writer.write();
-        metrics.setFiles(files);
-        metrics.set("writing_ms", phases.start("committing"));
-        metrics.set("lock_wait_ms", transactions.lock().waitedMillis());
-        metrics.set("retries", transactions.retries());
-        metrics.noteIn(transaction);
-        transaction.note(APPLICATION, session.sparkContext().applicationId());
-        transaction.commit(files);
-        metrics.set("commit_ms", phases.start("cleaning"));
-        logged.addAll(Compaction.dueAfter(files, snapshot));
+    try (Intake intake = new Intake(session, transaction)) {
+      if (batch != null && !batch.claim(intake)) {
+        return skipBatch();
       }
-      return planner.counts();
+      try (ChangePlanner planner =
+          new ChangePlanner(
+              session, intake.feed(statement), transaction.snapshot(), transaction.footprint())) {
+        planner.plan();
+        metrics.setPlan(planner, phases.start("writing files"));
+        ChangeWriter writer = new ChangeWriter(session, planner, transaction);
+        intake.finish();
+        if (mustCommit || transaction.positions().haveChanged() || !writer.changesNothing()) {
+          commit(writer.write(), transactions, transaction, phases);
+        }
+        return planner.counts();
+      }
     }
   }
 
-  /** Throws {@link LostRace} for a failure that a new attempt would not meet. */
-  private static void retryIfWorthwhile(
-      Throwable failure, Transaction transaction, Compaction compaction) throws IOException {
-    if (transaction.version().isPresent() || HudiSqlException.within(failure).isPresent()) {
-      return;
-    }
-    if (failure instanceof NeedsCompaction) {
-      transaction.close();
-      ((NeedsCompaction) failure).compactWith(compaction);
-      throw new LostRace("its files needed a compaction");
-    }
-    if (Staged.wasLost(failure)) {
-      throw new LostRace("executors that held its rows were lost");
-    }
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof AwaitsCompaction) {
-        transaction.close();
-        compaction.execute(
-            Objects.requireNonNull(
-                new PendingServices(transaction.snapshot().metaClient())
-                    .compactions()
-                    .get(((AwaitsCompaction) cause).group())));
-        throw new LostRace("its files awaited a compaction");
-      }
-      if (cause instanceof FileNotFoundException) {
-        // Other writers may have cleaned its snapshot away, or rolled it back.
-        transaction.checkStillCurrent();
-      }
-    }
+  /** A stream's state is saved only when its batch is read to the end. */
+  private RowCounts skipBatch() {
+    Intake.withoutRows(session, statement)
+        .source()
+        .ifPresent(source -> PhysicalPlans.rows(session, source).count());
+    return RowCounts.NONE;
+  }
+
+  private void commit(
+      List<WrittenFile> files, Transactions transactions, Transaction transaction, JobPhases phases)
+      throws IOException {
+    metrics.setFiles(files);
+    metrics.set("writing_ms", phases.start("committing"));
+    metrics.set("lock_wait_ms", transactions.lock().waitedMillis());
+    metrics.set("retries", transactions.retries());
+    metrics.noteIn(transaction);
+    transaction.note(APPLICATION, session.sparkContext().applicationId());
+    transaction.commit(files);
+    metrics.set("commit_ms", phases.start("cleaning"));
+    logged.addAll(Compaction.dueAfter(files, transaction.snapshot()));
   }
 
   /** The failure as the user should see it: saying whether the table has changed. */

@@ -106,7 +106,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   private void create(SparkSession session) throws IOException {
     session.sessionState().catalog().getDatabaseMetadata(request.name().database().get());
     TableHandle handle = handle(session, request.location());
-    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
+    Optional<ClaimedFolder> claimed = TableBuild.claim(request, Collections.emptyMap(), handle);
     if (!claimed.isPresent()) {
       if (request.isByPath() || session.sessionState().catalog().tableExists(request.name())) {
         // Another statement has created it meanwhile.
@@ -145,13 +145,13 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   }
 
   private void createIn(SparkSession session, TableHandle unused) throws IOException {
-    createIn(session, unused, ClaimedFolder.claim(unused).get());
+    createIn(session, unused, TableBuild.claim(request, Collections.emptyMap(), unused).get());
   }
 
   private void createIn(SparkSession session, TableHandle handle, ClaimedFolder claimed)
       throws IOException {
     try (ClaimedFolder folder = claimed) {
-      Target empty = TableBuild.empty(session, request, Collections.emptyMap(), handle);
+      Target empty = TableBuild.empty(session, handle);
       Optional<LogicalPlan> query = request.query();
       if (query.isPresent()) {
         RowStatement rows = TableBuild.firstRows(session, Commits.FIRST_ROWS, empty, query.get());
@@ -163,8 +163,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           request.isByPath() ? null : CatalogEntries.create(session, request.description(), table);
       folder.keep();
       if (entry != null) {
-        CatalogEntries.complete(
-            session, entry, query.isPresent() ? handle::latest : empty.table()::snapshot, table);
+        CatalogEntries.complete(session, entry, handle::recent, table);
       }
     }
   }

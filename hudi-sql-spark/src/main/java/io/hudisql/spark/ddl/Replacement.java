@@ -2,7 +2,6 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.commit.ClosingNotice;
-import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.error.ErrorClass;
@@ -11,6 +10,7 @@ import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.table.AppendOnly;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.Settings;
@@ -171,8 +171,8 @@ public final class Replacement {
     defaults.keySet().removeIf(key -> !ReplaceRowsCommand.outlivesTable(key));
     defaults.put(Succession.REPLACES, Succession.linkTo(old.location()));
     TableHandle unshared = next.withOptions(withoutLockProvider(before));
-    try (ClaimedFolder folder = ClaimedFolder.claim(unshared).get()) {
-      RowCounts counts = first.make(TableBuild.empty(session, request, defaults, unshared));
+    try (ClaimedFolder folder = TableBuild.claim(request, defaults, unshared).get()) {
+      RowCounts counts = first.make(TableBuild.empty(session, unshared));
       folder.keep();
       return counts;
     }

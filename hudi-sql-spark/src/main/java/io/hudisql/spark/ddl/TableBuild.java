@@ -1,8 +1,9 @@
 package io.hudisql.spark.ddl;
 
+import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.service.FirstFiles;
 import io.hudisql.core.service.MetadataTable;
-import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementRun;
@@ -14,6 +15,7 @@ import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -22,24 +24,27 @@ final class TableBuild {
   private TableBuild() {}
 
   /**
-   * Returns the empty table as a statement's target.
+   * Makes the empty table, unless the folder holds one.
    *
    * @param defaults the settings that it gets where the request is silent
    */
-  static Target empty(
-      SparkSession session, TableRequest request, Map<String, String> defaults, TableHandle handle)
-      throws IOException {
-    request
-        .newTable(defaults)
-        .create(
-            handle.conf(),
-            handle.location(),
-            request.name().database().get(),
-            request.name().table());
+  static Optional<ClaimedFolder> claim(
+      TableRequest request, Map<String, String> defaults, TableHandle handle) throws IOException {
+    return ClaimedFolder.claim(
+        handle,
+        () ->
+            FirstFiles.of(
+                request.newTable(defaults),
+                handle,
+                request.name().database().get(),
+                request.name().table()));
+  }
+
+  /** The table of a claimed folder, as a statement's target. */
+  static Target empty(SparkSession session, TableHandle handle) {
     Transactions transactions = StatementRun.transactions(session, handle);
-    Snapshot created = transactions.run("CREATE TABLE", transaction -> transaction.snapshot());
-    new MetadataTable(created, transactions.engine()).initialize();
-    return new Target(HudiTables.relation(new HudiTable(session, created, null)));
+    new MetadataTable(handle.recent(), transactions.engine()).initialize();
+    return new Target(HudiTables.relation(new HudiTable(session, handle.recent(), null)));
   }
 
   /** The statement that gives a new table the rows of its query. */

@@ -2,12 +2,12 @@ package io.hudisql.spark.ingest;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.hudisql.core.commit.CarriedMetadata;
-import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.session.Sessions;

@@ -185,7 +185,7 @@ final class Services {
   static List<Row> rollBack(GuardedCall call) throws IOException {
     String instant = call.arguments.text("instant_time").orElse("");
     Snapshot snapshot = call.handle.latest();
-    LiveWriters writers = new LiveWriters(snapshot, call.engine());
+    LiveWriters writers = new LiveWriters(snapshot);
     if (writers.all().contains(instant)) {
       refuseBeating(call, writers, instant);
     } else {
@@ -212,13 +212,13 @@ final class Services {
   static List<Row> rollBackService(GuardedCall call) throws IOException {
     refuseBeating(
         call,
-        new LiveWriters(call.handle.latest(), call.engine()),
+        new LiveWriters(call.handle.latest()),
         call.arguments.text("pending_instant").orElse(""));
     return call.dispatch();
   }
 
   static List<Row> deleteMarkers(GuardedCall call) throws IOException {
-    LiveWriters writers = new LiveWriters(call.handle.latest(), call.engine());
+    LiveWriters writers = new LiveWriters(call.handle.latest());
     for (String instant : call.arguments.list("instant_time")) {
 
       refuseBeating(call, writers, instant);

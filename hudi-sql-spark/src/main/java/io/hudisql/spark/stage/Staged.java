@@ -1,6 +1,6 @@
 package io.hudisql.spark.stage;
 
-import io.hudisql.core.commit.Interrupts;
+import io.hudisql.core.storage.Interrupts;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;

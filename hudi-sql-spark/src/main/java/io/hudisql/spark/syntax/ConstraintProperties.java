@@ -126,11 +126,7 @@ final class ConstraintProperties {
   }
 
   private boolean isTaken(String name) {
-    return !valuesOf(
-            key ->
-                key.equalsIgnoreCase(Declarations.CONSTRAINT + name)
-                    || key.equalsIgnoreCase("delta.constraints." + name))
-        .isEmpty();
+    return !valuesOf((Declarations.CONSTRAINT + name)::equalsIgnoreCase).isEmpty();
   }
 
   private List<String> valuesOf(Predicate<String> name) {

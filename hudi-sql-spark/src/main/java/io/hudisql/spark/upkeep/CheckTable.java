@@ -13,7 +13,6 @@ import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.read.FileAudit;
-import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -83,8 +82,7 @@ public final class CheckTable {
     report(
         "pending_writes",
         WARNING,
-        new LiveWriters(snapshot, new ExecutorEngine(session))
-            .all().stream().reduce((left, right) -> left + ", " + right),
+        new LiveWriters(snapshot).all().stream().reduce((left, right) -> left + ", " + right),
         "none");
     return findings;
   }

@@ -86,7 +86,7 @@ public final class Vacuum {
   public List<Row> list() throws IOException {
     Snapshot snapshot = handle.latest();
     List<Row> files = new ArrayList<>();
-    Optional<Expiry> expiry = expiry(new LiveWriters(snapshot, transactions.engine()), false);
+    Optional<Expiry> expiry = expiry(new LiveWriters(snapshot), false);
     if (expiry.isPresent()) {
       expiry.get().files().forEach(file -> files.add(listed(file)));
       for (Slice slice :
@@ -137,7 +137,7 @@ public final class Vacuum {
         IndexCommands.readyForIndexer(session, handle, NAME);
       }
       rewriteTraces();
-      writers = new LiveWriters(handle.latest(), transactions.engine());
+      writers = new LiveWriters(handle.latest());
     }
     Optional<Expiry> expiry = expiry(writers, true);
     if (!expiry.isPresent()) {

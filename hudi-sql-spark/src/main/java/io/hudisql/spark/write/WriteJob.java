@@ -4,6 +4,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
+import io.hudisql.core.write.WriteTokens;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.session.Sessions;
@@ -58,7 +59,9 @@ final class WriteJob implements Serializable {
 
   static TaskFiles taskFiles(WriteContext context, Configuration conf) {
     TaskContext task = TaskContext.get();
-    return new TaskFiles(
-        context, conf, task.partitionId() + "-" + task.stageId() + "-" + task.taskAttemptId());
+    boolean mayHaveTwin =
+        task.attemptNumber() + task.stageAttemptNumber() > 0
+            || conf.getBoolean("spark.speculation", false);
+    return new TaskFiles(context, conf, WriteTokens.next(task.partitionId(), mayHaveTwin));
   }
 }

@@ -1,20 +1,20 @@
 package io.hudisql.core.lock;
 
+import java.io.IOException;
 import org.apache.hudi.client.transaction.lock.LockManager;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieLockException;
 
 /** One of Hudi's lock providers, shared with Hudi's own writers. It waits as their settings say. */
-final class ProviderLock implements ProcessLock {
+final class ProviderLock {
   private final LockManager manager;
 
   ProviderLock(HoodieWriteConfig config, HoodieTableMetaClient table) {
     this.manager = new LockManager(config, table.getRawFs());
   }
 
-  @Override
-  public boolean tryLock(long waitNanos) {
+  boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     try {
       manager.lock();
       return true;
@@ -25,13 +25,11 @@ final class ProviderLock implements ProcessLock {
   }
 
   /** Hudi 0.11's providers cannot tell. The check of the timeline before a commit stands in. */
-  @Override
-  public boolean isStillHeld() {
+  boolean isStillHeld() throws IOException {
     return true;
   }
 
-  @Override
-  public void unlock() {
+  void unlock() throws IOException {
     try {
       manager.unlock();
     } finally {

@@ -51,9 +51,18 @@ final class Snapshots {
     }
   }
 
+  /** This line remembers no table. */
+  static Snapshot recent(TableHandle handle) {
+    return latest(handle);
+  }
+
+  static Snapshot confirmed(TableHandle handle) {
+    return latest(handle);
+  }
+
   private static TableDefinition define(TableHandle handle, HoodieTableMetaClient table)
       throws IOException {
-    Map<String, String> settings = handle.tableSettings(table);
+    Map<String, String> settings = handle.tableSettings(table, StoredSettings.read(table));
     // A payload is a fact about the table, and what counts of schema on read is whether it was
     // used.
     Map<String, String> session = handle.userSettings();

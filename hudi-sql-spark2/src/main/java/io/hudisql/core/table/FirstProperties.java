@@ -2,19 +2,17 @@ package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 
-/** Writes a {@link NewTable}'s {@code hoodie.properties}, as Hudi 0.11 spells them. */
+/** A {@link NewTable}'s {@code hoodie.properties}, as Hudi 0.11 spells them. */
 final class FirstProperties {
   private static final List<String> KNOWN =
       Arrays.asList(
@@ -30,9 +28,7 @@ final class FirstProperties {
     properties.putIfAbsent(Settings.CODEC, "snappy");
   }
 
-  static HoodieTableMetaClient write(
-      NewTable table, Configuration conf, String location, String database, String name)
-      throws IOException {
+  static Properties of(NewTable table, String database, String name) {
     Settings settings = table.settings();
     table.properties().forEach(FirstProperties::checkKnown);
     settings.choice(
@@ -55,7 +51,7 @@ final class FirstProperties {
                 settings.flag(FixedProperties.DROP_PARTITION_COLUMNS, false))
             .build();
     properties.setProperty(TableProperties.PAYLOAD_CLASS, payloadClass(table));
-    return HoodieTableMetaClient.initTableAndGetMetaClient(conf, location, properties);
+    return properties;
   }
 
   private static void checkKnown(String key, String value) {

@@ -9,7 +9,6 @@ import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.compat.SparkErrors;
@@ -45,8 +44,7 @@ public final class StatementRun {
   }
 
   public static TableLock lockOf(Snapshot snapshot) {
-    TableDefinition definition = snapshot.definition();
-    return new TableLock(snapshot.metaClient(), definition, () -> HudiConfigs.forLock(definition));
+    return new TableLock(snapshot, () -> HudiConfigs.forLock(snapshot.definition()));
   }
 
   public RowCounts commit() {

@@ -2,8 +2,10 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.NewTable;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
@@ -66,7 +69,7 @@ public final class CreateTableCommand extends LeafCommandNode {
           new TableAlreadyExistsException(database, request.name().table()));
     }
     request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
-    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle);
+    Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle, Entry::new);
     if (!claimed.isPresent()) {
       if (request.isByPath() || catalog.tableExists(request.name())) {
         // Another statement has created it meanwhile.
@@ -77,7 +80,13 @@ public final class CreateTableCommand extends LeafCommandNode {
       return Collections.emptyList();
     }
     try (ClaimedFolder folder = claimed.get()) {
-      request.newTable().create(handle.conf(), handle.location(), database, request.name().table());
+      NewTable table = request.newTable();
+      HoodieTableMetaClient created =
+          HoodieTableMetaClient.initTableAndGetMetaClient(
+              handle.conf(),
+              handle.location(),
+              table.hudiProperties(database, request.name().table()));
+      StoredSettings.write(created, table.settingsBeside(created.getTableConfig().getProps()));
       Snapshot empty = handle.latest();
       TableFeatures.checkWritable(empty.definition());
       request.query().ifPresent(query -> fill(session, empty, query));

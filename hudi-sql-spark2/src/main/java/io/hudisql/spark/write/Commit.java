@@ -1,14 +1,16 @@
 package io.hudisql.spark.write;
 
 import io.hudisql.core.commit.Footprint;
-import io.hudisql.core.commit.Interrupts;
 import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.HoldLost;
+import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Destination;
 import io.hudisql.spark.compat.SparkErrors;
@@ -31,6 +33,7 @@ import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.exception.HoodieException;
@@ -82,7 +85,7 @@ public final class Commit {
     String action =
         CommitUtils.getCommitActionType(inFlight.getOperationType(), table.config().getTableType());
     List<HoodieWriteStat> files = new ArrayList<>();
-    try (WriteClient client = new WriteClient(session, snapshot, Collections.emptyMap())) {
+    try (WriteClient client = new WriteClient(session, snapshot, lock, Collections.emptyMap())) {
       try {
         HoodieTable<?, ?, ?, ?> hudiTable = client.begin(instant, action, inFlight);
         files.addAll(
@@ -94,7 +97,7 @@ public final class Commit {
         throw SparkErrors.unchecked(abandon(client, instant, files, failure));
       }
     }
-    Upkeep.afterCommit(session, snapshot);
+    Upkeep.afterCommit(session, snapshot, lock);
   }
 
   private void checkPendingServices(List<Destination> destinations) {
@@ -162,11 +165,9 @@ public final class Commit {
     return metadata;
   }
 
-  private void checkStillCurrent(String instant) {
+  private void checkStillCurrent(String instant) throws IOException {
     Snapshot now = snapshot.handle().latest();
-    if (!lock.isStillHeld()) {
-      throw new LostRace("its lock was lost");
-    }
+    lock.confirm();
     HoodieActiveTimeline timeline = now.metaClient().getActiveTimeline();
     // A writer of Hudi's that believes itself alone starts by rolling back every other.
     if (!timeline.containsInstant(instant)
@@ -203,15 +204,19 @@ public final class Commit {
   private Throwable abandon(
       WriteClient client, String instant, List<HoodieWriteStat> files, Throwable failure) {
     try {
-      if (snapshot.handle().latest().commits().containsInstant(instant)) {
+      HoodieTimeline commits = snapshot.handle().latest().commits();
+      if (commits.containsInstant(instant)) {
         return ErrorClass.HUDI_COMMITTED_WITH_ERROR
             .with(table.name(), instant, failure.toString())
             .causedBy(failure);
       }
+      // Another writer may yet publish the commit, or may have done so and archived it.
+      if (failure.getCause() instanceof Undecided
+          || (failure.getCause() instanceof HoldLost && commits.isBeforeTimelineStarts(instant))) {
+        return unknown(instant, failure);
+      }
     } catch (RuntimeException unreadable) {
-      return ErrorClass.HUDI_COMMIT_UNKNOWN
-          .with(table.name(), instant, failure.toString())
-          .causedBy(failure);
+      return unknown(instant, failure);
     }
     try {
       Interrupts.despite(() -> client.undo(instant, files));
@@ -220,5 +225,11 @@ public final class Commit {
           "Could not roll back {} of {}; readers ignore it", instant, table.name(), alsoFailed);
     }
     return failure;
+  }
+
+  private HudiSqlException unknown(String instant, Throwable failure) {
+    return ErrorClass.HUDI_COMMIT_UNKNOWN
+        .with(table.name(), instant, failure.toString())
+        .causedBy(failure);
   }
 }

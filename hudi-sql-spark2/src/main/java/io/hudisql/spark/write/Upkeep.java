@@ -1,5 +1,6 @@
 package io.hudisql.spark.write;
 
+import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Retention;
@@ -29,20 +30,20 @@ final class Upkeep {
   private Upkeep() {}
 
   /** The rows are in whatever happens here, and a later statement will try again. */
-  static void afterCommit(SparkSession session, Snapshot before) {
+  static void afterCommit(SparkSession session, Snapshot before, TableLock lock) {
     Settings settings = before.definition().settings();
     if (!Retention.isUpkeepDue(settings, before.commits().countInstants())) {
       return;
     }
     try {
       if (Retention.cleansByItself(settings)) {
-        try (WriteClient cleaner = client(session, before, 0)) {
+        try (WriteClient cleaner = client(session, before, lock, 0)) {
           cleaner.clean();
         }
       }
       if (Retention.archivesByItself(settings)) {
         Snapshot cleaned = before.handle().latest();
-        try (WriteClient archiver = client(session, cleaned, commitsStillNeeded(cleaned))) {
+        try (WriteClient archiver = client(session, cleaned, lock, commitsStillNeeded(cleaned))) {
           archiver.archive();
         }
       }
@@ -54,7 +55,8 @@ final class Upkeep {
     }
   }
 
-  private static WriteClient client(SparkSession session, Snapshot snapshot, long activeCommits)
+  private static WriteClient client(
+      SparkSession session, Snapshot snapshot, TableLock lock, long activeCommits)
       throws IOException {
     Map<String, String> declared = snapshot.definition().settings().asMap();
     String policy = Retention.policy(declared).get();
@@ -82,7 +84,7 @@ final class Upkeep {
         HoodieCompactionConfig.CLEANER_FILE_VERSIONS_RETAINED.key(), Long.toString(versions + 1));
     settings.put(HoodieCompactionConfig.MIN_COMMITS_TO_KEEP.key(), Long.toString(kept));
     settings.put(HoodieCompactionConfig.MAX_COMMITS_TO_KEEP.key(), Long.toString(kept + 1));
-    return new WriteClient(session, snapshot, settings);
+    return new WriteClient(session, snapshot, lock, settings);
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.hudisql.spark.write;
 
+import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.session.KryoFreeContext;
@@ -33,11 +35,41 @@ import org.apache.spark.sql.SparkSession;
 final class WriteClient extends SparkRDDWriteClient<OverwriteWithLatestAvroPayload> {
   private static final long serialVersionUID = 1L;
 
-  WriteClient(SparkSession session, Snapshot snapshot, Map<String, String> settings)
+  private final transient TableLock lock;
+
+  WriteClient(SparkSession session, Snapshot snapshot, TableLock lock, Map<String, String> settings)
       throws IOException {
     super(
         new KryoFreeContext(session, snapshot.handle().conf()),
         HudiConfigs.forWrite(snapshot, settings));
+    this.lock = lock;
+    lock.confirm();
+  }
+
+  /** Hudi's steps, but the file that completes the commit is decided in the commit log. */
+  @Override
+  @SuppressWarnings("rawtypes") // Hudi's method takes a raw table.
+  protected void commit(
+      HoodieTable table,
+      String action,
+      String instant,
+      HoodieCommitMetadata commit,
+      List<HoodieWriteStat> files)
+      throws IOException {
+    finalizeWrite(table, instant, files);
+    writeTableMetadata(table, instant, action, commit);
+    byte[] content = commit.toJsonString().getBytes(StandardCharsets.UTF_8);
+    lock.append(
+        undisturbed ->
+            new Entry()
+                .then(path(HoodieInstant.State.COMPLETED, action, instant), content)
+                .whileExists(path(HoodieInstant.State.INFLIGHT, action, instant)));
+  }
+
+  private static String path(HoodieInstant.State state, String action, String instant) {
+    return HoodieTableMetaClient.METAFOLDER_NAME
+        + "/"
+        + new HoodieInstant(state, action, instant).getFileName();
   }
 
   /** Puts the instant in flight, and returns the table for its tasks. */

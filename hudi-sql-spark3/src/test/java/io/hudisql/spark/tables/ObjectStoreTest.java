@@ -44,7 +44,6 @@ class ObjectStoreTest {
   }
 
   static final class Scenario {
-    private static final String ONE_WRITER = "'hoodie.write.concurrency.mode'='SINGLE_WRITER'";
     private static final String PROVIDERS = "org.apache.hudi.client.transaction.lock.";
 
     private final S3Server.Address server;
@@ -56,7 +55,7 @@ class ObjectStoreTest {
     /** Each table type gets another kind of catalog, since each moves folders in its own way. */
     private Scenario(S3Server.Address server, String type) throws IOException {
       this.server = server;
-      properties = "type='" + type + "', " + ONE_WRITER;
+      properties = "type='" + type + "'";
       SparkSession.Builder builder =
           type.equals("mor")
               ? new Metastore(server.hadoopSettings()).spark()
@@ -85,7 +84,7 @@ class ObjectStoreTest {
                   .isEmpty();
               scenario.requestsOfAnUpdate();
               if (args[2].equals("cow")) {
-                scenario.theLockRule();
+                scenario.lockProviders();
                 scenario.rivalCreates();
               }
             } catch (Exception failure) {
@@ -194,28 +193,12 @@ class ObjectStoreTest {
       return counts;
     }
 
-    private void theLockRule() throws Exception {
-      String create =
-          "CREATE TABLE locked USING hudi TBLPROPERTIES (primaryKey='id'%s) AS SELECT 1 AS id, 0 AS n";
-      assertThat(sql.error(create.formatted("")))
-          .contains("HUDI_NO_SAFE_LOCK", "hoodie.write.lock.provider", "SINGLE_WRITER");
-      assertThat(bucket.exists(path("db/locked"))).isFalse();
-
-      sql.sql("SET hoodie.write.concurrency.mode=SINGLE_WRITER");
-      sql.sql(create.formatted(""));
+    private void lockProviders() throws Exception {
+      sql.sql(
+          "CREATE TABLE locked USING hudi TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id, 0 AS n");
       sql.sql("SET hoodie.write.concurrency.mode=OPTIMISTIC_CONCURRENCY_CONTROL");
       String increment = "UPDATE locked SET n = n + 1";
-      for (String write :
-          List.of(
-              increment,
-              "TRUNCATE TABLE locked",
-              "ALTER TABLE locked ADD COLUMN c INT",
-              "OPTIMIZE locked",
-              "VACUUM locked")) {
-        assertThat(sql.error(write)).as(write).contains("HUDI_NO_SAFE_LOCK");
-      }
       Map.of(
-              "InProcessLockProvider", "HUDI_NO_SAFE_LOCK",
               "FileSystemBasedLockProvider", "could not start: .*atomic creation",
               "StorageBasedLockProvider", "add the jar that holds .*S3StorageLockClient")
           .forEach(

@@ -74,6 +74,11 @@ final class FaultSweep {
    * @param undecided whether the failed statement may yet be completed by the next writer
    */
   private void recover(boolean undecided) {
+    // Any write publishes what was decided, and that may be a beginning with a fresh heartbeat.
+    db.sql(
+        "ALTER TABLE t SET TBLPROPERTIES ('hoodie.parquet.page.size' = '"
+            + (4096 + applied)
+            + "')");
     TableHealth.ageHeartbeats(location);
     db.sql(INCREMENT);
     List<String> values = db.rows("SELECT n FROM t");

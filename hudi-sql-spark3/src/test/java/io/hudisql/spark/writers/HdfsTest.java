@@ -1,30 +1,26 @@
 package io.hudisql.spark.writers;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The default lock on HDFS, against a real NameNode. */
+/** The commit log on HDFS, against a real NameNode. */
 @Tag("long")
 class HdfsTest {
-  private static final long HOUR = TimeUnit.HOURS.toMillis(1);
 
   private final TestDatabase db = new TestDatabase();
 
   @Test
-  void theLeaseOrdersWritersAndOutlivesNone() throws IOException {
+  void writersTakeTurnsAndOutlastOneThatFroze() throws IOException {
     Configuration conf = new Configuration();
     try (MiniDFSCluster cluster = new MiniDFSCluster.Builder(conf, db.folder().toFile()).build()) {
       String location = cluster.getURI() + "/t";
@@ -37,29 +33,17 @@ class HdfsTest {
       db.sql(increment);
       rival.join();
 
-      Path lockFile = new Path(location, ".hoodie/hudi-sql/lock");
-      DistributedFileSystem other =
-          (DistributedFileSystem) FileSystem.newInstance(cluster.getURI(), conf);
-      TableLock lock = LockTest.lockOf(db.spark(), location);
-      lock.holding(
-          () -> {
-            assertThat(lock.isStillHeld()).isTrue();
-            assertThat(other.recoverLease(lockFile)).isTrue();
-            other.append(lockFile);
-            return assertThat(lock.isStillHeld()).isFalse();
-          });
-
+      OtherProcess frozen = new OtherProcess(location, conf);
+      frozen.hold();
       db.sql("SET hoodie.write.lock.wait_time_ms=200");
       assertThat(db.error(increment)).contains("HUDI_LOCK_TIMEOUT");
-
-      // The other client renews twice a minute, so to a NameNode this impatient it is dead.
-      cluster.setLeasePeriod(100, HOUR);
-      lock.holding(
-          () -> {
-            cluster.setLeasePeriod(HOUR, HOUR);
-            return lock;
-          });
+      db.sql("RESET hoodie.write.lock.wait_time_ms");
+      db.sql("SET hoodie.client.heartbeat.interval_in_ms=8000");
       db.sql(increment);
+      assertThatThrownBy(frozen.log::confirmHold).isInstanceOf(HoldLost.class);
+      // This replaces files, which HDFS does not do by a rename.
+      db.sql("CREATE INDEX record_index ON t (id)");
+      db.sql("VACUUM t RETAIN 0 HOURS");
       assertThat(db.rows("SELECT * FROM t")).containsExactly("1|3");
       TableHealth.assertSound(location);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.StockHudi;
+import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
 import java.nio.file.Files;
@@ -32,24 +33,35 @@ class InterruptionTest {
   @Test
   void itRollsBackUpToTheCommitPoint() {
     db.sql(CREATE);
+    Path location = db.location("t");
 
     Throwable failure =
         interrupted(
             INCREMENT,
-            (call, path) -> call == Call.RENAMED && path.matches(".*/metadata/.*\\.deltacommit"));
-
+            (call, path) ->
+                call == Call.READ
+                    && path.endsWith("/.hoodie/timeline")
+                    && hasWrittenFiles(location));
     assertThat(failure).hasMessageContaining("HUDI_WRITE_FAILED");
     assertThat(db.rows("SELECT sum(n) FROM t")).containsExactly("0");
     TableHealth.assertSound(db.location("t"));
+  }
+
+  private static boolean hasWrittenFiles(Path location) {
+    return new TableFolder(location).baseFiles().size() == 4;
   }
 
   @Test
   void afterTheCommitPointTheStatementFinishes() {
     db.sql(CREATE);
     db.sql("CACHE TABLE t");
+    Path location = db.location("t");
 
     Throwable failure =
-        interrupted(INCREMENT, (call, path) -> call == Call.RENAMED && path.endsWith(".commit"));
+        interrupted(
+            INCREMENT,
+            (call, path) ->
+                call == Call.RENAMED && path.endsWith(".proposal") && hasWrittenFiles(location));
 
     assertThat(failure).isNull();
     assertThat(db.rows("SELECT sum(n) FROM t")).containsExactly("4");
@@ -88,7 +100,10 @@ class InterruptionTest {
     WatchedFiles.watching(
         db.spark(),
         (call, path) -> {
-          if (call == Call.CREATE && path.contains(".parquet.marker") && first.getAndSet(false)) {
+          if (call == Call.CREATE
+              && path.contains("/.temp/")
+              && TaskContext.get() != null
+              && first.getAndSet(false)) {
             statement.interrupt();
             awaitKill(TaskContext.get());
             // The watcher is told only after Hadoop has made the marker's folders.

@@ -12,7 +12,6 @@ import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,9 +24,10 @@ import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hudi.client.transaction.lock.FileSystemBasedLockProvider;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The lock of a local table, a provider on top of it, and stores that have none. */
+/** Holding a table, with a provider on top or without, on any store. */
 class LockTest {
   private static final String INSERT = "INSERT INTO t VALUES (1)";
 
@@ -51,6 +51,7 @@ class LockTest {
     }
   }
 
+  @Tag("long")
   @Test
   void aProcessHoldsTheLockUntilItIsKilled() throws IOException, InterruptedException {
     db.sql("CREATE TABLE t (id INT) USING hudi");
@@ -62,6 +63,9 @@ class LockTest {
     try {
       assertThat(holder.inputReader().lines().anyMatch("locked"::equals)).isTrue();
       assertThat(db.error(INSERT)).contains("HUDI_LOCK_TIMEOUT");
+      db.sql("SET hoodie.write.lock.wait_time_ms=20000");
+      assertThat(db.error(INSERT)).contains("HUDI_LOCK_TIMEOUT");
+      db.sql("RESET hoodie.write.lock.wait_time_ms");
     } finally {
       holder.destroyForcibly().waitFor();
     }
@@ -86,12 +90,13 @@ class LockTest {
   @Test
   void anAttemptThatLostItsLockDoesNotCommit() {
     Path lock = useFileProvider();
+    Path location = db.location("t");
     List<String> recorded = new ArrayList<>();
     WatchedFiles.watching(
         db.spark(),
         (call, path) -> {
-          if (call == Call.RENAMED && path.matches(".*/metadata/.*\\.deltacommit")) {
-            recorded.add(new File(path).getName().substring(0, 17));
+          if (call == Call.READ && path.endsWith("/metadata/.hoodie/timeline")) {
+            recorded.add(TableHealth.pending(location).get(0).requestedTime());
             if (recorded.size() == 1) {
               Files.delete(lock);
             }
@@ -122,14 +127,14 @@ class LockTest {
   }
 
   @Test
-  void aStoreWithoutALockNeedsASetting() {
-    db.sql("CREATE TABLE local (id INT) USING hudi");
+  void anotherStoreNeedsNoSetting() {
     db.spark().sparkContext().hadoopConfiguration().set("fs.wasb.impl", OtherStore.class.getName());
-    db.sql("CREATE TABLE t USING hudi LOCATION 'wasb://" + db.location("local") + "'");
-    assertThat(db.error(INSERT))
-        .contains("HUDI_NO_SAFE_LOCK", "hoodie.write.lock.provider", "SINGLE_WRITER");
+    db.sql("CREATE TABLE t (id INT) USING hudi LOCATION 'wasb://" + db.folder() + "/t'");
+
+    db.sql(INSERT);
     db.sql("SET hoodie.write.concurrency.mode=SINGLE_WRITER");
     db.sql(INSERT);
-    assertThat(db.rows("SELECT * FROM t")).containsExactly("1");
+
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("1", "1");
   }
 }

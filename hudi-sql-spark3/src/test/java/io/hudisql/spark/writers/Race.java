@@ -1,5 +1,6 @@
 package io.hudisql.spark.writers;
 
+import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
@@ -48,6 +49,8 @@ final class Race {
 
   int run(String statement, IntConsumer duringAttempt) {
     Set<String> attempts = ConcurrentHashMap.newKeySet();
+    // A statement whose tasks may have twins shuts their gate before it commits.
+    Sessions.conf(db.spark()).setConfString("spark.speculation", "true");
     WatchedFiles.watching(
         db.spark(),
         (call, path) -> {

@@ -18,12 +18,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -158,11 +160,11 @@ class SerializabilityTest {
   @OnBothTableTypes
   void readersSeeWholeCommits(TableType type) {
     fill(type);
-    List<List<String>> seen = new ArrayList<>();
+    List<List<String>> seen = new CopyOnWriteArrayList<>();
     WatchedFiles.watching(
         db.spark(),
         (call, path) -> {
-          if (call == Call.RENAMED) {
+          if (call == Call.RENAMED && TaskContext.get() == null) {
             seen.add(race.rival("SELECT n FROM t").rows());
           }
         },
@@ -216,6 +218,7 @@ class SerializabilityTest {
                 .sql("SELECT 7 AS id, 'x' AS label, 'a' AS p")
                 .write()
                 .format("hudi")
+                .option("overwriteSchema", true)
                 .mode("overwrite")
                 .saveAsTable(db.name() + ".t");
     assertThat(Failures.of(() -> race.run("INSERT INTO t VALUES (3, 3, 'c')", replace)))

@@ -1,9 +1,11 @@
 package io.hudisql.spark.writers;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
@@ -135,14 +137,14 @@ class ZooKeeperTest {
     try (ZooKeeper client = new ZooKeeper(server.getConnectString(), 30_000, event -> {})) {
       TableLock lock = LockTest.lockOf(db.spark(), db.location("t").toString());
       try (TableLock.Held held = lock.acquire()) {
-        assertThat(lock.isStillHeld()).isTrue();
+        lock.confirm();
         client.delete("/locks/t/" + client.getChildren("/locks/t", false).get(0), -1);
         client.create(
             "/locks/t/other-lock-",
             new byte[0],
             ZooDefs.Ids.OPEN_ACL_UNSAFE,
             CreateMode.EPHEMERAL_SEQUENTIAL);
-        assertThat(lock.isStillHeld()).isFalse();
+        assertThatThrownBy(lock::confirm).isInstanceOf(HoldLost.class);
       }
       db.sql("SET hoodie.write.lock.wait_time_ms=50");
       assertThat(db.error("UPDATE t SET n = 1")).contains("HUDI_LOCK_TIMEOUT");

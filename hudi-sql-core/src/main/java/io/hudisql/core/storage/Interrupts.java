@@ -1,4 +1,4 @@
-package io.hudisql.core.commit;
+package io.hudisql.core.storage;
 
 import java.io.InterruptedIOException;
 
@@ -23,7 +23,16 @@ public final class Interrupts {
     }
   }
 
-  static void check() throws InterruptedIOException {
+  public static void pause(long millis) throws InterruptedIOException {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while waiting for another writer");
+    }
+  }
+
+  public static void check() throws InterruptedIOException {
     if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedIOException("The statement was cancelled");
     }

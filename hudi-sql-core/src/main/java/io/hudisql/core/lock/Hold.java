@@ -1,0 +1,88 @@
+package io.hudisql.core.lock;
+
+import io.hudisql.core.protocol.CommitLog;
+import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.protocol.Store;
+import io.hudisql.core.protocol.TableStore;
+import io.hudisql.core.storage.Fence;
+import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.core.storage.TouchedFile;
+import java.io.IOException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** This process's hold on a table: its sign of life, and the fence around the table's files. */
+final class Hold extends Fence {
+
+  private final Path table;
+  private final CommitLog log;
+  private final TableStore store;
+  private final TouchedFile signOfLife;
+
+  /** Whether all that has changed in the table is known without looking. */
+  private volatile boolean knowsTable;
+
+  Hold(
+      FileSystem files,
+      Path table,
+      TableStore store,
+      CommitLog log,
+      long beatMillis,
+      boolean madeTable) {
+    super(table);
+    this.table = table;
+    this.store = store;
+    this.log = log;
+    knowsTable = madeTable;
+    signOfLife =
+        new TouchedFile(
+            files,
+            new Path(table, Store.LOG + CommitLog.SIGN_OF_LIFE),
+            beatMillis,
+            System.currentTimeMillis());
+    if (!madeTable) {
+      MetaFiles.distrust(table);
+    }
+    raise();
+  }
+
+  boolean knowsTable() {
+    return knowsTable;
+  }
+
+  // Hudi's services work in several threads.
+  @Override
+  protected synchronized void decide(String relativePath, byte[] content) throws IOException {
+    knowsTable = false;
+    try {
+      log.append(undisturbed -> new Entry().then(relativePath, content), Long.MAX_VALUE);
+    } finally {
+      store.expectNothing();
+      MetaFiles.distrust(table);
+    }
+  }
+
+  @Override
+  protected synchronized void confirm() throws IOException {
+    knowsTable = false;
+    MetaFiles.distrust(table);
+    check();
+  }
+
+  synchronized void check() throws IOException {
+    try {
+      log.confirmHold();
+    } finally {
+      store.expectNothing();
+    }
+  }
+
+  /** Stops acting as the holder. The others do not know yet. */
+  void end() {
+    close();
+    signOfLife.stop();
+    if (!knowsTable) {
+      MetaFiles.distrust(table);
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package io.hudisql.core.protocol;
+
+import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.storage.Requests;
+import io.hudisql.core.storage.Requests.Reply;
+import io.hudisql.core.storage.Storage;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** A table's folder, through Hadoop's file system. */
+public final class TableStore implements Store {
+  private static final int MOST_EXPECTED = 32;
+
+  private final FileSystem files;
+  private final Path table;
+  private final Map<String, Reply<FSDataOutputStream>> expected = new ConcurrentHashMap<>();
+
+  public TableStore(FileSystem files, Path table) {
+    this.files = files;
+    this.table = table;
+  }
+
+  /** Entries come from storage, and must not lead out of the table. */
+  private Path path(String relative) throws IOException {
+    if (relative.startsWith("/") || Arrays.asList(relative.split("/", -1)).contains("..")) {
+      throw new IOException("The commit log of " + table + " names a file elsewhere: " + relative);
+    }
+    return HadoopFiles.child(table, relative);
+  }
+
+  @Override
+  public Map<String, Long> listLog() throws IOException {
+    Map<String, Long> times = new HashMap<>();
+    for (FileStatus file : HadoopFiles.list(files, path(LOG))) {
+      times.put(file.getPath().getName(), file.getModificationTime());
+    }
+    return times;
+  }
+
+  @Override
+  public Optional<byte[]> read(String path) throws IOException {
+    return HadoopFiles.read(files, path(path));
+  }
+
+  @Override
+  public boolean exists(String path) throws IOException {
+    return files.exists(path(path));
+  }
+
+  /** S3A spends a request on opening each upload. That can overlap with the steps before it. */
+  @Override
+  public void expect(Collection<String> paths) throws IOException {
+    if (HadoopFiles.hidesParts(files) && Storage.canAbort(files, table)) {
+      for (String relative : paths) {
+        if (expected.size() < MOST_EXPECTED && !expected.containsKey(relative)) {
+          Path path = path(relative);
+          expected.put(relative, Requests.send(() -> files.create(path, true)));
+        }
+      }
+    }
+  }
+
+  /** Gives up the uploads that were expected and never came. */
+  public void expectNothing() {
+    Interrupts.despite(
+        () -> {
+          for (Reply<FSDataOutputStream> upload : expected.values()) {
+            try {
+              Storage.abort(upload.get());
+            } catch (IOException neverBegun) {
+              // Then there is nothing to give up.
+            }
+          }
+        });
+    expected.clear();
+  }
+
+  @Override
+  public void put(Map<String, byte[]> contents) throws IOException {
+    Requests.forEach(
+        contents.entrySet(),
+        file -> {
+          Reply<FSDataOutputStream> begun = expected.remove(file.getKey());
+          if (begun == null) {
+            HadoopFiles.put(files, path(file.getKey()), file.getValue());
+          } else {
+            HadoopFiles.upload(begun.get(), file.getValue());
+          }
+        });
+  }
+
+  @Override
+  public void delete(Collection<String> paths) throws IOException {
+    Requests.forEach(paths, path -> files.delete(path(path), false));
+  }
+
+  /**
+   * Hudi's own writers roll back a commit that they find pending, and take any other step for one
+   * that never happened once they have gone on without it.
+   */
+  @Override
+  public boolean isOverruled(Entry entry, long writtenAt) throws IOException {
+    List<FileStatus> timeline = new ArrayList<>(HadoopFiles.list(files, path(".hoodie")));
+    timeline.addAll(HadoopFiles.list(files, path(".hoodie/timeline")));
+    timeline.removeIf(file -> !Character.isDigit(file.getPath().getName().charAt(0)));
+    if (entry.condition().isEmpty()) {
+      Set<String> own =
+          entry.files().keySet().stream().map(TableStore::name).collect(Collectors.toSet());
+      return timeline.stream()
+          .anyMatch(
+              file ->
+                  file.getModificationTime() > writtenAt
+                      && !own.contains(file.getPath().getName()));
+    }
+    String instant = name(entry.condition()).split("\\.", -1)[0];
+    for (FileStatus file : timeline) {
+      if (file.getPath().getName().endsWith(".rollback.requested")
+          && HadoopFiles.read(files, file.getPath())
+              .filter(plan -> new String(plan, StandardCharsets.ISO_8859_1).contains(instant))
+              .isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  @Override
+  public long millis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+
+  @Override
+  public void pause(long millis) throws IOException {
+    Interrupts.pause(millis);
+  }
+}

@@ -1,0 +1,74 @@
+package io.hudisql.core.snapshot;
+
+import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.core.storage.Storage;
+import io.hudisql.core.storage.WholeFileStorage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathFilter;
+import org.apache.hudi.storage.StoragePathInfo;
+
+/** Answers what Hudi asks while it opens a table from {@link MetaFiles}, without a request. */
+final class ReplayedStorage extends WholeFileStorage {
+  private final MetaFiles meta;
+  private final String prefix;
+  private final Set<String> hidden;
+  private final Set<StoragePath> opened = new HashSet<>();
+
+  private ReplayedStorage(HoodieStorage real, String location, MetaFiles meta, Set<String> hidden) {
+    super(new StoragePath(location), real.getConf());
+    this.meta = meta;
+    this.prefix = new StoragePath(location) + "/";
+    this.hidden = hidden;
+  }
+
+  /**
+   * A client with its timeline loaded, which goes on with the real storage.
+   *
+   * @param inside "" for the table itself, or the way from there to its metadata table
+   * @param hidden names of the timeline's files that do not count
+   */
+  static HoodieTableMetaClient open(
+      HoodieStorage real, String location, String inside, MetaFiles meta, Set<String> hidden) {
+    HoodieTableMetaClient table =
+        HoodieTableMetaClient.builder()
+            .setStorage(new ReplayedStorage(real, location, meta, hidden))
+            .setBasePath(location + inside)
+            .setLoadActiveTimelineOnLoad(true)
+            .build();
+    table.setStorage(real);
+    return table;
+  }
+
+  /** Hudi reads a file again if it met it half written. */
+  @Override
+  public InputStream open(StoragePath path) throws IOException {
+    String place = path.toString();
+    return place.startsWith(prefix) && opened.add(path)
+        ? new ByteArrayInputStream(
+            meta.read(Storage.fileSystem(this), place.substring(prefix.length())))
+        : super.open(path);
+  }
+
+  @Override
+  public List<StoragePathInfo> listDirectEntries(StoragePath folder, StoragePathFilter filter)
+      throws IOException {
+    if (!Storage.hadoopPath(folder).equals(meta.timelineFolder())) {
+      return super.listDirectEntries(folder, filter);
+    }
+    return meta.timeline().stream()
+        .filter(file -> !hidden.contains(file.getPath().getName()))
+        .map(HadoopFSUtils::convertToStoragePathInfo)
+        .filter(file -> filter.accept(file.getPath()))
+        .collect(Collectors.toList());
+  }
+}
