@@ -220,13 +220,13 @@ class ReplacementTest {
   void cutShortAnywhereItLeavesOneWholeTable() {
     String rows = "1|10";
     int replaces = 0;
-    for (int spared = 0, made = 1; made > spared; spared += 3) {
+    for (int spared = 0, made = 1; made > spared; spared += 2) {
       int limit = spared;
       AtomicInteger changes = new AtomicInteger();
       String statement =
           "REPLACE TABLE t USING hudi TBLPROPERTIES (primaryKey='%s') AS SELECT %d AS id, 0 AS v"
               .formatted(replaces % 2 == 0 ? "v" : "id", spared);
-      boolean acknowledged =
+      String failure =
           WatchedFiles.watching(
               db.spark(),
               (call, path) -> {
@@ -238,13 +238,18 @@ class ReplacementTest {
               () -> {
                 try {
                   db.sql(statement);
-                  return true;
+                  return "";
                 } catch (Exception killed) {
-                  return false;
+                  return killed.toString();
                 }
               });
       made = changes.get() > limit ? Integer.MAX_VALUE : 0;
-      if (acknowledged || !db.rows("SELECT * FROM t").equals(List.of(rows))) {
+      boolean unknown = failure.contains("HUDI_COMMIT_UNKNOWN");
+      if (unknown) {
+        // The next writer publishes what was decided, and must spare the folder that it names.
+        db.sql("VACUUM t");
+      }
+      if (failure.isEmpty() || (unknown && !db.rows("SELECT * FROM t").equals(List.of(rows)))) {
         rows = spared + "|0";
         replaces++;
       }
