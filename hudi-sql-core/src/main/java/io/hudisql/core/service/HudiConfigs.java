@@ -10,6 +10,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.HudiClock;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,6 +21,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodieCleanConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.metadata.MetadataPartitionType;
 
 /** Builds Hudi's write configuration so that it changes nothing about the table by itself. */
@@ -95,6 +97,18 @@ public final class HudiConfigs {
     properties.put(HoodieWriteConfig.AUTO_UPGRADE_VERSION.key(), "false");
     properties.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "false");
     properties.put(HoodieWriteConfig.ENABLE_COMPLEX_KEYGEN_VALIDATION.key(), "false");
+    if (!table.hasMetaFields()) {
+      // Hudi's clients then make a key generator, whatever they are used for.
+      Optional.ofNullable(table.config().getKeyGeneratorClassName())
+          .ifPresent(name -> properties.put(HoodieWriteConfig.KEYGENERATOR_CLASS_NAME.key(), name));
+      if (table.keyed()) {
+        properties.put(
+            KeyGeneratorOptions.RECORDKEY_FIELD_NAME.key(), String.join(",", table.keyFields()));
+      }
+      properties.put(
+          KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
+          String.join(",", table.partitionFields()));
+    }
     addIndexes(metaClient, table, properties);
     HudiClock.setFor(table.location(), table.config().getTimelineTimezone());
     return properties;
