@@ -13,6 +13,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.util.TaskCompletionListener;
@@ -43,6 +44,11 @@ final class TextSplit implements Serializable {
         return Collections.emptyIterator();
       }
 
+      // For input_file_name() and its kin.
+      InputFileBlockHolder.set(
+          InputFile.withoutPassword(file.path().toUri().toString()),
+          start,
+          (split ? end : file.length()) - start);
       Reader lines = text.lines(start, split ? end : file.length());
       TaskContext.get()
           .addTaskCompletionListener((TaskCompletionListener) task -> IOUtils.closeQuietly(lines));
