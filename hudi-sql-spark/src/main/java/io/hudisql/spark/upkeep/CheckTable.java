@@ -109,6 +109,14 @@ public final class CheckTable {
                         + slice.base().get().name()
                         + ". OPTIMIZE rewrites them"),
         "all are whole");
+    long reshaped = slices.stream().filter(slice -> ReshapedColumns.areIn(snapshot, slice)).count();
+    if (reshaped > 0) {
+      report(
+          "nested_columns",
+          WARNING,
+          reshaped
+              + " file(s) are older than a change of a nested field, so Hudi's vectorized reader refuses them. OPTIMIZE rewrites them");
+    }
     return true;
   }
 

@@ -127,15 +127,14 @@ public final class Optimize {
         added.stream().mapToLong(HoodieWriteStat::getFileSizeInBytes).sum());
   }
 
-  /**
-   * A slice that is alone stays, unless its base file misleads readers and no compaction ends it.
-   */
+  /** A slice that is alone stays, unless its base file trips readers and no compaction ends it. */
   private List<List<Slice>> worthRewriting(
       SparkSession session, Snapshot snapshot, List<List<Slice>> bins) {
     List<List<Slice>> chosen = new ArrayList<>();
     List<Slice> alone = new ArrayList<>();
     for (List<Slice> bin : bins) {
-      if (bin.size() > 1) {
+      if (bin.size() > 1
+          || (bin.get(0).logs().isEmpty() && ReshapedColumns.areIn(snapshot, bin.get(0)))) {
         chosen.add(bin);
       } else if (bin.get(0).logs().isEmpty()) {
         alone.add(bin.get(0));
