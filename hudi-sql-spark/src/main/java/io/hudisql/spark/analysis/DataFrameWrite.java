@@ -7,6 +7,7 @@ import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.plan.Constraints;
 import io.hudisql.spark.scan.HudiTable;
@@ -25,7 +26,11 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 
 /** A write of rows to a table that exists, as its options shape it. */
 final class DataFrameWrite {
@@ -59,6 +64,18 @@ final class DataFrameWrite {
                 Collections.emptyList(),
                 byName,
                 Collections.emptyMap());
+  }
+
+  static Map<String, String> optionsOf(V2WriteCommand write) {
+    if (write instanceof AppendData) {
+      return Scala.map(((AppendData) write).writeOptions());
+    }
+    if (write instanceof OverwriteByExpression) {
+      return Scala.map(((OverwriteByExpression) write).writeOptions());
+    }
+    return write instanceof OverwritePartitionsDynamic
+        ? Scala.map(((OverwritePartitionsDynamic) write).writeOptions())
+        : Collections.emptyMap();
   }
 
   private static Target evolved(SparkSession session, Target target, LogicalPlan query) {

@@ -25,6 +25,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new ReadAnalysis(session),
             new TargetAnalysis(session),
             new ValuesAnalysis(session),
+            new InsertIntoAnalysis(session),
             new InsertAnalysis(session),
             new EvolutionAnalysis(session),
             new MergeAnalysis(session),

@@ -10,16 +10,13 @@ import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
@@ -27,7 +24,7 @@ import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 
-/** INSERT INTO and OVERWRITE, from SQL, {@code insertInto} and {@code writeTo}. */
+/** INSERT INTO and OVERWRITE, from SQL and {@code writeTo}. */
 final class InsertAnalysis implements StatementRule {
   private final SparkSession session;
 
@@ -76,9 +73,13 @@ final class InsertAnalysis implements StatementRule {
     }
   }
 
-  private RowStatement statement(InsertIntoStatement insert, Target target) {
-    // A table without a key asks for no operation, but Hudi's others would make this no insert.
+  /** A table without a key asks for no operation, but Hudi's others would make this no insert. */
+  static void checkOperation(Target target) {
     target.schema().definition().settings().text(Setting.WRITE_OPERATION);
+  }
+
+  private RowStatement statement(InsertIntoStatement insert, Target target) {
+    checkOperation(target);
     return new RowStatements(session, target)
         .insert(
             insert.partitionSpec(),
@@ -89,22 +90,11 @@ final class InsertAnalysis implements StatementRule {
             insert.ifPartitionNotExists());
   }
 
-  private static Map<String, String> optionsOf(V2WriteCommand write) {
-    if (write instanceof AppendData) {
-      return Scala.map(((AppendData) write).writeOptions());
-    }
-    if (write instanceof OverwriteByExpression) {
-      return Scala.map(((OverwriteByExpression) write).writeOptions());
-    }
-    return write instanceof OverwritePartitionsDynamic
-        ? Scala.map(((OverwritePartitionsDynamic) write).writeOptions())
-        : Collections.emptyMap();
-  }
-
   private ChangeCommand command(V2WriteCommand node, Target target) {
-    WriteOptions.refuseUnknown(optionsOf(node));
+    WriteOptions.refuseUnknown(DataFrameWrite.optionsOf(node));
     DataFrameWrite write =
-        new DataFrameWrite(session, target, optionsOf(node), node.query(), node.isByName());
+        new DataFrameWrite(
+            session, target, DataFrameWrite.optionsOf(node), node.query(), node.isByName());
     if (node instanceof OverwriteByExpression) {
       return write.overwrite(((OverwriteByExpression) node).deleteExpr());
     }

@@ -12,7 +12,6 @@ import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,7 +53,7 @@ final class SavedOverwrite {
   LogicalPlan command() {
     TableDefinition definition = table.tableSchema().definition();
     boolean byCondition = Setting.REPLACE_WHERE.among(options).isPresent();
-    boolean dynamic = mode().equals("DYNAMIC") && !definition.partitionFields().isEmpty();
+    boolean dynamic = WriteOptions.isDynamic(session, definition, options);
     Map<String, String> rest = WriteOptions.ofWholeOverwrite(options);
     if (Setting.OVERWRITE_SCHEMA.isOnAmong(options)) {
       if (dynamic || byCondition) {
@@ -80,21 +79,6 @@ final class SavedOverwrite {
 
   private CatalogTable with(Map<String, String> newOptions) {
     return CatalogTables.withProperties(wanted, Scala.map(wanted.properties()), newOptions);
-  }
-
-  /** The write's options win over the session's settings. */
-  private String mode() {
-    boolean saysWhole = WriteOptions.ofWholeOverwrite(options).size() < options.size();
-    return WriteOptions.overwriteMode(options)
-        .orElse(
-            saysWhole
-                ? "STATIC"
-                : table
-                    .tableSchema()
-                    .definition()
-                    .settings()
-                    .text(Setting.OVERWRITE_MODE)
-                    .orElse(Sessions.conf(session).partitionOverwriteMode().toString()));
   }
 
   /** Whoever overwrites a column with another type expects that type, and not a cast. */

@@ -51,7 +51,7 @@ final class TargetAnalysis implements StatementRule {
   }
 
   /** The table under the names by which the statement knows it; nothing for another format. */
-  private static Optional<LogicalPlan> hudiTable(LogicalPlan named) {
+  static Optional<LogicalPlan> hudiTable(LogicalPlan named) {
     if (named instanceof SubqueryAlias) {
       return hudiTable(((SubqueryAlias) named).child())
           .map(table -> named.withNewChildren(Scala.seqOf(table)));

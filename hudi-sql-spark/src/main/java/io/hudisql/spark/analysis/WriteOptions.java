@@ -14,6 +14,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
 import java.util.HashMap;
@@ -106,6 +107,21 @@ final class WriteOptions {
                 option.getKey().equalsIgnoreCase(Setting.WRITE_OPERATION.key())
                     && option.getValue().equalsIgnoreCase("insert_overwrite_table"));
     return others;
+  }
+
+  /** Whether an overwrite spares the partitions that get no rows. Options win over settings. */
+  static boolean isDynamic(
+      SparkSession session, TableDefinition table, Map<String, String> options) {
+    boolean saysWhole = ofWholeOverwrite(options).size() < options.size();
+    String otherwise =
+        saysWhole
+            ? "STATIC"
+            : table
+                .settings()
+                .text(Setting.OVERWRITE_MODE)
+                .orElse(Sessions.conf(session).partitionOverwriteMode().toString());
+    return overwriteMode(options).orElse(otherwise).equals("DYNAMIC")
+        && !table.partitionFields().isEmpty();
   }
 
   /** STATIC or DYNAMIC, if an option says so. */

@@ -59,18 +59,23 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
     }
   }
 
+  private static CatalogPlugin load(SparkSession session) {
+    String name = CatalogManager.SESSION_CATALOG_NAME();
+    return Sessions.conf(session).getConfString(SETTING).equals(HudiSqlCatalog.class.getName())
+        ? loadOurs(session, name)
+        : session.sessionState().catalogManager().catalog(name);
+  }
+
   /**
    * Spark loads a catalog through the thread's class loader, and the threads that open the Thrift
    * server's sessions cannot see what came by {@code --jars}.
    */
-  private static CatalogPlugin load(SparkSession session) {
+  static CatalogPlugin loadOurs(SparkSession session, String name) {
     Thread thread = Thread.currentThread();
     ClassLoader threads = thread.getContextClassLoader();
-    if (Sessions.conf(session).getConfString(SETTING).equals(HudiSqlCatalog.class.getName())) {
-      thread.setContextClassLoader(HudiSqlCatalog.class.getClassLoader());
-    }
+    thread.setContextClassLoader(HudiSqlCatalog.class.getClassLoader());
     try {
-      return session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+      return session.sessionState().catalogManager().catalog(name);
     } finally {
       thread.setContextClassLoader(threads);
     }

@@ -2,6 +2,8 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
@@ -12,6 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +81,16 @@ public final class TableLookup {
     } catch (Exception leftToAnalysis) {
       return false;
     }
+  }
+
+  /** Whether the name or its entry says Hudi. Unlike {@link #finds}, it sends storage nothing. */
+  static boolean saysHudi(SparkSession session, List<String> name) {
+    return pathIn(name).isPresent() || finds(session, name);
+  }
+
+  /** What the name means in a query: a table of any format, or a view. */
+  public static LogicalPlan resolve(SparkSession session, List<String> name) {
+    return Plans.prepare(session, Parsing.relation(name)).analyzed();
   }
 
   private static Optional<String> pathIn(List<String> name) {

@@ -8,6 +8,7 @@ import io.hudisql.parser.StatementText;
 import io.hudisql.parser.TableConstraints;
 import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
+import io.hudisql.spark.catalog.InsertIntoCatalog;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
@@ -170,6 +171,7 @@ public final class HudiSqlParser extends ParserNode {
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     // The DataFrame API comes here before Spark looks the table up.
     HudiSqlCatalog.install(session);
-    return Scala.seq(Scala.list(next.parseMultipartIdentifier(sql)));
+    return Scala.seq(
+        InsertIntoCatalog.redirect(session, Scala.list(next.parseMultipartIdentifier(sql))));
   }
 }
