@@ -25,6 +25,10 @@ public final class SparkErrors {
     try {
       return work.run();
     } catch (Exception failure) {
+      if (failure instanceof InterruptedException) {
+        // It has no message. It keeps its type, by which a stream knows that it was stopped.
+        throw unchecked(new InterruptedException("The statement was cancelled").initCause(failure));
+      }
       throw unchecked(HudiSqlException.within(failure).map(translation).orElse(failure));
     }
   }

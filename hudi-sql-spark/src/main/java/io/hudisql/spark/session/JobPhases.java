@@ -5,7 +5,10 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** Names the phase of a statement in the descriptions of its Spark jobs, and times it. */
+/**
+ * Spans the Spark jobs of a statement: names and times each phase, and hears of a cancel between
+ * them.
+ */
 public final class JobPhases implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
   private static final String STATEMENT = "hudi-sql.statement";
@@ -13,12 +16,14 @@ public final class JobPhases implements AutoCloseable {
   private final SparkContext spark;
   private final @Nullable String outerDescription;
   private final @Nullable String outerStatement;
+  private final @Nullable CancelWatch cancelWatch;
   private long started = System.nanoTime();
 
   public JobPhases(SparkSession session, String statement) {
     this.spark = session.sparkContext();
     this.outerDescription = spark.getLocalProperty(DESCRIPTION);
     this.outerStatement = spark.getLocalProperty(STATEMENT);
+    this.cancelWatch = outerStatement == null ? CancelWatch.open(spark) : null;
     spark.setLocalProperty(STATEMENT, statement);
     spark.setLocalProperty(DESCRIPTION, statement);
   }
@@ -41,6 +46,9 @@ public final class JobPhases implements AutoCloseable {
 
   @Override
   public void close() {
+    if (cancelWatch != null) {
+      cancelWatch.close();
+    }
     spark.setLocalProperty(STATEMENT, outerStatement);
     spark.setLocalProperty(DESCRIPTION, outerDescription);
   }
