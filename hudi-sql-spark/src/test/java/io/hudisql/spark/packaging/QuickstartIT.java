@@ -42,7 +42,8 @@ class QuickstartIT {
     int status = spark.start().waitFor();
 
     assertThat(Files.readString(output))
-        .contains("[5,Eve,Boston,64.00,open,us]", "[[eu,1,120.00], [us,2,144.00]]");
+        .contains("[5,Eve,Boston,64.00,open,us]", "[[eu,1,120.00], [us,2,144.00]]")
+        .doesNotContain("# WARNING");
     assertThat(status).isZero();
   }
 
