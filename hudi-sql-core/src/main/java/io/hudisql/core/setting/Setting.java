@@ -270,7 +270,7 @@ public final class Setting {
           .in(WRITE)
           .means(
               ONE_WRITE,
-              "Whether saveAsTable in overwrite mode replaces all partitions, or only those that get rows");
+              "Whether saveAsTable or insertInto in overwrite mode replaces all partitions, or only those that get rows");
   public static final Setting TXN_APP_ID =
       named("txnAppId")
           .takes(text("a name"))
