@@ -110,11 +110,14 @@
                     <include>**/snapshot/Slice.java</include>
                     <include>**/snapshot/TableHandle.java</include>
                     <include>**/storage/HadoopFiles.java</include>
+                    <include>**/storage/BegunUploads.java</include>
                     <include>**/storage/Fence.java</include>
                     <include>**/storage/Interrupts.java</include>
                     <include>**/storage/MetaFiles.java</include>
                     <include>**/storage/NotStored.java</include>
                     <include>**/storage/Requests.java</include>
+                    <include>**/storage/SmallObjects.java</include>
+                    <include>**/storage/SmallUploads.java</include>
                     <include>**/storage/LocalFiles.java</include>
                     <include>**/storage/MetaFolder.java</include>
                     <include>**/storage/TouchedFile.java</include>

@@ -54,9 +54,8 @@ public final class ClaimedFolder implements Closeable {
     FileSystem files = table.files();
     Path folder = new Path(table.location());
     TableLock lock = new TableLock(table);
-    // An object store has no empty folder worth a request.
-    boolean existed = !HadoopFiles.isObjectStore(files) && files.exists(folder);
-    if (!isVacant(files, folder, "")) {
+    boolean existed = files.exists(folder);
+    if (existed && !isVacant(files, folder, "")) {
       lock.awaitRelease();
       if (table.exists()) {
         return Optional.empty();
@@ -69,6 +68,7 @@ public final class ClaimedFolder implements Closeable {
     try {
       TableLock.Held held =
           lock.acquireNew(
+              existed,
               first -> {
                 if (!first && !isVacant(files, folder, "")) {
                   throw new Taken();
@@ -81,7 +81,7 @@ public final class ClaimedFolder implements Closeable {
     }
   }
 
-  /** A cancelled CREATE TABLE may leave its log, and its tasks their markers. */
+  /** A write that outlived its table may leave its log, its markers and its heartbeat. */
   private static boolean isVacant(FileSystem files, Path folder, String inside) throws IOException {
     List<FileStatus> entries = HadoopFiles.list(files, folder);
     for (FileStatus entry : entries) {
@@ -95,6 +95,7 @@ public final class ClaimedFolder implements Closeable {
       String path = inside + entry.getPath().getName();
       if (entry.isDirectory()
           && !path.equals(HoodieTableMetaClient.TEMPFOLDER_NAME)
+          && !path.equals(HoodieTableMetaClient.HEARTBEAT_FOLDER_NAME)
           && !isVacant(files, entry.getPath(), path + "/")) {
         return false;
       }

@@ -86,11 +86,10 @@ final class Completion {
   Entry entry(MetadataTable.Recorder record) throws IOException {
     NewPartitions partitions = new NewPartitions(now, commit);
     partitions.checkNotCleanedSince(write.snapshot(), files);
-    Map<String, byte[]> first = new HashMap<>(partitions.declarations(pending.time()));
-    first.putAll(changedSettings());
+    entry.then(partitions.declarations(pending.time())).with(changedSettings());
     MetadataTable.Recorded recorded =
         record.record(now.redefined(write.snapshot().definition()), pending.time(), commit, files);
-    first.putAll(recorded.first);
+    entry.with(recorded.files);
     metadataCompactionDue = recorded.compactionDue;
 
     HoodieTableMetaClient table = now.metaClient();
@@ -98,8 +97,6 @@ final class Completion {
         Instants.nextTime(table, Instants.zone(table.getTableConfig()), recorded.completionTime);
     Interrupts.check();
     return entry
-        .then(first)
-        .then(recorded.last)
         .then(Instants.completed(table, pending.action(), pending.time(), end, commit))
         .whileExists(Instants.inflightPath(table, pending.time()))
         .upTo(end);

@@ -5,6 +5,7 @@ import io.hudisql.core.storage.Requests;
 import io.hudisql.core.timeline.PartitionFile;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,9 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.CleanerUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.storage.StoragePath;
 
@@ -35,6 +38,9 @@ final class NewPartitions {
     if (cleans(now).getInstantsAsStream().allMatch(done::containsInstant)) {
       return;
     }
+    if (!Collections.disjoint(partitions, aboutToBeDeleted(now))) {
+      throw new LostRace("a clean is going to remove a partition that it was refilling");
+    }
     HoodieTableMetaClient table = now.metaClient();
     Requests.forEach(
         files,
@@ -46,6 +52,19 @@ final class NewPartitions {
             throw new LostRace("cleaning removed a partition that it was refilling");
           }
         });
+  }
+
+  /** The partitions that pending cleans are going to delete, with whatever is in them by then. */
+  static Set<String> aboutToBeDeleted(Snapshot table) throws IOException {
+    Set<String> doomed = new HashSet<>();
+    for (HoodieInstant clean : cleans(table).filterInflightsAndRequested().getInstants()) {
+      List<String> named =
+          CleanerUtils.getCleanerPlan(table.metaClient(), clean).getPartitionsToBeDeleted();
+      if (named != null) {
+        doomed.addAll(named);
+      }
+    }
+    return doomed;
   }
 
   private static HoodieTimeline cleans(Snapshot snapshot) {

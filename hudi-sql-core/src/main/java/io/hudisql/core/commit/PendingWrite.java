@@ -80,10 +80,13 @@ final class PendingWrite {
               Instants.nextTime(table, Instants.zone(table.getTableConfig()), lock.latestTime());
           since[0] = System.currentTimeMillis();
           // Hudi's cleaner takes a pending commit without a heartbeat for a dead one.
-          return admission(time[0])
-              .then(Instants.requested(table, action, time[0]))
-              .then(Instants.inflight(table, action, time[0], plan))
-              .upTo(time[0]);
+          Entry entry = admission(time[0]).upTo(time[0]);
+          Map<String, byte[]> requested = Instants.requested(table, action, time[0]);
+          Map<String, byte[]> inflight = Instants.inflight(table, action, time[0], plan);
+          // Readers open the request of a replace commit, to see whether it is a clustering.
+          return action.equals(HoodieTimeline.REPLACE_COMMIT_ACTION)
+              ? entry.then(requested).then(inflight)
+              : entry.then(requested).with(inflight);
         });
     return new PendingWrite(snapshot, lock, action, time[0], since[0]);
   }

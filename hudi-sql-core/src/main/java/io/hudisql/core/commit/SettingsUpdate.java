@@ -1,6 +1,8 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.lock.TableLock;
+import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Retention;
@@ -47,6 +49,15 @@ public final class SettingsUpdate {
 
   private static void apply(
       TableLock lock, TableHandle handle, Consumer<Map<String, String>> change) throws IOException {
-    lock.holding(() -> StoredSettings.update(handle.open(), change));
+    lock.holding(
+        () -> {
+          try {
+            return StoredSettings.update(handle.open(), change);
+          } catch (Undecided unknown) {
+            throw ErrorClass.HUDI_COMMIT_UNKNOWN
+                .with(handle.name(), "of the settings", String.valueOf(unknown.getMessage()))
+                .causedBy(unknown);
+          }
+        });
   }
 }

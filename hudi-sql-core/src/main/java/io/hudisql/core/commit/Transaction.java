@@ -4,7 +4,6 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
@@ -19,6 +18,7 @@ import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.storage.Requests;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
@@ -42,9 +42,9 @@ import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
+import org.apache.hudi.exception.HoodieException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -128,13 +128,20 @@ public final class Transaction implements AutoCloseable {
           .computeIfAbsent(slice.partition(), partition -> new ArrayList<>())
           .add(slice.fileId());
     }
-    snapshot.deleteEchoes();
-    if (!new Rollbacks(snapshot, engine).deadWriters().isEmpty()) {
-      lock.holding(() -> new Rollbacks(snapshot.handle().latest(), engine).rollBackDeadWriters());
-    }
+    clearUpAfterTheDead();
     return admitTasks(
         PendingWrite.begin(
             snapshot, lock, action, plan, now -> footprint.check(snapshot, now, storedDefinition)));
+  }
+
+  private void clearUpAfterTheDead() throws IOException {
+    snapshot.deleteEchoes();
+    if (!NewPartitions.aboutToBeDeleted(snapshot).isEmpty()) {
+      lock.holding(() -> new Upkeep(snapshot.handle().latest(), engine).finishCleans());
+    }
+    if (!new Rollbacks(snapshot, engine).deadWriters().isEmpty()) {
+      lock.holding(() -> new Rollbacks(snapshot.handle().latest(), engine).rollBackDeadWriters());
+    }
   }
 
   /**
@@ -183,9 +190,9 @@ public final class Transaction implements AutoCloseable {
       decide(pending, files);
     } catch (Undecided unknown) {
       throw leave(pending, unknown);
-    } catch (LostRace | HoldLost lost) {
+    } catch (IOException | RuntimeException | Error failure) {
       if (completion == null || !hasCompleted(pending)) {
-        throw lost;
+        throw failure;
       }
     }
     if (pending.heartbeat().hasLapsed() && !isCompaction()) {
@@ -236,7 +243,14 @@ public final class Transaction implements AutoCloseable {
         () -> {
           Completion checked = complete(pending, handle.latest(), files);
           metadataTouched = true;
-          Entry entry = checked.entry(MetadataTable.hudisRecorder(engine));
+          Entry entry;
+          try {
+            entry = checked.entry(MetadataTable.hudisRecorder(engine));
+          } catch (HoodieException failure) {
+            // Hudi does not always say that the fence was what stopped it.
+            lock.confirm();
+            throw failure;
+          }
           lock.append(undisturbed -> entry);
           return entry;
         });
@@ -254,33 +268,35 @@ public final class Transaction implements AutoCloseable {
 
   /** Others may have published an entry of a frozen writer, and archived the commit since. */
   private boolean hasCompleted(PendingWrite pending) {
-    try {
-      HoodieTableMetaClient table = snapshot.handle().open();
-      HoodieTimeline commits = Commits.completed(table);
-      return !isCompaction()
-          && (commits.containsInstant(pending.time())
-              || (commits.isBeforeTimelineStarts(pending.time())
-                  && table
-                      .getArchivedTimeline(pending.time())
-                      .getCommitsTimeline()
-                      .filterCompletedInstants()
-                      .containsInstant(pending.time())));
-    } catch (RuntimeException | FSError unknown) {
-      throw leave(pending, unknown);
-    }
+    return !isCompaction()
+        && findOut(pending, () -> Commits.hasCompleted(snapshot.handle().open(), pending.time()));
   }
 
   /**
    * Hudi's cleaner judges a heartbeat first and takes the lock after, and then rolls the instant
    * back even if it has completed. So beside Hudi's writers, a lapse leaves the outcome open.
    */
-  private void checkNoCleanerCame(PendingWrite pending) throws IOException {
-    Snapshot now = snapshot.handle().latest();
-    now.deleteEchoes();
-    if (lock.hasProvider()
-        || new Rollbacks(now, engine).planned().contains(pending.time())
-        || !hasCompleted(pending)) {
+  private void checkNoCleanerCame(PendingWrite pending) {
+    Requests.Request<Boolean> stands =
+        () -> {
+          Snapshot now = snapshot.handle().latest();
+          now.deleteEchoes();
+          return !new Rollbacks(now, engine).planned().contains(pending.time())
+              && Commits.hasCompleted(now.metaClient(), pending.time());
+        };
+    if (lock.hasProvider() || !findOut(pending, stands)) {
       throw leave(pending, new IOException("its heartbeat lapsed as it was committed"));
+    }
+  }
+
+  /** Asks about a commit that may be in. Without an answer, nothing of it may be undone. */
+  private boolean findOut(PendingWrite pending, Requests.Request<Boolean> question) {
+    boolean[] answer = new boolean[1];
+    try {
+      Interrupts.despite(() -> answer[0] = question.run());
+      return answer[0];
+    } catch (IOException | RuntimeException | Error unknown) {
+      throw leave(pending, unknown);
     }
   }
 

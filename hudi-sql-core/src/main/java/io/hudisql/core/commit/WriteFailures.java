@@ -16,11 +16,17 @@ public final class WriteFailures {
     if (HudiSqlException.within(failure).isPresent()) {
       return failure;
     }
+    // Hudi's wrappers say little. The store's own words are in the outermost IOException.
+    Throwable named = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof IOException || cause instanceof HoodieException) {
-        return ErrorClass.HUDI_WRITE_FAILED.with(table, cause.toString()).causedBy(failure);
+      if (!(named instanceof IOException)
+          && (cause instanceof IOException
+              || (named == null && cause instanceof HoodieException))) {
+        named = cause;
       }
     }
-    return failure;
+    return named == null
+        ? failure
+        : ErrorClass.HUDI_WRITE_FAILED.with(table, named.toString()).causedBy(failure);
   }
 }

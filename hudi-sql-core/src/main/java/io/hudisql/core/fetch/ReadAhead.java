@@ -1,6 +1,8 @@
 package io.hudisql.core.fetch;
 
 import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.storage.SmallObjects;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -22,6 +24,8 @@ public final class ReadAhead {
   /** How much of a slice is read. */
   public enum Use {
     VALUES(true, true, true),
+    /** As the store has them, whatever this process remembers. */
+    STORED_VALUES(true, true, true),
     ROW_COUNT(false, true, true),
     BASE_FOOTER(false, true, false),
     LOGS(false, false, true),
@@ -53,6 +57,12 @@ public final class ReadAhead {
 
   /** Puts a slice at the end of the line. */
   public ReadAhead add(Slice slice, Use use) {
+    if (use == Use.STORED_VALUES) {
+      Path folder = Storage.hadoopPath(table.folder(slice.partition()));
+      slice
+          .files()
+          .forEach(file -> SmallObjects.forget(new Path(folder, file.name()), file.bytes()));
+    }
     SliceFiles added = new SliceFiles(table, slice, files, conf);
     slices.add(added);
     needed.add(added.neededFor(use));

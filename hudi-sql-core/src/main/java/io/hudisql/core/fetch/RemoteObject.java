@@ -2,6 +2,7 @@ package io.hudisql.core.fetch;
 
 import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Requests.Reply;
+import io.hudisql.core.storage.SmallObjects;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -34,6 +35,11 @@ final class RemoteObject {
     this.file = file;
     long length = readAtOnce ? file.length() : Math.min(file.length(), LEAST_PIECE_BYTES);
     tailRange = new ByteRange(file.length() - length, length);
+    tail =
+        SmallObjects.find(file.path(), file.length())
+            .filter(unused -> tailRange.start == 0)
+            .map(content -> new Piece(tailRange, content))
+            .orElse(null);
   }
 
   long tailBytes() {
@@ -114,9 +120,13 @@ final class RemoteObject {
   private Optional<Piece> fetch(ByteRange range) throws IOException {
     byte[] bytes = new byte[Math.toIntExact(range.length() + (range.end == file.length() ? 1 : 0))];
     try (FSDataInputStream in = KnownLength.open(file.files(), file.path(), file.length() + 1)) {
-      return fill(bytes, in, range.start) == range.length()
-          ? Optional.of(new Piece(range, bytes))
-          : Optional.empty();
+      if (fill(bytes, in, range.start) != range.length()) {
+        return Optional.empty();
+      }
+      if (range.length() == file.length()) {
+        SmallObjects.keep(file.path(), file.length(), bytes);
+      }
+      return Optional.of(new Piece(range, bytes));
     }
   }
 

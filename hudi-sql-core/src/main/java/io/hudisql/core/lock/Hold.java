@@ -3,7 +3,6 @@ package io.hudisql.core.lock;
 import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.protocol.Store;
-import io.hudisql.core.protocol.TableStore;
 import io.hudisql.core.storage.Fence;
 import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.storage.TouchedFile;
@@ -16,22 +15,14 @@ final class Hold extends Fence {
 
   private final Path table;
   private final CommitLog log;
-  private final TableStore store;
   private final TouchedFile signOfLife;
 
   /** Whether all that has changed in the table is known without looking. */
   private volatile boolean knowsTable;
 
-  Hold(
-      FileSystem files,
-      Path table,
-      TableStore store,
-      CommitLog log,
-      long beatMillis,
-      boolean madeTable) {
+  Hold(FileSystem files, Path table, CommitLog log, long beatMillis, boolean madeTable) {
     super(table);
     this.table = table;
-    this.store = store;
     this.log = log;
     knowsTable = madeTable;
     signOfLife =
@@ -56,8 +47,8 @@ final class Hold extends Fence {
     knowsTable = false;
     try {
       log.append(undisturbed -> new Entry().then(relativePath, content), Long.MAX_VALUE);
+      log.expectEntry();
     } finally {
-      store.expectNothing();
       MetaFiles.distrust(table);
     }
   }
@@ -70,11 +61,7 @@ final class Hold extends Fence {
   }
 
   synchronized void check() throws IOException {
-    try {
-      log.confirmHold();
-    } finally {
-      store.expectNothing();
-    }
+    log.confirmHold();
   }
 
   /** Stops acting as the holder. The others do not know yet. */

@@ -12,6 +12,7 @@ import io.hudisql.core.protocol.Writer;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.BegunUploads;
 import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.storage.Storage;
@@ -47,6 +48,7 @@ public final class TableLock {
       Caffeine.newBuilder().softValues().build();
 
   private static final int BEATS_MISSED = 5;
+  private static final int MOST_PROPOSALS = 3;
 
   private final TableHandle handle;
   private final Settings settings;
@@ -91,7 +93,7 @@ public final class TableLock {
     this.provider = provider;
     folder = new Path(handle.location());
     shared = Objects.requireNonNull(BY_LOCATION.get(folder.toString(), unused -> new Shared()));
-    store = new TableStore(files, folder);
+    store = new TableStore(files, folder, shared.uploads);
     log = new CommitLog(store, shared.writer, patienceMillis());
   }
 
@@ -109,6 +111,24 @@ public final class TableLock {
    * TableHandle#recent} shows all that our writers have done, and no others are expected.
    */
   public void append(CommitLog.Proposer proposer) throws IOException {
+    int[] proposals = {0};
+    try {
+      appendOnce(
+          undisturbed -> {
+            if (++proposals[0] > MOST_PROPOSALS && shared.hold == null) {
+              throw new Outrun();
+            }
+            return proposer.propose(undisturbed);
+          });
+    } catch (Outrun byQuickerWriters) {
+      // A hold's entry takes no time to make, so it wins sooner or later.
+      try (Held held = acquire()) {
+        appendOnce(proposer);
+      }
+    }
+  }
+
+  private void appendOnce(CommitLog.Proposer proposer) throws IOException {
     Entry[] latest = new Entry[1];
     long deadline = deadline();
     try (Held turn = takeTurn(deadline)) {
@@ -121,6 +141,9 @@ public final class TableLock {
             return latest[0];
           };
       enter(checked, false, deadline);
+      if (hold != null) {
+        log.expectEntry();
+      }
       if (hold == null || hold.knowsTable()) {
         MetaFiles.add(folder, log.lastPath(), latest[0].files());
       } else {
@@ -147,11 +170,7 @@ public final class TableLock {
           asked[0] = store.millis();
           return entry;
         };
-    try {
-      checkInTime(holds ? log.hold(own, deadline) : log.append(own, deadline));
-    } finally {
-      store.expectNothing();
-    }
+    checkInTime(holds ? log.hold(own, deadline) : log.append(own, deadline));
     if (first[0]) {
       MetaFiles.distrust(folder);
       FormerLock.awaitFree(files, folder);
@@ -186,20 +205,20 @@ public final class TableLock {
   /**
    * Holds a folder that is to become a table.
    *
+   * @param mayHaveLog false if the folder has just been found missing
    * @param creation gives the table's first files, or none, and fails if the folder is taken
    */
-  public Held acquireNew(CommitLog.Proposer creation) throws IOException {
+  public Held acquireNew(boolean mayHaveLog, CommitLog.Proposer creation) throws IOException {
     long deadline = deadline();
     return hold(
         deadline,
         () -> {
           Entry[] latest = new Entry[1];
           log.forget();
-          try {
-            checkInTime(log.hold(unused -> latest[0] = creation.propose(log.isEmpty()), deadline));
-          } finally {
-            store.expectNothing();
+          if (!mayHaveLog) {
+            log.expectEmpty();
           }
+          checkInTime(log.hold(unused -> latest[0] = creation.propose(log.isEmpty()), deadline));
           MetaFiles.distrust(folder);
           MetaFiles.add(folder, log.lastPath(), latest[0].files());
           return !latest[0].files().isEmpty();
@@ -226,9 +245,10 @@ public final class TableLock {
         };
     try {
       boolean madeTable = begin.run();
-      shared.hold = new Hold(files, folder, store, log, patienceMillis() / BEATS_MISSED, madeTable);
+      shared.hold = new Hold(files, folder, log, patienceMillis() / BEATS_MISSED, madeTable);
       // Entries hold statistics of rows, which must not outlast an erasure.
       log.sweep();
+      log.expectEntry();
       return whole;
     } catch (IOException | RuntimeException | Error failure) {
       whole.close();
@@ -246,8 +266,6 @@ public final class TableLock {
       log.release();
     } catch (IOException | RuntimeException | FSError e) {
       LOG.warn("Could not release {}; other writers will go on shortly", handle.name(), e);
-    } finally {
-      store.expectNothing();
     }
   }
 
@@ -301,6 +319,9 @@ public final class TableLock {
     } catch (IOException | RuntimeException e) {
       LOG.warn("Could not release a lock of {}", handle.name(), e);
     } finally {
+      if (shared.threads.getHoldCount() == 1) {
+        shared.uploads.abortAll();
+      }
       shared.threads.unlock();
     }
   }
@@ -356,8 +377,14 @@ public final class TableLock {
   private static final class Shared {
     final ReentrantLock threads = new ReentrantLock(true);
     final Writer writer = new Writer(new SecureRandom());
+    final BegunUploads uploads = new BegunUploads();
     @Nullable ProviderLock provider;
     @Nullable Hold hold;
+  }
+
+  /** Other writers keep appending while this one makes its entry. */
+  private static final class Outrun extends IOException {
+    private static final long serialVersionUID = 1L;
   }
 
   /** The lock, until closed. */

@@ -2,7 +2,6 @@ package io.hudisql.core.protocol;
 
 import java.io.IOException;
 import java.util.Collections;
-import org.apache.hadoop.fs.FSError;
 
 /**
  * Puts the changes to a table in one order. A writer proposes an entry for the next slot, on the
@@ -67,6 +66,17 @@ public final class CommitLog {
     me.mustLook |= !path.equals(lastPath());
   }
 
+  /** Lets the next entry go for the first slot without a listing. It may lose, as any can. */
+  public void expectEmpty() {
+    me.mustLook = false;
+    me.expectsEmpty = true;
+  }
+
+  /** For a holder, who will append at least once more. */
+  public void expectEntry() throws IOException {
+    store.expect(Collections.singleton(new Ballot(me.last.ballot.slot + 1, 0, me.id, true).path()));
+  }
+
   public String lastPath() {
     return me.last.ballot.path();
   }
@@ -76,7 +86,10 @@ public final class CommitLog {
     while (true) {
       long slot = me.last.ballot.slot + 1;
       int round = 0;
-      if (me.mustLook || !me.hasRoundZero()) {
+      if (me.expectsEmpty) {
+        me.expectsEmpty = false;
+        round = 1;
+      } else if (me.mustLook || !me.hasRoundZero()) {
         Listing listing = catchUp(wait);
         if (wait.isOver) {
           return false;
@@ -105,7 +118,7 @@ public final class CommitLog {
       }
     } catch (Listing.Outdated movedOn) {
       return false;
-    } catch (IOException | RuntimeException | FSError failure) {
+    } catch (IOException | RuntimeException | Error failure) {
       if (!hasWonUnseen(entry, failure)) {
         throw failure;
       }
@@ -131,7 +144,7 @@ public final class CommitLog {
         try {
           close(slot);
           return !entry.stages().isEmpty() && entry.isPublished(store);
-        } catch (IOException | RuntimeException | FSError failure) {
+        } catch (IOException | RuntimeException | Error failure) {
           if (tries == RECOVERIES) {
             throw new Undecided(reason, failure);
           }

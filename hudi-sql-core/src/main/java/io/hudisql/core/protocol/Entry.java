@@ -33,6 +33,15 @@ public final class Entry {
     return this;
   }
 
+  /** Adds files that are put together with the ones before. */
+  public Entry with(Map<String, byte[]> files) {
+    if (stages.isEmpty()) {
+      return then(files);
+    }
+    stages.get(stages.size() - 1).putAll(files);
+    return this;
+  }
+
   public Entry then(String path, byte[] content) {
     return then(Collections.singletonMap(path, content));
   }

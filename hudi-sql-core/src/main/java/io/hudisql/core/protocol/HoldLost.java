@@ -7,6 +7,6 @@ public final class HoldLost extends IOException {
   private static final long serialVersionUID = 1L;
 
   public HoldLost() {
-    super("it lost the table's lock");
+    super("another writer took the table over, as this one had been silent for too long");
   }
 }

@@ -1,10 +1,9 @@
 package io.hudisql.core.protocol;
 
+import io.hudisql.core.storage.BegunUploads;
 import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.storage.Requests;
-import io.hudisql.core.storage.Requests.Reply;
-import io.hudisql.core.storage.Storage;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -15,23 +14,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A table's folder, through Hadoop's file system. */
 public final class TableStore implements Store {
-  private static final int MOST_EXPECTED = 32;
-
   private final FileSystem files;
   private final Path table;
-  private final Map<String, Reply<FSDataOutputStream>> expected = new ConcurrentHashMap<>();
+  private final BegunUploads uploads;
 
-  public TableStore(FileSystem files, Path table) {
+  public TableStore(FileSystem files, Path table, BegunUploads uploads) {
+    this.uploads = uploads;
     this.files = files;
     this.table = table;
   }
@@ -55,7 +52,12 @@ public final class TableStore implements Store {
 
   @Override
   public Optional<byte[]> read(String path) throws IOException {
-    return HadoopFiles.read(files, path(path));
+    try {
+      return HadoopFiles.read(files, path(path));
+    } catch (ChecksumException halfReplaced) {
+      // On a disk, a file and its checksum are renamed one after the other.
+      return Optional.of(new byte[0]);
+    }
   }
 
   @Override
@@ -63,46 +65,17 @@ public final class TableStore implements Store {
     return files.exists(path(path));
   }
 
-  /** S3A spends a request on opening each upload. That can overlap with the steps before it. */
   @Override
   public void expect(Collection<String> paths) throws IOException {
-    if (HadoopFiles.hidesParts(files) && Storage.canAbort(files, table)) {
-      for (String relative : paths) {
-        if (expected.size() < MOST_EXPECTED && !expected.containsKey(relative)) {
-          Path path = path(relative);
-          expected.put(relative, Requests.send(() -> files.create(path, true)));
-        }
-      }
+    for (String relative : paths) {
+      uploads.begin(files, path(relative));
     }
-  }
-
-  /** Gives up the uploads that were expected and never came. */
-  public void expectNothing() {
-    Interrupts.despite(
-        () -> {
-          for (Reply<FSDataOutputStream> upload : expected.values()) {
-            try {
-              Storage.abort(upload.get());
-            } catch (IOException neverBegun) {
-              // Then there is nothing to give up.
-            }
-          }
-        });
-    expected.clear();
   }
 
   @Override
   public void put(Map<String, byte[]> contents) throws IOException {
     Requests.forEach(
-        contents.entrySet(),
-        file -> {
-          Reply<FSDataOutputStream> begun = expected.remove(file.getKey());
-          if (begun == null) {
-            HadoopFiles.put(files, path(file.getKey()), file.getValue());
-          } else {
-            HadoopFiles.upload(begun.get(), file.getValue());
-          }
-        });
+        contents.entrySet(), file -> uploads.put(files, path(file.getKey()), file.getValue()));
   }
 
   @Override

@@ -18,6 +18,7 @@ public final class Writer {
 
   boolean holding;
   boolean mustLook;
+  boolean expectsEmpty;
   int filesInLog;
 
   public Writer(Random random) {

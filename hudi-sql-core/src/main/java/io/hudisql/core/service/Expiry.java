@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 import org.apache.hudi.avro.model.HoodieActionInstant;
 import org.apache.hudi.avro.model.HoodieCleanFileInfo;
 import org.apache.hudi.avro.model.HoodieCleanerPlan;
-import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCleaningPolicy;
@@ -182,10 +181,7 @@ public final class Expiry {
             table.createNewInstant(
                 HoodieInstant.State.REQUESTED, HoodieTimeline.CLEAN_ACTION, time),
             Option.of(plan()));
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(latest, engine).client()) {
-      client.clean(false);
-      new MetadataTable(latest, engine).mendAfterClean();
-    }
+    new Upkeep(latest, engine).finishCleans();
     if (!oldest
         .handle()
         .open()

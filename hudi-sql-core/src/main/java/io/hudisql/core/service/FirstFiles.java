@@ -121,8 +121,7 @@ public final class FirstFiles {
     for (Map.Entry<MetadataPartitionType, Integer> index : groups.entrySet()) {
       commit.addEmpty(index.getKey(), index.getValue());
     }
-    files.putAll(commit.first());
-    files.putAll(commit.last(Instants.nextTime(table, Instants.zone(definition.config()), "")));
+    files.putAll(commit.files(Instants.nextTime(table, Instants.zone(definition.config()), "")));
     files.putAll(MetadataTable.inside(archive(table)));
     files.put(
         Snapshot.METADATA + "/" + MetaFiles.PROPERTIES, spell(metadataProperties(definition)));

@@ -120,16 +120,14 @@ final class MetadataCommit {
     }
   }
 
-  /** The files that can be put at once, by their paths in the table itself. */
-  Map<String, byte[]> first() throws IOException {
+  /**
+   * By their paths in the table itself. They can be put in any order, since readers ignore them all
+   * while the table's own instant is pending.
+   */
+  Map<String, byte[]> files(String completionTime) throws IOException {
     Map<String, byte[]> files = new HashMap<>(content);
     files.putAll(Instants.requested(metadata, ACTION, instant));
-    return MetadataTable.inside(files);
-  }
-
-  /** Those that follow them. */
-  Map<String, byte[]> last(String completionTime) throws IOException {
-    Map<String, byte[]> files = new HashMap<>(Instants.inflight(metadata, ACTION, instant, commit));
+    files.putAll(Instants.inflight(metadata, ACTION, instant, commit));
     files.putAll(Instants.completed(metadata, ACTION, instant, completionTime, commit));
     return MetadataTable.inside(files);
   }

@@ -140,8 +140,7 @@ public final class MetadataTable {
     Recorded recorded =
         new Recorded(
             Instants.nextTime(metadata, Instants.zone(now.definition().config()), instant));
-    recorded.first.putAll(commit.first());
-    recorded.last.putAll(commit.last(recorded.completionTime));
+    recorded.files.putAll(commit.files(recorded.completionTime));
     recorded.compactionDue = isCompactionDue(now.definition(), metadata);
     return recorded;
   }
@@ -175,10 +174,9 @@ public final class MetadataTable {
         throws IOException;
   }
 
-  /** The files that are still to be put for a record, in two stages. */
+  /** The files that are still to be put for a record. */
   public static final class Recorded {
-    public final Map<String, byte[]> first = new HashMap<>();
-    public final Map<String, byte[]> last = new HashMap<>();
+    public final Map<String, byte[]> files = new HashMap<>();
     public final String completionTime;
     public boolean compactionDue;
 

@@ -69,7 +69,12 @@ public final class Rollbacks {
       try {
         rollBack(instant);
       } catch (HoodieException e) {
-        throw new IOException("Could not roll back the dead write " + instant + ": " + e, e);
+        throw new IOException(
+            "Could not roll back the dead write "
+                + instant
+                + ": "
+                + (e.getCause() == null ? e : e.getCause()),
+            e);
       }
     }
     return !dead.isEmpty();

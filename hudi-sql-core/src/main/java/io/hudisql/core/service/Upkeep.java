@@ -57,6 +57,15 @@ public final class Upkeep {
     }
   }
 
+  /** Carries out the cleans that are planned, and plans none. */
+  public Upkeep finishCleans() throws IOException {
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = client()) {
+      client.clean(false);
+    }
+    new MetadataTable(snapshot, engine).mendAfterClean();
+    return this;
+  }
+
   /** Hudi would take some hundred requests to find that there is nothing to do. */
   private boolean retainsEveryCommit() {
     Map<String, String> settings = table.settings().asMap();

@@ -47,6 +47,18 @@ public final class Commits {
     return table.getActiveTimeline().getCommitsTimeline().filterCompletedInstants();
   }
 
+  /** Whether the instant is a commit, on the active timeline or in the archive. */
+  public static boolean hasCompleted(HoodieTableMetaClient table, String time) {
+    HoodieTimeline commits = completed(table);
+    return commits.containsInstant(time)
+        || (commits.isBeforeTimelineStarts(time)
+            && table
+                .getArchivedTimeline(time)
+                .getCommitsTimeline()
+                .filterCompletedInstants()
+                .containsInstant(time));
+  }
+
   public static HoodieCommitMetadata read(HoodieTableMetaClient table, HoodieInstant instant) {
     return Objects.requireNonNull(
         RECENT.get(

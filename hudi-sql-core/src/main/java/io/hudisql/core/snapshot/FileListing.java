@@ -70,13 +70,18 @@ final class FileListing {
       listing.partitions = earlier.partitions;
       commits.stream()
           .filter(commit -> !earlier.instants.contains(commit.requestedTime()))
-          .forEach(commit -> listing.apply(commit.requestedTime(), Commits.read(table, commit)));
+          .forEach(
+              commit ->
+                  listing.apply(
+                      commit.requestedTime(),
+                      Commits.read(table, commit),
+                      ranAlone(table, commit, commits)));
     } else if (earlier != null && earlier.instants.isEmpty() && commits.size() == 1) {
       HoodieCommitMetadata only = Commits.read(table, commits.get(0));
       // Any other commit may have come after some that are archived by now.
       if (Commits.FIRST_ROWS.equals(only.getMetadata(Commits.OPERATION))) {
         listing.partitions = Collections.emptySet();
-        listing.apply(commits.get(0).requestedTime(), only);
+        listing.apply(commits.get(0).requestedTime(), only, true);
       }
     }
     LATEST.put(key, listing);
@@ -92,11 +97,21 @@ final class FileListing {
         && later.instants.containsAll(instants);
   }
 
-  private void apply(String instant, HoodieCommitMetadata commit) {
+  /** Whether no commit that began earlier ended after this one began. */
+  private static boolean ranAlone(
+      HoodieTableMetaClient table, HoodieInstant commit, List<HoodieInstant> commits) {
+    String start = commit.requestedTime();
+    return table.getTableConfig().getTableVersion().versionCode() >= 8
+        && commits.stream()
+            .filter(other -> other.requestedTime().compareTo(start) < 0)
+            .allMatch(earlier -> earlier.getCompletionTime().compareTo(start) < 0);
+  }
+
+  private void apply(String instant, HoodieCommitMetadata commit, boolean ranAlone) {
     Set<String> known = partitions;
     boolean plain =
         commit.getMetadata(Commits.OPERATION) != null
-            && commit.getOperationType() != WriteOperationType.COMPACT;
+            && (ranAlone || commit.getOperationType() != WriteOperationType.COMPACT);
     for (String partition : Commits.touchedPartitions(commit)) {
       List<Slice> before =
           known != null && !known.contains(partition)

@@ -6,9 +6,9 @@ import io.hudisql.core.storage.WholeFileStorage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
@@ -16,15 +16,22 @@ import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathFilter;
 import org.apache.hudi.storage.StoragePathInfo;
+import org.jspecify.annotations.Nullable;
 
 /** Answers what Hudi asks while it opens a table from {@link MetaFiles}, without a request. */
 final class ReplayedStorage extends WholeFileStorage {
   private final MetaFiles meta;
   private final String prefix;
-  private final Set<String> hidden;
-  private final Set<StoragePath> opened = new HashSet<>();
+  private final @Nullable Set<String> hidden;
+  private final Set<StoragePath> opened = ConcurrentHashMap.newKeySet();
 
-  private ReplayedStorage(HoodieStorage real, String location, MetaFiles meta, Set<String> hidden) {
+  /**
+   * Storage for one opening of the table.
+   *
+   * @param hidden null to list the timeline afresh
+   */
+  ReplayedStorage(
+      HoodieStorage real, String location, MetaFiles meta, @Nullable Set<String> hidden) {
     super(new StoragePath(location), real.getConf());
     this.meta = meta;
     this.prefix = new StoragePath(location) + "/";
@@ -53,7 +60,9 @@ final class ReplayedStorage extends WholeFileStorage {
   @Override
   public InputStream open(StoragePath path) throws IOException {
     String place = path.toString();
-    return place.startsWith(prefix) && opened.add(path)
+    return place.startsWith(prefix)
+            && place.matches(".*/(hoodie\\.properties|index\\.json)")
+            && opened.add(path)
         ? new ByteArrayInputStream(
             meta.read(Storage.fileSystem(this), place.substring(prefix.length())))
         : super.open(path);
@@ -62,11 +71,12 @@ final class ReplayedStorage extends WholeFileStorage {
   @Override
   public List<StoragePathInfo> listDirectEntries(StoragePath folder, StoragePathFilter filter)
       throws IOException {
-    if (!Storage.hadoopPath(folder).equals(meta.timelineFolder())) {
+    Set<String> ignored = hidden;
+    if (ignored == null || !Storage.hadoopPath(folder).equals(meta.timelineFolder())) {
       return super.listDirectEntries(folder, filter);
     }
     return meta.timeline().stream()
-        .filter(file -> !hidden.contains(file.getPath().getName()))
+        .filter(file -> !ignored.contains(file.getPath().getName()))
         .map(HadoopFSUtils::convertToStoragePathInfo)
         .filter(file -> filter.accept(file.getPath()))
         .collect(Collectors.toList());

@@ -201,7 +201,13 @@ public final class Snapshot {
     try (HoodieTableMetadata metadata =
         table.getTableConfig().isMetadataTableAvailable()
             ? new HoodieBackedTableMetadata(
-                context, table.getStorage(), config, definition.location(), true)
+                context,
+                look == null
+                    ? table.getStorage()
+                    : new ReplayedStorage(table.getStorage(), handle.location(), look.meta, null),
+                config,
+                definition.location(),
+                true)
             : new ListedFiles(context, table, commits)) {
       return lookup.apply(metadata);
     } catch (RuntimeException e) {

@@ -50,6 +50,11 @@ public final class HadoopFiles {
     return isObjectStore(files) && !SHOWS_PARTS.matcher(files.getUri().getScheme()).matches();
   }
 
+  /** Whether an upload can be begun and then given up, and nobody sees it meanwhile. */
+  public static boolean canBeginUnseen(FileSystem files, Path path) throws IOException {
+    return hidesParts(files) && Storage.canAbort(files, path);
+  }
+
   /** The place of a path that is relative to a folder, whatever characters it has. */
   public static Path child(Path folder, String relative) {
     return new Path(folder, new Path(null, null, relative));
@@ -94,7 +99,7 @@ public final class HadoopFiles {
    */
   public static void put(FileSystem files, Path path, byte[] content) throws IOException {
     if (hidesParts(files)) {
-      upload(files.create(path, true), content);
+      upload(SmallUploads.begin(files, path), content);
       return;
     }
     Path draft = new Path(path.getParent(), "." + UUID.randomUUID() + ".draft");

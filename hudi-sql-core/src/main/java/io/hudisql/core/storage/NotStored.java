@@ -7,6 +7,12 @@ public final class NotStored extends IOException {
   private static final long serialVersionUID = 1L;
 
   public NotStored(Throwable cause) {
-    super(cause.toString(), cause);
+    super(cause);
+  }
+
+  /** Users care for what went wrong, and not for how certain that is. */
+  @Override
+  public String toString() {
+    return String.valueOf(getCause());
   }
 }

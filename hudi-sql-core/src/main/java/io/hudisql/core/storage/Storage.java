@@ -10,6 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -42,6 +43,13 @@ public final class Storage {
   static boolean isFileSystem(String scheme) {
     return StorageSchemes.isSchemeSupported(scheme)
         && StorageSchemes.isAtomicCreationSupported(scheme);
+  }
+
+  /** Begins an upload without a look at what is there, on the releases of S3A that allow that. */
+  public static FSDataOutputStream beginUpload(FileSystem files, Path path) throws IOException {
+    FSDataOutputStreamBuilder<?, ?> builder = files.createFile(path);
+    builder.opt("fs.s3a.create.performance", true);
+    return builder.overwrite(true).recursive().build();
   }
 
   /** Whether an upload can be begun and then given up, leaving nothing. */

@@ -4,10 +4,13 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.fs.ConsistencyGuard;
 import org.apache.hudi.common.table.HoodieTableConfig;
@@ -15,7 +18,10 @@ import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathFilter;
+import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+import org.apache.hudi.storage.inline.InLineFSUtils;
 
 /**
  * The storage for Hudi's own code. While this process holds a table, changes pass its {@link
@@ -81,7 +87,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
     if (fence.isPresent()) {
       return new WrittenOnClose(content -> fence.get().put(file, content));
     }
-    confirm(path);
+    beforeChange(path);
     return super.create(path, overwrite);
   }
 
@@ -89,7 +95,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
   public OutputStream create(
       StoragePath path, boolean overwrite, Integer bufferSize, Short replication, Long blockSize)
       throws IOException {
-    confirm(path);
+    beforeChange(path);
     return super.create(path, overwrite, bufferSize, replication, blockSize);
   }
 
@@ -118,7 +124,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
         && Fence.around(Storage.hadoopPath(path)).isPresent()) {
       return true;
     }
-    confirm(path);
+    beforeChange(path);
     return super.deleteFile(path);
   }
 
@@ -131,7 +137,8 @@ public class WholeFileStorage extends HoodieHadoopStorage {
         : super.deleteDirectory(path);
   }
 
-  private static void confirm(StoragePath path) throws IOException {
+  private static void beforeChange(StoragePath path) throws IOException {
+    MetadataObjects.forgetListing(path);
     Path file = Storage.hadoopPath(path);
     Optional<Fence> fence = Fence.around(file).filter(held -> held.guards(file));
     if (fence.isPresent() && !isTemporary(path)) {
@@ -145,15 +152,57 @@ public class WholeFileStorage extends HoodieHadoopStorage {
   @Override
   public SeekableDataInputStream openSeekable(StoragePath path, int bufferSize, boolean wrapStream)
       throws IOException {
-    return super.openSeekable(path, Math.min(bufferSize, LARGEST_BUFFER), wrapStream);
+    Optional<BytesInMemory> content = inMemory(path);
+    return content.isPresent()
+        ? content.get()
+        : super.openSeekable(path, Math.min(bufferSize, LARGEST_BUFFER), wrapStream);
   }
 
-  /** Hudi never closes an instant's file that turns out to be empty. */
+  /** A small file of a metadata table on an object store, or a block of one. */
+  private Optional<BytesInMemory> inMemory(StoragePath path) throws IOException {
+    if (!InlineFiles.SCHEME.equals(path.toUri().getScheme())) {
+      return MetadataObjects.read(Storage.fileSystem(this), path)
+          .map(whole -> new BytesInMemory(whole, 0, whole.length));
+    }
+    StoragePath log = InLineFSUtils.getOuterFilePathFromInlinePath(path);
+    FileSystem files = Storage.hadoopPath(log).getFileSystem(Storage.conf(this));
+    int start = (int) InLineFSUtils.startOffset(path);
+    return MetadataObjects.read(files, log)
+        .map(whole -> new BytesInMemory(whole, start, (int) InLineFSUtils.length(path)));
+  }
+
+  @Override
+  public List<StoragePathInfo> listDirectEntries(StoragePath folder) throws IOException {
+    List<StoragePathInfo> entries = super.listDirectEntries(folder);
+    if (HadoopFiles.isObjectStore(Storage.fileSystem(this))) {
+      MetadataObjects.noteListing(folder, entries);
+    }
+    return entries;
+  }
+
+  @Override
+  public List<StoragePathInfo> listDirectEntries(StoragePath folder, StoragePathFilter filter)
+      throws IOException {
+    return listDirectEntries(folder).stream()
+        .filter(entry -> filter.accept(entry.getPath()))
+        .collect(Collectors.toList());
+  }
+
+  /**
+   * Hudi never closes an instant's file that turns out to be empty, so it gets each from memory.
+   */
   @Override
   public InputStream open(StoragePath path) throws IOException {
+    Path file = Storage.hadoopPath(path);
+    FileSystem files = Storage.fileSystem(this);
+    if (SmallObjects.isCompletedInstant(file) && HadoopFiles.isObjectStore(files)) {
+      Optional<byte[]> known = SmallObjects.find(file, 0);
+      byte[] content = known.isPresent() ? known.get() : HadoopFiles.require(files, file);
+      SmallObjects.keep(file, 0, content);
+      return new ByteArrayInputStream(content);
+    }
     return PENDING.matcher(path.getName()).matches()
-        ? new ByteArrayInputStream(
-            HadoopFiles.require(Storage.fileSystem(this), Storage.hadoopPath(path)))
+        ? new ByteArrayInputStream(HadoopFiles.require(files, file))
         : super.open(path);
   }
 
@@ -167,7 +216,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
           .put(target, HadoopFiles.require(Storage.fileSystem(this), Storage.hadoopPath(from)));
       return deleteFile(from);
     }
-    confirm(to);
+    beforeChange(to);
     boolean renamed = super.rename(from, to);
     if (!renamed && isTemporary(from) && !exists(to)) {
       throw new IOException("Could not rename " + from + " to " + to);

@@ -86,15 +86,17 @@ public final class Markers {
     paths.forEach((path, type) -> list.append(path).append(SUFFIX).append(type).append('\n'));
     // Hudi's timeline server needs a number here.
     int number = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-    HadoopFiles.put(
-        files,
-        new Path(folder, MarkerUtils.MARKERS_FILENAME_PREFIX + number),
-        list.toString().getBytes(StandardCharsets.UTF_8));
-    checkOpen();
+    Path file = new Path(folder, MarkerUtils.MARKERS_FILENAME_PREFIX + number);
+    // A task that slips past the gate as it shuts finds it shut at its end, and deletes its files.
+    Requests.forEach(
+        Arrays.<Step>asList(
+            () -> HadoopFiles.put(files, file, list.toString().getBytes(StandardCharsets.UTF_8)),
+            this::checkOpen),
+        Step::run);
   }
 
-  void mark(String relativePath, IOType type) throws IOException {
-    mark(Collections.singletonMap(relativePath, type));
+  boolean areRemote() {
+    return HadoopFiles.isObjectStore(files);
   }
 
   void checkOpen() throws IOException {

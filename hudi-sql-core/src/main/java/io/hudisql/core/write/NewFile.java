@@ -1,13 +1,14 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.core.storage.SmallObjects;
+import io.hudisql.core.storage.SmallUploads;
 import io.hudisql.core.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.storage.HoodieStorage;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * store a small one waits in memory, and is created only once it is whole.
  */
 final class NewFile extends PositionOutputStream {
-  private static final int MOST_WAITING_BYTES = 8 << 20;
+  private static final int MOST_WAITING_BYTES = SmallUploads.LARGEST_BYTES - 1;
 
   /** Hudi's choice, with which HDFS keeps a log in one block. */
   private static final long LOG_BLOCK_BYTES = 512L << 20;
@@ -91,9 +92,7 @@ final class NewFile extends PositionOutputStream {
   private FSDataOutputStream create() throws IOException {
     beforeCreation.run();
     if (remote) {
-      FSDataOutputStreamBuilder<?, ?> builder = files.createFile(path);
-      builder.opt("fs.s3a.create.performance", true);
-      return builder.overwrite(true).recursive().build();
+      return Storage.beginUpload(files, path);
     }
     return files.create(
         path,
@@ -134,9 +133,21 @@ final class NewFile extends PositionOutputStream {
     }
   }
 
+  /** Where an upload shows only at its end, it can begin while the marker is on its way. */
   private void upload(ByteArrayOutputStream content) throws IOException {
-    try (OutputStream created = create()) {
-      content.writeTo(created);
+    boolean early = HadoopFiles.canBeginUnseen(files, path);
+    FSDataOutputStream created = early ? SmallUploads.begin(files, path) : create();
+    try {
+      beforeCreation.run();
+    } catch (IOException | RuntimeException unmarked) {
+      Storage.abort(created);
+      throw unmarked;
+    }
+    try (OutputStream closing = created) {
+      content.writeTo(closing);
+    }
+    if (SmallObjects.takes(length)) {
+      SmallObjects.keep(path, length, content.toByteArray());
     }
   }
 }

@@ -58,7 +58,7 @@ public final class TaskFiles implements Closeable {
   }
 
   /** A file that gets its marker before it is created. */
-  NewFile announce(String partition, String name, IOType type) {
+  NewFile announce(String partition, String name, IOType type) throws IOException {
     String relativePath = relativePath(partition, name);
     announcements.add(relativePath, type);
     NewFile file =
@@ -111,6 +111,7 @@ public final class TaskFiles implements Closeable {
       created.forEach(steps::add);
       // An upload that ended later would put its file back.
       steps.add(uploads::awaitAll);
+      steps.add(announcements::end);
       created.forEach(file -> steps.add(() -> storage.deleteFile(file.path())));
     }
   }

@@ -2,7 +2,6 @@ package io.hudisql.core.protocol;
 
 import io.hudisql.core.storage.NotStored;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -18,7 +17,8 @@ import java.util.function.Supplier;
 class SimulatedStore implements Store {
   private static final int LONGEST_FREEZE_MILLIS = 60_000;
 
-  record StoredFile(ByteBuffer content, long time) {}
+  @SuppressWarnings("ArrayRecordComponent") // Nothing compares them.
+  record StoredFile(byte[] content, long time) {}
 
   /** Ends the process, past every handler. */
   static final class Killed extends Error {
@@ -95,7 +95,7 @@ class SimulatedStore implements Store {
 
   @Override
   public Optional<byte[]> read(String path) throws IOException {
-    return ask(() -> Optional.ofNullable(files.get(path)).map(file -> file.content.array()));
+    return ask(() -> Optional.ofNullable(files.get(path)).map(StoredFile::content));
   }
 
   @Override
@@ -125,7 +125,7 @@ class SimulatedStore implements Store {
 
   private void store(String path, byte[] content, boolean whole) {
     if (whole || !files.containsKey(path)) {
-      files.put(path, new StoredFile(ByteBuffer.wrap(content), scheduler.now()));
+      files.put(path, new StoredFile(content, scheduler.now()));
     }
   }
 

@@ -94,6 +94,9 @@ final class Simulation {
       Writer me = new Writer(new Random(random.nextLong()));
       store = new MistakenStore(me, faults);
       log = new CommitLog(store, me, 15_000);
+      if (random.nextBoolean()) {
+        log.expectEmpty();
+      }
     }
 
     void runStatements() {

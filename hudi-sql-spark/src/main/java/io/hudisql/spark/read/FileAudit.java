@@ -32,7 +32,7 @@ public final class FileAudit {
             snapshot,
             schema,
             slices,
-            ReadAhead.Use.VALUES,
+            ReadAhead.Use.STORED_VALUES,
             (reader, files, conf) -> {
               List<String> found = new ArrayList<>();
               files.base().ifPresent(base -> check(base::checkPages, found));

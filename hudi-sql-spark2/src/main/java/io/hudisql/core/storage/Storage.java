@@ -1,5 +1,6 @@
 package io.hudisql.core.storage;
 
+import java.io.IOException;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -20,6 +21,10 @@ public final class Storage {
   /** Hudi 0.11 does not say which schemes create and rename in one step. */
   static boolean isFileSystem(String scheme) {
     return scheme.matches("file|hdfs|viewfs");
+  }
+
+  public static FSDataOutputStream beginUpload(FileSystem files, Path path) throws IOException {
+    return files.create(path, true);
   }
 
   /** Hadoop 2 cannot give up an upload. */

@@ -5,7 +5,6 @@ import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
@@ -211,8 +210,7 @@ public final class Commit {
             .causedBy(failure);
       }
       // Another writer may yet publish the commit, or may have done so and archived it.
-      if (failure.getCause() instanceof Undecided
-          || (failure.getCause() instanceof HoldLost && commits.isBeforeTimelineStarts(instant))) {
+      if (failure.getCause() instanceof Undecided || commits.isBeforeTimelineStarts(instant)) {
         return unknown(instant, failure);
       }
     } catch (RuntimeException unreadable) {

@@ -1,5 +1,7 @@
 package io.hudisql.spark.files;
 
+import io.hudisql.core.storage.SmallObjects;
+import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
@@ -8,6 +10,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,6 +48,7 @@ public final class CountingStore extends FilterFileSystem {
   static final class Log {
     private final String name = "store" + UUID.randomUUID();
     private final List<String> requests = Collections.synchronizedList(new ArrayList<>());
+    private final Set<Path> written = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesRead = new AtomicLong();
     private volatile CountDownLatch company = new CountDownLatch(0);
     private volatile String heldMethod = "";
@@ -63,8 +67,17 @@ public final class CountingStore extends FilterFileSystem {
       return "oss://" + name + folder;
     }
 
-    /** How many requests of each method the action makes. */
+    /** How many requests of each method the action makes, with no file's content in memory. */
     Map<String, Long> during(Runnable action) {
+      forgetContents();
+      return duringWarm(action);
+    }
+
+    void forgetContents() {
+      written.forEach(path -> SmallObjects.forget(path, new File(path.toUri().getPath()).length()));
+    }
+
+    Map<String, Long> duringWarm(Runnable action) {
       requests.clear();
       bytesRead.set(0);
       action.run();
@@ -87,7 +100,7 @@ public final class CountingStore extends FilterFileSystem {
     }
 
     private void note(String method, Path path) throws IOException {
-      if (!isData(path) || isPartOfACommit()) {
+      if (!isData(path)) {
         return;
       }
       requests.add(method);
@@ -105,12 +118,6 @@ public final class CountingStore extends FilterFileSystem {
         throw new InterruptedIOException();
       }
     }
-  }
-
-  private static boolean isPartOfACommit() {
-    return StackWalker.getInstance()
-        .walk(
-            calls -> calls.anyMatch(call -> call.getClassName().contains(".commit.PendingWrite")));
   }
 
   private static boolean isData(Path path) {
@@ -218,6 +225,7 @@ public final class CountingStore extends FilterFileSystem {
       log.note("HEAD", path);
     }
     log.note("PUT", path);
+    log.written.add(path);
     return super.create(path, permission, overwrite, bufferSize, replication, blockSize, progress);
   }
 

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -15,7 +18,7 @@ class DataRequestsTest {
 
   private void create(String definition, String properties, String query) {
     db.sql(
-        "CREATE TABLE t USING hudi %s LOCATION '%s' TBLPROPERTIES (primaryKey='id', 'hoodie.write.concurrency.mode'='SINGLE_WRITER', %s) AS %s"
+        "CREATE TABLE t USING hudi %s LOCATION '%s' TBLPROPERTIES (primaryKey='id', %s) AS %s"
             .formatted(definition, store.locationOf(db.folder().resolve("t")), properties, query));
   }
 
@@ -44,6 +47,21 @@ class DataRequestsTest {
         .isEqualTo(Map.of("GET", 24L, "PUT", 12L));
     assertThat(store.during(() -> db.sql("INSERT INTO t VALUES (100, 0, 0)")).get("GET"))
         .isBetween(1L, 2L);
+  }
+
+  @Test
+  void smallFilesStayInMemoryButCheckTableAsksTheStore() throws IOException {
+    create("", "type='mor'", "SELECT 1 AS id, 0 AS n");
+    assertThat(store.duringWarm(() -> db.sql("UPDATE t SET n = 7"))).isEqualTo(Map.of("PUT", 1L));
+    assertThat(
+            store.duringWarm(() -> assertThat(db.rows("SELECT n + 1 FROM t")).containsExactly("8")))
+        .isEmpty();
+
+    Path base = new TableFolder(db.folder().resolve("t")).baseFiles().get(0);
+    Files.write(base, new byte[10]);
+
+    assertThat(db.rows("CHECK TABLE t"))
+        .anyMatch(row -> row.contains(base.getFileName() + " is damaged"));
   }
 
   @Test
@@ -76,6 +94,7 @@ class DataRequestsTest {
     assertThat(db.rows("SELECT sum(n) FROM t")).containsExactly("0");
     assertThat(new TableFolder(db.folder().resolve("t")).baseFiles()).hasSize(6);
 
+    store.forgetContents();
     store.fail("GET"::equals);
     assertThat(db.error("SELECT * FROM t"))
         .contains("Could not read", ".parquet")

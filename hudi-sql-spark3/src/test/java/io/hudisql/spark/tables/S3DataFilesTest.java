@@ -3,6 +3,7 @@ package io.hudisql.spark.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
+import io.hudisql.core.storage.SmallObjects;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -65,12 +67,20 @@ class S3DataFilesTest {
       sql.sql(
           """
           CREATE TABLE %s USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', type='mor',
-            'hoodie.write.concurrency.mode'='SINGLE_WRITER', 'hoodie.parquet.compression.codec'='uncompressed')
+            'hoodie.parquet.compression.codec'='uncompressed')
           AS SELECT id, repeat(md5(string(id)), 4) AS text FROM range(0, %d, 1, 1)"""
               .formatted(table, folder, rows));
       sql.sql("UPDATE " + table + " SET text = '' WHERE id = 1");
       String query = "SELECT sum(length(text)) FROM " + table;
       String expected = Integer.toString(128 * (rows - 1));
+      FileSystem bucket = folder.getFileSystem(spark.sparkContext().hadoopConfiguration());
+      FileStatus[] files = bucket.globStatus(new Path(folder, "{*.parquet,*.log.*}"));
+      assertThat(files).hasSize(2);
+      Runnable forget =
+          () ->
+              Stream.of(files).forEach(file -> SmallObjects.forget(file.getPath(), file.getLen()));
+
+      forget.run();
       assertThat(server.requestsDuring(() -> assertThat(sql.rows(query)).containsExactly(expected)))
           .filteredOn(
               request ->
@@ -78,9 +88,6 @@ class S3DataFilesTest {
           .allMatch(request -> request.startsWith("GET "))
           .hasSizeBetween(2, rows == 100 ? 2 : 6);
 
-      FileSystem bucket = folder.getFileSystem(spark.sparkContext().hadoopConfiguration());
-      FileStatus[] files = bucket.globStatus(new Path(folder, "{*.parquet,*.log.*}"));
-      assertThat(files).hasSize(2);
       for (FileStatus file : files) {
         byte[] whole;
         try (InputStream in = bucket.open(file.getPath())) {
@@ -91,6 +98,7 @@ class S3DataFilesTest {
             out.write(Arrays.copyOf(whole, length));
           }
           if (length != whole.length) {
+            forget.run();
             assertThat(sql.error(query))
                 .contains(
                     "HUDI_FILE_DAMAGED", file.getPath().getName(), "it has " + length + " bytes");

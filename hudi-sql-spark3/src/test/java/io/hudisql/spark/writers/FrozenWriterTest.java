@@ -3,7 +3,7 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.hudisql.spark.testing.Failures;
+import io.hudisql.core.protocol.Entry;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,10 +33,9 @@ import org.sparkproject.guava.util.concurrent.Uninterruptibles;
  */
 class FrozenWriterTest {
   private static final String INCREMENT = "UPDATE t SET n = n + 1";
-  private static final String TIDYING =
+  static final String TIDYING =
       "'hoodie.clean.commits.retained'='1', 'hoodie.metadata.compact.max.delta.commits'='2',"
           + " 'hoodie.keep.min.commits'='2', 'hoodie.keep.max.commits'='3'";
-  private static final int STEP = Integer.getInteger("hudisql.faults.step", 1);
 
   private final TestDatabase db = new TestDatabase();
   private final SparkSession otherSession = db.spark().newSession();
@@ -84,59 +83,6 @@ class FrozenWriterTest {
 
     assertThat(first).isFalse();
     assertSoundAt(2);
-  }
-
-  @Tag("long")
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "type='cow'",
-        "type='mor', 'hoodie.compact.inline.max.delta.commits'='1'",
-        "type='cow', " + TIDYING,
-        "type='mor', 'hoodie.write.table.version'='6'"
-      })
-  void atEachChangeToAFile(String properties) throws IOException {
-    create(properties);
-    int applied = 0;
-    for (int number = 0; ; number += STEP) {
-      AtomicInteger callsLeft = new AtomicInteger(number);
-      StringBuilder frozenAt = new StringBuilder();
-      Object process = new Object();
-      boolean takenForDead = number / STEP % 2 == 0;
-      Throwable failure =
-          WatchedFiles.watching(
-              db.spark(),
-              (call, path) -> {
-                // All of its threads stand still.
-                synchronized (process) {
-                  if ((call == Call.CREATE || call == Call.DELETE)
-                      && !path.endsWith("/holder")
-                      && callsLeft.getAndDecrement() == 0) {
-                    frozenAt.append(call).append(' ').append(path);
-                    if (takenForDead) {
-                      TableHealth.ageHeartbeats(location);
-                    }
-                    otherIncrements();
-                  }
-                }
-              },
-              () -> catchThrowable(() -> db.sql(INCREMENT)));
-      applied += frozenAt.isEmpty() ? 1 : 2;
-      int expected = applied;
-      Failures.withContext(
-          () -> "Frozen at " + frozenAt,
-          () -> {
-            assertThat(failure).isNull();
-            assertThat(db.rows("SELECT n FROM t")).containsExactly(Integer.toString(expected));
-          });
-      if (frozenAt.isEmpty()) {
-        break;
-      }
-    }
-    TableHealth.ageHeartbeats(location);
-    db.sql(INCREMENT);
-    assertSoundAt(applied + 1);
-    StockHudi.current().assertReadsSameRows(db, "t");
   }
 
   @ParameterizedTest
@@ -203,6 +149,67 @@ class FrozenWriterTest {
     db.sql("DELETE FROM t WHERE id = 7");
     assertThat(first).doesNotExist();
     StockHudi.current().assertReadsSameRows(db, "t");
+  }
+
+  @Test
+  void aPendingFileThatArrivesAfterArchivingHidesNothing() throws IOException {
+    create(TIDYING);
+    Path inflight =
+        location.resolve(
+            ".hoodie/timeline/" + new TableFolder(location).commits().get(0) + ".inflight");
+    Map<Path, byte[]> upload = Map.of(inflight, Files.readAllBytes(inflight));
+    db.sql("SET hoodie.parquet.small.file.limit=0");
+    for (int id = 2; id <= 7; id++) {
+      db.sql("INSERT INTO t VALUES (" + id + ", 0)");
+    }
+    assertThat(inflight).doesNotExist();
+
+    deliver(upload);
+
+    assertThat(db.rows("SELECT count(DISTINCT id) FROM hudi.`" + link + "`")).containsExactly("7");
+    db.sql("DELETE FROM t WHERE id = 7");
+    assertThat(inflight).doesNotExist();
+  }
+
+  @Test
+  void aCleanThatDiedDoesNotTakeARefilledPartitionLater() {
+    db.sql("CREATE TABLE t USING hudi PARTITIONED BY (p) AS SELECT id, id AS p FROM range(2)");
+    db.sql("ALTER TABLE t DROP PARTITION (p = 1)");
+    WatchedFiles.watching(
+        db.spark(),
+        (call, path) -> {
+          if (call == Call.RENAME && path.contains(".clean.inflight")) {
+            throw new IOException("Injected failure");
+          }
+        },
+        () -> db.error("VACUUM t RETAIN 0 HOURS"));
+    assertThat(TableHealth.pending(db.location("t"))).hasSize(1);
+
+    db.sql("INSERT INTO t VALUES (5, 1)");
+    db.sql("VACUUM t RETAIN 0 HOURS");
+
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("0|0", "5|1");
+    StockHudi.current().assertReadsSameRows(db, "t");
+  }
+
+  @Test
+  void aWriterThatIsAlwaysOutrunHoldsTheTable() throws IOException {
+    create("type='cow'");
+    OtherProcess quick = new OtherProcess(location, new Configuration());
+    AtomicInteger outrun = new AtomicInteger();
+
+    WatchedFiles.watching(
+        db.spark(),
+        (call, path) -> {
+          if (path.endsWith("/metadata/.hoodie/timeline")
+              && quick.log.append(undisturbed -> new Entry(), Long.MIN_VALUE)) {
+            outrun.incrementAndGet();
+          }
+        },
+        () -> db.sql(INCREMENT));
+
+    assertThat(outrun).hasValue(3);
+    assertSoundAt(1);
   }
 
   @Test

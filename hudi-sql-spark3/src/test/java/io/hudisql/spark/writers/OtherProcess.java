@@ -6,6 +6,7 @@ import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.protocol.TableStore;
 import io.hudisql.core.protocol.Writer;
+import io.hudisql.core.storage.BegunUploads;
 import java.io.IOException;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
@@ -19,7 +20,9 @@ final class OtherProcess {
     Path table = new Path(location.toString());
     log =
         new CommitLog(
-            new TableStore(table.getFileSystem(conf), table), new Writer(new Random()), 15_000);
+            new TableStore(table.getFileSystem(conf), table, new BegunUploads()),
+            new Writer(new Random()),
+            15_000);
   }
 
   void hold() throws IOException {
