@@ -171,6 +171,7 @@
                     <include>io/hudisql/spark/tables/HiveMetastoreTest.java</include>
                     <include>io/hudisql/spark/tables/TableDefinitionTest.java</include>
                     <include>io/hudisql/spark/upkeep/*.java</include>
+                    <include>io/hudisql/spark/writers/CancelRequestTest.java</include>
                   </testIncludes>
                 </configuration>
               </execution>

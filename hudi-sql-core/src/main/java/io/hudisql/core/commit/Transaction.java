@@ -364,7 +364,7 @@ public final class Transaction implements AutoCloseable {
     try {
       // A cancelled statement arrives here interrupted, and could not use the file system.
       Interrupts.despite(() -> tidy(pending));
-    } catch (IOException | RuntimeException | FSError e) {
+    } catch (IOException | RuntimeException | Error e) {
       pending.heartbeat().stop();
       LOG.warn(
           "Could not tidy {} after instant {}; a later statement will",

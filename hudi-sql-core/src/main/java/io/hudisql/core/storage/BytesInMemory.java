@@ -19,7 +19,7 @@ final class BytesInMemory extends SeekableDataInputStream {
 
   @Override
   public long getPos() throws IOException {
-    return length - in.available();
+    return (long) length - in.available();
   }
 
   @Override

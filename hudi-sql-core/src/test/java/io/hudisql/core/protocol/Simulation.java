@@ -52,7 +52,7 @@ final class Simulation {
   int run() {
     int faults = new int[] {0, 5, 15, 40}[random.nextInt(4)];
     for (int number = 2 + random.nextInt(3); number > 0; number--) {
-      Process writer = new Process("w" + number, faults);
+      Client writer = new Client("w" + number, faults);
       scheduler.start(random.nextInt(300), writer::runStatements);
     }
     scheduler.run();
@@ -61,7 +61,7 @@ final class Simulation {
     }
 
     long start = scheduler.now();
-    scheduler.start(0, () -> new Process("last", 0).attempt("last", false));
+    scheduler.start(0, () -> new Client("last", 0).attempt("last", false));
     scheduler.run();
     assertThat(acknowledged).contains("last");
     assertThat(scheduler.now() - start).as("the last writer's wait").isLessThan(PATIENCE_MILLIS);
@@ -84,12 +84,12 @@ final class Simulation {
     return files.keySet().stream().filter(path -> path.startsWith("commit/"));
   }
 
-  private final class Process {
+  private final class Client {
     private final String name;
     private final SimulatedStore store;
     private final CommitLog log;
 
-    Process(String name, int faults) {
+    Client(String name, int faults) {
       this.name = name;
       Writer me = new Writer(new Random(random.nextLong()));
       store = new MistakenStore(me, faults);
