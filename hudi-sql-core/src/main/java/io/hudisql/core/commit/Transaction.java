@@ -1,13 +1,8 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
-import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.ColumnStats;
@@ -16,9 +11,7 @@ import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Interrupts;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
@@ -38,13 +31,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
-import org.apache.hudi.exception.HoodieException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,9 +58,8 @@ public final class Transaction implements AutoCloseable {
   private WriteOperationType operation = WriteOperationType.UPSERT;
   private @Nullable PendingWrite write;
   private @Nullable IndexedColumns indexed;
-  private @Nullable Completion completion;
-  private boolean metadataTouched;
-  private boolean committed;
+  private @Nullable Decision decision;
+  private @Nullable Completion committed;
   private boolean closed;
 
   Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine) {
@@ -186,21 +176,9 @@ public final class Transaction implements AutoCloseable {
       deleteAllBut(pending, files);
     }
     rememberRanges(files);
-    try {
-      decide(pending, files);
-    } catch (Undecided unknown) {
-      throw leave(pending, unknown);
-    } catch (IOException | RuntimeException | Error failure) {
-      if (completion == null || !hasCompleted(pending)) {
-        throw failure;
-      }
-    }
-    if (pending.heartbeat().hasLapsed() && !isCompaction()) {
-      checkNoCleanerCame(pending);
-    }
-    committed = true;
-    Commits.remember(
-        snapshot.metaClient(), pending.time(), Objects.requireNonNull(completion).commit());
+    decision = new Decision(this, pending, lock, engine);
+    committed = decision.make(files);
+    Commits.remember(snapshot.metaClient(), pending.time(), committed.commit());
   }
 
   private Set<String> deleteAllBut(PendingWrite pending, List<WrittenFile> files)
@@ -225,88 +203,6 @@ public final class Transaction implements AutoCloseable {
                   new DataFile(file.name(), file.stat().getFileSizeInBytes()),
                   file.ranges()));
     }
-  }
-
-  /** One entry says it all, unless Hudi's own writer must keep the table's indexes. */
-  private void decide(PendingWrite pending, List<WrittenFile> files) throws IOException {
-    TableHandle handle = snapshot.handle();
-    if (MetadataTable.isKeptByUs(snapshot)) {
-      lock.append(
-          undisturbed -> {
-            MetadataTable.Recorder recorder = MetadataTable.ownRecorder(snapshot);
-            return complete(pending, undisturbed ? handle.confirmed() : handle.latest(), files)
-                .entry(recorder);
-          });
-      return;
-    }
-    lock.holding(
-        () -> {
-          Completion checked = complete(pending, handle.latest(), files);
-          metadataTouched = true;
-          Entry entry;
-          try {
-            entry = checked.entry(MetadataTable.hudisRecorder(engine));
-          } catch (HoodieException failure) {
-            // Hudi does not always say that the fence was what stopped it.
-            lock.confirm();
-            throw failure;
-          }
-          lock.append(undisturbed -> entry);
-          return entry;
-        });
-  }
-
-  private Completion complete(PendingWrite pending, Snapshot now, List<WrittenFile> files)
-      throws IOException {
-    if (pending.heartbeat().hasLapsed() && !isCompaction()) {
-      throw new LostRace("it was silent for so long that a cleaner may be rolling it back");
-    }
-    Completion checked = new Completion(this, pending, now, files);
-    completion = checked;
-    return checked;
-  }
-
-  /** Others may have published an entry of a frozen writer, and archived the commit since. */
-  private boolean hasCompleted(PendingWrite pending) {
-    return !isCompaction()
-        && findOut(pending, () -> Commits.hasCompleted(snapshot.handle().open(), pending.time()));
-  }
-
-  /**
-   * Hudi's cleaner judges a heartbeat first and takes the lock after, and then rolls the instant
-   * back even if it has completed. So beside Hudi's writers, a lapse leaves the outcome open.
-   */
-  private void checkNoCleanerCame(PendingWrite pending) {
-    Requests.Request<Boolean> stands =
-        () -> {
-          Snapshot now = snapshot.handle().latest();
-          now.deleteEchoes();
-          return !new Rollbacks(now, engine).planned().contains(pending.time())
-              && Commits.hasCompleted(now.metaClient(), pending.time());
-        };
-    if (lock.hasProvider() || !findOut(pending, stands)) {
-      throw leave(pending, new IOException("its heartbeat lapsed as it was committed"));
-    }
-  }
-
-  /** Asks about a commit that may be in. Without an answer, nothing of it may be undone. */
-  private boolean findOut(PendingWrite pending, Requests.Request<Boolean> question) {
-    boolean[] answer = new boolean[1];
-    try {
-      Interrupts.despite(() -> answer[0] = question.run());
-      return answer[0];
-    } catch (IOException | RuntimeException | Error unknown) {
-      throw leave(pending, unknown);
-    }
-  }
-
-  /** The files stay, since the commit may be in. If it is not, a later writer rolls it back. */
-  private HudiSqlException leave(PendingWrite pending, Throwable failure) {
-    pending.heartbeat().stop();
-    write = null;
-    return ErrorClass.HUDI_COMMIT_UNKNOWN
-        .with(storedDefinition.name(), pending.time(), String.valueOf(failure.getMessage()))
-        .causedBy(failure);
   }
 
   /** Throws {@link LostRace} if this attempt could no longer commit. */
@@ -339,18 +235,18 @@ public final class Transaction implements AutoCloseable {
     return operation;
   }
 
-  private boolean isCompaction() {
+  boolean isCompaction() {
     return operation == WriteOperationType.COMPACT;
   }
 
   /** Whether the attempt has come as far as to put an instant on the timeline. */
   boolean hasBegun() {
-    return write != null || completion != null;
+    return write != null;
   }
 
   /** The instant of the commit, once it is in. */
   public Optional<String> version() {
-    return committed && write != null ? Optional.of(write.time()) : Optional.empty();
+    return committed != null && write != null ? Optional.of(write.time()) : Optional.empty();
   }
 
   /** Never fails: the outcome is settled, and the next writer clears what is left. */
@@ -375,11 +271,16 @@ public final class Transaction implements AutoCloseable {
   }
 
   private void tidy(PendingWrite pending) throws IOException {
-    if (!committed) {
+    if (decision != null && decision.isUnknown()) {
+      // If the commit is not in, a later writer finds this one dead.
+      pending.heartbeat().stop();
+      return;
+    }
+    Completion done = committed;
+    if (done == null) {
       undo(pending);
     }
-    pending.end(committed);
-    Completion done = committed ? completion : null;
+    pending.end(done != null);
     if (done != null && (done.makesUpkeepDue() || lock.needsSweep())) {
       lock.holding(
           () -> {
@@ -406,7 +307,7 @@ public final class Transaction implements AutoCloseable {
       AbandonedRecord.erase(now, pending.time());
       // Its plan stays, since logs may have been written on top of it.
       Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
-    } else if (metadataTouched) {
+    } else if (decision != null && decision.hasTouchedMetadata()) {
       lock.holding(
           () -> {
             new Rollbacks(snapshot.handle().latest(), engine).rollBack(pending.time());
