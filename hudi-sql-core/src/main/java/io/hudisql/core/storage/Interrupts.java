@@ -1,10 +1,28 @@
 package io.hudisql.core.storage;
 
 import java.io.InterruptedIOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Clients cancel a statement by interrupting its thread, which then cannot use most storage. */
 public final class Interrupts {
+  /** A library may swallow an interrupt, and the request must outlive that. */
+  private static final Set<Thread> CANCELLED = ConcurrentHashMap.newKeySet();
+
   private Interrupts() {}
+
+  /** Interrupts a statement's thread, on which {@link #check} then fails until {@link #forget}. */
+  public static void cancel(Thread statement) {
+    CANCELLED.add(statement);
+    statement.interrupt();
+  }
+
+  /** Frees this thread for other work, which nobody has cancelled. */
+  public static void forget() {
+    if (CANCELLED.remove(Thread.currentThread())) {
+      Thread.interrupted();
+    }
+  }
 
   /** Steps that a cancelled statement must still take. */
   public interface Steps<E extends Exception> {
@@ -28,12 +46,13 @@ public final class Interrupts {
       Thread.sleep(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while waiting for another writer");
+      throw new InterruptedIOException(
+          "The statement was cancelled while waiting for another writer");
     }
   }
 
   public static void check() throws InterruptedIOException {
-    if (Thread.currentThread().isInterrupted()) {
+    if (Thread.currentThread().isInterrupted() || CANCELLED.contains(Thread.currentThread())) {
       throw new InterruptedIOException("The statement was cancelled");
     }
   }

@@ -111,7 +111,7 @@ public final class Requests {
         return task.get();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new InterruptedIOException("Interrupted while waiting for storage");
+        throw new InterruptedIOException("The statement was cancelled while waiting for storage");
       } catch (ExecutionException e) {
         Throwable cause = e.getCause();
         if (cause instanceof IOException) {

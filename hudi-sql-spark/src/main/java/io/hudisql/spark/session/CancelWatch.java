@@ -1,5 +1,6 @@
 package io.hudisql.spark.session;
 
+import io.hudisql.core.storage.Interrupts;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -30,7 +31,6 @@ final class CancelWatch implements AutoCloseable {
   private final Thread thread = Thread.currentThread();
   private final @Nullable String group;
   private final scala.collection.Set<String> tags;
-  private boolean interrupted;
 
   private CancelWatch(SparkContext spark) {
     group = spark.getLocalProperty(JOB_GROUP);
@@ -95,17 +95,13 @@ final class CancelWatch implements AutoCloseable {
 
   private synchronized void interrupt() {
     if (OPEN.remove(this)) {
-      interrupted = true;
-      thread.interrupt();
+      Interrupts.cancel(thread);
     }
   }
 
-  /** The caller's thread goes on to other work, which nobody has cancelled. */
   @Override
   public synchronized void close() {
     OPEN.remove(this);
-    if (interrupted) {
-      Thread.interrupted();
-    }
+    Interrupts.forget();
   }
 }

@@ -59,6 +59,19 @@ class CancelRequestTest {
   }
 
   @Test
+  void theRequestOutlivesASwallowedInterrupt() {
+    db.sql(CREATE);
+    Runnable swallowed =
+        () -> {
+          cancel("group", db.name());
+          Thread.interrupted();
+        };
+
+    assertThat(requesting(swallowed, written(), () -> db.error(INCREMENT))).contains("cancelled");
+    assertThat(db.rows("SELECT n FROM t")).containsExactly("0");
+  }
+
+  @Test
   void aCreateTableLeavesNoTable() {
     String error =
         requesting(
