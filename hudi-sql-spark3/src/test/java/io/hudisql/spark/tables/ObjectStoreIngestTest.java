@@ -2,8 +2,6 @@ package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.HudiSqlExtension;
-import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,12 +34,8 @@ class ObjectStoreIngestTest {
 
     private Scenario(S3Server.Address server) {
       this.server = server;
-      SparkSession.Builder builder =
-          LocalSpark.builder(java.nio.file.Path.of("warehouse").toAbsolutePath());
-      server.hadoopSettings().forEach((key, value) -> builder.config("spark.hadoop." + key, value));
-      spark = builder.withExtensions(new HudiSqlExtension()).getOrCreate();
+      spark = OwnJvm.spark(server.hadoopSettings());
       sql = OwnJvm.engine(spark);
-      sql.sql("SET hoodie.write.concurrency.mode=SINGLE_WRITER");
       sql.sql("CREATE TABLE t (id INT) USING hudi LOCATION '" + S3Server.BUCKET + "/t'");
     }
 

@@ -150,8 +150,9 @@ class ObjectStoreTest {
       }
     }
 
+    /** Where ranges of keys cannot find the row. {@link RequestCountTest} has the other case. */
     private void requestsOfAnUpdate() throws IOException {
-      for (String finder : List.of("ranges", "partition", "index")) {
+      for (String finder : List.of("partition", "index")) {
         List<Integer> few = requestsOfUpdates(finder, 2);
         List<Integer> many = requestsOfUpdates(finder, 24);
         System.out.println(
@@ -167,11 +168,9 @@ class ObjectStoreTest {
     /** On a copy of the table, of which this process remembers nothing. */
     private List<Integer> requestsOfUpdates(String finder, int partitions) throws IOException {
       String name = finder + partitions;
-      // Unless the keys are in order, each file's range of them covers the wanted one.
+      // Each file's range of keys covers the wanted one.
       String rows =
-          finder.equals("ranges")
-              ? "SELECT id, 0 AS v, id AS p FROM range(%d)"
-              : "SELECT explode(array(id, id - 1000, id + 9000)) AS id, 0 AS v, id AS p FROM range(%d)";
+          "SELECT explode(array(id, id - 1000, id + 9000)) AS id, 0 AS v, id AS p FROM range(%d)";
       String index = finder.equals("index") ? ", 'hoodie.index.type'='RECORD_INDEX'" : "";
       sql.sql(
           "CREATE TABLE %s USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', %s) AS %s"

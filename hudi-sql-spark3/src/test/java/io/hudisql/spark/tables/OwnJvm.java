@@ -2,7 +2,9 @@ package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.testing.ChildJvm;
+import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.ScratchFolders;
 import io.hudisql.spark.testing.SqlEngine;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -60,6 +63,13 @@ final class OwnJvm {
             });
     assertions.run();
     System.exit(0);
+  }
+
+  /** A scenario's Spark, with the extension. */
+  static SparkSession spark(Map<String, String> hadoopSettings) {
+    SparkSession.Builder builder = LocalSpark.builder(Path.of("warehouse").toAbsolutePath());
+    hadoopSettings.forEach((key, value) -> builder.config("spark.hadoop." + key, value));
+    return builder.withExtensions(new HudiSqlExtension()).getOrCreate();
   }
 
   static SqlEngine engine(SparkSession spark) {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -104,6 +105,15 @@ final class S3Server implements AutoCloseable {
           "fs.s3a.secret.key", "test",
           "fs.s3a.fast.upload.buffer", "array",
           "fs.s3a.attempts.maximum", "1");
+    }
+
+    /** Waits for what clients still do in the background. */
+    void awaitSilence() {
+      long size;
+      do {
+        size = log.toFile().length();
+        LockSupport.parkNanos(150_000_000);
+      } while (log.toFile().length() > size);
     }
 
     /** The requests that arrive meanwhile, as method and URL, and "COPY source" for each copy. */
