@@ -27,6 +27,9 @@ class CancelRequestTest {
       "CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id, 0 AS n";
   private static final String INCREMENT = "UPDATE t SET n = n + 1";
 
+  /** The words depend on whether the thread was waiting for storage just then. */
+  private static final String CANCELLED = "cancelled|Interrupted while waiting";
+
   private final TestDatabase db = new TestDatabase();
   private final SparkContext spark = db.spark().sparkContext();
 
@@ -49,7 +52,7 @@ class CancelRequestTest {
 
     String error = requesting(() -> cancel(by, db.name()), written(), () -> db.error(INCREMENT));
 
-    assertThat(error).contains("HUDI_WRITE_FAILED", "cancelled");
+    assertThat(error).contains("HUDI_WRITE_FAILED").containsPattern(CANCELLED);
     assertThat(db.rows("SELECT n FROM t")).containsExactly("0");
     assertThat(new TableFolder(db.location("t")).baseFiles()).hasSize(1);
     TableHealth.assertSound(db.location("t"));
@@ -79,7 +82,7 @@ class CancelRequestTest {
             (call, path) -> call == Call.CREATE,
             () -> db.error(CREATE));
 
-    assertThat(error).contains("cancelled");
+    assertThat(error).containsPattern(CANCELLED);
     assertThat(db.rows("SHOW TABLES")).isEmpty();
   }
 
