@@ -64,8 +64,9 @@ final class Decision {
     lock.append(
         undisturbed -> {
           MetadataTable.Recorder recorder = MetadataTable.ownRecorder(write.snapshot());
-          return complete(undisturbed ? handle.confirmed() : handle.latest(), files)
-              .entry(recorder);
+          Snapshot now =
+              !undisturbed ? handle.latest() : lock.hasMadeTable() ? handle.recent() : handle.confirmed();
+          return complete(now, files).entry(recorder);
         });
   }
 

@@ -354,6 +354,11 @@ public final class TableLock {
     throw new HoldLost();
   }
 
+  /** For a proposer: whether this hold has made the table, so that nobody else knows of it yet. */
+  public boolean hasMadeTable() {
+    return shared.hold != null && shared.hold.knowsTable();
+  }
+
   /** Whether Hudi's own writers are expected beside ours. */
   public boolean hasProvider() {
     return provider != null;

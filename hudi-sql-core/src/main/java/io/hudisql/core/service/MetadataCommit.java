@@ -1,5 +1,6 @@
 package io.hudisql.core.service;
 
+import org.apache.hudi.metadata.HoodieTableMetadata;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PartitionFile;
 import io.hudisql.core.write.LogFile;
@@ -126,8 +127,11 @@ final class MetadataCommit {
    */
   Map<String, byte[]> files(String completionTime) throws IOException {
     Map<String, byte[]> files = new HashMap<>(content);
-    files.putAll(Instants.requested(metadata, ACTION, instant));
-    files.putAll(Instants.inflight(metadata, ACTION, instant, commit));
+    // Only a rollback needs the pending files, and the commit that starts the indexes has none.
+    if (!instant.startsWith(HoodieTableMetadata.SOLO_COMMIT_TIMESTAMP)) {
+      files.putAll(Instants.requested(metadata, ACTION, instant));
+      files.putAll(Instants.inflight(metadata, ACTION, instant, commit));
+    }
     files.putAll(Instants.completed(metadata, ACTION, instant, completionTime, commit));
     return MetadataTable.inside(files);
   }

@@ -34,6 +34,7 @@ public final class Markers {
 
   private final FileSystem files;
   private final Path folder;
+  private boolean hasMarked;
 
   public Markers(HoodieStorage storage, String location, String instant) {
     this.files = Storage.fileSystem(storage);
@@ -87,12 +88,12 @@ public final class Markers {
     // Hudi's timeline server needs a number here.
     int number = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
     Path file = new Path(folder, MarkerUtils.MARKERS_FILENAME_PREFIX + number);
-    // A task that slips past the gate as it shuts finds it shut at its end, and deletes its files.
+    Step put = () -> HadoopFiles.put(files, file, list.toString().getBytes(StandardCharsets.UTF_8));
+    // Every task looks at the gate at its end, and deletes its files if it is shut. A long one
+    // need not go on until then.
     Requests.forEach(
-        Arrays.<Step>asList(
-            () -> HadoopFiles.put(files, file, list.toString().getBytes(StandardCharsets.UTF_8)),
-            this::checkOpen),
-        Step::run);
+        hasMarked ? Arrays.asList(put, this::checkOpen) : Collections.singleton(put), Step::run);
+    hasMarked = true;
   }
 
   boolean areRemote() {

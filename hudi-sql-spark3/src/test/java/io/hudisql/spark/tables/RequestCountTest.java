@@ -24,8 +24,8 @@ class RequestCountTest {
   private static final int MANY = 120;
 
   // These two are what the statements need today. The aims are 70 and 40.
-  private static final int CREATE_LIMIT = 76;
-  private static final int INSERT_LIMIT = 41;
+  private static final int CREATE_LIMIT = 70;
+  private static final int INSERT_LIMIT = 40;
 
   private static final Statement UPDATE =
       new Statement("UPDATE", 45, (t, n) -> "UPDATE " + t + " SET v = v + 1 WHERE id = 1");

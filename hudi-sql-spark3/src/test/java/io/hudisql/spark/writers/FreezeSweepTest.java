@@ -1,5 +1,7 @@
 package io.hudisql.spark.writers;
 
+import io.hudisql.HudiSqlExtension;
+import io.hudisql.spark.testing.LocalSpark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -29,7 +31,7 @@ class FreezeSweepTest {
   /** Adds one to a table for each line of its input, and answers when it has. */
   static final class Rival {
     public static void main(String[] location) throws IOException {
-      SparkSession spark = new TestDatabase().spark();
+      SparkSession spark = LocalSpark.builder(Path.of(location[0]).resolveSibling("rival")).withExtensions(new HudiSqlExtension()).getOrCreate();
       // It waits two seconds for a holder.
       spark.conf().set("hoodie.client.heartbeat.interval_in_ms", 8000);
       BufferedReader in =
