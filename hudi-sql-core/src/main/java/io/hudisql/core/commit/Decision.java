@@ -65,7 +65,9 @@ final class Decision {
         undisturbed -> {
           MetadataTable.Recorder recorder = MetadataTable.ownRecorder(write.snapshot());
           Snapshot now =
-              !undisturbed ? handle.latest() : lock.hasMadeTable() ? handle.recent() : handle.confirmed();
+              !undisturbed
+                  ? handle.latest()
+                  : lock.hasMadeTable() ? handle.recent() : handle.confirmed();
           return complete(now, files).entry(recorder);
         });
   }

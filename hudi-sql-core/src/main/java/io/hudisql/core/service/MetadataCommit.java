@@ -1,6 +1,5 @@
 package io.hudisql.core.service;
 
-import org.apache.hudi.metadata.HoodieTableMetadata;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PartitionFile;
 import io.hudisql.core.write.LogFile;
@@ -34,6 +33,7 @@ import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.StoragePath;

@@ -80,10 +80,7 @@ public abstract class Fence implements AutoCloseable {
   }
 
   final void put(Path path, byte[] content) throws IOException {
-    // A late upload could turn this pointer back. Without it, Hudi takes the highest manifest.
-    if (!path.getName().equals("_version_")) {
-      decide(relative(path), content);
-    }
+    decide(relative(path), content);
   }
 
   /** Deletes only what was there during the hold, however late the deletes arrive. */

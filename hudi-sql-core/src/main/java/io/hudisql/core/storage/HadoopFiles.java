@@ -102,7 +102,7 @@ public final class HadoopFiles {
       upload(SmallUploads.begin(files, path), content);
       return;
     }
-    Path draft = new Path(path.getParent(), "." + UUID.randomUUID() + ".draft");
+    Path draft = draftOf(path);
     try {
       try (OutputStream out = files.create(draft, true)) {
         out.write(content);
@@ -125,6 +125,10 @@ public final class HadoopFiles {
       }
       throw failure;
     }
+  }
+
+  static Path draftOf(Path path) {
+    return new Path(path.getParent(), "." + UUID.randomUUID() + ".draft");
   }
 
   /** Closing uploads whatever was written, so a stream that has failed is left open. */

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -91,12 +92,16 @@ public class WholeFileStorage extends HoodieHadoopStorage {
     return super.create(path, overwrite);
   }
 
+  /** Hudi writes logs so. One that is cut short in the metadata table would stop every reader. */
   @Override
   public OutputStream create(
       StoragePath path, boolean overwrite, Integer bufferSize, Short replication, Long blockSize)
       throws IOException {
     beforeChange(path);
-    return super.create(path, overwrite, bufferSize, replication, blockSize);
+    FileSystem files = Storage.fileSystem(this);
+    return HadoopFiles.hidesParts(files) || !path.toString().contains("/.hoodie/metadata/")
+        ? super.create(path, overwrite, bufferSize, replication, blockSize)
+        : new FSDataOutputStream(new DraftFile(files, Storage.hadoopPath(path)), null);
   }
 
   @Override

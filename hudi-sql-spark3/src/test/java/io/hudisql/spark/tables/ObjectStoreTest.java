@@ -186,7 +186,8 @@ class ObjectStoreTest {
                 + id
                 + (finder.equals("partition") ? " AND p = " + id : "");
         List<String> requests = server.requestsDuring(() -> sql.sql(update));
-        counts.add(requests.size());
+        // Signs of life go by the clock.
+        counts.add((int) requests.stream().filter(request -> !request.contains("holder")).count());
       }
       assertThat(sql.rows("SELECT id FROM " + table + " WHERE v = 1")).containsExactly("0", "1");
       return counts;

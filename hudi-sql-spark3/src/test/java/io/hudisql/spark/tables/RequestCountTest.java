@@ -23,9 +23,7 @@ class RequestCountTest {
   private static final int FEW = 2;
   private static final int MANY = 120;
 
-  // These two are what the statements need today. The aims are 70 and 40.
   private static final int CREATE_LIMIT = 70;
-  private static final int INSERT_LIMIT = 40;
 
   private static final Statement UPDATE =
       new Statement("UPDATE", 45, (t, n) -> "UPDATE " + t + " SET v = v + 1 WHERE id = 1");
@@ -33,9 +31,7 @@ class RequestCountTest {
       List.of(
           UPDATE,
           new Statement(
-              "INSERT",
-              INSERT_LIMIT,
-              (t, n) -> "INSERT INTO " + t + " VALUES (" + (1000 + n) + ", 0, 0)"),
+              "INSERT", 40, (t, n) -> "INSERT INTO " + t + " VALUES (" + (1000 + n) + ", 0, 0)"),
           new Statement("query by key", 10, (t, n) -> "SELECT * FROM " + t + " WHERE id = 1"));
 
   /** Its text is made from a table's name and the number of the run. */

@@ -1,12 +1,12 @@
 package io.hudisql.spark.writers;
 
-import io.hudisql.HudiSqlExtension;
-import io.hudisql.spark.testing.LocalSpark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
@@ -31,7 +31,10 @@ class FreezeSweepTest {
   /** Adds one to a table for each line of its input, and answers when it has. */
   static final class Rival {
     public static void main(String[] location) throws IOException {
-      SparkSession spark = LocalSpark.builder(Path.of(location[0]).resolveSibling("rival")).withExtensions(new HudiSqlExtension()).getOrCreate();
+      SparkSession spark =
+          LocalSpark.builder(Path.of(location[0]).resolveSibling("rival"))
+              .withExtensions(new HudiSqlExtension())
+              .getOrCreate();
       // It waits two seconds for a holder.
       spark.conf().set("hoodie.client.heartbeat.interval_in_ms", 8000);
       BufferedReader in =
