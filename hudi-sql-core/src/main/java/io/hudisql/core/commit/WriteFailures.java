@@ -2,6 +2,7 @@ package io.hudisql.core.commit;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.storage.NotStored;
 import java.io.IOException;
 import org.apache.hudi.exception.HoodieException;
 
@@ -22,7 +23,7 @@ public final class WriteFailures {
       if (!(named instanceof IOException)
           && (cause instanceof IOException
               || (named == null && cause instanceof HoodieException))) {
-        named = cause;
+        named = cause instanceof NotStored ? cause.getCause() : cause;
       }
     }
     return named == null

@@ -9,10 +9,4 @@ public final class NotStored extends IOException {
   public NotStored(Throwable cause) {
     super(cause);
   }
-
-  /** Users care for what went wrong, and not for how certain that is. */
-  @Override
-  public String toString() {
-    return String.valueOf(getCause());
-  }
 }
