@@ -68,7 +68,7 @@ final class Decision {
               !undisturbed
                   ? handle.latest()
                   : lock.hasMadeTable() ? handle.recent() : handle.confirmed();
-          return complete(now, files).entry(recorder);
+          return propose(complete(now, files), recorder);
         });
   }
 
@@ -77,7 +77,7 @@ final class Decision {
     metadataTouched = true;
     Entry entry;
     try {
-      entry = checked.entry(MetadataTable.hudisRecorder(engine));
+      entry = propose(checked, MetadataTable.hudisRecorder(engine));
     } catch (HoodieException failure) {
       // Hudi does not always say that the fence was what stopped it.
       lock.confirm();
@@ -91,9 +91,13 @@ final class Decision {
     if (hasLapsed()) {
       throw new LostRace("it was silent for so long that a cleaner may be rolling it back");
     }
-    Completion checked = new Completion(write, pending, now, files);
-    proposed = checked;
-    return checked;
+    return new Completion(write, pending, now, files);
+  }
+
+  private Entry propose(Completion completion, MetadataTable.Recorder recorder) throws IOException {
+    Entry entry = completion.entry(recorder);
+    proposed = completion;
+    return entry;
   }
 
   /** No cleaner rolls a compaction back. */

@@ -1,5 +1,6 @@
 package io.hudisql.core.fetch;
 
+import io.hudisql.core.storage.SmallObjects;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.storage.HadoopFiles;
 import java.io.EOFException;
@@ -127,11 +128,14 @@ public final class StoredFile {
   }
 
   public HudiSqlException damaged(String what) {
+    // Once it is put right, it must be read anew.
+    SmallObjects.forget(path, length);
     return Damage.of(path, what);
   }
 
   /** The error for a failure that arose while this file was decoded. */
   public RuntimeException explain(Exception failure) {
+    SmallObjects.forget(path, length);
     return Damage.inContent(path, failure);
   }
 

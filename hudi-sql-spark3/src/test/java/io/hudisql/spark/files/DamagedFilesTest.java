@@ -35,7 +35,7 @@ class DamagedFilesTest {
 
   private void create(String location, String properties) {
     db.sql(
-        "CREATE TABLE t USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', 'hoodie.write.concurrency.mode'='SINGLE_WRITER', %s) AS SELECT id, 'old' AS v FROM range(0, 9, 1, 1)"
+        "CREATE TABLE t USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', %s) AS SELECT id, 'old' AS v FROM range(0, 9, 1, 1)"
             .formatted(location, properties));
     db.sql("UPDATE t SET v = 'new' WHERE id = 1");
   }
@@ -43,11 +43,11 @@ class DamagedFilesTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void everyReadRefusesADamagedFile(boolean onObjectStore) throws IOException {
-    create(
-        onObjectStore ? new CountingStore.Log(db.spark()).locationOf(folder) : folder.toString(),
-        "type='mor'");
+    CountingStore.Log store = new CountingStore.Log(db.spark());
+    create(onObjectStore ? store.locationOf(folder) : folder.toString(), "type='mor'");
     for (Path file : List.of(newest(".*\\.log\\.[^.]*"), newest(".*\\.parquet"))) {
       byte[] whole = Files.readAllBytes(file);
+      store.forgetContents();
       for (Map.Entry<String, UnaryOperator<byte[]>> harm : HARMS.entrySet()) {
         overwrite(file, harm.getValue().apply(whole));
         assertRefused(file, "SELECT * FROM t");

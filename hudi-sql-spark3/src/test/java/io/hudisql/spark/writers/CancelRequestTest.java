@@ -140,7 +140,7 @@ class CancelRequestTest {
               }
             },
             work);
-    assertThat(made).as("the request was made").isTrue();
+    assertThat(made).as("the request was made, before %s", result).isTrue();
     assertThat(Thread.interrupted()).as("the thread is left interrupted").isFalse();
     return result;
   }
