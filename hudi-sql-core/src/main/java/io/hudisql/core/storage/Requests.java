@@ -7,6 +7,7 @@ import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
@@ -82,6 +83,12 @@ public final class Requests {
     private final AtomicBoolean claimed = new AtomicBoolean();
     private final FutureTask<T> task;
 
+    /**
+     * Waiting for this makes a fork-join pool add a thread, which waiting for the task would not.
+     * Hudi calls us on the common pool, and S3A needs that pool to close a stream.
+     */
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
     private Reply(Request<T> request) throws IOException {
       UserGroupInformation user = UserGroupInformation.getCurrentUser();
       ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -101,6 +108,7 @@ public final class Requests {
     private void runIfUnclaimed() {
       if (claimed.compareAndSet(false, true)) {
         task.run();
+        ended.complete(true);
       }
     }
 
@@ -108,6 +116,7 @@ public final class Requests {
     public T get() throws IOException {
       runIfUnclaimed();
       try {
+        ended.get();
         return task.get();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -129,20 +138,9 @@ public final class Requests {
     public void cancel() {
       if (claimed.compareAndSet(false, true)) {
         task.cancel(false);
+        ended.complete(true);
       }
-      boolean interrupted = false;
-      while (!task.isDone()) {
-        try {
-          task.get();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        } catch (ExecutionException reportedByGet) {
-          break;
-        }
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      ended.join();
     }
   }
 
