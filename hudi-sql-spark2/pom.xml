@@ -180,7 +180,7 @@
                     <include>**/schema/StorableTypes.java</include>
                     <include>**/schema/TableKeyGenerator.java</include>
                     <include>**/schema/TableSchema.java</include>
-                    <include>**/session/HudiBundle.java</include>
+                    <include>**/session/SparkLine.java</include>
                     <include>**/session/Sessions.java</include>
                     <include>**/session/SharedConf.java</include>
                     <include>**/write/Delivery.java</include>

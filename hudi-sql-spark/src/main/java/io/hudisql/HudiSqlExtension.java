@@ -12,7 +12,7 @@ import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.SummarizeScans;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.scan.UseHudisReader;
-import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.spark.session.SparkLine;
 import io.hudisql.spark.syntax.HudiSqlParser;
 import io.hudisql.spark.syntax.LeftoverCheck;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -23,7 +23,7 @@ import scala.runtime.BoxedUnit;
 public final class HudiSqlExtension implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    HudiBundle.check();
+    SparkLine.check();
     extensions.injectParser(HudiSqlParser.builder());
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));

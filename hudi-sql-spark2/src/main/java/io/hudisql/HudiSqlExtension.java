@@ -3,7 +3,8 @@ package io.hudisql;
 import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.spark.session.RequiredBundle;
+import io.hudisql.spark.session.SparkLine;
 import io.hudisql.spark.syntax.HudiSqlParser;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
@@ -13,7 +14,8 @@ import scala.runtime.BoxedUnit;
 public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    HudiBundle.check();
+    SparkLine.check();
+    RequiredBundle.check();
     extensions.injectParser(HudiSqlParser.builder());
     extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));

@@ -12,7 +12,7 @@ public enum ErrorClass {
       "Table %s is append-only, and %s would change or remove its rows. Nothing was written. To allow that, set its property delta.appendOnly to false."),
   HUDI_BUNDLE_UNSUPPORTED(
       "0A000",
-      "hudi-sql needs the Hudi bundle that it is built for on the classpath, and found %s. Add %s with --packages or --jars."),
+      "%s needs a certain Hudi bundle on the classpath, and found %s. Add %s with --packages or --jars, in the same way as hudi-sql."),
   HUDI_CATALOG_BEHIND(
       "58030",
       "The statement has changed %s and its rows are in, so do not run it again. But the catalog could not be updated; the next statement or MSCK REPAIR TABLE mends that. Cause: %s"),

@@ -5,15 +5,18 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.service.FirstFiles;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.statement.InsertedRows;
 import io.hudisql.spark.statement.Inserts;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -30,11 +33,16 @@ final class TableBuild {
    */
   static Optional<ClaimedFolder> claim(
       TableRequest request, Map<String, String> defaults, TableHandle handle) throws IOException {
+    Map<String, String> all = new HashMap<>(defaults);
+    // Jobs on that bundle must be able to read the table. We write no version below 6.
+    HudiBundle.tableVersion()
+        .map(newest -> newest >= 9 ? "9" : newest == 8 ? "8" : "6")
+        .ifPresent(version -> all.putIfAbsent(TableProperties.VERSION, version));
     return ClaimedFolder.claim(
         handle,
         () ->
             FirstFiles.of(
-                request.newTable(defaults),
+                request.newTable(all),
                 handle,
                 request.name().database().get(),
                 request.name().table()));

@@ -2,31 +2,45 @@ package io.hudisql.spark.session;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.SparkAdapter;
+import java.util.Optional;
+import org.apache.spark.util.Utils;
 
-/**
- * Says plainly when Spark or Hudi's bundle is not the one that this jar is for. It links to no Hudi
- * class.
- */
+/** The Hudi bundle that a user or a vendor has put on the classpath, apart from the jar's own. */
 public final class HudiBundle {
+  private static final String SOURCE = "org/apache/hudi/DefaultSource.class";
+  private static final String NEW_IN_1_2 = "org/apache/hudi/common/schema/HoodieSchemaUtils.class";
+
   private HudiBundle() {}
 
-  public static void check() {
-    String spark = org.apache.spark.package$.MODULE$.SPARK_VERSION();
-    if (!spark.startsWith(SparkAdapter.SPARK_LINE + ".")) {
-      throw ErrorClass.HUDI_SPARK_UNSUPPORTED.with(SparkAdapter.SPARK_LINE, spark);
-    }
-    if (!has("org.apache.hudi.common.table.HoodieTableMetaClient")
-        || !has("org.apache.hudi.DefaultSource")) {
-      throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with("none", SparkAdapter.HUDI_BUNDLE);
-    }
-    if (!HudiRelease.isIn(HudiBundle::has)) {
+  /** Whether Spark finds one, of any release. */
+  public static boolean isPresent() {
+    return Utils.getContextOrSparkClassLoader().getResource(SOURCE) != null;
+  }
+
+  /** Fails unless our classes can call a bundle of Hudi 1.2. */
+  public static void require(String what) {
+    ClassLoader ours = HudiBundle.class.getClassLoader();
+    if (ours.getResource(SOURCE) == null || ours.getResource(NEW_IN_1_2) == null) {
       throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with(
-          "one of another release", SparkAdapter.HUDI_BUNDLE);
+          what,
+          isPresent() ? "one of another release, or out of this jar's reach" : "none",
+          SparkAdapter.HUDI_BUNDLE);
     }
   }
 
-  private static boolean has(String className) {
-    return HudiBundle.class.getClassLoader().getResource(className.replace('.', '/') + ".class")
-        != null;
+  /** The newest table version that it reads. */
+  public static Optional<Integer> tableVersion() {
+    if (!isPresent()) {
+      return Optional.empty();
+    }
+    try {
+      // Through Spark, since our own Class.forName gives the Hudi in this jar.
+      Class<?> versions =
+          Utils.classForName("org.apache.hudi.common.table.HoodieTableVersion", true, false);
+      Object current = versions.getMethod("current").invoke(null);
+      return Optional.of((Integer) versions.getMethod("versionCode").invoke(current));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Hudi's bundle does not say its table version", e);
+    }
   }
 }
