@@ -101,7 +101,10 @@
                     <include>**/keys/RecordKeys.java</include>
                     <include>**/keys/UndeclaredIndexes.java</include>
                     <include>**/lock/FormerLock.java</include>
+                    <include>**/lock/FormatRaise.java</include>
                     <include>**/lock/Hold.java</include>
+                    <include>**/lock/Holds.java</include>
+                    <include>**/lock/Turns.java</include>
                     <include>**/lock/TableLock.java</include>
                     <include>**/parquet/ParquetSettings.java</include>
                     <include>**/protocol/*.java</include>

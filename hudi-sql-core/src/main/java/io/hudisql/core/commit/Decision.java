@@ -129,10 +129,8 @@ final class Decision {
   }
 
   private boolean findOut(Requests.Request<Boolean> question) {
-    boolean[] answer = new boolean[1];
     try {
-      Interrupts.despite(() -> answer[0] = question.run());
-      return answer[0];
+      return Interrupts.answerDespite(question::run);
     } catch (IOException | RuntimeException | Error failure) {
       throw leave(failure);
     }

@@ -29,11 +29,25 @@ public final class Interrupts {
     void run() throws E;
   }
 
+  /** What a cancelled statement must still find out. */
+  public interface Question<T, E extends Exception> {
+    T ask() throws E;
+  }
+
   /** Hides an earlier interrupt from the steps, and leaves it for the caller. */
   public static <E extends Exception> void despite(Steps<E> steps) throws E {
+    answerDespite(
+        () -> {
+          steps.run();
+          return true;
+        });
+  }
+
+  /** As {@link #despite}, for steps that have a result. */
+  public static <T, E extends Exception> T answerDespite(Question<T, E> question) throws E {
     boolean interrupted = Thread.interrupted();
     try {
-      steps.run();
+      return question.ask();
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

@@ -35,7 +35,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.spark.sql.SparkSession;
@@ -137,9 +136,7 @@ public final class Replacement {
       counts = build(before, next, first);
       giveWay(before, next);
     } catch (Exception failure) {
-      AtomicBoolean replaced = new AtomicBoolean();
-      Interrupts.despite(() -> replaced.set(settle(transactions, folder, failure)));
-      if (!replaced.get()) {
+      if (!Interrupts.answerDespite(() -> settle(transactions, folder, failure))) {
         throw failure;
       }
     }

@@ -1,0 +1,143 @@
+package io.hudisql.core.lock;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.lock.TableLock.Held;
+import io.hudisql.core.protocol.CommitLog;
+import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.protocol.HoldLost;
+import io.hudisql.core.protocol.TableStore;
+import io.hudisql.core.protocol.Writer;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.BegunUploads;
+import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.table.Settings;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.security.SecureRandom;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.exception.HoodieException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Excludes the other threads of this process, and Hudi's own writers if there is a provider. */
+final class Turns {
+  private static final Logger LOG = LoggerFactory.getLogger(Turns.class);
+
+  /** One for each table while it is in use, and beyond that while there is memory. */
+  private static final Cache<String, Shared> BY_LOCATION =
+      Caffeine.newBuilder().softValues().build();
+
+  final Shared shared;
+  final TableStore store;
+  private final String table;
+  private final long mostWaitMillis;
+  private final @Nullable ProviderLock provider;
+  private long waitedMillis;
+
+  Turns(TableHandle handle, FileSystem files, Settings settings, @Nullable ProviderLock provider) {
+    Path folder = new Path(handle.location());
+    this.provider = provider;
+    table = handle.name();
+    mostWaitMillis = settings.number(Setting.LOCK_WAIT);
+    shared = Objects.requireNonNull(BY_LOCATION.get(folder.toString(), unused -> new Shared()));
+    store = new TableStore(files, folder, shared.uploads);
+  }
+
+  Held take(long deadline) throws IOException {
+    long start = store.millis();
+    try {
+      checkInTime(shared.threads.tryLock(deadline - start, TimeUnit.MILLISECONDS));
+      ProviderLock own = shared.provider == null ? provider : null;
+      try {
+        if (own != null) {
+          checkInTime(own.tryLock(TimeUnit.MILLISECONDS.toNanos(deadline - store.millis())));
+          shared.provider = own;
+        }
+      } catch (IOException | InterruptedException | RuntimeException | Error failure) {
+        shared.threads.unlock();
+        throw failure;
+      }
+      return () -> end(own);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while waiting for the lock of " + table);
+    } finally {
+      waitedMillis += store.millis() - start;
+    }
+  }
+
+  private void end(@Nullable ProviderLock own) {
+    try {
+      if (own != null) {
+        shared.provider = null;
+        // An interrupted thread cannot reach a lock's server.
+        Interrupts.despite(own::unlock);
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Could not release a lock of {}", table, e);
+    } finally {
+      if (shared.threads.getHoldCount() == 1) {
+        shared.uploads.abortAll();
+      }
+      shared.threads.unlock();
+    }
+  }
+
+  long deadline() {
+    return store.millis() + mostWaitMillis;
+  }
+
+  void checkInTime(boolean inTime) {
+    if (!inTime) {
+      throw ErrorClass.HUDI_LOCK_TIMEOUT.with(
+          table, TimeUnit.MILLISECONDS.toSeconds(mostWaitMillis));
+    }
+  }
+
+  void confirmProvider() throws HoldLost {
+    try {
+      if (shared.provider == null || shared.provider.isStillHeld()) {
+        return;
+      }
+    } catch (IOException | HoodieException e) {
+      LOG.warn("Could not confirm the lock of {}", table, e);
+    }
+    throw new HoldLost();
+  }
+
+  /** Counts the time before each proposal as waited for other writers. */
+  CommitLog.Proposer countingWaits(CommitLog.Proposer proposer) {
+    long[] asked = {store.millis()};
+    return undisturbed -> {
+      waitedMillis += store.millis() - asked[0];
+      Entry entry = proposer.propose(undisturbed);
+      asked[0] = store.millis();
+      return entry;
+    };
+  }
+
+  long waitedMillis() {
+    return waitedMillis;
+  }
+
+  boolean hasProvider() {
+    return provider != null;
+  }
+
+  /** Only the thread that holds the first touches the others. */
+  static final class Shared {
+    private final ReentrantLock threads = new ReentrantLock(true);
+    final Writer writer = new Writer(new SecureRandom());
+    private final BegunUploads uploads = new BegunUploads();
+    @Nullable ProviderLock provider;
+    @Nullable Hold hold;
+  }
+}
