@@ -6,6 +6,7 @@ import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.DbtNode;
@@ -169,10 +170,6 @@ final class CreateAnalysis implements StatementRule {
                 ? model.tableSchema().definition().partitionFields()
                 : Scala.list(Objects.requireNonNull(entry).partitionColumnNames()),
             properties);
-    return Optional.of(
-        new CreateTable(
-            description,
-            like.ifNotExists() ? SaveMode.Ignore : SaveMode.ErrorIfExists,
-            Scala.none()));
+    return Optional.of(DdlPlans.create(description, like.ifNotExists()));
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.ddl.MergeEvolution;
@@ -49,7 +50,7 @@ final class EvolutionAnalysis implements StatementRule {
     LogicalPlan target =
         new ShieldedTarget(
             aliased instanceof SubqueryAlias
-                ? new SubqueryAlias(((SubqueryAlias) aliased).identifier(), evolved)
+                ? Plans.aliased((SubqueryAlias) aliased, evolved)
                 : evolved,
             IntStream.range(0, matched.size())
                 .filter(clause -> matched.get(clause) instanceof UpdateStarAction)

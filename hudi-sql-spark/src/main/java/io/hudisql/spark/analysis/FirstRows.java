@@ -26,7 +26,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -78,7 +77,8 @@ final class FirstRows {
             DataTypes.BooleanType,
             ErrorClass.HUDI_CHECK_VIOLATION,
             Arrays.asList(table, "REPLACE WHERE", sql));
-    return Plans.filter(new If(Constraints.resolve(columns, sql), Exprs.TRUE, failure), query);
+    return Plans.filter(
+        Exprs.ifElse(Constraints.resolve(columns, sql), Exprs.TRUE, failure), query);
   }
 
   /** The command for the request, which runs under those options. */

@@ -3,17 +3,15 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.spark.catalog.InsertIntoCatalog;
 import io.hudisql.spark.catalog.TableLookup;
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.statement.Target;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 
@@ -41,14 +39,7 @@ final class InsertIntoAnalysis implements StatementRule {
     Optional<Target> target = TargetAnalysis.hudiTable(named).flatMap(StatementRule::targetOf);
     if (!target.isPresent()) {
       // A read-optimized alias, which is refused as it is in SQL.
-      return new InsertIntoStatement(
-          Parsing.relation(name),
-          Scala.immutable(Collections.emptyMap()),
-          Scala.seq(Collections.<String>emptyList()),
-          write.query(),
-          overwrite,
-          false,
-          false);
+      return DmlPlans.insertInto(Parsing.relation(name), write.query(), overwrite);
     }
     InsertAnalysis.checkOperation(target.get());
     DataFrameWrite rows =

@@ -1,5 +1,6 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
@@ -19,7 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Assignment;
-import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
 import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
 import org.apache.spark.sql.catalyst.plans.logical.InsertStarAction;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -74,7 +74,7 @@ final class MergeScopes {
                   Scala.function(
                       part ->
                           part instanceof Assignment
-                              ? new Assignment(
+                              ? DmlPlans.assignment(
                                   ((Assignment) part).key(),
                                   bind.apply(((Assignment) part).value()))
                               : bind.apply(part))));
@@ -112,9 +112,9 @@ final class MergeScopes {
         .map(
             action ->
                 action instanceof UpdateStarAction
-                    ? new UpdateAction(action.condition(), fromSource(shared))
+                    ? DmlPlans.update(action.condition(), fromSource(shared))
                     : action instanceof InsertStarAction
-                        ? new InsertAction(action.condition(), fromSource(shared))
+                        ? DmlPlans.insert(action.condition(), fromSource(shared))
                         : action)
         .collect(Collectors.toList());
   }
@@ -129,19 +129,19 @@ final class MergeScopes {
     scala.Option<Expression> condition =
         action.condition().map(Scala.function(test -> resolve(test, scope)));
     if (action instanceof UpdateStarAction) {
-      return new UpdateAction(condition, fromSource(columns));
+      return DmlPlans.update(condition, fromSource(columns));
     }
     if (action instanceof InsertStarAction) {
-      return new InsertAction(condition, fromSource(columns));
+      return DmlPlans.insert(condition, fromSource(columns));
     }
     if (action instanceof UpdateAction) {
-      return new UpdateAction(
+      return DmlPlans.update(
           condition, assign(Scala.list(((UpdateAction) action).assignments()), scope));
     }
     return action instanceof InsertAction
-        ? new InsertAction(
+        ? DmlPlans.insert(
             condition, assign(Scala.list(((InsertAction) action).assignments()), scope))
-        : new DeleteAction(condition);
+        : DmlPlans.delete(condition);
   }
 
   private Seq<Assignment> fromSource(List<AttributeReference> assigned) {
@@ -149,7 +149,7 @@ final class MergeScopes {
         assigned.stream()
             .map(
                 column ->
-                    new Assignment(
+                    DmlPlans.assignment(
                         column, resolve(UnresolvedAttribute.quoted(column.name()), sourceOnly)))
             .collect(Collectors.toList()));
   }
@@ -169,7 +169,7 @@ final class MergeScopes {
                       key instanceof Attribute
                           ? StoreAssignment.defaultOf((Attribute) key)
                           : Exprs.literal(null, DataTypes.NullType);
-                  return new Assignment(key, isDefault ? fallback : resolve(value, scope));
+                  return DmlPlans.assignment(key, isDefault ? fallback : resolve(value, scope));
                 })
             .collect(Collectors.toList()));
   }

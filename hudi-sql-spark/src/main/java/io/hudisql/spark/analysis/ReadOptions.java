@@ -119,12 +119,7 @@ final class ReadOptions {
   private LogicalPlan withoutOptions(HudiTable table) {
     Map<String, String> rest = new HashMap<>(options);
     rest.keySet().removeIf(Setting.DATA_SKIPPING.key()::equalsIgnoreCase);
-    return new DataSourceV2Relation(
-        table,
-        relation.output(),
-        relation.catalog(),
-        relation.identifier(),
-        new CaseInsensitiveStringMap(rest));
+    return Plans.withTable(relation, table, new CaseInsensitiveStringMap(rest));
   }
 
   private LogicalPlan changes(HudiTable table) {

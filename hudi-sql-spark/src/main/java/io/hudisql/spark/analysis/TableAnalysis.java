@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateStatement;
 import io.hudisql.spark.ddl.DdlCommand;
@@ -115,8 +116,7 @@ final class TableAnalysis implements StatementRule {
     if (!CatalogV2Util.isSessionCatalog(name.catalog()) || table.namespace().length != 1) {
       return Optional.empty();
     }
-    TableIdentifier identifier =
-        new TableIdentifier(table.name(), Scala.option(table.namespace()[0]));
+    TableIdentifier identifier = CatalogTables.name(table.namespace()[0], table.name());
     if (HudiTables.isPath(identifier)) {
       throw needsName("DROP", table.name());
     }
@@ -141,9 +141,8 @@ final class TableAnalysis implements StatementRule {
           table,
           "a table stays in its catalog");
       TableIdentifier target =
-          new TableIdentifier(
-              parts.get(parts.size() - 1),
-              Scala.option(parts.size() > 1 ? parts.get(parts.size() - 2) : null));
+          CatalogTables.name(
+              parts.size() > 1 ? parts.get(parts.size() - 2) : null, parts.get(parts.size() - 1));
       EntryStatements entry = named("RENAME", table);
       return DdlCommand.doing("RENAME", table.name(), spark -> entry.rename(target));
     }

@@ -1,6 +1,7 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +14,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.execution.command.DropTableCommand;
 
 /** The {@code _ro} and {@code _rt} entries by which Hive's clients know a merge-on-read table. */
 public final class Aliases {
@@ -52,9 +52,7 @@ public final class Aliases {
   /** Drops the aliases of a table; nothing for an entry that is one. */
   public static void drop(SparkSession session, CatalogTable entry) {
     if (!isAlias(entry)) {
-      of(session, entry)
-          .forEach(
-              alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+      of(session, entry).forEach(alias -> DdlPlans.drop(alias.identifier(), false).run(session));
     }
   }
 
@@ -90,6 +88,6 @@ public final class Aliases {
   }
 
   private static TableIdentifier named(CatalogTable entry, String name) {
-    return new TableIdentifier(name, entry.identifier().database());
+    return CatalogTables.sibling(entry.identifier(), name);
   }
 }

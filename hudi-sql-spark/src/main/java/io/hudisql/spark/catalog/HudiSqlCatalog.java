@@ -1,7 +1,8 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.TimeTravel;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.connector.catalog.CatalogExtension;
@@ -22,7 +22,6 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.V1Table;
-import org.apache.spark.sql.execution.datasources.v2.V2SessionCatalog;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -53,7 +52,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
       ExtensionOrder.check(session);
       if (outer instanceof CatalogExtension && !(outer instanceof HudiSqlCatalog)) {
         HudiSqlCatalog inner = new HudiSqlCatalog();
-        inner.setDelegateCatalog(new V2SessionCatalog(session.sessionState().catalog()));
+        inner.setDelegateCatalog(DdlPlans.sessionCatalog(session.sessionState().catalog()));
         ((CatalogExtension) outer).setDelegateCatalog(inner);
       }
     }
@@ -107,7 +106,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
 
   private static boolean isPath(Identifier name) {
     return name.namespace().length == 1
-        && HudiTables.isPath(new TableIdentifier(name.name(), Scala.option(name.namespace()[0])));
+        && HudiTables.isPath(CatalogTables.name(name.namespace()[0], name.name()));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
@@ -94,8 +95,7 @@ public final class TableLookup {
   }
 
   private static Optional<String> pathIn(List<String> name) {
-    return name.size() == 2
-            && HudiTables.isPath(new TableIdentifier(name.get(1), Scala.option(name.get(0))))
+    return name.size() == 2 && HudiTables.isPath(CatalogTables.name(name.get(0), name.get(1)))
         ? Optional.of(name.get(1))
         : Optional.empty();
   }
@@ -107,9 +107,7 @@ public final class TableLookup {
         size == 3 ? name.get(0) : session.sessionState().catalogManager().currentCatalog().name();
     return size > 3 || !catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME())
         ? Optional.empty()
-        : Optional.of(
-            new TableIdentifier(
-                name.get(size - 1), Scala.option(size > 1 ? name.get(size - 2) : null)));
+        : Optional.of(CatalogTables.name(size > 1 ? name.get(size - 2) : null, name.get(size - 1)));
   }
 
   public TableHandle handle() {

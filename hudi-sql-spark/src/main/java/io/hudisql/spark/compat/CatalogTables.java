@@ -16,6 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogTables {
   private CatalogTables() {}
 
+  public static TableIdentifier name(@Nullable String database, String table) {
+    return new TableIdentifier(table, Scala.option(database));
+  }
+
+  /** A name in the same database. */
+  public static TableIdentifier sibling(TableIdentifier other, String table) {
+    return new TableIdentifier(table, other.database());
+  }
+
   public static CatalogTable with(
       CatalogTable table,
       CatalogTableType type,

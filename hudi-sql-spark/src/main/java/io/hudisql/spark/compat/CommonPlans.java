@@ -37,6 +37,11 @@ public class CommonPlans {
     return condition.equals(Exprs.TRUE) ? child : new Filter(condition, child);
   }
 
+  /** A filter, whatever the condition. */
+  public static Filter where(Expression condition, LogicalPlan child) {
+    return new Filter(condition, child);
+  }
+
   public static LogicalPlan first(LogicalPlan plan) {
     return new GlobalLimit(Exprs.integer(1), new LocalLimit(Exprs.integer(1), plan));
   }

@@ -4,7 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FieldPosition;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
@@ -15,9 +19,17 @@ import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.V1Table;
+import org.apache.spark.sql.execution.command.AlterTableRenameCommand;
+import org.apache.spark.sql.execution.command.DropTableCommand;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.execution.datasources.CreateTable;
+import org.apache.spark.sql.execution.datasources.v2.V2SessionCatalog;
 
-/** Rebuilds and takes apart parsed REPLACE and ALTER statements. */
+/** Builds and takes apart Spark's statements on a table's definition. */
 public final class DdlPlans {
   private DdlPlans() {}
 
@@ -81,5 +93,31 @@ public final class DdlPlans {
           .ifPresent(sql -> changes.add(TableChange.updateColumnDefaultValue(name, sql)));
     }
     return changes;
+  }
+
+  public static CreateTable create(CatalogTable table, boolean ifNotExists) {
+    return new CreateTable(
+        table, ifNotExists ? SaveMode.Ignore : SaveMode.ErrorIfExists, Scala.none());
+  }
+
+  /** DROP TABLE IF EXISTS. */
+  public static RunnableCommand drop(TableIdentifier name, boolean purge) {
+    return new DropTableCommand(name, true, false, purge);
+  }
+
+  public static RunnableCommand rename(TableIdentifier from, TableIdentifier to) {
+    return new AlterTableRenameCommand(from, to, false);
+  }
+
+  public static LogicalPlan explaining(ExplainCommand explain, LogicalPlan plan) {
+    return new ExplainCommand(plan, explain.mode());
+  }
+
+  public static V2SessionCatalog sessionCatalog(SessionCatalog catalog) {
+    return new V2SessionCatalog(catalog);
+  }
+
+  public static Table asTable(CatalogTable entry) {
+    return new V1Table(entry);
   }
 }

@@ -1,31 +1,51 @@
 package io.hudisql.spark.compat;
 
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.Encode;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.expressions.MapFromArrays;
+import org.apache.spark.sql.catalyst.expressions.MapKeys;
+import org.apache.spark.sql.catalyst.expressions.MapValues;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
@@ -42,6 +62,8 @@ import org.apache.spark.sql.catalyst.expressions.WindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -132,6 +154,47 @@ public final class Exprs {
     return new InSet(value, Scala.<Object>seq(candidates).toSet());
   }
 
+  public static Expression not(Expression condition) {
+    return new Not(condition);
+  }
+
+  public static Expression isNull(Expression value) {
+    return new IsNull(value);
+  }
+
+  public static Expression isNotNull(Expression value) {
+    return new IsNotNull(value);
+  }
+
+  public static Expression equal(Expression left, Expression right) {
+    return new EqualTo(left, right);
+  }
+
+  /** Equal, or both NULL. */
+  public static Expression same(Expression left, Expression right) {
+    return new EqualNullSafe(left, right);
+  }
+
+  public static Expression less(Expression left, Expression right) {
+    return new LessThan(left, right);
+  }
+
+  public static Expression atMost(Expression left, Expression right) {
+    return new LessThanOrEqual(left, right);
+  }
+
+  public static Expression greater(Expression left, Expression right) {
+    return new GreaterThan(left, right);
+  }
+
+  public static Expression atLeast(Expression left, Expression right) {
+    return new GreaterThanOrEqual(left, right);
+  }
+
+  public static Expression ifElse(Expression condition, Expression then, Expression otherwise) {
+    return new If(condition, then, otherwise);
+  }
+
   /** True where the condition is false or NULL. */
   public static Expression notTrue(Expression condition) {
     return new Not(new EqualNullSafe(condition, TRUE));
@@ -200,6 +263,55 @@ public final class Exprs {
                     .valExprs()
                     .apply(((GetStructField) part).ordinal())
                 : part);
+  }
+
+  public static Expression namedStruct(List<Expression> namesAndValues) {
+    return new CreateNamedStruct(Scala.seq(namesAndValues));
+  }
+
+  public static Expression mapValues(Expression map) {
+    return new MapValues(map);
+  }
+
+  public static Expression withValues(Expression map, Expression values) {
+    return new MapFromArrays(new MapKeys(map), values);
+  }
+
+  /** Stands for each element in {@link #forEach}. */
+  public static NamedLambdaVariable elementOf(ArrayType array) {
+    return new NamedLambdaVariable(
+        "element",
+        array.elementType(),
+        array.containsNull(),
+        NamedExpression$.MODULE$.newExprId(),
+        new AtomicReference<>());
+  }
+
+  public static Expression forEach(
+      Expression array, NamedLambdaVariable element, Expression value) {
+    return new ArrayTransform(array, new LambdaFunction(value, Scala.seqOf(element), false));
+  }
+
+  public static Expression concat(List<Expression> parts) {
+    return new Concat(Scala.seq(parts));
+  }
+
+  public static Expression sumOrZero(Expression value) {
+    return new Coalesce(
+        Scala.seq(Arrays.asList(new Sum(value).toAggregateExpression(), literal(0L))));
+  }
+
+  public static Expression bound(int ordinal, DataType type, boolean nullable) {
+    return new BoundReference(ordinal, type, nullable);
+  }
+
+  /** Rises by partition, and then by position. */
+  public static Expression rowId() {
+    return new MonotonicallyIncreasingID();
+  }
+
+  public static Expression fileName() {
+    return new InputFileName();
   }
 
   public static Expression hash(List<Expression> values) {

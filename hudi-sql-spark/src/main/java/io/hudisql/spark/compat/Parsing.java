@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import org.apache.spark.sql.execution.ExplainMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,12 @@ import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.execution.ExplainMode$;
+import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.VariableSubstitution;
@@ -91,5 +94,10 @@ public final class Parsing {
 
   public static LogicalPlan explain(LogicalPlan plan, String mode) {
     return new ExplainCommand(plan, ExplainMode$.MODULE$.fromString(mode));
+  }
+
+  /** Spark's own, without any extension. */
+  public static ParserInterface plainParser() {
+    return new SparkSqlParser();
   }
 }

@@ -8,6 +8,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -17,8 +18,10 @@ import org.apache.spark.sql.catalyst.plans.JoinType$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CommandExecutionMode;
@@ -57,6 +60,24 @@ public final class Plans extends CommonPlans {
   public static DataSourceV2Relation relation(Table table, List<AttributeReference> output) {
     return new DataSourceV2Relation(
         table, Scala.seq(output), Scala.none(), Scala.none(), CaseInsensitiveStringMap.empty());
+  }
+
+  public static DataSourceV2Relation withTable(
+      DataSourceV2Relation relation, Table table, CaseInsensitiveStringMap options) {
+    return new DataSourceV2Relation(
+        table, relation.output(), relation.catalog(), relation.identifier(), options);
+  }
+
+  public static LogicalPlan asOf(LogicalPlan relation, Expression time) {
+    return new RelationTimeTravel(relation, Scala.option(time), Scala.none());
+  }
+
+  public static LogicalPlan aliased(SubqueryAlias alias, LogicalPlan child) {
+    return new SubqueryAlias(alias.identifier(), child);
+  }
+
+  public static LogicalPlan oneRow() {
+    return new OneRowRelation();
   }
 
   /** Applies the rule to each node, in subqueries too. */

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.plan.Constraints;
 import io.hudisql.spark.scan.HudiTable;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.types.StructType;
 
 /** Adds and drops CHECK constraints. */
@@ -32,7 +32,7 @@ public final class CheckConstraints {
     Constraints.check(table.name(), table.tableSchema().columns(), name, sql);
     Redefinition redefinition = new Redefinition(session, table, "ADD CONSTRAINT");
     redefinition.refusing(
-        row -> new Not(Constraints.resolve(row, sql)),
+        row -> Exprs.not(Constraints.resolve(row, sql)),
         () -> ErrorClass.HUDI_CHECK_VIOLATION.with(table.name(), name, sql));
     redefinition.commit(
         declaring(table, declarations -> declarations.put(Declarations.CONSTRAINT + name, sql)));

@@ -12,6 +12,7 @@ import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ingest.Following;
@@ -31,8 +32,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
-import org.apache.spark.sql.execution.command.AlterTableRenameCommand;
-import org.apache.spark.sql.execution.command.DropTableCommand;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,7 +80,7 @@ public final class EntryStatements {
       Following.beforeDrop(files);
     }
     Aliases.drop(session, owner.flatMap(HudiTable::entry).orElse(entry));
-    new DropTableCommand(entry.identifier(), true, false, purge).run(session);
+    DdlPlans.drop(entry.identifier(), purge).run(session);
     if (earlier.isPresent()) {
       earlier.get().delete(folders);
     }
@@ -105,17 +104,15 @@ public final class EntryStatements {
   public void rename(TableIdentifier target) throws IOException {
     refuseForAlias("RENAME");
     List<CatalogTable> aliases = Aliases.of(session, entry);
-    TableIdentifier newName = new TableIdentifier(target.table(), entry.identifier().database());
-    Runnable rename =
-        () -> new AlterTableRenameCommand(entry.identifier(), target, false).run(session);
+    TableIdentifier newName = CatalogTables.sibling(entry.identifier(), target.table());
+    Runnable rename = () -> DdlPlans.rename(entry.identifier(), target).run(session);
     if (ManagedFolders.stayPut(entry, new Path(entry.location()))) {
       ManagedFolders.sparing(session, entry, rename);
       session.sessionState().catalog().alterTable(CatalogTables.withName(entry, newName));
     } else {
       rename.run();
     }
-    aliases.forEach(
-        alias -> new DropTableCommand(alias.identifier(), true, false, false).run(session));
+    aliases.forEach(alias -> DdlPlans.drop(alias.identifier(), false).run(session));
     CatalogTable renamed = HudiTables.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
     Following.afterRename(HudiTables.handle(session, entry), handle);

@@ -21,7 +21,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -103,7 +102,7 @@ final class PartitionClause {
     }
     return Exprs.and(
         values.entrySet().stream()
-            .<Expression>map(value -> new EqualNullSafe(value.getKey(), value.getValue()))
+            .<Expression>map(value -> Exprs.same(value.getKey(), value.getValue()))
             .collect(Collectors.toList()));
   }
 

@@ -73,9 +73,9 @@ public final class TableRequest {
     SessionCatalog catalog = session.sessionState().catalog();
     this.name =
         isByPath()
-            ? new TableIdentifier(
-                new Path(description.identifier().table()).getName().replaceAll("\\W", "_"),
-                Scala.option(catalog.getCurrentDatabase()))
+            ? CatalogTables.name(
+                catalog.getCurrentDatabase(),
+                new Path(description.identifier().table()).getName().replaceAll("\\W", "_"))
             : CatalogNames.qualified(catalog, description.identifier());
     this.query = query;
     columns = query == null ? declaredColumns(description.schema()) : ColumnTypes.ofQuery(query);

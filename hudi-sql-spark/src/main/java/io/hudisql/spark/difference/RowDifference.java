@@ -36,10 +36,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Concat;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.expressions.Window;
@@ -136,12 +133,11 @@ public final class RowDifference {
   }
 
   static Expression addressIn(Target table) {
-    return new Concat(
-        Scala.seq(
-            Arrays.asList(
-                table.named(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD),
-                Exprs.text(":"),
-                table.recordKey())));
+    return Exprs.concat(
+        Arrays.asList(
+            table.named(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD),
+            Exprs.text(":"),
+            table.recordKey()));
   }
 
   /**
@@ -184,10 +180,10 @@ public final class RowDifference {
     // The earlier version may have held a key twice, and then gets it back twice.
     return new RowStatement(name, target)
         .within(this::includes)
-        .withSource(source, new EqualTo(addressIn(target), address))
+        .withSource(source, Exprs.equal(addressIn(target), address))
         .withClauses(
             Arrays.asList(
-                new Clause(When.MATCHED, new IsNull(values), Action.DELETE),
+                new Clause(When.MATCHED, Exprs.isNull(values), Action.DELETE),
                 new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, row),
                 new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, row)))
         .with(RowStatement.Trait.APPENDS_BLINDLY, true);

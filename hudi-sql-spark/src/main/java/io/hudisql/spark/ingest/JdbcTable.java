@@ -5,7 +5,7 @@ import static org.apache.spark.sql.functions.not;
 
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.schema.FieldPath;
 import java.util.Arrays;
@@ -16,9 +16,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.datasources.jdbc.JDBCOptions;
-import org.apache.spark.sql.execution.datasources.v2.jdbc.JDBCTable;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
@@ -55,12 +53,12 @@ final class JdbcTable {
           "the rising column must be a whole number, a decimal, a date or a timestamp");
     }
     column = columnNamed(rising.name());
-    JDBCOptions options = new JDBCOptions(Scala.immutable(forSpark));
+    JDBCOptions options = Sources.jdbcOptions(forSpark);
     computing =
         Plans.dataset(
             session,
             Plans.relation(
-                new JDBCTable(Identifier.of(new String[0], ReadNew.NAME), rows.schema(), options),
+                Sources.jdbcTable(ReadNew.NAME, rows.schema(), options),
                 Exprs.attributes(rows.schema())));
     // An index serves a sort only if that puts NULL where the database does.
     indexOrder =

@@ -30,7 +30,6 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -218,7 +217,7 @@ public final class ChangePlanner implements AutoCloseable {
     }
     boolean bySource = statement.has(When.NOT_MATCHED_BY_SOURCE);
     if (statement.source().isPresent() && (bySource || !statement.on().equals(Exprs.FALSE))) {
-      Alias id = Exprs.alias(new MonotonicallyIncreasingID(), "_source_row");
+      Alias id = Exprs.alias(Exprs.rowId(), "_source_row");
       LogicalPlan stored =
           slices.scan(
               target, slices.matching(bySource ? Collections.emptyList() : keys.targetOnly()));

@@ -18,7 +18,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -59,7 +58,7 @@ public final class Constraints {
                               ? row.get(indexOf(target, (Attribute) part))
                               : part);
               violations.put(
-                  new Not(condition),
+                  Exprs.not(condition),
                   new Raise(
                       DataTypes.IntegerType,
                       ErrorClass.HUDI_CHECK_VIOLATION,
@@ -89,7 +88,7 @@ public final class Constraints {
   /** A condition over these columns. */
   public static Expression resolve(List<AttributeReference> columns, String sql) {
     SparkSession session = SparkSession.active();
-    LogicalPlan filter = new Filter(Parsing.expression(session, sql), Plans.empty(columns));
+    LogicalPlan filter = Plans.where(Parsing.expression(session, sql), Plans.empty(columns));
     // Spark 4 puts a projection above a filter that calls a function defined in SQL.
     LogicalPlan analysed = Plans.prepare(session, filter).analyzed();
     return ((Filter) (analysed instanceof Filter ? analysed : analysed.children().head()))

@@ -31,15 +31,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
@@ -151,7 +144,7 @@ final class ExpressionPayload {
     plan =
         keepsIdleRows || alwaysChosen
             ? plan
-            : Plans.filter(new GreaterThanOrEqual(chosen, Exprs.integer(0)), plan);
+            : Plans.filter(Exprs.atLeast(chosen, Exprs.integer(0)), plan);
 
     List<Alias> values = new ArrayList<>();
     List<Expression> row = new ArrayList<>(target.columns());
@@ -190,7 +183,7 @@ final class ExpressionPayload {
       Expression stored = assignments.stored(value, column);
       output.add(
           Exprs.alias(
-              stored == value ? value : new If(new IsNull(value), value, stored),
+              stored == value ? value : Exprs.ifElse(Exprs.isNull(value), value, stored),
               target.columns().get(column).name()));
     }
     return Plans.project(output, plan);
@@ -236,7 +229,7 @@ final class ExpressionPayload {
     List<Expression> branches = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       if (!parts.get(i).equals(otherwise)) {
-        conditions.add(new EqualTo(chosen, Exprs.integer(i)));
+        conditions.add(Exprs.equal(chosen, Exprs.integer(i)));
         branches.add(parts.get(i));
       }
     }
@@ -283,7 +276,7 @@ final class ExpressionPayload {
             .collect(Collectors.toList());
     if (!moving.isEmpty()) {
       when.accept(
-          new Not(new EqualNullSafe(tuple(moving, row), tuple(moving, target.columns()))),
+          Exprs.not(Exprs.same(tuple(moving, row), tuple(moving, target.columns()))),
           code(Outcome.MOVE));
     }
     // Hudi 0.x ranks a key's log records by the ordering field under every merge mode.
@@ -307,7 +300,7 @@ final class ExpressionPayload {
                 schema.orderingFields().stream()
                     .map(field -> order.apply(field.of(values)))
                     .collect(Collectors.toList()));
-    return new LessThan(time.apply(row), time.apply(target.columns()));
+    return Exprs.less(time.apply(row), time.apply(target.columns()));
   }
 
   private boolean isAbsent(Clause insert) {

@@ -12,8 +12,6 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -71,9 +69,11 @@ final class JoinedRows {
   Expression is(When kind, Expression condition) {
     List<Expression> tests = new ArrayList<>();
     if (kinds.size() > 1) {
-      tests.add(kind == When.NOT_MATCHED ? new IsNull(slice) : new IsNotNull(slice));
+      tests.add(kind == When.NOT_MATCHED ? Exprs.isNull(slice) : Exprs.isNotNull(slice));
       tests.add(
-          kind == When.NOT_MATCHED_BY_SOURCE ? new IsNull(sourceRow) : new IsNotNull(sourceRow));
+          kind == When.NOT_MATCHED_BY_SOURCE
+              ? Exprs.isNull(sourceRow)
+              : Exprs.isNotNull(sourceRow));
     }
     tests.add(condition);
     return Exprs.and(tests);

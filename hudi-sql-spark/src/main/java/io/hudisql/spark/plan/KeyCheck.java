@@ -29,10 +29,8 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -147,7 +145,7 @@ final class KeyCheck {
     List<Expression> same = new ArrayList<>(Exprs.conjuncts(target.hasIdentityOf(row)));
     if (bySpelling) {
       same.subList(0, target.schema().keys().size()).clear();
-      same.add(new EqualTo(target.recordKey(), key));
+      same.add(Exprs.equal(target.recordKey(), key));
     }
     Expression on = Exprs.and(same);
     LogicalPlan clashes =
@@ -227,7 +225,7 @@ final class KeyCheck {
         stored,
         deleted,
         "left_anti",
-        new And(new EqualTo(target.slice(), slice), new EqualTo(target.position(), position)));
+        Exprs.and(Exprs.equal(target.slice(), slice), Exprs.equal(target.position(), position)));
   }
 
   private static String where(String partition) {

@@ -14,9 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 
 /**
  * On a table with a merger of its own, gives the clauses that take a whole source row (those of
@@ -77,7 +75,7 @@ final class MergerClauses {
     oldestFirst.add(rows.sourceRow());
     Expression stored =
         rows.mayBe(When.MATCHED)
-            ? new If(rows.is(When.MATCHED, Exprs.TRUE), struct(target.columns()), none)
+            ? Exprs.ifElse(rows.is(When.MATCHED, Exprs.TRUE), struct(target.columns()), none)
             : none;
     Expression all =
         rivals.isEmpty() ? Exprs.array(given) : Exprs.collected(given, rivals, oldestFirst);
@@ -92,7 +90,7 @@ final class MergerClauses {
       fields.add(Exprs.text(target.columns().get(column).name()));
       fields.add(values.get(column));
     }
-    return new CreateNamedStruct(Scala.seq(fields));
+    return Exprs.namedStruct(fields);
   }
 
   /**

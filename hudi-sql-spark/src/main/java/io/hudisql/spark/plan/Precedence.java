@@ -16,9 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -110,7 +107,7 @@ final class Precedence {
     }
     Expression isOlder =
         statement.is(Trait.PROTECTS_NEWER)
-            ? new LessThan(Exprs.tuple(statement.eventTime()), Exprs.tuple(storedTime))
+            ? Exprs.less(Exprs.tuple(statement.eventTime()), Exprs.tuple(storedTime))
             : Exprs.FALSE;
     MergerClauses merger = new MergerClauses(statement);
     if (merger.areNeeded()) {
@@ -137,7 +134,7 @@ final class Precedence {
       for (Expression part :
           identity.isEmpty() ? Collections.singletonList(rows.sourceRow()) : identity) {
         groups.add(
-            new If(
+            Exprs.ifElse(
                 rows.is(When.NOT_MATCHED, Exprs.TRUE), part, Exprs.literal(null, part.dataType())));
       }
     }
@@ -151,6 +148,6 @@ final class Precedence {
   }
 
   private static Expression isNotFirst(Alias rank) {
-    return new GreaterThan(rank.toAttribute(), Exprs.integer(1));
+    return Exprs.greater(rank.toAttribute(), Exprs.integer(1));
   }
 }

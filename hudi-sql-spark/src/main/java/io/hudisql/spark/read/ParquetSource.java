@@ -4,6 +4,7 @@ import io.hudisql.core.fetch.ScanPlan;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.schema.FileColumns;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,13 +25,10 @@ import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
-import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -42,8 +40,7 @@ import scala.Product;
 /** A base file or a Parquet log block, read through Spark's vectorized reader. */
 final class ParquetSource {
   /** At Spark's defaults, since a session's settings must not change what a file holds. */
-  private static final ParquetToSparkSchemaConverter TYPES =
-      new ParquetToSparkSchemaConverter(new SQLConf());
+  private static final ParquetToSparkSchemaConverter TYPES = Sources.parquetTypes();
 
   /** The column in which that reader gives each row's position in the file. */
   static final StructField POSITION =
@@ -126,16 +123,7 @@ final class ParquetSource {
     if (filters.isEmpty() || Footers.hasLegacyCalendar(footer)) {
       return Optional.empty();
     }
-    ParquetFilters translator =
-        new ParquetFilters(
-            footer.getFileMetaData().getSchema(),
-            true,
-            true,
-            true,
-            true,
-            10,
-            false,
-            new RebaseDateTime.RebaseSpec(LegacyBehaviorPolicy.CORRECTED(), Scala.none()));
+    ParquetFilters translator = Sources.parquetFilters(footer.getFileMetaData().getSchema());
     return filters.stream()
         .filter(filter -> !mentionsZeroOrNaN(filter))
         .map(filter -> Scala.optional(translator.createFilter(filter)))

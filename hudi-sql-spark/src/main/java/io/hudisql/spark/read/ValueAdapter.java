@@ -1,12 +1,12 @@
 package io.hudisql.spark.read;
 
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.StorableTypes;
 import java.util.Arrays;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -109,7 +109,7 @@ public final class ValueAdapter {
               ((MapData) value).keyArray(),
               (ArrayData) values.apply(((MapData) value).valueArray()));
     }
-    Expression stored = new BoundReference(0, from, false);
+    Expression stored = Exprs.bound(0, from, false);
     // As in Hudi's readers, a float widens by its digits: 1.1 stays 1.1.
     Expression cast =
         Exprs.cast(
@@ -147,7 +147,7 @@ public final class ValueAdapter {
   /** Puts rows of type {@code from} into new vectors of type {@code to}. */
   static ColumnarBatch toBatch(Iterator<InternalRow> rows, StructType from, StructType to) {
     Conversion conversion = between(from, to);
-    RowToColumnConverter converter = new RowToColumnConverter(to.asNullable());
+    RowToColumnConverter converter = Sources.rowsToColumns(to.asNullable());
     OnHeapColumnVector[] vectors = OnHeapColumnVector.allocateColumns(64, to.asNullable());
     int count = 0;
     for (; rows.hasNext(); count++) {

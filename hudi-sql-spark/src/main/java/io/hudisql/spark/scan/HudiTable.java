@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Succession;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
@@ -27,7 +28,6 @@ import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
-import org.apache.spark.sql.connector.catalog.V1Table;
 import org.apache.spark.sql.connector.catalog.V2TableWithV1Fallback;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -184,7 +184,7 @@ public final class HudiTable
   @Override
   public Map<String, String> properties() {
     Map<String, String> properties =
-        entry == null ? new HashMap<>() : new HashMap<>(new V1Table(entry).properties());
+        entry == null ? new HashMap<>() : new HashMap<>(DdlPlans.asTable(entry).properties());
     properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
     properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
     return properties;

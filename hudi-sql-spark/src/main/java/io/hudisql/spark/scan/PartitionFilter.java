@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
@@ -42,8 +41,7 @@ public final class PartitionFilter implements Predicate<String> {
             Exprs.and(usable),
             part ->
                 part instanceof Attribute
-                    ? new BoundReference(
-                        columns.indexOf(((Attribute) part).name()), part.dataType(), true)
+                    ? Exprs.bound(columns.indexOf(((Attribute) part).name()), part.dataType(), true)
                     : part);
   }
 

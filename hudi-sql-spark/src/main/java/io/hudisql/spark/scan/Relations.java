@@ -34,8 +34,7 @@ public final class Relations {
 
   public static LogicalPlan withTable(LogicalPlan node, HudiTable table) {
     DataSourceV2Relation relation = (DataSourceV2Relation) node;
-    return new DataSourceV2Relation(
-        table, relation.output(), relation.catalog(), relation.identifier(), relation.options());
+    return Plans.withTable(relation, table, relation.options());
   }
 
   /** The node's columns, and then the meta columns. */

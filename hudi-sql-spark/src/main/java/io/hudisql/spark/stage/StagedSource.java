@@ -14,7 +14,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -62,7 +61,7 @@ public final class StagedSource implements AutoCloseable {
         Exprs.alias(
             identity.isEmpty() ? Exprs.literal(0L, DataTypes.LongType) : Exprs.hash(identity),
             "identity"));
-    kept.add(Exprs.alias(new MonotonicallyIncreasingID(), "_source_row"));
+    kept.add(Exprs.alias(Exprs.rowId(), "_source_row"));
     output = kept.stream().map(NamedExpression::toAttribute).collect(Collectors.toList());
     summarized = summarize.stream().map(Expression::dataType).collect(Collectors.toList());
     List<DataType> types = summarized;

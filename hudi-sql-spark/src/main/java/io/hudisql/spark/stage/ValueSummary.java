@@ -9,11 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -93,12 +89,12 @@ public final class ValueSummary implements Serializable {
       ways.add(
           listed != null
               ? Exprs.in(expression, listed)
-              : new And(
-                  new GreaterThanOrEqual(expression, Exprs.literal(min, type)),
-                  new LessThanOrEqual(expression, Exprs.literal(max, type))));
+              : Exprs.and(
+                  Exprs.atLeast(expression, Exprs.literal(min, type)),
+                  Exprs.atMost(expression, Exprs.literal(max, type))));
     }
     if (hasNull && nullMatchesNull) {
-      ways.add(new IsNull(expression));
+      ways.add(Exprs.isNull(expression));
     }
     return Exprs.or(ways);
   }

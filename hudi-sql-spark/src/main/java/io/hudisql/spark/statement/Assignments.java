@@ -12,9 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -102,8 +100,8 @@ public final class Assignments {
       return value;
     }
     return checked(
-        new If(
-            new EqualTo(value, Exprs.text("")), Exprs.literal(null, DataTypes.StringType), value),
+        Exprs.ifElse(
+            Exprs.equal(value, Exprs.text("")), Exprs.literal(null, DataTypes.StringType), value),
         attribute);
   }
 }

@@ -16,9 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -79,7 +77,7 @@ public final class Inserts {
   /** The condition that a row has the values of a PARTITION clause. */
   public static Expression inPartitions(Map<Attribute, Expression> fixed) {
     List<Expression> named = new ArrayList<>();
-    fixed.forEach((column, value) -> named.add(new EqualNullSafe(column, value)));
+    fixed.forEach((column, value) -> named.add(Exprs.same(column, value)));
     return Exprs.and(named);
   }
 
@@ -117,7 +115,7 @@ public final class Inserts {
     return overwrite(
             "INSERT REPLACE",
             target,
-            Plans.filter(new If(onNewRow, Exprs.TRUE, failure), source),
+            Plans.filter(Exprs.ifElse(onNewRow, Exprs.TRUE, failure), source),
             condition)
         .with(Trait.COUNTS_REMOVED, true);
   }

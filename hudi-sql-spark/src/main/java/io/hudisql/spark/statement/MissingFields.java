@@ -1,25 +1,17 @@
 package io.hudisql.spark.statement;
 
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FieldPath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
-import org.apache.spark.sql.catalyst.expressions.MapFromArrays;
-import org.apache.spark.sql.catalyst.expressions.MapKeys;
-import org.apache.spark.sql.catalyst.expressions.MapValues;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -52,9 +44,9 @@ public final class MissingFields {
       return elements(value, ((ArrayType) type).elementType());
     }
     if (given instanceof MapType && type instanceof MapType) {
-      Expression values = new MapValues(value);
+      Expression values = Exprs.mapValues(value);
       Expression completed = elements(values, ((MapType) type).valueType());
-      return completed.equals(values) ? value : new MapFromArrays(new MapKeys(value), completed);
+      return completed.equals(values) ? value : Exprs.withValues(value, completed);
     }
     return value;
   }
@@ -69,7 +61,7 @@ public final class MissingFields {
     if (fields.size() < given.length()) {
       return value;
     }
-    List<Expression> allNull = new ArrayList<>(Collections.singletonList(new IsNull(value)));
+    List<Expression> allNull = new ArrayList<>(Collections.singletonList(Exprs.isNull(value)));
     for (int i = 0; i < type.length(); i++) {
       StructField field = type.fields()[i];
       Expression kept = stored == null ? null : Exprs.field(stored, i);
@@ -80,7 +72,7 @@ public final class MissingFields {
               : kept == null ? Exprs.literal(null, field.dataType()) : kept;
       if (!part.equals(
           fields.put(place >= 0 ? given.fields()[place].name() : field.name(), part))) {
-        allNull.add(new IsNull(part));
+        allNull.add(Exprs.isNull(part));
       }
     }
     if (allNull.size() == 1) {
@@ -88,9 +80,9 @@ public final class MissingFields {
     }
     List<Expression> parts = new ArrayList<>();
     fields.forEach((name, part) -> Collections.addAll(parts, Exprs.text(name), part));
-    Expression struct = new CreateNamedStruct(Scala.seq(parts));
+    Expression struct = Exprs.namedStruct(parts);
     // A NULL struct stays NULL, unless it has a value to keep.
-    return new If(
+    return Exprs.ifElse(
         stored == null ? allNull.get(0) : Exprs.and(allNull),
         Exprs.literal(null, struct.dataType()),
         struct);
@@ -98,17 +90,9 @@ public final class MissingFields {
 
   private static Expression elements(Expression array, DataType type) {
     ArrayType given = (ArrayType) array.dataType();
-    NamedLambdaVariable element =
-        new NamedLambdaVariable(
-            "element",
-            given.elementType(),
-            given.containsNull(),
-            NamedExpression$.MODULE$.newExprId(),
-            new AtomicReference<>());
+    NamedLambdaVariable element = Exprs.elementOf(given);
     Expression completed = asNull(element, type);
-    return completed.equals(element)
-        ? array
-        : new ArrayTransform(array, new LambdaFunction(completed, Scala.seqOf(element), false));
+    return completed.equals(element) ? array : Exprs.forEach(array, element, completed);
   }
 
   /** A field of a value that this class has built is that field of what it was built from. */

@@ -19,8 +19,6 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
@@ -149,8 +147,8 @@ public final class Target {
             .mapToObj(
                 i ->
                     i == 0 && keyIsNeverNull
-                        ? new EqualTo(stored.get(i), given.get(i))
-                        : new EqualNullSafe(stored.get(i), given.get(i)))
+                        ? Exprs.equal(stored.get(i), given.get(i))
+                        : Exprs.same(stored.get(i), given.get(i)))
             .collect(Collectors.<Expression>toList()));
   }
 }

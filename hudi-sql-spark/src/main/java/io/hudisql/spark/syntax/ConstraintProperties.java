@@ -6,6 +6,7 @@ import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.parser.ConstraintClause;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +42,7 @@ final class ConstraintProperties {
     if (parsed instanceof ExplainCommand) {
       ExplainCommand explain = (ExplainCommand) parsed;
       return add(session, explain.logicalPlan(), clauses)
-          .map(plan -> new ExplainCommand(plan, explain.mode()));
+          .map(plan -> DdlPlans.explaining(explain, plan));
     }
     return ParsedTable.of(parsed)
         .filter(

@@ -23,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Function2;
 import scala.collection.immutable.Seq;
@@ -131,7 +130,7 @@ public final class HudiSqlParser extends ParserNode {
       return next.parsePlan(sql);
     }
     try {
-      return new SparkSqlParser().parsePlan(sql);
+      return Parsing.plainParser().parsePlan(sql);
     } catch (Exception anotherExtensions) {
       return next.parsePlan(sql);
     }

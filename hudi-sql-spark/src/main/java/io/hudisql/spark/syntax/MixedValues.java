@@ -1,5 +1,6 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -106,8 +107,7 @@ public final class MixedValues {
       LogicalPlan insert, UnresolvedInlineTable values, List<List<Expression>> rows) {
     List<Seq<Expression>> cells = new ArrayList<>();
     rows.forEach(row -> cells.add(Scala.seq(row)));
-    return insert.withNewChildren(
-        Scala.seqOf(new UnresolvedInlineTable(values.names(), Scala.seq(cells))));
+    return insert.withNewChildren(Scala.seqOf(DmlPlans.withRows(values, cells)));
   }
 
   /** Spark 4 evaluates VALUES as it parses them, unless it is told not to. */

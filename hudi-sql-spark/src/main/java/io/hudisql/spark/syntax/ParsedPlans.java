@@ -1,5 +1,6 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class ParsedPlans {
   LogicalPlan rewrite(LogicalPlan parsed) {
     if (parsed instanceof ExplainCommand) {
       ExplainCommand explain = (ExplainCommand) parsed;
-      return new ExplainCommand(rewrite(explain.logicalPlan()), explain.mode());
+      return DdlPlans.explaining(explain, rewrite(explain.logicalPlan()));
     }
     LogicalPlan plan = UnresolvedTimeTravel.mark(parsed);
     for (UnaryOperator<LogicalPlan> rule : rules) {

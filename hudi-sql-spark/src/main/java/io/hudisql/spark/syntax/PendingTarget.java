@@ -1,5 +1,6 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
 import java.util.Collections;
@@ -52,14 +53,7 @@ public final class PendingTarget extends UnresolvedNode implements NamedRelation
 
   /** The same INSERT, into this table. */
   public static LogicalPlan into(LogicalPlan table, InsertIntoStatement insert) {
-    return new InsertIntoStatement(
-        table,
-        insert.partitionSpec(),
-        insert.userSpecifiedCols(),
-        insert.query(),
-        insert.overwrite(),
-        insert.ifPartitionNotExists(),
-        insert.byName());
+    return DmlPlans.withTable(insert, table);
   }
 
   @Override

@@ -53,7 +53,7 @@ public final class UnresolvedTimeTravel extends UnresolvedNode {
 
   /** Spark's own node, for a table of another format. */
   public LogicalPlan unmarked() {
-    return new RelationTimeTravel(written, Scala.option(time()), Scala.none());
+    return Plans.asOf(written, time());
   }
 
   @Override

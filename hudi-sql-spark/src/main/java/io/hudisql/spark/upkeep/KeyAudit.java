@@ -20,10 +20,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +54,7 @@ final class KeyAudit {
   Optional<String> nullOrderingValues() {
     List<Expression> missing =
         target.schema().orderingFields().stream()
-            .<Expression>map(field -> new IsNull(field.of(target.columns())))
+            .<Expression>map(field -> Exprs.isNull(field.of(target.columns())))
             .collect(Collectors.toList());
     return describe(
         select(Exprs.or(missing), target.recordKey(), Exprs.TRUE),
@@ -83,10 +80,7 @@ final class KeyAudit {
     Expression expected =
         new Computed(Scala.seq(keyColumns), DataTypes.StringType, row -> keyOf(encoder, row));
     return describe(
-        select(
-            new Not(new EqualNullSafe(expected, target.recordKey())),
-            target.recordKey(),
-            Exprs.TRUE),
+        select(Exprs.not(Exprs.same(expected, target.recordKey())), target.recordKey(), Exprs.TRUE),
         "row(s) have a record key that is spelled otherwise than their key columns give now");
   }
 

@@ -14,11 +14,9 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -52,12 +50,12 @@ final class TypedValues {
       return Exprs.cast(given, to, reading.values().zone(), true);
     }
     return new Computed(
-        Scala.seq(Arrays.asList(new InputFileName(), given)), to, new Fit(from, wanted, reading));
+        Scala.seq(Arrays.asList(Exprs.fileName(), given)), to, new Fit(from, wanted, reading));
   }
 
   static Expression fromFolder(int column, Reading reading) {
     return new Computed(
-        Scala.seqOf(new InputFileName()),
+        Scala.seqOf(Exprs.fileName()),
         reading.schema().fields()[column].dataType(),
         new FromFolder(column, reading));
   }
@@ -94,10 +92,7 @@ final class TypedValues {
 
     Expression asText =
         Exprs.cast(
-            new BoundReference(0, from, false),
-            DataTypes.StringType,
-            reading.values().zone(),
-            true);
+            Exprs.bound(0, from, false), DataTypes.StringType, reading.values().zone(), true);
     Function<String, @Nullable Object> parser =
         (from instanceof StringType ? reading.values() : reading.values().plain()).parser(to);
     return value -> {

@@ -16,7 +16,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -53,8 +52,7 @@ public final class WantedColumns implements Serializable {
                 Sessions.conf(session).sessionLocalTimeZone(),
                 true);
         LogicalPlan query =
-            Plans.project(
-                Collections.singletonList(Exprs.alias(value, "value")), new OneRowRelation());
+            Plans.project(Collections.singletonList(Exprs.alias(value, "value")), Plans.oneRow());
         InternalRow row = Plans.collect(session, query).get(0);
         columns.defaults[i] =
             row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, column.dataType()));

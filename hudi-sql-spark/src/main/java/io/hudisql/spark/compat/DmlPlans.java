@@ -1,0 +1,64 @@
+package io.hudisql.spark.compat;
+
+import java.util.Collections;
+import java.util.List;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** Builds the parts of Spark's INSERT and MERGE. */
+public final class DmlPlans {
+  private DmlPlans() {}
+
+  public static Assignment assignment(Expression key, Expression value) {
+    return new Assignment(key, value);
+  }
+
+  public static MergeAction update(Option<Expression> condition, Seq<Assignment> assignments) {
+    return new UpdateAction(condition, assignments);
+  }
+
+  public static MergeAction insert(Option<Expression> condition, Seq<Assignment> assignments) {
+    return new InsertAction(condition, assignments);
+  }
+
+  public static MergeAction delete(Option<Expression> condition) {
+    return new DeleteAction(condition);
+  }
+
+  /** By position, into the whole table. */
+  public static InsertIntoStatement insertInto(
+      LogicalPlan table, LogicalPlan query, boolean overwrite) {
+    return new InsertIntoStatement(
+        table,
+        Scala.immutable(Collections.emptyMap()),
+        Scala.<String>emptySeq(),
+        query,
+        overwrite,
+        false,
+        false);
+  }
+
+  public static InsertIntoStatement withTable(InsertIntoStatement insert, LogicalPlan table) {
+    return new InsertIntoStatement(
+        table,
+        insert.partitionSpec(),
+        insert.userSpecifiedCols(),
+        insert.query(),
+        insert.overwrite(),
+        insert.ifPartitionNotExists(),
+        insert.byName());
+  }
+
+  public static LogicalPlan withRows(UnresolvedInlineTable values, List<Seq<Expression>> rows) {
+    return new UnresolvedInlineTable(values.names(), Scala.seq(rows));
+  }
+}
