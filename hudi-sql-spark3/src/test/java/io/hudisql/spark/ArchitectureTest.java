@@ -66,6 +66,22 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  @Test
+  void onlyOnePackageCallsTheBundlesProceduresAndHiveSync() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.hudisql.spark.bundle")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "org.apache.spark.sql.hudi.command.procedures..",
+                    "org.apache.hudi.hive..",
+                    "org.apache.hudi.sync..")
+                .or(nameMatching(".*HoodieCLIUtils.*")))
+        .because("our jar does not carry them")
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"core", "spark"})
   void packagesHaveNoCycles(String part) {

@@ -4,7 +4,6 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.syntax.UnresolvedCall;
 import java.io.IOException;
 import java.util.Arrays;
@@ -16,27 +15,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.hudi.command.procedures.HoodieProcedureUtils;
-import org.apache.spark.sql.hudi.command.procedures.ProcedureArgs;
-import org.apache.spark.sql.hudi.command.procedures.ProcedureParameter;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** A call's arguments, by the names and in the types of the procedure's parameters. */
 final class Arguments {
   private final String procedure;
-  private final List<ProcedureParameter> parameters;
+  private final List<StructField> parameters;
   private final Map<String, Object> given = new LinkedHashMap<>();
 
-  Arguments(UnresolvedCall call, ProcedureParameter[] declared) {
+  Arguments(UnresolvedCall call, StructType declared) {
     procedure = call.procedure();
-    parameters = Arrays.asList(declared);
+    parameters = Arrays.asList(declared.fields());
     Set<String> seen = new HashSet<>();
     for (int i = 0; i < call.values().size(); i++) {
       Optional<String> name = call.names().get(i);
-      if (!name.isPresent() && i >= declared.length) {
-        throw invalid("it takes at most " + declared.length + " arguments: " + names());
+      if (!name.isPresent() && i >= parameters.size()) {
+        throw invalid("it takes at most " + parameters.size() + " arguments: " + names());
       }
-      ProcedureParameter parameter = name.isPresent() ? parameter(name.get()) : declared[i];
+      StructField parameter = name.isPresent() ? parameter(name.get()) : parameters.get(i);
       if (!seen.add(parameter.name())) {
         throw invalid(parameter.name() + " is given twice");
       }
@@ -45,14 +43,14 @@ final class Arguments {
           Constants.required(
               parameter.dataType(), call.values().get(i), parameter.name() + " of " + procedure));
     }
-    for (ProcedureParameter parameter : parameters) {
-      if (parameter.required() && !has(parameter.name())) {
+    for (StructField parameter : parameters) {
+      if (!parameter.nullable() && !has(parameter.name())) {
         throw invalid(parameter.name() + " is required");
       }
     }
   }
 
-  private ProcedureParameter parameter(String name) {
+  private StructField parameter(String name) {
     return parameters.stream()
         .filter(parameter -> parameter.name().equalsIgnoreCase(name))
         .findAny()
@@ -61,7 +59,7 @@ final class Arguments {
   }
 
   private String names() {
-    return parameters.stream().map(ProcedureParameter::name).collect(Collectors.joining(", "));
+    return parameters.stream().map(StructField::name).collect(Collectors.joining(", "));
   }
 
   String procedure() {
@@ -132,8 +130,8 @@ final class Arguments {
         : TableLookup.atPath(session, text("path").get());
   }
 
-  ProcedureArgs forHudi() {
-    return HoodieProcedureUtils.buildProcedureArgs(Scala.immutable(given));
+  Map<String, Object> given() {
+    return given;
   }
 
   HudiSqlException invalid(String problem) {

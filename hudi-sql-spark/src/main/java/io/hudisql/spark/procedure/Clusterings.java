@@ -4,7 +4,6 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.session.ExecutorEngine;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.hudi.HoodieCLIUtils;
 import org.apache.hudi.avro.model.HoodieClusteringPlan;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.engine.EngineType;
@@ -125,7 +123,11 @@ final class Clusterings {
                   plan.getInputGroups().size(),
                   instant.getState().name(),
                   withPartitions
-                      ? HoodieCLIUtils.extractPartitions(Scala.seq(plan.getInputGroups()))
+                      ? plan.getInputGroups().stream()
+                          .flatMap(group -> group.getSlices().stream())
+                          .map(slice -> slice.getPartitionPath())
+                          .sorted()
+                          .collect(Collectors.joining(","))
                       : "*");
             })
         .collect(Collectors.toList());

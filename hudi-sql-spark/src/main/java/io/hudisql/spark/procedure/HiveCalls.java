@@ -2,6 +2,7 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
@@ -63,7 +64,7 @@ final class HiveCalls {
         && Boolean.parseBoolean(snapshot.definition().config().getUrlEncodePartitioning())
         && snapshot.partitions().stream().anyMatch(path -> path.contains("%"))
         && !conf.contains(EXTRACTOR)) {
-      conf.setConfString(EXTRACTOR, UnescapingExtractor.class.getName());
+      conf.setConfString(EXTRACTOR, BundleProcedures.UNESCAPING_EXTRACTOR);
     }
     List<Row> result = Procedures.dispatch(session, copy, arguments);
     // If that was the session's own metastore, a folder with an escaped name may be listed twice.

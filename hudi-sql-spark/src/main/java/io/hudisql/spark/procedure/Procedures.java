@@ -1,9 +1,10 @@
 package io.hudisql.spark.procedure;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.TableAction;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.syntax.UnresolvedCall;
 import java.io.IOException;
 import java.util.List;
@@ -11,8 +12,6 @@ import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.hudi.command.procedures.HoodieProcedures;
-import org.apache.spark.sql.hudi.command.procedures.Procedure;
 
 /**
  * Decides how each of Hudi's procedures runs: as it is, guarded, by our own code, or not at all.
@@ -25,18 +24,20 @@ public final class Procedures {
   private Procedures() {}
 
   public static LogicalPlan call(UnresolvedCall call) {
-    if (HoodieProcedures.newBuilder(call.procedure()) == null) {
+    HudiBundle.require("CALL " + call.procedure());
+    if (!BundleProcedures.names().contains(call.procedure())) {
       throw ErrorClass.HUDI_PROCEDURE_NOT_FOUND.with(call.procedure());
     }
-    Procedure declared = HoodieProcedures.newBuilder(call.procedure()).build();
-    Arguments arguments = new Arguments(call, declared.parameters());
+    Arguments arguments = new Arguments(call, BundleProcedures.parameters(call.procedure()));
     refusal(arguments)
         .ifPresent(
             reason -> {
               throw ErrorClass.HUDI_PROCEDURE_UNSUPPORTED.with(call.procedure(), reason);
             });
     return new TableAction(
-        "CALL " + call.procedure(), declared.outputType(), session -> run(session, arguments));
+        "CALL " + call.procedure(),
+        BundleProcedures.result(call.procedure()),
+        session -> run(session, arguments));
   }
 
   private static Optional<String> refusal(Arguments arguments) {
@@ -141,8 +142,7 @@ public final class Procedures {
   /** Runs Hudi's class, which takes the session that is active when it is made. */
   static List<Row> dispatch(Arguments arguments) {
     try {
-      return Scala.list(
-          HoodieProcedures.newBuilder(arguments.procedure()).build().call(arguments.forHudi()));
+      return BundleProcedures.call(arguments.procedure(), arguments.given());
     } catch (AssertionError refused) {
       throw arguments.invalid(String.valueOf(refused.getMessage())).causedBy(refused);
     }

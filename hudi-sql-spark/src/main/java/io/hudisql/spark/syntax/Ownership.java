@@ -4,11 +4,13 @@ import io.hudisql.parser.Call;
 import io.hudisql.parser.Explain;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
+import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.session.HudiBundle;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -19,7 +21,6 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.hudi.command.procedures.HoodieProcedures;
 
 /** Tells our statements from those that Delta, Iceberg or Spark spell the same way. */
 final class Ownership {
@@ -36,7 +37,9 @@ final class Ownership {
     }
     if (statement instanceof Call) {
       Call call = (Call) statement;
-      boolean known = HoodieProcedures.newBuilder(CommandPlans.procedureName(call)) != null;
+      boolean known =
+          HudiBundle.isPresent()
+              && BundleProcedures.names().contains(CommandPlans.procedureName(call));
       return known && !SparkAdapter.namesProcedureCatalog(session, call.procedure().parts());
     }
     return !(statement instanceof TableCommand)

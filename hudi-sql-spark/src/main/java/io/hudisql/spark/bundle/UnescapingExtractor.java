@@ -1,4 +1,4 @@
-package io.hudisql.spark.procedure;
+package io.hudisql.spark.bundle;
 
 import java.util.Arrays;
 import java.util.List;
