@@ -23,7 +23,11 @@ final class ReadAnalysis implements StatementRule {
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
     // Spark labels a batch of Hudi's streaming source with the table's entry too.
     if (node instanceof LogicalRelation && !node.isStreaming()) {
-      return Scala.optional(((LogicalRelation) node).catalogTable())
+      LogicalRelation relation = (LogicalRelation) node;
+      if (relation.catalogTable().isEmpty() && relation.relation() instanceof PathRead) {
+        return Optional.of(((PathRead) relation.relation()).plan());
+      }
+      return Scala.optional(relation.catalogTable())
           .filter(entry -> HudiTables.isOursToRead(entry))
           .map(entry -> HudiTables.relation(session, entry));
     }

@@ -1,0 +1,123 @@
+package io.hudisql.spark.format;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.analysis.PathRead;
+import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SinkProviderNode;
+import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.session.HudiBundle;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.execution.streaming.Sink;
+import org.apache.spark.sql.execution.streaming.Source;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.sources.CreatableRelationProvider;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.RelationProvider;
+import org.apache.spark.sql.sources.SchemaRelationProvider;
+import org.apache.spark.sql.sources.StreamSourceProvider;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.Tuple2;
+
+/**
+ * The format {@code hudi}, where no bundle provides it. It is a V1 source as Hudi's is, so that
+ * Spark plans a statement in one way, whichever of the two it finds.
+ */
+public class HudiFormat extends SinkProviderNode
+    implements DataSourceRegister,
+        RelationProvider,
+        SchemaRelationProvider,
+        CreatableRelationProvider,
+        StreamSourceProvider {
+  /** The same under the name {@code org.apache.hudi}. */
+  public static final class ByPackage extends HudiFormat {
+    @Override
+    String name() {
+      return "org.apache.hudi";
+    }
+  }
+
+  String name() {
+    return "hudi";
+  }
+
+  /** Spark refuses a name that two sources have. It asks at each lookup. */
+  @Override
+  public final String shortName() {
+    return HudiBundle.isPresent() ? getClass().getName() : name();
+  }
+
+  @Override
+  public final BaseRelation createRelation(
+      SQLContext context, scala.collection.immutable.Map<String, String> options) {
+    return new PathRead(context, Scala.map(options), null);
+  }
+
+  @Override
+  public final BaseRelation createRelation(
+      SQLContext context,
+      scala.collection.immutable.Map<String, String> options,
+      StructType columns) {
+    return new PathRead(context, Scala.map(options), columns);
+  }
+
+  @Override
+  public final BaseRelation createRelation(
+      SQLContext context,
+      SaveMode mode,
+      scala.collection.immutable.Map<String, String> options,
+      Dataset<Row> rows) {
+    throw needsBundle(
+        "use format(\"hudi\").save",
+        Scala.map(options),
+        "saveAsTable with the option path, or writeTo(\"hudi.`path`\")");
+  }
+
+  @Override
+  protected final Sink sink(
+      Map<String, String> options, List<String> partitionColumns, OutputMode mode) {
+    throw needsBundle(
+        "use writeStream.format(\"hudi\")", options, "format(\"hudi-sql\") with the option table");
+  }
+
+  @Override
+  public final Tuple2<String, StructType> sourceSchema(
+      SQLContext context,
+      Option<StructType> columns,
+      String provider,
+      scala.collection.immutable.Map<String, String> options) {
+    throw noStream(Scala.map(options));
+  }
+
+  @Override
+  public final Source createSource(
+      SQLContext context,
+      String checkpoint,
+      Option<StructType> columns,
+      String provider,
+      scala.collection.immutable.Map<String, String> options) {
+    throw noStream(Scala.map(options));
+  }
+
+  private static RuntimeException noStream(Map<String, String> options) {
+    return needsBundle("start a stream", options, "read_new('hudi', ...) or table_changes");
+  }
+
+  private static RuntimeException needsBundle(
+      String what, Map<String, String> options, String instead) {
+    return SparkErrors.whileAnalysing(
+        () -> {
+          throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+              what,
+              PathRead.pathIn(options),
+              "that needs Hudi's Spark bundle, and none is on the classpath. Add it, or use "
+                  + instead);
+        });
+  }
+}
