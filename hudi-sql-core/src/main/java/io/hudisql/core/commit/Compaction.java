@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.avro.model.HoodieCompactionOperation;
@@ -30,7 +31,10 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.CompactionUtils;
 import org.apache.hudi.common.util.Option;
 
-/** Folds logs into base files through Hudi's compaction protocol, with our own writers. */
+/**
+ * Folds logs into base files through Hudi's compaction protocol, with our own writers: on request,
+ * {@link #beforeWriting} where logs are in a statement's way, and {@link #afterCommit}.
+ */
 public final class Compaction {
   private static final String STATEMENT = "COMPACT";
   private static final String RUN_AT_ONCE = "hudi-sql.run-at-once";
@@ -44,19 +48,50 @@ public final class Compaction {
     this.rewriter = rewriter;
   }
 
+  /** The instants of the compactions that are planned or running, oldest first. */
+  public static List<String> pending(HoodieTableMetaClient table) {
+    return table
+        .getActiveTimeline()
+        .filterPendingCompactionTimeline()
+        .getInstantsAsStream()
+        .map(HoodieInstant::requestedTime)
+        .collect(Collectors.toList());
+  }
+
+  /** Compacts the groups that an attempt on this snapshot could not write as they were. */
+  public void beforeWriting(Set<HoodieFileGroupId> groups, Snapshot snapshot, String statement)
+      throws IOException {
+    Map<HoodieFileGroupId, String> plans = new PendingServices(snapshot.metaClient()).compactions();
+    plans.keySet().retainAll(groups);
+    for (String planned : new TreeSet<>(plans.values())) {
+      execute(planned);
+    }
+    Set<HoodieFileGroupId> unplanned = new HashSet<>(groups);
+    unplanned.removeAll(plans.keySet());
+    Option<HoodieInstant> write = writeInTheWay(snapshot);
+    // Flink keeps a write open for as long as its job runs, so another attempt would be in vain.
+    if (!unplanned.isEmpty() && write.isPresent() && snapshot.definition().logsOperations()) {
+      throw ErrorClass.HUDI_TABLE_BUSY.with(
+          statement, snapshot.definition().name(), write.get().requestedTime());
+    }
+    compact(unplanned);
+  }
+
+  /** Finishes what earlier statements left undone, and compacts what these files have made due. */
+  public void afterCommit(List<WrittenFile> files, Snapshot before) throws IOException {
+    resume(before);
+    compact(dueAfter(files, before));
+  }
+
   /** The groups whose logs, with these new ones, have come to cost more to read than to fold in. */
-  public static Set<HoodieFileGroupId> dueAfter(List<WrittenFile> files, Snapshot before) {
+  private static Set<HoodieFileGroupId> dueAfter(List<WrittenFile> files, Snapshot before) {
     Settings settings = before.definition().settings();
     Map<HoodieFileGroupId, Long> added = new HashMap<>();
     files.stream()
         .filter(file -> file.isLog() && settings.inlineCompaction())
         .forEach(log -> added.put(log.group(), log.stat().getFileSizeInBytes()));
     Set<HoodieFileGroupId> due = new HashSet<>();
-    for (Slice slice :
-        before.slices(
-            added.keySet().stream()
-                .map(HoodieFileGroupId::getPartitionPath)
-                .collect(Collectors.toSet()))) {
+    for (Slice slice : before.slices(partitionsOf(added.keySet()))) {
       long baseBytes = slice.base().map(DataFile::bytes).orElse(0L);
       long logBytes = slice.bytes() - baseBytes + added.getOrDefault(slice.group(), 0L);
       boolean costly =
@@ -67,6 +102,16 @@ public final class Compaction {
       }
     }
     return due;
+  }
+
+  private static Set<String> partitionsOf(Set<HoodieFileGroupId> groups) {
+    return groups.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+  }
+
+  private void compact(Set<HoodieFileGroupId> groups) throws IOException {
+    if (!groups.isEmpty()) {
+      compact(partitionsOf(groups)::contains, slice -> groups.contains(slice.group()));
+    }
   }
 
   /** Plans and runs a compaction of the slices that pass both tests, if there are any. */
@@ -89,12 +134,10 @@ public final class Compaction {
    */
   public void resume(Snapshot snapshot) throws IOException {
     HoodieTableMetaClient table = snapshot.metaClient();
-    for (HoodieInstant pending :
-        table.getActiveTimeline().filterPendingCompactionTimeline().getInstants()) {
-      Map<String, String> notes =
-          CompactionUtils.getCompactionPlan(table, pending.requestedTime()).getExtraMetadata();
+    for (String time : pending(table)) {
+      Map<String, String> notes = CompactionUtils.getCompactionPlan(table, time).getExtraMetadata();
       if (notes != null && Boolean.parseBoolean(notes.get(RUN_AT_ONCE))) {
-        execute(pending.requestedTime());
+        execute(time);
       }
     }
   }
@@ -144,15 +187,6 @@ public final class Compaction {
               transactions.lock().append(undisturbed -> entry);
               return Optional.of(time);
             });
-  }
-
-  /** For a statement that cannot go on without a compaction. */
-  public static void checkCanBePlanned(Snapshot snapshot, String statement) {
-    Option<HoodieInstant> write = writeInTheWay(snapshot);
-    if (write.isPresent()) {
-      throw ErrorClass.HUDI_TABLE_BUSY.with(
-          statement, snapshot.definition().name(), write.get().requestedTime());
-    }
   }
 
   /** Before version 8, the log of a write that is still running would land in the old slice. */

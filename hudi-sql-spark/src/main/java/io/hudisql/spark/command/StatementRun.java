@@ -2,6 +2,7 @@ package io.hudisql.spark.command;
 
 import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Footprint;
+import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.commit.WriteFailures;
@@ -23,16 +24,15 @@ import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.write.ChangeWriter;
+import io.hudisql.spark.write.SliceRewriter;
+import io.hudisql.spark.write.Written;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSError;
-import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -54,7 +54,7 @@ public final class StatementRun {
   private final RowStatement statement;
   private final StatementMetrics metrics;
   private final HudiTable table;
-  private final Set<HoodieFileGroupId> logged = new HashSet<>();
+  private List<WrittenFile> committed = Collections.emptyList();
   private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
   private @Nullable NumberedBatch batch;
@@ -107,7 +107,7 @@ public final class StatementRun {
   }
 
   public RowCounts commit(Transactions transactions) throws IOException {
-    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
+    Compaction compaction = SliceRewriter.compaction(session, transactions);
     try (JobPhases phases = new JobPhases(session, statement.name() + " " + table.name())) {
       RowCounts counts =
           transactions.run(
@@ -115,9 +115,9 @@ public final class StatementRun {
               transaction -> {
                 last = transaction;
                 try {
-                  return attempt(transactions, transaction, phases);
+                  return attempt(transactions, compaction, transaction, phases);
                 } catch (Exception | FSError failure) {
-                  Retries.askIfWorthwhile(failure, transaction, compaction);
+                  Retries.askIfWorthwhile(failure, transaction);
                   throw failure;
                 }
               });
@@ -183,9 +183,9 @@ public final class StatementRun {
     return mustCommit;
   }
 
-  private RowCounts attempt(Transactions transactions, Transaction transaction, JobPhases phases)
+  private RowCounts attempt(
+      Transactions transactions, Compaction compaction, Transaction transaction, JobPhases phases)
       throws IOException {
-    logged.clear();
     boolean mustCommit = prepare(transaction);
     phases.start("finding the rows to change");
     try (Intake intake = new Intake(session, transaction)) {
@@ -200,7 +200,13 @@ public final class StatementRun {
         ChangeWriter writer = new ChangeWriter(session, planner, transaction);
         intake.finish();
         if (mustCommit || transaction.positions().haveChanged() || !writer.changesNothing()) {
-          commit(writer.write(), transactions, transaction, phases);
+          Written written = writer.write();
+          if (!written.blocked().isEmpty()) {
+            transaction.close();
+            compaction.beforeWriting(written.blocked(), transaction.snapshot(), statement.name());
+            throw new LostRace("its files needed a compaction");
+          }
+          commit(written.files(), transactions, transaction, phases);
         }
         return planner.counts();
       }
@@ -226,7 +232,7 @@ public final class StatementRun {
     transaction.note(APPLICATION, session.sparkContext().applicationId());
     transaction.commit(files);
     metrics.set("commit_ms", phases.start("cleaning"));
-    logged.addAll(Compaction.dueAfter(files, transaction.snapshot()));
+    committed = files;
   }
 
   /** The failure as the user should see it: saying whether the table has changed. */
@@ -246,12 +252,7 @@ public final class StatementRun {
   private void compact(Compaction compaction, Transaction transaction) {
     try {
       if (transaction.version().isPresent()) {
-        compaction.resume(transaction.snapshot());
-      }
-      if (!logged.isEmpty()) {
-        Set<String> partitions =
-            logged.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
-        compaction.compact(partitions::contains, slice -> logged.contains(slice.group()));
+        compaction.afterCommit(committed, transaction.snapshot());
       }
     } catch (Exception | FSError e) {
       LOG.warn("The statement is committed, but compacting {} after it failed", table.name(), e);

@@ -9,7 +9,6 @@ import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Assigned;
 import io.hudisql.spark.compat.Exprs;
@@ -21,7 +20,7 @@ import io.hudisql.spark.statement.Assignments;
 import io.hudisql.spark.statement.Clause;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
-import io.hudisql.spark.write.ChangeWriter;
+import io.hudisql.spark.write.SliceRewriter;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,14 +30,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StructType;
@@ -204,8 +200,10 @@ public final class ColumnChange {
     redefinition.refusing(
         row ->
             Exprs.and(
-                parent.<Expression>map(struct -> new IsNotNull(struct.of(row))).orElse(Exprs.TRUE),
-                new IsNull(field.of(row))),
+                parent
+                    .<Expression>map(struct -> Exprs.isNotNull(struct.of(row)))
+                    .orElse(Exprs.TRUE),
+                Exprs.isNull(field.of(row))),
         () ->
             ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
                 "make " + path + " NOT NULL", table.name(), "a row has NULL there"));
@@ -231,9 +229,9 @@ public final class ColumnChange {
 
   private void prepareFiles(SparkSession session, Transactions transactions) throws IOException {
     HoodieTableMetaClient files = transactions.handle().open();
-    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
+    Compaction compaction = SliceRewriter.compaction(session, transactions);
     // A planned compaction names its files after an instant at which the old columns held.
-    for (String planned : new TreeSet<>(new PendingServices(files).compactions().values())) {
+    for (String planned : Compaction.pending(files)) {
       compaction.execute(planned);
     }
     // Hudi's readers can neither map a partial log record to other columns nor merge across types.

@@ -5,7 +5,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.write.ChangeWriter;
+import io.hudisql.spark.write.SliceRewriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.CompactionUtils;
@@ -43,16 +42,6 @@ public final class Compactions {
     this.handle = handle;
   }
 
-  /** The instants of the compactions that are planned or running, oldest first. */
-  static List<String> pending(HoodieTableMetaClient table) {
-    return table
-        .getActiveTimeline()
-        .filterPendingCompactionTimeline()
-        .getInstantsAsStream()
-        .map(HoodieInstant::requestedTime)
-        .collect(Collectors.toList());
-  }
-
   /** Plans the compaction of each file group that has at least this many logs. */
   public List<Row> schedule(long leastLogs) throws IOException {
     Optional<String> planned =
@@ -62,11 +51,12 @@ public final class Compactions {
 
   /** Runs the oldest plans. */
   public List<Row> execute(long limit) throws IOException {
-    return execute(pending(handle.open()).stream().limit(limit).collect(Collectors.toList()));
+    return execute(
+        Compaction.pending(handle.open()).stream().limit(limit).collect(Collectors.toList()));
   }
 
   public List<Row> execute(List<String> instants) throws IOException {
-    List<String> pending = pending(handle.open());
+    List<String> pending = Compaction.pending(handle.open());
     for (String instant : instants) {
       if (!pending.contains(instant)) {
         throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
@@ -118,7 +108,6 @@ public final class Compactions {
   }
 
   private Compaction compaction() {
-    return new Compaction(
-        StatementRun.transactions(session, handle), ChangeWriter.rewriter(session));
+    return SliceRewriter.compaction(session, StatementRun.transactions(session, handle));
   }
 }

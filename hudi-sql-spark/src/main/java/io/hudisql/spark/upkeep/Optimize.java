@@ -19,7 +19,7 @@ import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
-import io.hudisql.spark.write.ChangeWriter;
+import io.hudisql.spark.write.SliceRewriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,7 +87,7 @@ public final class Optimize {
 
   public List<Row> run(SparkSession session) throws IOException {
     Transactions transactions = StatementRun.transactions(session, target.table().handle(session));
-    Compaction compactions = new Compaction(transactions, ChangeWriter.rewriter(session));
+    Compaction compactions = SliceRewriter.compaction(session, transactions);
     if (target.schema().definition().mergeOnRead()) {
       // One that failed, as on a damaged file, still claims its file groups.
       compactions.resume(transactions.handle().latest());

@@ -26,7 +26,7 @@ import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
-import io.hudisql.spark.write.ChangeWriter;
+import io.hudisql.spark.write.SliceRewriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -158,8 +158,8 @@ public final class Vacuum {
    * Leaves no deleted row beneath a log, no deleted key in a bloom filter, and no dropped column.
    */
   private void rewriteTraces() throws IOException {
-    Compaction compaction = new Compaction(transactions, ChangeWriter.rewriter(session));
-    for (String planned : Compactions.pending(handle.open())) {
+    Compaction compaction = SliceRewriter.compaction(session, transactions);
+    for (String planned : Compaction.pending(handle.open())) {
       try {
         compaction.execute(planned);
       } catch (HudiSqlException failure) {

@@ -1,6 +1,5 @@
 package io.hudisql.spark.write;
 
-import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.keys.UndeclaredIndexes;
@@ -12,27 +11,18 @@ import io.hudisql.core.write.CdcFileWriter;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.core.write.WriteContext;
-import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.plan.ChangePlanner;
-import io.hudisql.spark.schema.KeyEncoder;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.JobPhases;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import io.hudisql.spark.stage.StagedChanges;
 import io.hudisql.spark.statement.Clause;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.spark.sql.SparkSession;
@@ -64,82 +54,62 @@ public final class ChangeWriter {
     return inserts.isEmpty() && changes.bySlice().isEmpty() && plan.slices().dropped().isEmpty();
   }
 
-  /** Begins the commit and writes its files. */
-  public List<WrittenFile> write() throws IOException {
+  /** Begins the commit and writes its files, unless some group is known to be blocked. */
+  public Written write() throws IOException {
     UndeclaredIndexes.check(snapshot);
     // Row indexes cannot follow a replace commit, so there dropped groups are emptied instead.
     if (!table.hasRowIndex()) {
       replaced.putAll(plan.slices().dropped());
     }
-    Routes routes =
-        new FileChoice(session, plan, transaction.footprint())
-            .routes(replaced.keySet(), pending.groups(), this::compactFirst);
-    checkPendingServices(routes.destinations());
-    checkChangesCanBeCaptured(routes.destinations());
+    FileChoice choice = new FileChoice(session, plan, transaction.footprint());
+    Routes routes = choice.routes(replaced.keySet(), pending.groups());
+    checkNoClustering(routes.destinations());
+    Set<HoodieFileGroupId> blocked = blocked(routes.destinations(), choice.returning());
+    if (!blocked.isEmpty()) {
+      return new Written(Collections.emptyList(), blocked);
+    }
     WriteContext context =
         transaction.begin(operation(), routes.destinations(), new ArrayList<>(replaced.values()));
     return new WriteJob(session, snapshot, context, changes.format())
         .run(session, routes, changes.blocks());
   }
 
-  /**
-   * In a changelog a delete keeps its ordering value, and might outrank the key's return. A
-   * compaction forgets it, and streams know to skip one.
-   */
-  private void compactFirst(List<Slice> slices) {
-    Set<HoodieFileGroupId> groups = slices.stream().map(Slice::group).collect(Collectors.toSet());
-    for (HoodieFileGroupId planned : pending.compactions().keySet()) {
-      if (groups.contains(planned)) {
-        throw new AwaitsCompaction(planned);
+  private void checkNoClustering(List<Destination> destinations) {
+    List<Slice> changed = new ArrayList<>(replaced.values());
+    destinations.forEach(destination -> destination.slice().ifPresent(changed::add));
+    for (Slice slice : changed) {
+      if (pending.clusterings().containsKey(slice.group())) {
+        throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+            table.name(),
+            "the pending clustering "
+                + pending.clusterings().get(slice.group())
+                + " is going to rewrite files that it changes. Let that end, or finish it with CALL run_clustering(table => '"
+                + table.name()
+                + "', op => 'execute')");
       }
     }
-    if (!groups.isEmpty()) {
-      Compaction.checkCanBePlanned(snapshot, plan.statement().name());
-      throw new NeedsCompaction(groups);
-    }
   }
 
-  private void checkPendingServices(List<Destination> destinations) {
-    Map<HoodieFileGroupId, Boolean> logged = new HashMap<>();
-    replaced.keySet().forEach(group -> logged.put(group, false));
-    destinations.forEach(
-        destination ->
-            destination
-                .slice()
-                .ifPresent(
-                    slice ->
-                        logged.put(slice.group(), destination.mode() == Destination.Mode.LOG)));
-    logged.forEach(
-        (group, log) -> {
-          if (pending.clusterings().containsKey(group)) {
-            throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
-                table.name(),
-                "the pending clustering "
-                    + pending.clusterings().get(group)
-                    + " is going to rewrite files that it changes. Let that end, or finish it with CALL run_clustering(table => '"
-                    + table.name()
-                    + "', op => 'execute')");
-          }
-          if (!log && pending.compactions().containsKey(group)) {
-            throw new AwaitsCompaction(group);
-          }
-        });
-  }
-
-  private void checkChangesCanBeCaptured(List<Destination> destinations) {
-    Set<HoodieFileGroupId> groups = new HashSet<>();
+  /** See {@link Written#blocked}. A group with a planned compaction can take only logs. */
+  private Set<HoodieFileGroupId> blocked(List<Destination> destinations, List<Slice> returning) {
+    Set<HoodieFileGroupId> groups = new HashSet<>(replaced.keySet());
+    groups.retainAll(pending.compactions().keySet());
     for (Destination destination : destinations) {
       destination
           .slice()
+          .filter(slice -> destination.mode() != Destination.Mode.LOG)
           .filter(
               slice ->
-                  destination.mode() != Destination.Mode.LOG
-                      && CdcFileWriter.needsCompactionFirst(table, slice))
+                  pending.compactions().containsKey(slice.group())
+                      || CdcFileWriter.needsCompactionFirst(table, slice))
           .ifPresent(slice -> groups.add(slice.group()));
     }
-    if (!groups.isEmpty()) {
-      throw new NeedsCompaction(groups);
+    // In a changelog a delete keeps its ordering value, and might outrank the key's return. A
+    // compaction forgets it, and streams know to skip one.
+    if (table.logsOperations() && replaced.isEmpty()) {
+      returning.forEach(slice -> groups.add(slice.group()));
     }
+    return groups;
   }
 
   private WriteOperationType operation() {
@@ -153,34 +123,5 @@ public final class ChangeWriter {
     return onlyDeletes
         ? WriteOperationType.DELETE
         : changes.bySlice().isEmpty() ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
-  }
-
-  /** Rewrites slices with no change to their rows, for compaction. */
-  public static Compaction.Rewriter rewriter(SparkSession session) {
-    return (snapshot, context, slices) -> {
-      JobPhases.enter(session.sparkContext(), "compacting");
-      TableSchema schema = new TableSchema(snapshot.definition(), Collections.emptyList());
-      ChangeFormat format =
-          new ChangeFormat(
-              snapshot,
-              schema,
-              new KeyEncoder(schema, Optional::empty),
-              Collections.emptyList(),
-              true,
-              false);
-      List<Destination> destinations =
-          slices.stream()
-              .map(slice -> new Destination(slice, Destination.Mode.REWRITE, true))
-              .collect(Collectors.toList());
-      Routes routes =
-          new Routes(
-              destinations,
-              Collections.emptyList(),
-              Collections.emptyMap(),
-              Collections.emptyMap(),
-              session.sparkContext().defaultParallelism());
-      return new WriteJob(session, snapshot, context, format)
-          .run(session, routes, Sessions.context(session).emptyRDD());
-    };
   }
 }

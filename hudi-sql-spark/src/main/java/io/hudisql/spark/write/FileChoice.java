@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.sql.SparkSession;
@@ -36,6 +35,7 @@ final class FileChoice {
   private final TableDefinition table;
   private final StagedChanges changes;
   private final Map<InsertGroup, Tally> inserts;
+  private final List<Slice> returning;
 
   FileChoice(SparkSession session, ChangePlanner plan, Footprint footprint) {
     this.session = session;
@@ -45,17 +45,19 @@ final class FileChoice {
     table = snapshot.definition();
     changes = plan.changes();
     inserts = changes.byGroup();
+    returning = slicesWithReturningKeys();
+  }
+
+  /** The slices whose logs delete a key that the statement brings back. */
+  List<Slice> returning() {
+    return returning;
   }
 
   /**
    * @param replaced the dropped groups that the commit replaces; the others are emptied
    * @param pending the groups that a table service is going to rewrite
-   * @param compactFirst is given the slices of a changelog to which deleted keys return
    */
-  Routes routes(
-      Set<HoodieFileGroupId> replaced,
-      Set<HoodieFileGroupId> pending,
-      Consumer<List<Slice>> compactFirst) {
+  Routes routes(Set<HoodieFileGroupId> replaced, Set<HoodieFileGroupId> pending) {
     Set<HoodieFileGroupId> unavailable = new HashSet<>(pending);
     unavailable.addAll(replaced);
     FileAssignment assignment =
@@ -67,11 +69,7 @@ final class FileChoice {
     plan.slices().dropped().values().stream()
         .filter(slice -> !replaced.contains(slice.group()))
         .forEach(assignment::empty);
-    List<Slice> returning = slicesWithReturningKeys();
-    if (table.logsOperations() && replaced.isEmpty()) {
-      compactFirst.accept(returning);
-    }
-    Map<Integer, Destination> ofSlice = assignChanges(assignment, returning);
+    Map<Integer, Destination> ofSlice = assignChanges(assignment);
     Map<InsertGroup, List<Destination>> ofGroup = assignInserts(assignment, replaced);
     return new Routes(
         assignment.destinations(),
@@ -85,8 +83,7 @@ final class FileChoice {
    * Hudi's indexes see only base files. So a base file that keeps a key which its log deletes is
    * rewritten when that key comes back, or Hudi's next upsert would find the key twice.
    */
-  private Map<Integer, Destination> assignChanges(
-      FileAssignment assignment, List<Slice> returning) {
+  private Map<Integer, Destination> assignChanges(FileAssignment assignment) {
     for (Slice slice : returning) {
       assignment.change(slice, 0, true);
     }
@@ -151,10 +148,7 @@ final class FileChoice {
     if (table.settings().bucketIndex()) {
       footprint.read(partitions::contains);
     }
-    snapshot.slices(
-        inserts.keySet().stream()
-            .map(InsertGroup::partition)
-            .collect(Collectors.toSet())); // Loads them in one lookup.
+    snapshot.slices(partitions); // Loads them in one lookup.
     long fileBytes =
         assignment.fileBytesFor(
             inserts.values().stream().mapToLong(Tally::bytes).sum(),

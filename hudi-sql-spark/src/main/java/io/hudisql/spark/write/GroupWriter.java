@@ -24,14 +24,17 @@ import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.Outcome;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
@@ -61,6 +64,7 @@ final class GroupWriter {
   private final RowShredder updatedValues;
   private final RowShredder updatedRow;
   private final RowShredder keptRow;
+  private final Set<HoodieFileGroupId> blocked = new HashSet<>();
 
   /**
    * @param storedRows reads {@link #storedColumns}
@@ -103,8 +107,11 @@ final class GroupWriter {
     return columns.add(RowAddress.POSITION, DataTypes.LongType).merge(schema.columns(), true);
   }
 
-  /** Writes the task's destinations, which are given by their numbers. */
-  void write(SortedMap<Integer, Destination> destinations) throws IOException {
+  /**
+   * Writes the task's destinations, which are given by their numbers. Returns {@link
+   * Written#blocked}.
+   */
+  Set<HoodieFileGroupId> write(SortedMap<Integer, Destination> destinations) throws IOException {
     ReadAhead line = new ReadAhead(table, conf);
     for (Destination destination : destinations.values()) {
       destination.slice().ifPresent(slice -> line.add(slice, useOf(destination)));
@@ -116,6 +123,7 @@ final class GroupWriter {
           entry.getValue(),
           entry.getValue().slice().isPresent() ? line.next() : null);
     }
+    return blocked;
   }
 
   private ReadAhead.Use useOf(Destination destination) {
@@ -143,6 +151,11 @@ final class GroupWriter {
             || Footers.hasUniqueKeys(base)
             || !hasDuplicateKeys(stored))) {
       writeLog(number, destination, stored, base);
+    } else if (stored != null && files.context().awaitsCompaction(stored.slice())) {
+      blocked.add(stored.slice().group());
+      while (changes.hasAnyOf(number)) {
+        changes.advance();
+      }
     } else {
       writeBaseFile(number, destination, stored, base);
     }
@@ -222,9 +235,6 @@ final class GroupWriter {
       @Nullable ParquetMetadata base)
       throws IOException {
     Optional<Slice> slice = destination.slice();
-    if (slice.isPresent() && files.context().awaitsCompaction(slice.get())) {
-      throw new AwaitsCompaction(slice.get().group());
-    }
     long inserted;
     try (BaseFileWriter file = new BaseFileWriter(files, meta, destination, base);
         ChangeCapture capture =

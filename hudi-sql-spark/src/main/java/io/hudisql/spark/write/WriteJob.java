@@ -5,7 +5,6 @@ import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WriteTokens;
-import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
@@ -14,9 +13,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -44,16 +44,19 @@ final class WriteJob implements Serializable {
     conf = SharedConf.broadcast(session, snapshot.handle().conf());
   }
 
-  List<WrittenFile> run(SparkSession session, Routes routes, JavaRDD<byte[]> staged) {
-    return new Delivery<WrittenFile>(session, format, routes, this::write)
-        .run(Sessions.context(session), staged);
+  Written run(SparkSession session, Routes routes, JavaRDD<byte[]> staged) {
+    return Written.sum(
+        new Delivery<Written>(session, format, routes, this::write)
+            .run(Sessions.context(session), staged));
   }
 
-  private Iterator<WrittenFile> write(
+  private Iterator<Written> write(
       SortedChanges changes, SortedMap<Integer, Destination> destinations) throws IOException {
     try (TaskFiles files = taskFiles(context, conf.value().get())) {
-      new GroupWriter(files, format, changes, storedRows, conf.value().get()).write(destinations);
-      return files.finish().iterator();
+      Set<HoodieFileGroupId> blocked =
+          new GroupWriter(files, format, changes, storedRows, conf.value().get())
+              .write(destinations);
+      return Collections.singleton(new Written(files.finish(), blocked)).iterator();
     }
   }
 

@@ -72,8 +72,7 @@ public final class Commit {
     }
     Set<HoodieFileGroupId> pending = new HashSet<>(snapshot.awaitingCompaction().keySet());
     pending.addAll(snapshot.awaitingClustering().keySet());
-    Routes routes =
-        new FileChoice(session, plan, footprint).routes(replaced, pending, changelog -> {});
+    Routes routes = new FileChoice(session, plan, footprint).routes(replaced, pending);
     checkPendingServices(routes.destinations());
     footprint.read(
         routes.destinations().stream().map(Destination::partition).collect(Collectors.toSet())

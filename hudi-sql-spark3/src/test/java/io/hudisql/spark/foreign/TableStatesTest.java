@@ -42,6 +42,21 @@ class TableStatesTest {
     workout.assertStockReadsTheSame();
   }
 
+  /** Only the task that writes the group finds that a log cannot say the change. */
+  @Test
+  void aPlannedCompactionOfDuplicateKeysRunsBeforeTheyChange() {
+    Job job = new Job(V1_2, MOR, "planned duplicates").withRowWriter();
+    Workout workout = workout(job);
+    String rows = workout.rows("(1, 1, 'x', 'a'), (1, 2, 'y', 'a'), (2, 1, 'x', 'a')");
+    job.fill(db.folder(), "SELECT /*+ COALESCE(1) */ * FROM (" + rows + ")");
+    job.upsert(db.folder(), workout.rows("(2, 2, 'logged', 'a')"));
+    job.register(db, db.folder());
+    assertThat(db.rows("SCHEDULE COMPACTION ON t")).hasSize(1);
+    db.sql("UPDATE t SET v = 'z' WHERE v = 'y'");
+    assertThat(pendingServices().compactions()).isEmpty();
+    assertThat(db.rows("SELECT n, v FROM t")).containsExactly("1|x", "1|z", "2|logged");
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"V0_15", "V1_2"})
   void pendingCompaction(Release release) throws Exception {
