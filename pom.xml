@@ -20,6 +20,7 @@
   <modules>
     <module>hudi-sql-core</module>
     <module>hudi-sql-parser</module>
+    <module>hudi-sql-relocation</module>
     <module>hudi-sql-spark</module>
     <module>hudi-sql-spark2-asm</module>
     <module>hudi-sql-spark2</module>

@@ -16,9 +16,15 @@
 
   <properties>
     <shared.dir>${project.basedir}/../hudi-sql-spark</shared.dir>
+    <packed.dir>${project.build.directory}/packed</packed.dir>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.hudisql</groupId>
+      <artifactId>hudi-sql-relocation</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Spark's Kafka source brings it. It is loaded only when that source is read. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -86,6 +92,7 @@
             <configuration>
               <sources>
                 <source>${shared.dir}/../hudi-sql-core/src/main/java</source>
+                <source>${shared.dir}/../hudi-sql-relocation/src/main/java</source>
                 <source>${shared.dir}/../hudi-sql-parser/src/main/java</source>
                 <source>${shared.dir}/../hudi-sql-parser/src/main/antlr4</source>
               </sources>
@@ -94,67 +101,48 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build shades the first one's shaded jar, stale classes included. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <!-- This module has no jar. Those that extend it inherit only the execution. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
         <inherited>false</inherited>
         <configuration>
           <skip>true</skip>
         </configuration>
         <executions>
           <execution>
+            <!-- Packs the module with every dependency that is not provided. -->
+            <id>pack</id>
             <inherited>true</inherited>
+            <phase>process-classes</phase>
             <goals>
-              <goal>shade</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <artifactSet>
-                <includes>
-                  <include>io.hudisql:*</include>
-                  <include>org.apache.hudi:hudi-java-client</include>
-                  <include>com.github.ben-manes.caffeine:caffeine</include>
-                  <include>org.antlr:antlr4-runtime</include>
-                </includes>
-              </artifactSet>
-              <relocations>
-                <relocation>
-                  <pattern>com.github.benmanes.caffeine</pattern>
-                  <shadedPattern>io.hudisql.shaded.caffeine</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.antlr.v4</pattern>
-                  <shadedPattern>io.hudisql.shaded.antlr</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/jandex.idx</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <!-- The same Apache licence text as Hudi's. -->
-                  <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-              </transformers>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>io.hudisql.relocation.Pack</argument>
+                <argument>${packed.dir}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests run what users get. The plain classes come behind, for those that read them. -->
+          <classesDirectory>${packed.dir}</classesDirectory>
+          <additionalClasspathElements>${project.build.outputDirectory}</additionalClasspathElements>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <classesDirectory>${packed.dir}</classesDirectory>
+        </configuration>
       </plugin>
 
       <!-- What only an installed artifact needs comes after the package phase, which stays quick. -->
@@ -178,6 +166,9 @@
               <outputDirectory>${project.build.directory}</outputDirectory>
               <flattenedPomFilename>${project.build.finalName}.pom</flattenedPomFilename>
               <flattenMode>oss</flattenMode>
+              <pomElements>
+                <dependencies>remove</dependencies>
+              </pomElements>
             </configuration>
           </execution>
         </executions>
@@ -216,16 +207,15 @@
         <executions>
           <execution>
             <!-- What the jar finds beside it at run time, for the tests of packaging. -->
-            <id>spark-and-hudi</id>
+            <id>spark-alone</id>
             <phase>pre-integration-test</phase>
             <goals>
               <goal>build-classpath</goal>
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.hudisql,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
-              <excludeArtifactIds>hudi-java-client</excludeArtifactIds>
-              <outputFile>${project.build.directory}/spark-and-hudi.classpath</outputFile>
+              <excludeGroupIds>io.hudisql,org.apache.hudi,org.ow2.asm,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
+              <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

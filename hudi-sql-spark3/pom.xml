@@ -38,9 +38,24 @@
       <version>${spark3.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The jar carries these two. In the tests, the same bundle is also stock Hudi. -->
     <dependency>
       <groupId>org.apache.hudi</groupId>
       <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
+      <scope>compile</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.11.4</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>

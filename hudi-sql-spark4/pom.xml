@@ -57,9 +57,24 @@
       <version>${spark4.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The jar carries these two. In the tests, the same bundle is also stock Hudi. -->
     <dependency>
       <groupId>org.apache.hudi</groupId>
       <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
+      <scope>compile</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
@@ -19,7 +18,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 
-/** The built jar can lie beside Spark and Hudi's bundle, and needs nothing else. */
+/** The built jar can lie beside Spark and any Hudi, and needs only Spark. */
 class ArtifactIT {
   private static final Path JAR = BuiltArtifact.file(".jar");
 
@@ -30,27 +29,25 @@ class ArtifactIT {
 
     assertThat(ours)
         .contains("io/hudisql/HudiSqlExtension.class")
-        .allMatch(name -> name.matches("(io/hudisql|org/apache/hudi)/.*"));
-    for (Path other : BuiltArtifact.sparkAndHudi()) {
-      assertThat(filesIn(other).stream().filter(ours::contains)).as("also in " + other).isEmpty();
-    }
+        .allMatch(name -> name.startsWith("io/hudisql/"));
   }
 
   @Test
-  void sparkAndHudiHaveEveryClassThatItNames() throws IOException {
+  void sparkHasEveryClassThatItNames() throws IOException {
     StringWriter report = new StringWriter();
     ToolProvider.findFirst("jdeps")
         .orElseThrow()
         .run(new PrintWriter(report), new PrintWriter(report), "-verbose:class", JAR.toString());
     Set<String> outside =
-        Pattern.compile("(?m)^\\s+io\\.hudisql\\.(?!shaded)\\S+\\s+->\\s+(\\S+)\\s+not found")
+        Pattern.compile(
+                "(?m)^\\s+io\\.hudisql\\.(?!shaded|spark\\.bundle)\\S+\\s+->\\s+(\\S+)\\s+not found")
             .matcher(report.toString())
             .results()
             .map(use -> use.group(1).replace('.', '/') + ".class")
             .collect(Collectors.toCollection(TreeSet::new));
     assertThat(outside).contains("org/apache/spark/sql/SparkSession.class");
 
-    for (Path other : BuiltArtifact.sparkAndHudi()) {
+    for (Path other : BuiltArtifact.spark()) {
       outside.removeAll(filesIn(other));
     }
 
@@ -62,19 +59,7 @@ class ArtifactIT {
   void itsPomStandsAloneAndBringsNoDependency() throws IOException {
     String pom = Files.readString(BuiltArtifact.file(".pom"));
 
-    assertThat(pom).doesNotContain("<parent>", "${");
-    assertThat(
-            Pattern.compile("(?s)<dependency>.*?</dependency>")
-                .matcher(pom)
-                .results()
-                .map(MatchResult::group))
-        .isNotEmpty()
-        .allSatisfy(
-            dependency ->
-                assertThat(dependency)
-                    .contains("<scope>provided</scope>")
-                    // Kafka's client comes with Spark's connector, for those who read Kafka.
-                    .containsPattern("<groupId>org\\.(apache\\.(spark|hudi|kafka)|jspecify)<"));
+    assertThat(pom).contains("<artifactId>").doesNotContain("<parent>", "${", "<dependency>");
   }
 
   @Test

@@ -20,10 +20,10 @@ final class BuiltArtifact {
     return System.getProperty("hudisql.coordinates");
   }
 
-  /** The jars of Spark and Hudi's bundle, without those of the tests. */
-  static List<Path> sparkAndHudi() throws IOException {
+  /** The jars of Spark, without those of the tests. */
+  static List<Path> spark() throws IOException {
     return Pattern.compile(File.pathSeparator)
-        .splitAsStream(Files.readString(file("").resolveSibling("spark-and-hudi.classpath")))
+        .splitAsStream(Files.readString(file("").resolveSibling("spark.classpath")))
         .map(Path::of)
         .filter(path -> path.toString().endsWith(".jar"))
         .toList();

@@ -15,14 +15,14 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The built jar, with only Spark and Hudi's bundle beside it, runs the quickstart. */
+/** The built jar, with only Spark beside it, runs the quickstart. */
 class QuickstartIT {
   @TempDir Path folder;
 
   @Test
   void runsOutsideTheCheckout() throws IOException, InterruptedException {
     Path conf = Path.of(System.getProperty("hudisql.conf"));
-    List<Path> classpath = new ArrayList<>(BuiltArtifact.sparkAndHudi());
+    List<Path> classpath = new ArrayList<>(BuiltArtifact.spark());
     classpath.add(Path.of("target", "test-classes").toAbsolutePath());
     classpath.add(Files.copy(BuiltArtifact.file(".jar"), folder.resolve("hudi-sql.jar")));
     Path output = folder.resolve("output.txt");

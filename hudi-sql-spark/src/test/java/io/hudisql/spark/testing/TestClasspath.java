@@ -11,6 +11,7 @@ public final class TestClasspath {
   // Maven hands over a module as a folder or as a jar, depending on the phase.
   private static final String MODULE = "(%1$s/target/classes|%1$s-\\d[^/]*\\.jar)";
   private static final String ANY_MODULE = MODULE.formatted("hudi-sql-\\w+");
+  private static final String PACKED = "target/packed";
   private static final String SHADED_LIBRARY = "(hudi-java-client|caffeine)-[^/]*\\.jar";
   private static final String HUDI_BUNDLE = "hudi-spark[^/]*-bundle[^/]*\\.jar";
 
@@ -26,19 +27,20 @@ public final class TestClasspath {
     return only(MODULE.formatted(name));
   }
 
-  /** The Hudi bundle that the product runs on. */
+  /** The bundle that stands for stock Hudi: the one beside the product, unless another is named. */
   public static Path hudiBundle() {
-    return only(HUDI_BUNDLE);
+    String named = System.getProperty("hudisql.stock.bundle");
+    return named == null ? only(HUDI_BUNDLE) : Path.of(named);
   }
 
   /** What the product's jar holds. */
-  public static List<Path> productAndItsLibraries() {
-    return entries().filter(entry -> endsIn(entry, ANY_MODULE + "|" + SHADED_LIBRARY)).toList();
+  public static Path packed() {
+    return only(PACKED);
   }
 
   /** Spark and the tests, with nothing that the product's jar holds and no Hudi. */
   public static List<Path> withoutProductOrHudi() {
-    String unwanted = String.join("|", ANY_MODULE, SHADED_LIBRARY, HUDI_BUNDLE);
+    String unwanted = String.join("|", ANY_MODULE, PACKED, SHADED_LIBRARY, HUDI_BUNDLE);
     return entries().filter(entry -> !endsIn(entry, unwanted)).toList();
   }
 

@@ -73,13 +73,7 @@ final class ThriftServer implements AutoCloseable {
   private static Path productJar(Path folder) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-    manifest
-        .getMainAttributes()
-        .putValue(
-            "Class-Path",
-            TestClasspath.productAndItsLibraries().stream()
-                .map(entry -> entry.toUri().toString())
-                .collect(Collectors.joining(" ")));
+    manifest.getMainAttributes().putValue("Class-Path", TestClasspath.packed().toUri().toString());
     Path jar = folder.resolve("product.jar");
     new JarOutputStream(Files.newOutputStream(jar), manifest).close();
     return jar;

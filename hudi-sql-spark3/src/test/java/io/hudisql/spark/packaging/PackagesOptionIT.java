@@ -14,10 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * spark-submit finds the artifact in a local Maven repository and runs it. Hudi's bundle is among
- * Spark's own jars, from where it cannot see ours.
- */
+/** spark-submit finds the artifact in a local Maven repository, and runs it with nothing else. */
 class PackagesOptionIT {
   @TempDir Path home;
 
@@ -26,7 +23,7 @@ class PackagesOptionIT {
     install();
     String classpath =
         Stream.concat(
-                BuiltArtifact.sparkAndHudi().stream(),
+                BuiltArtifact.spark().stream(),
                 Stream.of(Path.of("target", "test-classes").toAbsolutePath()))
             .map(Path::toString)
             .filter(jar -> !jar.contains("kafka-clients"))
