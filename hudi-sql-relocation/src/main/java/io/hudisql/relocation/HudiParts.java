@@ -8,12 +8,8 @@ final class HudiParts {
       Pattern.compile(
           String.join(
               "|",
-              // Servers, and what they run on
-              "(kotlin|io/javalin|org/rocksdb|com/twitter)/.*",
-              "org/apache/hudi/(timeline|metaserver|javax|org/apache/jetty|com/beust)/.*",
-              // Tools, and Hive's reader
-              "org/apache/hudi/(cli|sync|hadoop/(hive|realtime))/.*",
-              "org/apache/hudi/hive/(?!transaction/|util/IMetaStoreClientUtil).*",
+              // What its timeline server and its optional caches run on
+              "(kotlin|io/javalin|org/rocksdb|org/apache/hudi/(javax|org/apache/jetty))/.*",
               // Its SQL and its data source
               "org/apache/spark/sql/hudi/(analysis|catalog|streaming)/.*",
               "org/apache/spark/sql/hudi/command/(?!exception/|\\w*KeyGenerator).*",

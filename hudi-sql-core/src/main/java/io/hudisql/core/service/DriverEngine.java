@@ -40,7 +40,7 @@ public final class DriverEngine implements HudiEngine {
   /** Made on demand, since most statements run no service. */
   private HoodieJavaEngineContext context() {
     HadoopStorageConfiguration own = new HadoopStorageConfiguration(conf, true);
-    WholeFileFactory.useInThisProcess(own);
+    WholeFileFactory.useIn(own);
     return new HoodieJavaEngineContext(own);
   }
 

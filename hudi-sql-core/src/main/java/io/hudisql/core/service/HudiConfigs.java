@@ -14,10 +14,12 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.hudi.common.config.HoodieCommonConfig;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.config.LockConfiguration;
 import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.view.FileSystemViewStorageConfig;
 import org.apache.hudi.config.HoodieCleanConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.index.record.HoodieRecordIndex;
@@ -93,6 +95,9 @@ public final class HudiConfigs {
     // Hudi's other policies would roll back a live writer that sends no heartbeat.
     properties.put(HoodieCleanConfig.FAILED_WRITES_CLEANER_POLICY.key(), "NEVER");
     properties.put(HoodieWriteConfig.EMBEDDED_TIMELINE_SERVER_ENABLE.key(), "false");
+    // The jar carries neither that server nor RocksDB.
+    properties.put(FileSystemViewStorageConfig.VIEW_TYPE.key(), "MEMORY");
+    properties.put(HoodieCommonConfig.SPILLABLE_DISK_MAP_TYPE.key(), "BITCASK");
     properties.put(HoodieWriteConfig.MARKERS_TYPE.key(), "DIRECT");
     properties.put(HoodieWriteConfig.AUTO_UPGRADE_VERSION.key(), "false");
     properties.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "false");

@@ -10,6 +10,7 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableFeatures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -67,10 +68,10 @@ public final class Snapshots {
     FileSystem files = Storage.fileSystem(storage);
     try {
       Optional<MetaFiles> known = remembered.run(files);
-      return new Look(
-          storage,
-          handle.location(),
-          known.isPresent() ? known.get() : MetaFiles.look(files, new Path(handle.location())));
+      MetaFiles meta =
+          known.isPresent() ? known.get() : MetaFiles.look(files, new Path(handle.location()));
+      TableFeatures.checkKnownVersion(handle.name(), meta.read(files, MetaFiles.PROPERTIES));
+      return new Look(storage, handle.location(), meta);
     } catch (FileNotFoundException | TableNotFoundException missing) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(handle.location()).causedBy(missing);
     } catch (IOException e) {

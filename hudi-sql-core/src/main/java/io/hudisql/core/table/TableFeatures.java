@@ -2,11 +2,16 @@ package io.hudisql.core.table;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.config.HoodiePreCommitValidatorConfig;
 
 /** Refuses, by name and before any work, the features of a table that we cannot honour. */
@@ -18,6 +23,21 @@ public final class TableFeatures {
   /** Whether our reader knows the table's files. Hudi's serves the latest rows of the others. */
   public static boolean isReadable(TableDefinition table) {
     return !unreadableFiles(table).isPresent();
+  }
+
+  /** Takes {@code hoodie.properties} as stored, since Hudi cannot open such a table. */
+  public static void checkKnownVersion(String name, byte[] stored) throws IOException {
+    Properties properties = new Properties();
+    properties.load(new ByteArrayInputStream(stored));
+    String version = properties.getProperty(HoodieTableConfig.VERSION.key(), "0").trim();
+    if (Stream.of(HoodieTableVersion.values())
+        .noneMatch(known -> Integer.toString(known.versionCode()).equals(version))) {
+      throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
+          name,
+          "table version " + version,
+          "read or write. The newest that it knows is "
+              + HoodieTableVersion.current().versionCode());
+    }
   }
 
   public static void checkReadable(TableDefinition table) {

@@ -3,14 +3,13 @@ package io.hudisql.spark.read;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.StorableTypes;
 import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.spark.session.RowContext;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
 import org.apache.hudi.common.config.HoodieReaderConfig;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
@@ -61,12 +60,7 @@ public final class TableMerger {
     given.setProperty(TableProperties.ORDERING_FIELDS, String.join(",", table.orderingFields()));
     properties = ConfigUtils.getMergeProps(given, table.config());
     HoodieReaderContext<InternalRow> context =
-        new SparkFileFormatInternalRowReaderContext(
-            null,
-            Scala.emptySeq(),
-            Scala.emptySeq(),
-            new HadoopStorageConfiguration(false),
-            table.config());
+        new RowContext(new HadoopStorageConfiguration(false), table.config());
     try {
       context.initRecordMerger(properties);
     } catch (IllegalArgumentException | HoodieException missing) {

@@ -8,9 +8,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.data.HoodieData;
+import org.apache.hudi.common.engine.ReaderContextFactory;
 import org.apache.hudi.common.function.SerializableFunction;
 import org.apache.hudi.common.function.SerializablePairFunction;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Hudi's Spark context, fit for a session without Kryo. Hudi hands a hash map's entries to tasks,
@@ -31,6 +36,14 @@ final class KryoFreeContext extends HoodieSparkEngineContext {
   @Override
   public void clearJobStatus() {
     JobPhases.enter(jsc().sc(), "keeping indexes");
+  }
+
+  @Override
+  public ReaderContextFactory<InternalRow> getEngineReaderContextFactory(
+      HoodieTableMetaClient table) {
+    StorageConfiguration<?> conf = table.getStorageConf();
+    HoodieTableConfig config = table.getTableConfig();
+    return () -> new RowContext(conf.getInline(), config);
   }
 
   @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.StockHudi;
+import io.hudisql.spark.testing.StoredNames;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
 import java.util.HashMap;
@@ -38,10 +39,18 @@ final class CaseRun {
     if (database.spark().catalog().tableExists("t")) {
       explaining("the reread", () -> StockHudi.current().assertReadsSameRows(database, "t"));
     }
+    explaining("the search for our class names", this::checkStoredNames);
     for (String filter : testCase.filters()) {
       explaining(
           "the reread where " + filter,
           () -> StockHudi.current().assertReadsSameRows(database, "t", filter));
+    }
+  }
+
+  private void checkStoredNames() {
+    StoredNames.assertNoneIn(database.folder());
+    if (database.spark().catalog().tableExists("t")) {
+      StoredNames.assertNoneIn(database.location("t"));
     }
   }
 

@@ -1,0 +1,29 @@
+package com.example.plugins;
+
+import java.io.IOException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
+import org.apache.hudi.common.util.Option;
+
+/** Adds the column n of an upsert to the stored one. */
+public final class SummingPayload extends OverwriteWithLatestAvroPayload {
+  public SummingPayload(GenericRecord record, Comparable<?> order) {
+    super(record, order);
+  }
+
+  public SummingPayload(Option<GenericRecord> record) {
+    super(record);
+  }
+
+  @Override
+  public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord stored, Schema schema)
+      throws IOException {
+    GenericRecord merged =
+        (GenericRecord) GenericData.get().deepCopy(schema, getInsertValue(schema).get());
+    merged.put("n", Sums.of(merged.get("n"), ((GenericRecord) stored).get("n")));
+    return Option.of(merged);
+  }
+}
