@@ -1,0 +1,42 @@
+package io.hudisql.spark.bundle;
+
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.session.HudiBundle;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.util.Utils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The bundle's data source, for the jobs that ours cannot do. Any release of it will do. */
+public final class BundleSource {
+  /** The format by which a job reaches it, whoever answers to {@code hudi}. */
+  public static final String FORMAT = "org.apache.hudi.DefaultSource";
+
+  private static final Logger LOG = LoggerFactory.getLogger(BundleSource.class);
+  private static final Set<String> TOLD = ConcurrentHashMap.newKeySet();
+
+  private BundleSource() {}
+
+  /**
+   * The source as one of Spark's interfaces. The log has each reason once for each table.
+   *
+   * @param reason what we cannot do; without a bundle, it is the error
+   */
+  public static <T> T takeOver(Class<T> role, String path, String reason) {
+    if (!HudiBundle.isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "run this job",
+          path,
+          reason + ". Hudi's Spark bundle could, if it were on the classpath");
+    }
+    if (TOLD.add(path + "\n" + reason)) {
+      LOG.warn("Hudi's bundle runs this job on {}, in place of hudi-sql: {}", path, reason);
+    }
+    try {
+      return role.cast(Utils.classForName(FORMAT, true, false).getConstructor().newInstance());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Hudi's bundle has no usable data source", e);
+    }
+  }
+}
