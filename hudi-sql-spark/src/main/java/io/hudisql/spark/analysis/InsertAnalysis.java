@@ -2,6 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
+import io.hudisql.spark.catalog.InsertIntoCatalog;
 import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.MultiInsertCommand;
@@ -80,6 +81,7 @@ final class InsertAnalysis implements StatementRule {
 
   private RowStatement statement(InsertIntoStatement insert, Target target) {
     checkOperation(target);
+    InsertIntoCatalog.checkLostNoOptions(insert, target.table().name());
     return new RowStatements(session, target)
         .insert(
             insert.partitionSpec(),

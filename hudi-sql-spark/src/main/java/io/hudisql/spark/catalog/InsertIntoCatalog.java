@@ -1,5 +1,6 @@
 package io.hudisql.spark.catalog;
 
+import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.Sessions;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -53,6 +55,22 @@ public final class InsertIntoCatalog implements TableCatalog {
         .map(table -> ((StandIn) table).parts);
   }
 
+  /**
+   * Fails for an overwrite that came neither from SQL nor through here, as from a {@code
+   * DataFrameWriter} that a vendor has rebuilt. Its options might have spared some rows.
+   */
+  public static void checkLostNoOptions(InsertIntoStatement insert, String table) {
+    if (insert.overwrite() && insert.origin().line().isEmpty()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "overwrite by insertInto",
+          table,
+          "this Spark has dropped the write's options. Use writeTo, or INSERT OVERWRITE");
+    }
+  }
+
+  /**
+   * Spark does nothing before the options are lost by which this caller could be told otherwise.
+   */
   private static boolean isParsingForInsertInto() {
     return Arrays.stream(new Throwable().getStackTrace())
         .filter(call -> !call.getClassName().equals(InsertIntoCatalog.class.getName()))

@@ -2,17 +2,16 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.session.Sessions;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.CreateTablePreEvent;
 import org.apache.spark.sql.catalyst.catalog.DropTablePreEvent;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEvent;
@@ -20,52 +19,81 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEventListener;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps {@code saveAsTable} in overwrite mode from deleting a Hudi table. Spark drops the table
- * before any rule sees the write, so this hears of the drop, makes it spare the folder, and lets
- * the rule put the entry back.
+ * Keeps {@code saveAsTable} in overwrite mode from deleting a Hudi table. Some releases of Spark
+ * drop the table before any rule sees the write. So every drop but our own {@link #drop} is made to
+ * spare the folder, and the rule that then meets the write puts the entry back.
  */
 public final class SaveAsTableGuard implements ExternalCatalogEventListener {
-  private static final ThreadLocal<CatalogTable> DROPPED = new ThreadLocal<>();
-  private static final ThreadLocal<StructType> HIVE_COLUMNS = new ThreadLocal<>();
-  private static final Set<ExternalCatalog> GUARDED =
-      Collections.newSetFromMap(Collections.synchronizedMap(new WeakHashMap<>()));
+  private static final ThreadLocal<Boolean> DROP_IS_OURS = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<Spared> SPARED = new ThreadLocal<>();
 
   private final ExternalCatalog catalog;
+
+  private static final class Spared {
+    final CatalogTable entry;
+    final @Nullable StructType inHive;
+
+    Spared(SparkSession session, CatalogTable entry) {
+      this.entry = entry;
+      inHive = CatalogEntries.isHive(session) ? new HiveEntries(session).columnsOf(entry) : null;
+    }
+  }
 
   private SaveAsTableGuard(ExternalCatalog catalog) {
     this.catalog = catalog;
   }
 
   static void install(SparkSession session) {
-    ExternalCatalogWithListener catalog = session.sharedState().externalCatalog();
-    if (GUARDED.add(catalog)) {
+    install(session.sharedState().externalCatalog());
+  }
+
+  /** To be called for each statement, as Spark removes a listener that a cancellation meets. */
+  static synchronized void install(ExternalCatalogWithListener catalog) {
+    if (catalog.listeners().stream().noneMatch(SaveAsTableGuard.class::isInstance)) {
       catalog.addListener(new SaveAsTableGuard(catalog.unwrapped()));
+    }
+  }
+
+  /** Drops an entry, and with a managed table its folder. */
+  public static void drop(SparkSession session, CatalogTable entry, boolean purge) {
+    DROP_IS_OURS.set(true);
+    try {
+      DdlPlans.drop(entry.identifier(), purge).run(session);
+    } finally {
+      DROP_IS_OURS.remove();
     }
   }
 
   @Override
   public void onEvent(ExternalCatalogEvent event) {
-    if (event instanceof DropTablePreEvent
-        && Arrays.stream(Thread.currentThread().getStackTrace())
-            .anyMatch(SaveAsTableGuard::isSaveAsTable)) {
-      CatalogTable entry =
-          catalog.getTable(
-              ((DropTablePreEvent) event).database(), ((DropTablePreEvent) event).name());
-      if (HudiTables.isHudi(entry)) {
-        if (CatalogEntries.isHive(SparkSession.active())) {
-          HIVE_COLUMNS.set(new HiveEntries(SparkSession.active()).columnsOf(entry));
+    if (event instanceof DropTablePreEvent || event instanceof CreateTablePreEvent) {
+      SPARED.remove();
+    }
+    if (event instanceof DropTablePreEvent && !DROP_IS_OURS.get()) {
+      DropTablePreEvent drop = (DropTablePreEvent) event;
+      try {
+        spare(catalog.getTable(drop.database(), drop.name()));
+      } catch (Exception failure) {
+        if (!(failure instanceof NoSuchTableException)) {
+          // Spark would only log an exception, and go on to delete the folder.
+          throw new LinkageError(
+              "Did not drop " + drop.name() + ", since the catalog failed: " + failure, failure);
         }
-        catalog.alterTable(CatalogTables.withType(entry, CatalogTableType.EXTERNAL()));
-        DROPPED.set(entry);
       }
     }
   }
 
-  private static boolean isSaveAsTable(StackTraceElement call) {
-    return call.getClassName().endsWith(".DataFrameWriter")
-        && call.getMethodName().equals("saveAsTable");
+  private void spare(CatalogTable entry) {
+    if (HudiTables.isHudi(entry)) {
+      Spared spared = new Spared(SparkSession.active(), entry);
+      if (!entry.tableType().equals(CatalogTableType.EXTERNAL())) {
+        catalog.alterTable(CatalogTables.withType(entry, CatalogTableType.EXTERNAL()));
+      }
+      SPARED.set(spared);
+    }
   }
 
   /**
@@ -76,16 +104,16 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
    */
   public static boolean restore(SparkSession session, TableIdentifier name, CatalogTable wanted) {
     SessionCatalog catalog = session.sessionState().catalog();
-    CatalogTable entry = DROPPED.get();
-    StructType inHive = HIVE_COLUMNS.get();
-    DROPPED.remove();
-    HIVE_COLUMNS.remove();
-    if (entry != null
-        && HudiTables.displayName(entry.identifier())
-            .equalsIgnoreCase(HudiTables.displayName(name))) {
-      CatalogEntries.putBack(session, entry, inHive);
-    } else if (catalog.tableExists(name)) {
+    Spared spared = SPARED.get();
+    SPARED.remove();
+    CatalogTable entry;
+    if (catalog.tableExists(name)) {
       entry = HudiTables.entry(session, name);
+    } else if (spared != null
+        && HudiTables.displayName(spared.entry.identifier())
+            .equalsIgnoreCase(HudiTables.displayName(name))) {
+      entry = spared.entry;
+      CatalogEntries.putBack(session, entry, spared.inHive);
     } else {
       return false;
     }

@@ -11,6 +11,7 @@ import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
@@ -80,7 +81,7 @@ public final class EntryStatements {
       Following.beforeDrop(files);
     }
     Aliases.drop(session, owner.flatMap(HudiTable::entry).orElse(entry));
-    DdlPlans.drop(entry.identifier(), purge).run(session);
+    SaveAsTableGuard.drop(session, entry, purge);
     if (earlier.isPresent()) {
       earlier.get().delete(folders);
     }
@@ -112,7 +113,7 @@ public final class EntryStatements {
     } else {
       rename.run();
     }
-    aliases.forEach(alias -> DdlPlans.drop(alias.identifier(), false).run(session));
+    aliases.forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
     CatalogTable renamed = HudiTables.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
     Following.afterRename(HudiTables.handle(session, entry), handle);

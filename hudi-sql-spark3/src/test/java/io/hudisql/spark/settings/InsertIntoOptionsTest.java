@@ -2,10 +2,17 @@ package io.hudisql.spark.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.spark.compat.Parsing;
+import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.TestDatabase;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +57,23 @@ class InsertIntoOptionsTest {
     assertThat(Failures.of(() -> write("4, 'a'").option("replace_where", "true").insertInto("t")))
         .contains("replaceWhere");
     assertThat(database.rows("SELECT * FROM t")).containsExactly("1|a", "2|b", "3|a");
+  }
+
+  /** The plan that a writer makes if we do not recognise it. */
+  @Test
+  void anOverwriteWhoseOptionsAreLostIsRefused() {
+    LogicalPlan insert =
+        new InsertIntoStatement(
+            Parsing.relation(List.of("t")),
+            Scala.immutable(Map.of()),
+            Scala.emptySeq(),
+            Plans.of(database.spark().sql("VALUES (3, 'a')")),
+            true,
+            false,
+            false);
+    assertThat(Failures.of(() -> Plans.dataset(database.spark(), insert))).contains("writeTo");
+    database.sql("INSERT OVERWRITE IDENTIFIER('t') SELECT id + 1, p FROM t");
+    assertThat(database.rows("SELECT * FROM t")).containsExactly("2|a", "3|b");
   }
 
   @Test
