@@ -79,8 +79,7 @@ final class ProviderLock {
       // The ZooKeeper and Hive providers throw when their time is up.
       Throwable cause = failure.getCause();
       if (cause instanceof TimeoutException
-          || (cause == null
-              && String.valueOf(failure.getMessage()).contains("FAILED_TO_ACQUIRE"))) {
+          || (cause == null && provider instanceof BaseZookeeperBasedLockProvider)) {
         return false;
       }
       throw failure;

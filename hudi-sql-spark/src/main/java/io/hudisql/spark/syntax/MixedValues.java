@@ -30,6 +30,9 @@ import scala.collection.immutable.Seq;
 public final class MixedValues {
   private static final Expression HOLD = UnresolvedAttribute.quoted("hudi-sql: types pending");
 
+  private static final String MIXED_TYPES =
+      "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE";
+
   private MixedValues() {}
 
   static LogicalPlan hold(LogicalPlan node) {
@@ -112,7 +115,7 @@ public final class MixedValues {
 
   /** Spark 4 evaluates VALUES as it parses them, unless it is told not to. */
   static Optional<SQLConf> forSecondTry(ParseException failure) {
-    if (!String.valueOf(failure.getMessage()).contains("INCOMPATIBLE_TYPES_IN_INLINE_TABLE")) {
+    if (!MIXED_TYPES.equals(failure.getErrorClass())) {
       return Optional.empty();
     }
     SQLConf lazy = SQLConf.get().clone();
