@@ -3,10 +3,8 @@ package io.hudisql.spark.syntax;
 import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
-import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.analysis.NamedRelation;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
@@ -19,9 +17,9 @@ import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
  * Stands around the table that a statement changes, until it is known to be Hudi's or not. Spark
  * would otherwise refuse a view, or cast the statement's values, before an extension's rules run.
  */
-public final class PendingTarget extends UnresolvedNode implements NamedRelation {
+public final class PendingTarget extends TargetMark {
   private PendingTarget(LogicalPlan table) {
-    super(Collections.singletonList(table), Collections.emptyList());
+    super(table);
   }
 
   /** The node with its target marked, if it is a statement that has one. */
@@ -44,7 +42,7 @@ public final class PendingTarget extends UnresolvedNode implements NamedRelation
     }
     List<LogicalPlan> children = Scala.list(node.children());
     LogicalPlan table = children.get(0);
-    if (table.resolved() || table instanceof PendingTarget || table instanceof EvolvingTarget) {
+    if (table.resolved() || table instanceof TargetMark) {
       return node;
     }
     children.set(0, new PendingTarget(table));
@@ -59,15 +57,5 @@ public final class PendingTarget extends UnresolvedNode implements NamedRelation
   @Override
   protected UnresolvedNode with(List<LogicalPlan> inputs, List<Expression> arguments) {
     return new PendingTarget(inputs.get(0));
-  }
-
-  @Override
-  public String name() {
-    return nodeName();
-  }
-
-  @Override
-  public boolean skipSchemaResolution() {
-    return true;
   }
 }
