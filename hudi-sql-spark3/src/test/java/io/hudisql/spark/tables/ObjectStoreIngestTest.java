@@ -17,11 +17,7 @@ import org.junit.jupiter.api.Test;
 class ObjectStoreIngestTest {
   @Test
   void changedObjectsAndFollowersAreKnown() throws Exception {
-    try (S3Server server = new S3Server()) {
-      S3Server.Address address = server.address();
-      OwnJvm.run(
-          Scenario.class, S3Server.clientJars(), address.endpoint(), address.log().toString());
-    }
+    S3Server.run(Scenario.class);
   }
 
   static final class Scenario {
@@ -42,8 +38,7 @@ class ObjectStoreIngestTest {
     public static void main(String[] args) {
       OwnJvm.exitAfter(
           () -> {
-            Scenario scenario =
-                new Scenario(new S3Server.Address(args[0], java.nio.file.Path.of(args[1])));
+            Scenario scenario = new Scenario(S3Server.Address.of(args));
             scenario.objectIsReadAgainOnlyIfItsTagHasChanged();
             scenario.followerOnAnotherStoreIsKnownByItsRecord();
           });

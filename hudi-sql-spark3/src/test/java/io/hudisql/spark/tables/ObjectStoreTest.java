@@ -31,16 +31,7 @@ class ObjectStoreTest {
   @ParameterizedTest
   @ValueSource(strings = {"cow", "mor"})
   void statementsRunAndCopyNothing(String type) throws Exception {
-    try (S3Server server = new S3Server()) {
-      S3Server.Address address = server.address();
-      System.out.print(
-          OwnJvm.run(
-              Scenario.class,
-              S3Server.clientJars(),
-              address.endpoint(),
-              address.log().toString(),
-              type));
-    }
+    S3Server.run(Scenario.class, type);
   }
 
   static final class Scenario {
@@ -64,19 +55,15 @@ class ObjectStoreTest {
       builder.config("spark.hadoop.fs.s3a.connection.maximum", 24);
       server.hadoopSettings().forEach((key, value) -> builder.config("spark.hadoop." + key, value));
       spark = builder.withExtensions(new HudiSqlExtension()).getOrCreate();
-      sql = OwnJvm.engine(spark);
+      sql = S3Server.inNewDatabase(spark);
       bucket = path("").getFileSystem(spark.sparkContext().hadoopConfiguration());
-      sql.sql("CREATE DATABASE lake LOCATION '" + path("db") + "'");
-      sql.sql("USE lake");
     }
 
     public static void main(String[] args) {
       OwnJvm.exitAfter(
           () -> {
             try {
-              Scenario scenario =
-                  new Scenario(
-                      new S3Server.Address(args[0], java.nio.file.Path.of(args[1])), args[2]);
+              Scenario scenario = new Scenario(S3Server.Address.of(args), args[2]);
               scenario.aRenameIsSeenAsACopy();
               assertThat(scenario.server.requestsDuring(scenario::everyStatement))
                   .isNotEmpty()

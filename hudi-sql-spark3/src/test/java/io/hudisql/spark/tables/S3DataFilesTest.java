@@ -24,13 +24,7 @@ import org.junit.jupiter.api.Test;
 class S3DataFilesTest {
   @Test
   void filesAreFetchedByTheirRecordedLength() throws Exception {
-    try (S3Server server = new S3Server()) {
-      OwnJvm.run(
-          Scenario.class,
-          S3Server.clientJars(),
-          server.address().endpoint(),
-          server.address().log().toString());
-    }
+    S3Server.run(Scenario.class);
   }
 
   static final class Scenario {
@@ -52,8 +46,7 @@ class S3DataFilesTest {
       OwnJvm.exitAfter(
           () -> {
             try {
-              Scenario scenario =
-                  new Scenario(new S3Server.Address(args[0], java.nio.file.Path.of(args[1])));
+              Scenario scenario = new Scenario(S3Server.Address.of(args));
               scenario.check("small", 100);
               scenario.check("large", 70_000);
             } catch (IOException failure) {

@@ -3,6 +3,7 @@ package io.hudisql.spark.tables;
 import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.FreePorts;
 import io.hudisql.spark.testing.ScratchFolders;
+import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,11 +15,13 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /** S3Proxy on loopback, with one bucket in memory. Its log says what it was asked. */
 final class S3Server implements AutoCloseable {
@@ -77,6 +80,23 @@ final class S3Server implements AutoCloseable {
     throw new IOException("The S3 server ended: " + Files.readString(log));
   }
 
+  /** Runs a scenario in its own JVM, with a new server's {@link Address#of address} first. */
+  static void run(Class<?> scenario, String... more) throws IOException, InterruptedException {
+    try (S3Server server = new S3Server()) {
+      List<String> arguments = new ArrayList<>(List.of(server.endpoint, server.log.toString()));
+      arguments.addAll(List.of(more));
+      System.out.print(OwnJvm.run(scenario, clientJars(), arguments.toArray(String[]::new)));
+    }
+  }
+
+  /** An engine whose current database is a new one in the bucket. */
+  static SqlEngine inNewDatabase(SparkSession spark) {
+    SqlEngine sql = OwnJvm.engine(spark);
+    sql.sql("CREATE DATABASE lake LOCATION '" + BUCKET + "/db'");
+    sql.sql("USE lake");
+    return sql;
+  }
+
   /** What a JVM needs to reach it. */
   static List<Path> clientJars() {
     return List.of(JARS.resolve("hadoop-aws.jar"), JARS.resolve("aws-java-sdk-bundle.jar"));
@@ -93,6 +113,10 @@ final class S3Server implements AutoCloseable {
   }
 
   record Address(String endpoint, Path log) {
+    static Address of(String[] arguments) {
+      return new Address(arguments[0], Path.of(arguments[1]));
+    }
+
     /** With keys of their own, clients look for no others. */
     Map<String, String> hadoopSettings() {
       return Map.of(

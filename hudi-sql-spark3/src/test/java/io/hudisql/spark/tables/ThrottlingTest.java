@@ -23,16 +23,7 @@ class ThrottlingTest {
   @ParameterizedTest
   @ValueSource(strings = {"SlowDown", "ExpiredToken"})
   void theTableStaysWhole(String refusal) throws Exception {
-    try (S3Server server = new S3Server()) {
-      S3Server.Address address = server.address();
-      System.out.print(
-          OwnJvm.run(
-              Scenario.class,
-              S3Server.clientJars(),
-              address.endpoint(),
-              address.log().toString(),
-              refusal));
-    }
+    S3Server.run(Scenario.class, refusal);
   }
 
   static final class Scenario {
@@ -56,9 +47,7 @@ class ThrottlingTest {
         settings.put("fs.s3a.retry.limit", "1");
         settings.put("fs.s3a.retry.interval", "1ms");
       }
-      sql = OwnJvm.engine(OwnJvm.spark(settings));
-      sql.sql("CREATE DATABASE lake LOCATION '" + S3Server.BUCKET + "/db'");
-      sql.sql("USE lake");
+      sql = S3Server.inNewDatabase(OwnJvm.spark(settings));
     }
 
     public static void main(String[] args) {
