@@ -26,7 +26,7 @@ public final class ExplainQueriesCommand extends LeafCommandNode {
   protected List<Row> execute(SparkSession session) {
     StringBuilder text = new StringBuilder(Plans.prepare(session, command).explainString(mode));
     for (LogicalPlan query : ((Explainable) command).queries(session)) {
-      text.append("== Changed rows, as planned before the source's size and keys are known ==\n")
+      text.append("== A query of the statement, as planned before its source is read ==\n")
           .append(Plans.prepare(session, query).explainString(mode));
     }
     return Collections.singletonList(RowFactory.create(text.toString()));

@@ -11,11 +11,14 @@ import io.hudisql.core.storage.Interrupts;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.stage.Queries;
+import io.hudisql.spark.stage.StagedSource;
 import io.hudisql.spark.statement.RowStatement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.execution.LogicalRDD;
 
 /** What one attempt of a statement takes from its sources. */
 public final class Intake implements AutoCloseable {
@@ -40,7 +42,7 @@ public final class Intake implements AutoCloseable {
 
   private final Map<String, Position> moved = new TreeMap<>();
   private final Map<String, Object> lists = new TreeMap<>();
-  private final List<Integer> heldRows = new ArrayList<>();
+  private final List<StagedSource> heldRows = new ArrayList<>();
   private final Instant began = Instant.now();
   private final Map<String, FileLedger> ledgers = new TreeMap<>();
   private final List<Following> followed = new ArrayList<>();
@@ -137,15 +139,22 @@ public final class Intake implements AutoCloseable {
     Interrupts.despite(
         () -> {
           followed.forEach(following -> following.finish(transaction.version().isPresent()));
-          heldRows.forEach(id -> session.sparkContext().unpersistRDD(id, false));
+          heldRows.forEach(StagedSource::close);
         });
   }
 
   /** Evaluates the rows once, and keeps them on executors until the attempt ends. */
   Dataset<Row> held(Dataset<Row> rows) {
-    Dataset<Row> held = rows.localCheckpoint();
-    heldRows.add(((LogicalRDD) Plans.of(held)).rdd().id());
-    return held;
+    List<Attribute> columns = Plans.output(Plans.of(rows));
+    StagedSource held =
+        new StagedSource(
+            new Queries(session),
+            Plans.of(rows),
+            columns,
+            Collections.emptyList(),
+            Collections.emptyList());
+    heldRows.add(held);
+    return Plans.dataset(session, Plans.project(columns, held.plan()));
   }
 
   Instant began() {

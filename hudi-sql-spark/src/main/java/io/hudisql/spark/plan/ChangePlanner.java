@@ -14,6 +14,7 @@ import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.KeyEncoder;
+import io.hudisql.spark.stage.Queries;
 import io.hudisql.spark.stage.StagedChanges;
 import io.hudisql.spark.statement.Clause;
 import io.hudisql.spark.statement.Clause.Action;
@@ -28,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -44,9 +44,9 @@ public final class ChangePlanner implements AutoCloseable {
   private final TargetSlices slices;
   private final JoinKeys keys;
   private final ExpressionPayload payload;
+  private final Queries queries;
   private final StagedChanges changes;
   private RowCounts counts = RowCounts.NONE;
-  private boolean explaining;
 
   public ChangePlanner(
       SparkSession session, RowStatement analysed, Snapshot snapshot, Footprint footprint) {
@@ -68,26 +68,23 @@ public final class ChangePlanner implements AutoCloseable {
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
     keys = new JoinKeys(statement);
     payload = new ExpressionPayload(statement, keys);
+    queries = new Queries(session);
     changes =
         new StagedChanges(
-            session, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+            queries, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
   }
 
   /** Stages the changes; fails if they break a rule of the statement or the table. */
   public void plan() {
     RowProtection.beforeReading(statement, slices);
     Expression removed = dropPartitions();
-    boolean joins =
-        !statement.on().equals(Exprs.FALSE) || statement.has(When.NOT_MATCHED_BY_SOURCE);
-    if (statement.source().isPresent()
-        && (joins
-            || statement.is(Trait.KEEPS_NEWEST)
-            || statement.is(Trait.OVERWRITES_ITS_PARTITIONS))) {
-      stageJoin(removed);
-    } else {
-      stageRemoval(removed);
-      withoutJoin().ifPresent(changes::add);
+    if (statement.is(Trait.COUNTS_REMOVED) && !slices.dropped().isEmpty()) {
+      List<Slice> dropped = new ArrayList<>(slices.dropped().values());
+      counts =
+          RowCounts.deleted(
+              SliceJobs.countRows(session, slices.snapshot(), target.schema(), dropped));
     }
+    stage(removed);
     counts = counts.plus(changes.counts());
     checkCardinality();
     RowProtection.afterPlanning(statement, slices, counts);
@@ -112,48 +109,41 @@ public final class ChangePlanner implements AutoCloseable {
       return removed;
     }
     slices.drop(partitions);
-    if (statement.is(Trait.COUNTS_REMOVED)) {
-      counts =
-          RowCounts.deleted(
-              SliceJobs.countRows(
-                  session,
-                  slices.snapshot(),
-                  target.schema(),
-                  new ArrayList<>(slices.dropped().values())));
-    }
     return Exprs.FALSE;
   }
 
-  private void stageRemoval(Expression removed) {
-    removal(removed).ifPresent(changes::add);
-  }
-
-  private Optional<LogicalPlan> removal(Expression removed) {
-    Clause delete = new Clause(When.NOT_MATCHED_BY_SOURCE, Exprs.TRUE, Action.DELETE);
-    RowStatement deletion =
-        new RowStatement(statement.name(), target).withClauses(Collections.singletonList(delete));
-    return removed.equals(Exprs.FALSE)
-        ? Optional.empty()
-        : storedRows(removed)
-            .map(
-                rows ->
-                    new ExpressionPayload(deletion, new JoinKeys(deletion))
-                        .over(rows, Collections.emptyList(), false));
-  }
-
-  /** A plain append, or an UPDATE, whose WHERE filters the scan. */
-  private Optional<LogicalPlan> withoutJoin() {
-    if (statement.source().isPresent()) {
-      return Optional.of(
-          payload.over(
-              JoinedRows.ofOneSide(statement.source().get(), target, When.NOT_MATCHED),
-              Collections.emptyList(),
-              false));
+  private void stage(Expression removed) {
+    boolean joins =
+        !statement.on().equals(Exprs.FALSE)
+            || statement.has(When.NOT_MATCHED_BY_SOURCE)
+            || statement.is(Trait.KEEPS_NEWEST)
+            || statement.is(Trait.OVERWRITES_ITS_PARTITIONS);
+    if (statement.source().isPresent() && joins) {
+      stageJoin(removed);
+      return;
     }
-    return statement.clauses().isEmpty()
-        ? Optional.empty()
-        : storedRows(statement.where())
-            .map(rows -> payload.over(rows, Collections.emptyList(), false));
+    stageRemoval(removed);
+    if (statement.source().isPresent()) {
+      stageAlone(payload, JoinedRows.ofOneSide(statement.source().get(), target, When.NOT_MATCHED));
+    } else if (!statement.clauses().isEmpty()) {
+      storedRows(statement.where()).ifPresent(rows -> stageAlone(payload, rows));
+    }
+  }
+
+  private void stageRemoval(Expression removed) {
+    if (!removed.equals(Exprs.FALSE)) {
+      Clause delete = new Clause(When.NOT_MATCHED_BY_SOURCE, Exprs.TRUE, Action.DELETE);
+      RowStatement deletion =
+          new RowStatement(statement.name(), target).withClauses(Collections.singletonList(delete));
+      storedRows(removed)
+          .ifPresent(
+              rows -> stageAlone(new ExpressionPayload(deletion, new JoinKeys(deletion)), rows));
+    }
+  }
+
+  /** Rows that need no join, and compete with no others. */
+  private void stageAlone(ExpressionPayload clauses, JoinedRows rows) {
+    changes.add(clauses.over(rows, Collections.emptyList(), false));
   }
 
   private Optional<JoinedRows> storedRows(Expression condition) {
@@ -161,7 +151,7 @@ public final class ChangePlanner implements AutoCloseable {
     // Spark finds the mistakes in a subquery only once it is part of a query.
     boolean hasSubquery =
         statement.expressions().stream().anyMatch(SubqueryExpression::hasSubquery);
-    return candidates.isEmpty() && !explaining && !hasSubquery
+    return candidates.isEmpty() && !hasSubquery
         ? Optional.empty()
         : Optional.of(
             JoinedRows.ofOneSide(
@@ -171,7 +161,7 @@ public final class ChangePlanner implements AutoCloseable {
   }
 
   private void stageJoin(Expression removed) {
-    try (SourceJoin join = new SourceJoin(session, statement, keys, payload, slices)) {
+    try (SourceJoin join = new SourceJoin(session, queries, statement, keys, payload, slices)) {
       if (statement.is(Trait.OVERWRITES_ITS_PARTITIONS)) {
         slices.drop(join.partitions()::contains);
       }
@@ -209,32 +199,7 @@ public final class ChangePlanner implements AutoCloseable {
    * The queries that {@link #plan} would run, as far as they are known before the source is read.
    */
   public List<LogicalPlan> queries() {
-    explaining = true;
-    List<LogicalPlan> queries = new ArrayList<>();
-    if (!new PartitionFilter(target.schema(), Exprs.conjuncts(statement.removed()))
-        .decides(slices.snapshot().partitions())) {
-      removal(statement.removed()).ifPresent(queries::add);
-    }
-    boolean bySource = statement.has(When.NOT_MATCHED_BY_SOURCE);
-    if (statement.source().isPresent() && (bySource || !statement.on().equals(Exprs.FALSE))) {
-      Alias id = Exprs.alias(Exprs.rowId(), "_source_row");
-      LogicalPlan stored =
-          slices.scan(
-              target, slices.matching(bySource ? Collections.emptyList() : keys.targetOnly()));
-      LogicalPlan given = Plans.append(statement.source().get(), Collections.singletonList(id));
-      JoinedRows rows =
-          SourceJoin.join(
-              statement,
-              stored,
-              given,
-              id.toAttribute(),
-              bySource,
-              statement.has(When.NOT_MATCHED));
-      queries.add(new Precedence(statement, keys).settle(rows, payload, false, false, false));
-    } else {
-      withoutJoin().ifPresent(queries::add);
-    }
-    return queries;
+    return queries.rehearse(() -> stage(dropPartitions()));
   }
 
   private Optional<String> anyStoredKey() {

@@ -7,6 +7,7 @@ import io.hudisql.spark.compat.JoinHints;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.session.Sessions;
+import io.hudisql.spark.stage.Queries;
 import io.hudisql.spark.stage.StagedChanges;
 import io.hudisql.spark.stage.StagedSource;
 import io.hudisql.spark.statement.Clause.When;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -47,6 +47,7 @@ final class SourceJoin implements AutoCloseable {
 
   SourceJoin(
       SparkSession session,
+      Queries queries,
       RowStatement statement,
       JoinKeys keys,
       ExpressionPayload payload,
@@ -61,7 +62,7 @@ final class SourceJoin implements AutoCloseable {
     hint = JoinHints.of(statement.source().get());
     source =
         new StagedSource(
-            session,
+            queries,
             statement.source().get(),
             statement.sourceColumnsRead(),
             keys.sourceSides(),
@@ -129,7 +130,7 @@ final class SourceJoin implements AutoCloseable {
       }
       matched = changes.addMatched(plan);
     }
-    if (statement.has(When.NOT_MATCHED) && matched.getLongCardinality() < source.rowCount()) {
+    if (statement.has(When.NOT_MATCHED) && source.hasMoreRowsThan(matched.getLongCardinality())) {
       JoinedRows unmatched =
           new JoinedRows(
               source.without(matched), target, source.id(), EnumSet.of(When.NOT_MATCHED));
@@ -147,16 +148,6 @@ final class SourceJoin implements AutoCloseable {
 
   private JoinedRows join(
       LogicalPlan stored, LogicalPlan given, boolean allStored, boolean allGiven) {
-    return join(statement, stored, given, source.id(), allStored, allGiven);
-  }
-
-  static JoinedRows join(
-      RowStatement statement,
-      LogicalPlan stored,
-      LogicalPlan given,
-      Attribute sourceRow,
-      boolean allStored,
-      boolean allGiven) {
     Set<When> kinds = EnumSet.of(When.MATCHED);
     if (allStored) {
       kinds.add(When.NOT_MATCHED_BY_SOURCE);
@@ -172,20 +163,20 @@ final class SourceJoin implements AutoCloseable {
     if (SubqueryExpression.hasCorrelatedSubquery(on)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "merge ON a subquery that reads both the target and the source",
-          statement.target().table().name(),
+          target.table().name(),
           "move it to a WHEN condition or into the source");
     }
     return new JoinedRows(
-        Plans.join(left.plan(), right.plan(), type, on), statement.target(), sourceRow, kinds);
+        Plans.join(left.plan(), right.plan(), type, on), target, source.id(), kinds);
   }
 
   /** Conditions that every target row with a match passes. */
   private List<Expression> whatCanMatch() {
     List<Expression> conditions = new ArrayList<>(keys.targetOnly());
     for (int i = 0; i < keys.targetSides().size(); i++) {
-      conditions.add(source.values(i).covering(keys.targetSides().get(i), keys.isNullSafe(i)));
+      conditions.add(source.covering(i, keys.targetSides().get(i), keys.isNullSafe(i)));
     }
-    conditions.add(source.rowCount() == 0 ? Exprs.FALSE : Exprs.TRUE);
+    conditions.add(source.hasMoreRowsThan(0) ? Exprs.TRUE : Exprs.FALSE);
     return conditions;
   }
 

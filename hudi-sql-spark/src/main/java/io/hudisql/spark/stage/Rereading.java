@@ -13,6 +13,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.storage.BlockData;
 import org.apache.spark.storage.BlockId;
 import org.apache.spark.storage.BlockManager;
+import org.apache.spark.storage.BlockResult;
 import org.apache.spark.storage.RDDBlockId;
 import org.apache.spark.util.TaskCompletionListener;
 
@@ -45,7 +46,11 @@ final class Rereading<T> extends RDD<T> {
             .filter(status -> status.memSize() == 0 && status.diskSize() > 0)
             .flatMap(status -> Scala.optional(blocks.getLocalBytes(id)));
     if (!onDisk.isPresent()) {
-      return stored.iterator(part, task);
+      BlockResult held =
+          Scala.optional(blocks.get(id, elementClassTag())).orElseThrow(Staged.Lost::new);
+      @SuppressWarnings("unchecked")
+      scala.collection.Iterator<T> parts = (scala.collection.Iterator<T>) held.data();
+      return new InterruptibleIterator<>(task, parts);
     }
     InputStream in = onDisk.get().toInputStream();
     task.addTaskCompletionListener((TaskCompletionListener) ended -> IOUtils.closeStream(in));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -90,7 +91,7 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
                     () -> {
                       Part<S> part = stored.hasNext() ? stored.next() : null;
                       if (part != null && part.attempt != expected[task]) {
-                        throw new OtherCopy();
+                        throw new Lost();
                       }
                       return part == null ? null : part.block;
                     }),
@@ -99,13 +100,7 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
 
   /** Whether a job failed because staged rows are gone, so that a new attempt may succeed. */
   public static boolean wasLost(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof OtherCopy
-          || String.valueOf(cause.getMessage()).contains("Checkpoint block rdd_")) {
-        return true;
-      }
-    }
-    return false;
+    return ExceptionUtils.indexOfType(failure, Lost.class) >= 0;
   }
 
   @Override
@@ -127,7 +122,12 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
     }
   }
 
-  private static final class OtherCopy extends RuntimeException {
+  /** Thrown by a task that does not find the very rows that were staged. */
+  static final class Lost extends RuntimeException {
     private static final long serialVersionUID = 1L;
+
+    Lost() {
+      super("The executor that held some of the statement's rows is gone");
+    }
   }
 }

@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -26,12 +25,12 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** All the row changes of one attempt, from one query or a few. */
 public final class StagedChanges implements AutoCloseable {
-  private final SparkSession session;
+  private final Queries queries;
   private final ChangeFormat format;
-  private final List<Staged<ChangeSummary>> queries = new ArrayList<>();
+  private final List<Staged<ChangeSummary>> staged = new ArrayList<>();
 
-  public StagedChanges(SparkSession session, ChangeFormat format) {
-    this.session = session;
+  public StagedChanges(Queries queries, ChangeFormat format) {
+    this.queries = queries;
     this.format = format;
   }
 
@@ -41,18 +40,18 @@ public final class StagedChanges implements AutoCloseable {
 
   /** Runs a query that ends in the expression payload. */
   public void add(LogicalPlan payload) {
-    stage(PhysicalPlans.rows(session, payload), false);
+    stage(queries.rows(payload, PhysicalPlans::rows), false);
   }
 
   /** Runs such a query over a join whose two sides are already in matching tasks. */
   public void addCoLocated(LogicalPlan payload) {
-    stage(PhysicalPlans.rowsOfCoLocatedJoin(session, payload), false);
+    stage(queries.rows(payload, PhysicalPlans::rowsOfCoLocatedJoin), false);
   }
 
   /** Runs such a query over matched rows only, and returns the ids of their source rows. */
   public Roaring64NavigableMap addMatched(LogicalPlan payload) {
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
-    stage(PhysicalPlans.rows(session, payload), true)
+    stage(queries.rows(payload, PhysicalPlans::rows), true)
         .summaries()
         .forEach(task -> matched.or(task.matchedSourceRows));
     return matched;
@@ -60,24 +59,24 @@ public final class StagedChanges implements AutoCloseable {
 
   private Staged<ChangeSummary> stage(JavaRDD<InternalRow> payload, boolean listsMatches) {
     ChangeFormat shared = format;
-    Staged<ChangeSummary> staged =
+    Staged<ChangeSummary> query =
         new Staged<>(payload, tasks -> new ChangePacker(shared, listsMatches, tasks));
-    queries.add(staged);
-    return staged;
+    staged.add(query);
+    return query;
   }
 
   /** One for each partition of {@link #blocks()}. */
   public List<ChangeSummary> tasks() {
-    return queries.stream()
+    return staged.stream()
         .flatMap(query -> query.summaries().stream())
         .collect(Collectors.toList());
   }
 
   public JavaRDD<byte[]> blocks() {
-    return queries.stream()
+    return staged.stream()
         .map(Staged::blocks)
         .reduce(JavaRDD::union)
-        .orElseGet(() -> Sessions.context(session).emptyRDD());
+        .orElseGet(() -> Sessions.context(queries.session()).emptyRDD());
   }
 
   public RowCounts counts() {
@@ -204,7 +203,7 @@ public final class StagedChanges implements AutoCloseable {
 
   @Override
   public void close() {
-    queries.forEach(Staged::close);
-    queries.clear();
+    staged.forEach(Staged::close);
+    staged.clear();
   }
 }

@@ -23,13 +23,18 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** A statement's source, evaluated once. Each row has an id that rises in the source's order. */
+/**
+ * A statement's source, evaluated once. Each row has an id that rises in the source's order. In a
+ * rehearsal it is taken to have rows of any values, and the size that Spark expects.
+ */
 public final class StagedSource implements AutoCloseable {
   private final SparkSession session;
   private final List<Attribute> output;
   private final List<DataType> summarized;
   private final int[] summarizedOrdinals;
   private final Staged<Summary> staged;
+  private final boolean unread;
+  private final long bytes;
 
   /**
    * @param columns those of the source to keep, which lead each staged row
@@ -37,12 +42,12 @@ public final class StagedSource implements AutoCloseable {
    * @param identity expressions that {@link #identityRepeats} judges by; none if it is not needed
    */
   public StagedSource(
-      SparkSession session,
+      Queries queries,
       LogicalPlan source,
       List<Attribute> columns,
       List<Expression> summarize,
       List<Expression> identity) {
-    this.session = session;
+    session = queries.session();
     List<NamedExpression> kept = new ArrayList<>(columns);
     int[] ordinals = new int[summarize.size()];
     summarizedOrdinals = ordinals;
@@ -66,30 +71,43 @@ public final class StagedSource implements AutoCloseable {
     summarized = summarize.stream().map(Expression::dataType).collect(Collectors.toList());
     List<DataType> types = summarized;
     boolean hashed = !identity.isEmpty();
+    LogicalPlan query = Plans.project(kept, source);
     staged =
         new Staged<>(
-            PhysicalPlans.rows(session, Plans.project(kept, source)),
+            queries.rows(query, PhysicalPlans::rows),
             tasks -> new Summary(ordinals, types, hashed, tasks));
+    unread = queries.areRehearsed();
+    bytes =
+        unread
+            ? expectedBytes(query)
+            : staged.summaries().stream().mapToLong(summary -> summary.bytes).sum();
+  }
+
+  private long expectedBytes(LogicalPlan query) {
+    return (long) Plans.prepare(session, query).optimizedPlan().stats().sizeInBytes().doubleValue();
   }
 
   public Attribute id() {
     return output.get(output.size() - 1);
   }
 
-  public long rowCount() {
-    return staged.summaries().stream().mapToLong(summary -> summary.rows).sum();
+  public boolean hasMoreRowsThan(long count) {
+    return unread || staged.summaries().stream().mapToLong(summary -> summary.rows).sum() > count;
   }
 
   public long bytes() {
-    return staged.summaries().stream().mapToLong(summary -> summary.bytes).sum();
+    return bytes;
   }
 
-  public ValueSummary values(int index) {
-    return ValueSummary.merge(
-        summarized.get(index),
+  /** A condition that {@code other} passes wherever it equals a summarized value of some row. */
+  public Expression covering(int index, Expression other, boolean nullSafe) {
+    List<ValueSummary> values =
         staged.summaries().stream()
             .map(summary -> summary.values.get(index))
-            .collect(Collectors.toList()));
+            .collect(Collectors.toList());
+    return unread
+        ? Exprs.TRUE
+        : ValueSummary.merge(summarized.get(index), values).covering(other, nullSafe);
   }
 
   /** False only if no two rows have the same identity. */
