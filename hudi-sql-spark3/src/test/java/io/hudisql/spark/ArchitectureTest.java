@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nam
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -38,6 +39,11 @@ class ArchitectureTest {
                       + "|HoodieSparkSqlWriter|ExpressionPayload).*"))
           .and(DescribedPredicate.not(REUSABLE))
           .as("belong to Hudi's SQL layer");
+
+  /** All but the public API, the holders of values, and errors. */
+  private static final DescribedPredicate<JavaClass> SPARK_INTERNALS =
+      resideInAnyPackage("org.apache.spark.sql.catalyst..", "org.apache.spark.sql.execution..")
+          .and(DescribedPredicate.not(nameMatching(".*(Row|ArrayData|MapData|Vector|Exception)")));
 
   @ParameterizedTest
   @ValueSource(strings = {"hudi-sql-core", "hudi-sql-parser"})
@@ -80,6 +86,22 @@ class ArchitectureTest {
                 .or(nameMatching(".*HoodieCLIUtils.*")))
         .because("our jar does not carry them")
         .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheThinLayerBuildsWhatIsInternalToSpark() {
+    List<String> outside =
+        PRODUCT.stream()
+            .filter(type -> !type.getPackageName().endsWith(".compat"))
+            .flatMap(type -> type.getAccessesFromSelf().stream())
+            .filter(access -> access.getName().matches("<init>|copy|makeCopy"))
+            .filter(access -> SPARK_INTERNALS.test(access.getTargetOwner()))
+            .filter(
+                access ->
+                    !access.getOriginOwner().isAssignableTo(access.getTargetOwner().getName()))
+            .map(access -> access.getDescription())
+            .toList();
+    assertEquals(List.of(), outside, "their parameters differ between releases and vendors");
   }
 
   @ParameterizedTest
