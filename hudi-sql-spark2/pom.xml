@@ -174,7 +174,9 @@
                     <include>**/compat/Exprs.java</include>
                     <include>**/compat/FieldedExpression.java</include>
                     <include>**/compat/Raise.java</include>
+                    <include>**/compat/NamedCall.java</include>
                     <include>**/compat/Scala.java</include>
+                    <include>**/compat/SparkCall.java</include>
                     <include>**/compat/SparkErrors.java</include>
                     <include>**/read/SlicePart.java</include>
                     <include>**/scan/Bounds.java</include>

@@ -11,7 +11,6 @@ import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
-import org.apache.spark.sql.execution.streaming.StreamingRelation;
 
 /**
  * {@code format("hudi")} with a path, and a stream from a table, run Hudi's own code. That passes
@@ -31,8 +30,9 @@ public final class HudisOwnOptions {
         SettingCheck.WRITE_OPTION.checkForHudi(
             Scala.map(save.options()), "Write by the table's name, with saveAsTable or writeTo");
       }
-    } else if (node instanceof StreamingRelation) {
-      DataSource source = ((StreamingRelation) node).dataSource();
+    } else if (node.nodeName().equals("StreamingRelation")) {
+      // Its package differs between releases.
+      DataSource source = (DataSource) node.productElement(0);
       if (HudiTables.isHudi(source.className())) {
         Map<String, String> options = Scala.map(source.options());
         Scala.optional(source.catalogTable())

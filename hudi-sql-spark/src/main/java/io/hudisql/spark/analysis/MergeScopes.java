@@ -4,7 +4,7 @@ import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.FieldPath;
@@ -49,7 +49,7 @@ final class MergeScopes {
   }
 
   MergeIntoTable resolve() {
-    return SparkAdapter.merge(
+    return DmlPlans.merge(
         merge,
         resolve(merge.mergeCondition(), merge),
         resolve(Scala.list(merge.matchedActions()), merge),
@@ -79,7 +79,7 @@ final class MergeScopes {
                                   bind.apply(((Assignment) part).value()))
                               : bind.apply(part))));
     }
-    return SparkAdapter.merge(
+    return DmlPlans.merge(
         merge,
         bind.apply(merge.mergeCondition()),
         expandStars(matched),
@@ -164,7 +164,9 @@ final class MergeScopes {
                   boolean isDefault =
                       value instanceof UnresolvedAttribute
                           && ((UnresolvedAttribute) value).name().equalsIgnoreCase("DEFAULT")
-                          && !analyzer.resolveExprInAssignment(value, scope).resolved();
+                          && !SparkCall.RESOLVE_ASSIGNED
+                              .<Expression>on(analyzer, value, scope)
+                              .resolved();
                   Expression fallback =
                       key instanceof Attribute
                           ? StoreAssignment.defaultOf((Attribute) key)
@@ -178,8 +180,8 @@ final class MergeScopes {
   private Expression resolve(Expression expression, LogicalPlan scope) {
     // As a last resort, a name is a variable of the session.
     Expression resolved =
-        analyzer.resolveExprInAssignment(
-            analyzer.resolveExpressionByPlanChildren(expression, scope, true), scope);
+        SparkCall.RESOLVE_ASSIGNED.on(
+            analyzer, SparkCall.RESOLVE.on(analyzer, expression, scope, true), scope);
     Optional<Attribute> unknown =
         Scala.optional(resolved.find(Scala.function(UnresolvedAttribute.class::isInstance)))
             .map(Attribute.class::cast);

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateStatement;
 import io.hudisql.spark.ddl.DdlCommand;
@@ -47,7 +48,6 @@ import org.apache.spark.sql.catalyst.plans.logical.ShowPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.ShowTableProperties;
 import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
 import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.command.RunnableCommand;
@@ -133,8 +133,7 @@ final class TableAnalysis implements StatementRule {
     if (node instanceof RenameTable) {
       refuseIf(((RenameTable) node).isView(), "ALTER VIEW", table, "use ALTER TABLE");
       List<String> parts = Scala.list(((RenameTable) node).newName());
-      boolean inCatalog =
-          parts.size() == 3 && parts.get(0).equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+      boolean inCatalog = parts.size() == 3 && parts.get(0).equalsIgnoreCase(Catalogs.SESSION);
       refuseIf(
           parts.size() > 2 && !inCatalog,
           "RENAME to " + String.join(".", parts),

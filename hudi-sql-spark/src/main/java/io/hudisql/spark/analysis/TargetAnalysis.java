@@ -5,6 +5,7 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.PendingTarget;
 import java.util.List;
@@ -71,7 +72,7 @@ final class TargetAnalysis implements StatementRule {
         // In a query, the columns have lost the lengths of CHAR and VARCHAR.
         DataSourceV2Relation read = (DataSourceV2Relation) leaf;
         return Optional.of(
-            DataSourceV2Relation.create(
+            SparkCall.NEW_RELATION.<LogicalPlan>call(
                 read.table(), read.catalog(), read.identifier(), read.options()));
       }
     }

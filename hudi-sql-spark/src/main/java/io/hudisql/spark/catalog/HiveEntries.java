@@ -3,7 +3,6 @@ package io.hudisql.spark.catalog;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkAdapter;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -100,7 +99,7 @@ final class HiveEntries {
         || next.partitionColumnNames().nonEmpty()
         || !staying.equals(stored.dataSchema())) {
       CatalogTable view =
-          SparkAdapter.withViewText(
+          CatalogTables.withViewText(
               CatalogTables.withType(HivePartitions.withoutMarks(entry), CatalogTableType.VIEW()),
               "SELECT * FROM table_is_being_replaced");
       client.alterTable(raw(view, staying, stored.partitionSchema()));

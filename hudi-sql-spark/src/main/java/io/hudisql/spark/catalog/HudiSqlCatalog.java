@@ -2,6 +2,7 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.connector.catalog.CatalogExtension;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -59,10 +59,10 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   }
 
   private static CatalogPlugin load(SparkSession session) {
-    String name = CatalogManager.SESSION_CATALOG_NAME();
+    String name = Catalogs.SESSION;
     return Sessions.conf(session).getConfString(SETTING).equals(HudiSqlCatalog.class.getName())
         ? loadOurs(session, name)
-        : session.sessionState().catalogManager().catalog(name);
+        : Catalogs.named(session, name);
   }
 
   /**
@@ -74,7 +74,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
     ClassLoader threads = thread.getContextClassLoader();
     thread.setContextClassLoader(HudiSqlCatalog.class.getClassLoader());
     try {
-      return session.sessionState().catalogManager().catalog(name);
+      return Catalogs.named(session, name);
     } finally {
       thread.setContextClassLoader(threads);
     }

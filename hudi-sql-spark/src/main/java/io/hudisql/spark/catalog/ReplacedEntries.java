@@ -9,7 +9,6 @@ import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.HudiTable;
 import java.io.IOException;
 import java.util.Collections;
@@ -126,7 +125,7 @@ public final class ReplacedEntries {
   private static CatalogTable successorsEntry(CatalogTable entry, Snapshot table) {
     return CatalogEntries.describeNew(
         CatalogTables.with(
-            SparkAdapter.withViewText(entry, null),
+            CatalogTables.withViewText(entry, null),
             CatalogTableType.MANAGED(),
             CatalogTables.storage(entry.location(), Scala.map(entry.storage().properties())),
             new StructType(),

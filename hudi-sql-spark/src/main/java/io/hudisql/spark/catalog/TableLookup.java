@@ -3,6 +3,7 @@ package io.hudisql.spark.catalog;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
@@ -16,7 +17,6 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the table that a function's or a procedure's argument names. */
@@ -103,9 +103,8 @@ public final class TableLookup {
   private static Optional<TableIdentifier> inSessionCatalog(
       SparkSession session, List<String> name) {
     int size = name.size();
-    String catalog =
-        size == 3 ? name.get(0) : session.sessionState().catalogManager().currentCatalog().name();
-    return size > 3 || !catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME())
+    String catalog = size == 3 ? name.get(0) : Catalogs.current(session).name();
+    return size > 3 || !catalog.equalsIgnoreCase(Catalogs.SESSION)
         ? Optional.empty()
         : Optional.of(CatalogTables.name(size > 1 ? name.get(size - 2) : null, name.get(size - 1)));
   }

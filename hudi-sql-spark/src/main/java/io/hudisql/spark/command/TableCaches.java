@@ -1,7 +1,9 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
@@ -40,7 +42,12 @@ public final class TableCaches {
   private static void uncache(SparkSession session, Predicate<HudiTable> outdated) {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
-      SparkAdapter.uncache(session, node -> HudiTable.of(node).filter(outdated).isPresent());
+      SparkCall.UNCACHE_MATCHES.on(
+          cache,
+          session,
+          Scala.function((LogicalPlan node) -> HudiTable.of(node).filter(outdated).isPresent()),
+          true,
+          false);
     }
   }
 }

@@ -32,13 +32,16 @@ public final class CatalogTables {
       StructType schema,
       List<String> partitionColumns,
       Map<String, String> properties) {
-    return SparkAdapter.entry(
+    return SparkCall.COPY_ENTRY.on(
         table,
-        SparkAdapter.entry(table.identifier(), type, storage, schema),
+        table.identifier(),
+        type,
+        storage,
+        schema,
         Scala.option("hudi"),
-        partitionColumns,
+        Scala.seq(partitionColumns),
         Scala.none(),
-        properties,
+        Scala.immutable(properties),
         table.comment());
   }
 
@@ -64,15 +67,22 @@ public final class CatalogTables {
         storage.locationUri().isDefined()
             ? CatalogTableType.EXTERNAL()
             : CatalogTableType.MANAGED();
-    CatalogTable bare = SparkAdapter.entry(name, type, storage, schema);
-    return SparkAdapter.entry(
+    CatalogTable bare = SparkCall.ENTRY.call(name, type, storage, schema);
+    return SparkCall.COPY_ENTRY.on(
         bare,
-        bare,
+        name,
+        type,
+        storage,
+        schema,
         Scala.option(provider),
-        partitionColumns,
+        Scala.seq(partitionColumns),
         Scala.none(),
-        properties,
+        Scala.immutable(properties),
         Scala.none());
+  }
+
+  public static CatalogTable withViewText(CatalogTable table, @Nullable String text) {
+    return SparkCall.COPY_VIEW_TEXT.on(table, Scala.option(text));
   }
 
   public static CatalogTable withName(CatalogTable table, TableIdentifier name) {
@@ -101,13 +111,16 @@ public final class CatalogTables {
       CatalogStorageFormat storage,
       scala.collection.immutable.Map<String, String> properties,
       scala.Option<String> comment) {
-    return SparkAdapter.entry(
+    return SparkCall.COPY_ENTRY.on(
         table,
-        SparkAdapter.entry(name, table.tableType(), storage, table.schema()),
+        name,
+        table.tableType(),
+        storage,
+        table.schema(),
         table.provider(),
-        Scala.list(table.partitionColumnNames()),
+        table.partitionColumnNames(),
         table.bucketSpec(),
-        Scala.map(properties),
+        properties,
         comment);
   }
 
@@ -124,18 +137,12 @@ public final class CatalogTables {
 
   public static CatalogStorageFormat withOptions(
       CatalogStorageFormat storage, Map<String, String> options) {
-    return new CatalogStorageFormat(
-        storage.locationUri(),
-        storage.inputFormat(),
-        storage.outputFormat(),
-        storage.serde(),
-        storage.compressed(),
-        Scala.immutable(options));
+    return SparkCall.COPY_STORAGE.on(storage, Scala.immutable(options));
   }
 
   public static CatalogStorageFormat parquetStorage(
       URI location, String inputFormat, Map<String, String> options) {
-    return new CatalogStorageFormat(
+    return SparkCall.STORAGE.call(
         Scala.option(location),
         Scala.option(inputFormat),
         Scala.option("org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat"),
@@ -145,7 +152,7 @@ public final class CatalogTables {
   }
 
   public static CatalogStorageFormat storage(URI location, Map<String, String> options) {
-    return new CatalogStorageFormat(
+    return SparkCall.STORAGE.call(
         Scala.option(location),
         Scala.none(),
         Scala.none(),

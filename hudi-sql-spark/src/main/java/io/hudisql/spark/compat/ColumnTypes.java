@@ -12,9 +12,19 @@ import org.apache.spark.sql.types.StructType;
 public final class ColumnTypes {
   private ColumnTypes() {}
 
-  public static StructType declared(StructType columns) {
-    return ResolveDefaultColumns.constantFoldCurrentDefaultsToExistDefaults(
-        CharVarcharUtils.replaceCharVarcharWithStringInSchema(columns), "CREATE TABLE");
+  public static StructType declared(StructType columns, String statement) {
+    return new StructType(
+        Arrays.stream(CharVarcharUtils.replaceCharVarcharWithStringInSchema(columns).fields())
+            .map(column -> withCheckedDefault(column, statement))
+            .toArray(StructField[]::new));
+  }
+
+  private static StructField withCheckedDefault(StructField column, String statement) {
+    String key = ResolveDefaultColumns.CURRENT_DEFAULT_COLUMN_METADATA_KEY();
+    return column.metadata().contains(key)
+        ? column.withExistenceDefaultValue(
+            ResolveDefaultColumns.analyze(column, statement, key).sql())
+        : column;
   }
 
   /**

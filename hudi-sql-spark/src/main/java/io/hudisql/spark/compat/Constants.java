@@ -82,7 +82,11 @@ public final class Constants {
 
   /** Microseconds, by the rules and with the errors of Spark's TIMESTAMP AS OF. */
   public static long timestamp(Expression expression) {
-    return ((AsOfTimestamp) SparkAdapter.asOf(expression)).timestamp();
+    SQLConf conf = SQLConf.get();
+    scala.Option<AsOfTimestamp> time =
+        SparkCall.TIME_TRAVEL.call(
+            Scala.option(expression), Scala.none(), conf, conf.sessionLocalTimeZone());
+    return time.get().timestamp();
   }
 
   private static HudiSqlException notOfType(DataType type, Expression expression, String what) {

@@ -18,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.logical.ReplaceColumns;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.V1Table;
@@ -64,8 +63,7 @@ public final class DdlPlans {
       TableSpecBase spec, String provider, Map<String, String> marks) {
     Map<String, String> properties = Scala.map(spec.properties());
     properties.putAll(marks);
-    return SparkAdapter.withProperties(
-        (UnresolvedTableSpec) spec, properties, Scala.option(provider));
+    return SparkCall.COPY_SPEC.on(spec, Scala.immutable(properties), Scala.option(provider));
   }
 
   /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */
@@ -88,8 +86,9 @@ public final class DdlPlans {
               Scala.optional(column.comment()).orElse(null),
               Scala.optional(column.position()).map(FieldPosition::position).orElse(null),
               null));
-      // Its accessor is called "default", which Java cannot name.
-      Scala.optional(column.copy$default$7())
+      Scala.field(column, "default")
+          // From Spark 4.1 on, it is an expression that remembers its text.
+          .map(value -> (String) Scala.field(value, "originalSQL").orElse(value))
           .ifPresent(sql -> changes.add(TableChange.updateColumnDefaultValue(name, sql)));
     }
     return changes;

@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function2;
@@ -22,14 +23,27 @@ public abstract class DelegatingParser implements ParserInterface {
 
   /** The function by which Spark's extensions add a parser. */
   protected static Function2<SparkSession, ParserInterface, ParserInterface> builder(
-      BiFunction<SparkSession, ParserInterface, ParserInterface> wrap) {
+      BiFunction<SparkSession, ParserInterface, DelegatingParser> wrap) {
     return new AbstractFunction2<SparkSession, ParserInterface, ParserInterface>() {
       @Override
       public ParserInterface apply(SparkSession session, ParserInterface next) {
-        return wrap.apply(session, next);
+        return SparkAdapter.completed(wrap.apply(session, next));
       }
     };
   }
+
+  /** Spark's own reading of a whole statement. */
+  public interface StandardParser {
+    LogicalPlan of(String sql) throws ParseException;
+  }
+
+  /** As {@link #parsePlan(String)}, with another way to ask the next parser. */
+  protected LogicalPlan parsePlan(String sql, StandardParser standard) throws ParseException {
+    return standard.of(sql);
+  }
+
+  /** Runs before the next parser answers what this one does not know of. */
+  protected void prepare() {}
 
   @Override
   public Expression parseExpression(String sql) throws ParseException {

@@ -10,7 +10,7 @@ import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -23,7 +23,7 @@ public final class DmlPlans {
   }
 
   public static MergeAction update(Option<Expression> condition, Seq<Assignment> assignments) {
-    return new UpdateAction(condition, assignments);
+    return SparkCall.UPDATE_ACTION.call(condition, assignments);
   }
 
   public static MergeAction insert(Option<Expression> condition, Seq<Assignment> assignments) {
@@ -37,28 +37,31 @@ public final class DmlPlans {
   /** By position, into the whole table. */
   public static InsertIntoStatement insertInto(
       LogicalPlan table, LogicalPlan query, boolean overwrite) {
-    return new InsertIntoStatement(
+    return SparkCall.INSERT.call(
         table,
         Scala.immutable(Collections.emptyMap()),
         Scala.<String>emptySeq(),
         query,
         overwrite,
-        false,
         false);
   }
 
   public static InsertIntoStatement withTable(InsertIntoStatement insert, LogicalPlan table) {
-    return new InsertIntoStatement(
-        table,
-        insert.partitionSpec(),
-        insert.userSpecifiedCols(),
-        insert.query(),
-        insert.overwrite(),
-        insert.ifPartitionNotExists(),
-        insert.byName());
+    return SparkCall.COPY_INSERT.on(insert, table);
   }
 
   public static LogicalPlan withRows(UnresolvedInlineTable values, List<Seq<Expression>> rows) {
     return new UnresolvedInlineTable(values.names(), Scala.seq(rows));
+  }
+
+  /** A MERGE of the same two sides. */
+  public static MergeIntoTable merge(
+      MergeIntoTable sides,
+      Expression condition,
+      List<MergeAction> matched,
+      List<MergeAction> notMatched,
+      List<MergeAction> notMatchedBySource) {
+    return SparkCall.COPY_MERGE.on(
+        sides, condition, Scala.seq(matched), Scala.seq(notMatched), Scala.seq(notMatchedBySource));
   }
 }

@@ -11,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The table that a CREATE or REPLACE statement defines, as the parser leaves it. */
@@ -40,11 +39,8 @@ public final class ParsedTable {
   }
 
   public boolean isInSessionCatalog(SparkSession session) {
-    CatalogManager catalogs = session.sessionState().catalogManager();
-    List<String> name = name();
-    boolean namesCatalog = name.size() > 1 && catalogs.isCatalogRegistered(name.get(0));
-    return CatalogManager.SESSION_CATALOG_NAME()
-        .equalsIgnoreCase(namesCatalog ? name.get(0) : catalogs.currentCatalog().name());
+    return Catalogs.SESSION.equalsIgnoreCase(
+        Catalogs.namedBy(session, name()).orElseGet(() -> Catalogs.current(session)).name());
   }
 
   /** What follows USING, or the session's default; nothing for a table in one of Hive's formats. */
@@ -74,7 +70,7 @@ public final class ParsedTable {
 
   /** The statement, with these in place of its properties. */
   public LogicalPlan withProperties(Map<String, String> properties) {
-    Expression changed = (Expression) SparkAdapter.withProperties(spec, properties);
+    Expression changed = SparkCall.COPY_SPEC.on(spec, Scala.immutable(properties), spec.provider());
     return (LogicalPlan)
         statement.mapExpressions(Scala.function(part -> part.equals(spec) ? changed : part));
   }

@@ -1,12 +1,11 @@
 package io.hudisql.spark.compat;
 
-import org.apache.spark.sql.execution.ExplainMode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
@@ -14,7 +13,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.execution.ExplainMode$;
 import org.apache.spark.sql.execution.SparkSqlParser;
@@ -22,7 +20,9 @@ import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.VariableSubstitution;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.Product;
 import scala.Tuple2;
+import scala.Tuple3;
 import scala.runtime.AbstractFunction0;
 
 /** The pieces of Spark's parser that ours builds on. */
@@ -85,11 +85,17 @@ public final class Parsing {
       return node;
     }
     UnresolvedWith with = (UnresolvedWith) node;
-    List<Tuple2<String, SubqueryAlias>> queries =
-        Scala.stream(with.cteRelations())
-            .map(query -> new Tuple2<>(query._1(), (SubqueryAlias) rule.apply(query._2())))
-            .collect(Collectors.toList());
-    return SparkAdapter.withQueries(with, queries);
+    List<Object> queries = new ArrayList<>();
+    for (Product named : Scala.list(with.cteRelations())) {
+      Object name = named.productElement(0);
+      LogicalPlan query = rule.apply((LogicalPlan) named.productElement(1));
+      // Spark 4.1 adds the greatest depth of recursion.
+      queries.add(
+          named.productArity() == 2
+              ? new Tuple2<>(name, query)
+              : new Tuple3<>(name, query, named.productElement(2)));
+    }
+    return SparkCall.COPY_WITH.on(with, Scala.seq(queries));
   }
 
   public static LogicalPlan explain(LogicalPlan plan, String mode) {

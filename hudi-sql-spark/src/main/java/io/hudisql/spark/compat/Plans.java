@@ -43,7 +43,7 @@ public final class Plans extends CommonPlans {
 
   /** No rows, with these columns: something to resolve expressions against. */
   public static LogicalPlan empty(List<? extends Attribute> columns) {
-    return SparkAdapter.empty(columns);
+    return SparkCall.LOCAL_ROWS.call(Scala.seq(columns));
   }
 
   /** Rows that Spark has already computed, with their size, from which it chooses joins. */
@@ -54,18 +54,17 @@ public final class Plans extends CommonPlans {
       long bytes) {
     Statistics size =
         new Statistics(BigInt.apply(bytes), Scala.none(), AttributeMap$.MODULE$.empty(), false);
-    return SparkAdapter.ofRows(session, output, rows.rdd(), size);
+    return SparkCall.COMPUTED_ROWS.call(Scala.seq(output), rows.rdd(), session, Scala.option(size));
   }
 
   public static DataSourceV2Relation relation(Table table, List<AttributeReference> output) {
-    return new DataSourceV2Relation(
+    return SparkCall.RELATION.call(
         table, Scala.seq(output), Scala.none(), Scala.none(), CaseInsensitiveStringMap.empty());
   }
 
   public static DataSourceV2Relation withTable(
       DataSourceV2Relation relation, Table table, CaseInsensitiveStringMap options) {
-    return new DataSourceV2Relation(
-        table, relation.output(), relation.catalog(), relation.identifier(), options);
+    return SparkCall.COPY_RELATION.on(relation, table, options);
   }
 
   public static LogicalPlan asOf(LogicalPlan relation, Expression time) {
@@ -102,8 +101,9 @@ public final class Plans extends CommonPlans {
   /** The rows in order, cut into this many ranges. */
   public static LogicalPlan sortedInRanges(LogicalPlan plan, List<Expression> keys, int ranges) {
     List<SortOrder> order = Exprs.ascending(keys);
-    return SparkAdapter.sortedInEachTask(
-        order,
+    return SparkCall.SORT.call(
+        Scala.seq(order),
+        false,
         new RepartitionByExpression(
             Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
   }

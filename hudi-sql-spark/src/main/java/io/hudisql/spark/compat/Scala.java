@@ -100,4 +100,31 @@ public final class Scala {
       }
     };
   }
+
+  /** The Scala object of this class name, if this release of Spark has it. */
+  static Optional<Object> object(String name) {
+    try {
+      Optional<Class<?>> type = NamedCall.load(name);
+      return type.isPresent()
+          ? Optional.of(type.get().getField("MODULE$").get(null))
+          : Optional.empty();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(name + " is no Scala object", e);
+    }
+  }
+
+  /** A field that not every release of Spark has. An Option counts as its content. */
+  public static Optional<Object> field(Object owner, String name) {
+    Object value;
+    try {
+      value = owner.getClass().getMethod(name).invoke(owner);
+    } catch (NoSuchMethodException e) {
+      return Optional.empty();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot read " + name + " of " + owner.getClass(), e);
+    }
+    return value instanceof Option
+        ? optional((Option<?>) value).map(Object.class::cast)
+        : Optional.ofNullable(value);
+  }
 }

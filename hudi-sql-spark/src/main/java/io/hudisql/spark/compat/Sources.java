@@ -1,6 +1,14 @@
 package io.hudisql.spark.compat;
 
+import java.io.IOException;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -9,7 +17,7 @@ import org.apache.spark.sql.execution.RowToColumnConverter;
 import org.apache.spark.sql.execution.datasources.jdbc.JDBCOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
-import org.apache.spark.sql.execution.datasources.v2.jdbc.JDBCTable;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
@@ -23,7 +31,7 @@ public final class Sources {
   }
 
   public static Table jdbcTable(String name, StructType columns, JDBCOptions options) {
-    return new JDBCTable(Identifier.of(new String[0], name), columns, options);
+    return SparkCall.JDBC_TABLE.call(Identifier.of(new String[0], name), columns, options);
   }
 
   public static ParquetToSparkSchemaConverter parquetTypes() {
@@ -32,7 +40,7 @@ public final class Sources {
 
   /** Pushes down every type, ignores case, and takes dates as they are stored. */
   public static ParquetFilters parquetFilters(MessageType file) {
-    return new ParquetFilters(
+    return SparkCall.PARQUET_FILTERS.call(
         file,
         true,
         true,
@@ -45,5 +53,25 @@ public final class Sources {
 
   public static RowToColumnConverter rowsToColumns(StructType columns) {
     return new RowToColumnConverter(columns);
+  }
+
+  /** Sets the reader to the row groups that this footer lists. */
+  public static void open(
+      VectorizedParquetRecordReader reader,
+      Path path,
+      long length,
+      Configuration job,
+      ParquetMetadata footer)
+      throws IOException, InterruptedException {
+    // Spark 4.1 takes a footer only together with the open file.
+    HadoopInputFile file =
+        SparkCall.OPEN_PARQUET.takes("inputFile") ? HadoopInputFile.fromPath(path, job) : null;
+    SparkCall.OPEN_PARQUET.on(
+        reader,
+        new FileSplit(path, 0, length, new String[0]),
+        new TaskAttemptContextImpl(job, new TaskAttemptID()),
+        Scala.option(footer),
+        Scala.option(file),
+        Scala.option(file == null ? null : file.newStream()));
   }
 }

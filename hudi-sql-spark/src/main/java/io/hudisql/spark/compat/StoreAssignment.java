@@ -6,8 +6,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.catalyst.analysis.AssignmentUtils;
-import org.apache.spark.sql.catalyst.analysis.TableOutputResolver;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -22,12 +20,20 @@ import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.SchemaUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spark's rules for storing values in columns. Where a column or field cannot be NULL, the results
  * hold an {@code AssertNotNull}.
  */
 public final class StoreAssignment {
+  /** How Spark 4.1 and later are told that a missing column takes its DEFAULT. */
+  private static final @Nullable Object FILL_DEFAULTS =
+      Scala.object(
+              "org.apache.spark.sql.catalyst.analysis.TableOutputResolver$DefaultValueFillMode$")
+          .flatMap(modes -> Scala.field(modes, "FILL"))
+          .orElse(null);
+
   private StoreAssignment() {}
 
   public static List<Assigned> of(scala.collection.Seq<Assignment> assignments) {
@@ -42,8 +48,8 @@ public final class StoreAssignment {
     return values(
         table,
         () ->
-            AssignmentUtils.alignUpdateAssignments(
-                Scala.seq(columns), Scala.seq(sparks(assignments))));
+            SparkCall.ALIGN_UPDATE.call(
+                Scala.seq(columns), Scala.seq(sparks(assignments)), false, false));
   }
 
   /** A value for each column, all of which must be assigned whole. */
@@ -51,9 +57,7 @@ public final class StoreAssignment {
       String table, List<AttributeReference> columns, List<Assigned> assignments) {
     return values(
         table,
-        () ->
-            AssignmentUtils.alignInsertAssignments(
-                Scala.seq(columns), Scala.seq(sparks(assignments))));
+        () -> SparkCall.ALIGN_INSERT.call(Scala.seq(columns), Scala.seq(sparks(assignments))));
   }
 
   private static List<Assignment> sparks(List<Assigned> assignments) {
@@ -84,8 +88,8 @@ public final class StoreAssignment {
   public static List<Expression> forQuery(
       String table, List<Attribute> expected, LogicalPlan query, boolean byName, SQLConf conf) {
     LogicalPlan resolved =
-        TableOutputResolver.resolveOutputColumns(
-            table, Scala.seq(expected), query, byName, conf, true);
+        SparkCall.ALIGN_QUERY.call(
+            table, Scala.seq(expected), query, byName, conf, true, FILL_DEFAULTS);
     return resolved == query
         ? new ArrayList<>(Plans.output(query))
         : Scala.stream(((Project) resolved).projectList())

@@ -17,10 +17,13 @@ public interface TableFunction {
 
   /** The function that an extension has injected under this name so far. */
   static Optional<TableFunction> injected(SparkSessionExtensions extensions, String name) {
-    return Scala.optional(
-            extensions
-                .registerTableFunctions(new SimpleTableFunctionRegistry())
-                .lookupFunctionBuilder(new FunctionIdentifier(name)))
+    SimpleTableFunctionRegistry functions = new SimpleTableFunctionRegistry();
+    extensions.registerTableFunctions(functions);
+    // Some releases put a namespace of their own before the name.
+    return Scala.stream(functions.listFunction())
+        .filter(known -> known.funcName().equals(name))
+        .findAny()
+        .map(known -> functions.lookupFunctionBuilder(known).get())
         .map(builder -> arguments -> builder.apply(Scala.seq(arguments)));
   }
 

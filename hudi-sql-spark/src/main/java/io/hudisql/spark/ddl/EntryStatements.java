@@ -15,7 +15,7 @@ import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.Sessions;
@@ -150,10 +150,8 @@ public final class EntryStatements {
           name, "the table at " + folder + " is partitioned by " + partitions);
     }
     Aliases.drop(session, entry);
-    session
-        .sharedState()
-        .cacheManager()
-        .uncacheTableOrView(SparkAdapter.classic(session), entry.identifier().nameParts(), true);
+    SparkCall.UNCACHE_NAME.on(
+        session.sharedState().cacheManager(), session, entry.identifier().nameParts(), true);
     CatalogStorageFormat storage =
         CatalogTables.storage(folder.toUri(), Scala.map(entry.storage().properties()));
     CatalogEntries.repair(

@@ -167,7 +167,7 @@ public final class TableRequest {
             Arrays.stream(declared.fields())
                 .filter(field -> !listsMeta || !TableSchema.isMetaColumn(field.name()))
                 .toArray(StructField[]::new));
-    return ColumnTypes.declared(columns);
+    return ColumnTypes.declared(columns, "CREATE TABLE");
   }
 
   private void declareBuckets(BucketSpec buckets) {

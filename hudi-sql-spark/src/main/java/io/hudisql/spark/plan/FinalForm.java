@@ -3,6 +3,7 @@ package io.hudisql.spark.plan;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.statement.RowStatement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,7 +70,7 @@ final class FinalForm {
     LogicalPlan cached =
         ComputeCurrentTime.apply(source).fastEquals(source)
             ? source
-            : session.sharedState().cacheManager().useCachedData(source);
+            : SparkCall.USE_CACHE.on(session.sharedState().cacheManager(), source);
     Project timed =
         (Project)
             ComputeCurrentTime.apply(Plans.withNamedTimes(Plans.project(expressions, cached)));

@@ -15,9 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapred.FileSplit;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
@@ -80,10 +77,12 @@ final class ParquetSource {
     }
     Reader reader = new Reader(calendar(), batchRows);
     try {
-      reader.initialize(
-          new FileSplit(ParquetConf.PATH, 0, file.getLength(), new String[0]),
-          new TaskAttemptContextImpl(job, new TaskAttemptID()),
-          Scala.option(new ParquetMetadata(footer.getFileMetaData(), rowGroups)));
+      Sources.open(
+          reader,
+          ParquetConf.PATH,
+          file.getLength(),
+          job,
+          new ParquetMetadata(footer.getFileMetaData(), rowGroups));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while opening " + file);

@@ -1,5 +1,6 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import java.util.List;
@@ -7,7 +8,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -22,8 +22,7 @@ public final class Relations {
 
   /** The node that the entry's name resolves to. */
   public static LogicalPlan named(SparkSession session, HudiTable table, CatalogTable entry) {
-    CatalogPlugin catalog =
-        session.sessionState().catalogManager().catalog(CatalogManager.SESSION_CATALOG_NAME());
+    CatalogPlugin catalog = Catalogs.named(session, Catalogs.SESSION);
     Identifier name = Identifier.of(new String[] {entry.database()}, entry.identifier().table());
     return DataSourceV2Relation.create(table, Scala.option(catalog), Scala.option(name));
   }

@@ -18,7 +18,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.streaming.Sink;
-import org.apache.spark.sql.execution.streaming.StreamExecution;
 import org.apache.spark.sql.streaming.OutputMode;
 
 /** Runs a statement for each micro-batch, as a transaction numbered by the batch. */
@@ -79,7 +78,7 @@ final class StatementSink implements Sink {
             Sessions.conf(session).defaultSizeInBytes());
     Plans.dataset(session, rows).createOrReplaceTempView(QuotingUtils.quoteIdentifier(view));
 
-    String stream = session.sparkContext().getLocalProperty(StreamExecution.QUERY_ID_KEY());
+    String stream = session.sparkContext().getLocalProperty("sql.streaming.queryId");
     // Spark runs a command as soon as it is a Dataset.
     Plans.dataset(
         session,

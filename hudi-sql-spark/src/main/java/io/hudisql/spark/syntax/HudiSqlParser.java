@@ -49,12 +49,22 @@ public final class HudiSqlParser extends ParserNode {
   }
 
   @Override
+  protected void prepare() {
+    HudiSqlCatalog.install(session);
+  }
+
+  @Override
   public LogicalPlan parsePlan(String written) throws ParseException {
+    return parsePlan(written, next::parsePlan);
+  }
+
+  @Override
+  protected LogicalPlan parsePlan(String written, StandardParser standard) throws ParseException {
     if (!org.apache.commons.lang3.StringUtils.containsIgnoreCase(written, ReadNew.NAME)) {
-      return parse(written);
+      return parse(written, standard);
     }
     try {
-      return parse(StatementText.withSourceAsQuery(written, ReadNew.NAME));
+      return parse(StatementText.withSourceAsQuery(written, ReadNew.NAME), standard);
     } catch (ParseException malformed) {
       // Its message shows the text, whose options may hold credentials.
       throw malformed.withCommand(
@@ -62,32 +72,36 @@ public final class HudiSqlParser extends ParserNode {
     }
   }
 
-  private LogicalPlan parse(String written) throws ParseException {
+  private LogicalPlan parse(String written, StandardParser standard) throws ParseException {
     HudiSqlCatalog.install(session);
     String sql = Parsing.substituteVariables(written);
     String withQueries = StatementText.withDescribeAsQuery(sql);
     if (!withQueries.equals(sql)) {
-      return parse(withQueries);
+      return parse(withQueries, standard);
     }
     Optional<Statement> ours;
     try {
       ours = StatementParser.parseCommand(sql);
     } catch (SqlSyntaxException malformed) {
-      return parseElsewhere(written).orElseThrow(() -> syntaxError(sql, malformed));
+      return parseElsewhere(written, standard).orElseThrow(() -> syntaxError(sql, malformed));
     }
     if (!ours.isPresent()) {
       try {
-        return parsedPlans.rewrite(parseStandard(written));
+        return parsedPlans.rewrite(parseStandard(written, standard));
       } catch (ParseException rejected) {
-        return parsedPlans.rewrite(parseAgain(sql, rejected));
+        return parsedPlans.rewrite(parseAgain(sql, rejected, standard));
       }
     }
     try {
       CommandPlans plans =
           new CommandPlans(
-              sql, this, name -> ownership.othersClaim(name, () -> parseElsewhere(written)));
+              sql,
+              this,
+              name -> ownership.othersClaim(name, () -> parseElsewhere(written, standard)));
       Optional<LogicalPlan> others =
-          ownership.isSurelyOurs(ours.get(), plans) ? Optional.empty() : parseElsewhere(written);
+          ownership.isSurelyOurs(ours.get(), plans)
+              ? Optional.empty()
+              : parseElsewhere(written, standard);
       return others.isPresent() ? others.get() : plans.plan(ours.get());
     } catch (ParseException inFragment) {
       throw inFragment.withCommand(sql);
@@ -95,10 +109,11 @@ public final class HudiSqlParser extends ParserNode {
   }
 
   /** Reads what we add to Spark's own statements, once every other parser has refused the text. */
-  private LogicalPlan parseAgain(String sql, ParseException rejected) throws ParseException {
+  private LogicalPlan parseAgain(String sql, ParseException rejected, StandardParser standard)
+      throws ParseException {
     Optional<SQLConf> lazy = MixedValues.forSecondTry(rejected);
     if (lazy.isPresent()) {
-      return Parsing.under(lazy.get(), () -> parseStandard(sql));
+      return Parsing.under(lazy.get(), () -> parseStandard(sql, standard));
     }
     TableConstraints constraints;
     try {
@@ -108,7 +123,7 @@ public final class HudiSqlParser extends ParserNode {
     }
     LogicalPlan plain;
     try {
-      plain = parseStandard(constraints.plainSql());
+      plain = parseStandard(constraints.plainSql(), standard);
     } catch (ParseException elsewhere) {
       throw elsewhere.withCommand(sql);
     }
@@ -125,20 +140,20 @@ public final class HudiSqlParser extends ParserNode {
   /**
    * Hudi's own parser turns time travel, on any table, into a node that only its tables resolve.
    */
-  private LogicalPlan parseStandard(String sql) throws ParseException {
+  private LogicalPlan parseStandard(String sql, StandardParser standard) throws ParseException {
     if (!ExtensionOrder.includes(session, "Hoodie") || !TIME_TRAVEL.matcher(sql).find()) {
-      return next.parsePlan(sql);
+      return standard.of(sql);
     }
     try {
       return Parsing.plainParser().parsePlan(sql);
     } catch (Exception anotherExtensions) {
-      return next.parsePlan(sql);
+      return standard.of(sql);
     }
   }
 
-  private Optional<LogicalPlan> parseElsewhere(String sql) {
+  private Optional<LogicalPlan> parseElsewhere(String sql, StandardParser standard) {
     try {
-      return Optional.of(next.parsePlan(sql))
+      return Optional.of(standard.of(sql))
           .filter(plan -> !ownership.isMisread(plan))
           .map(parsedPlans::rewrite);
     } catch (Exception | StackOverflowError unknownThere) {

@@ -1,8 +1,10 @@
 package io.hudisql.spark.write;
 
+import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.stage.Block;
 import io.hudisql.spark.stage.Change;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class SortedChanges implements AutoCloseable {
   private static final int DESTINATION_SHIFT = 34;
   private static final long NEW_ROW = 1L << 33;
+  private static final int MERGE_ALL_AT_ONCE = -1;
 
   private final UnsafeExternalSorter sorter;
   private final Change change;
@@ -26,16 +29,18 @@ final class SortedChanges implements AutoCloseable {
     TaskContext task = TaskContext.get();
     change = view;
     sorter =
-        UnsafeExternalSorter.create(
+        SparkCall.SORTER.call(
             task.taskMemoryManager(),
             SparkEnv.get().blockManager(),
             SparkEnv.get().serializerManager(),
             task,
-            PrefixDecides::new,
+            (Supplier<RecordComparator>) PrefixDecides::new,
             PrefixComparators.LONG,
             4096,
             task.taskMemoryManager().pageSizeBytes(),
             Integer.MAX_VALUE,
+            Long.MAX_VALUE,
+            MERGE_ALL_AT_ONCE,
             true);
   }
 

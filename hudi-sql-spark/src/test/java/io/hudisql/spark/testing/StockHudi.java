@@ -145,7 +145,7 @@ public final class StockHudi implements SqlEngine {
     command.add("--add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED");
     command.add("-cp");
     command.add(
-        Stream.concat(TestClasspath.withoutProductOrHudi().stream(), Stream.of(bundle))
+        Stream.concat(TestClasspath.ofStockSpark().stream(), Stream.of(bundle))
             .map(Path::toString)
             .collect(joining(File.pathSeparator)));
     command.add(StockHudiProcess.class.getName());

@@ -44,6 +44,12 @@ public final class TestClasspath {
     return entries().filter(entry -> !endsIn(entry, unwanted)).toList();
   }
 
+  /** The Spark that stock Hudi runs on, with the tests: this JVM's, unless another is named. */
+  static List<Path> ofStockSpark() {
+    String named = System.getProperty("hudisql.stock.classpath");
+    return named == null ? withoutProductOrHudi() : entries(named).toList();
+  }
+
   private static Path only(String pattern) {
     return entries()
         .filter(entry -> endsIn(entry, pattern))
@@ -52,8 +58,12 @@ public final class TestClasspath {
   }
 
   private static Stream<Path> entries() {
+    return entries(System.getProperty("java.class.path"));
+  }
+
+  private static Stream<Path> entries(String classpath) {
     return Pattern.compile(File.pathSeparator)
-        .splitAsStream(System.getProperty("java.class.path"))
+        .splitAsStream(classpath)
         .map(entry -> Path.of(entry).toAbsolutePath());
   }
 

@@ -22,7 +22,7 @@ public final class ColumnTypes {
 
   private ColumnTypes() {}
 
-  public static StructType declared(StructType columns) {
+  public static StructType declared(StructType columns, String statement) {
     return new StructType(
         Arrays.stream(columns.fields())
             .map(column -> column(column, column.nullable(), AS_WRITTEN))

@@ -1,46 +1,20 @@
 package io.hudisql.spark.compat;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apache.spark.QueryContext;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.TableIdentifier;
-import org.apache.spark.sql.catalyst.analysis.TimeTravelSpec;
-import org.apache.spark.sql.catalyst.analysis.TimeTravelSpec$;
-import org.apache.spark.sql.catalyst.catalog.BucketSpec;
-import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.AlterColumn;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.trees.Origin;
-import org.apache.spark.sql.execution.LogicalRDD;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** The calls that Spark 3.5 spells in its own way. Each Spark line has a class of this name. */
 public final class SparkAdapter {
@@ -59,14 +33,6 @@ public final class SparkAdapter {
     return new Column(expression);
   }
 
-  /** Drops each cached query that holds a node which passes the test. */
-  public static void uncache(SparkSession session, Predicate<LogicalPlan> test) {
-    session
-        .sharedState()
-        .cacheManager()
-        .uncacheQuery(session, Scala.<LogicalPlan, Object>function(test::test), true, false);
-  }
-
   public static boolean changesNullability(LogicalPlan alter) {
     return alter instanceof AlterColumn && ((AlterColumn) alter).nullable().isDefined();
   }
@@ -81,79 +47,13 @@ public final class SparkAdapter {
     return false;
   }
 
-  /** A MERGE of the same two sides. */
-  public static MergeIntoTable merge(
-      MergeIntoTable sides,
-      Expression condition,
-      List<MergeAction> matched,
-      List<MergeAction> notMatched,
-      List<MergeAction> notMatchedBySource) {
-    return new MergeIntoTable(
-        sides.targetTable(),
-        sides.sourceTable(),
-        condition,
-        Scala.seq(matched),
-        Scala.seq(notMatched),
-        Scala.seq(notMatchedBySource));
-  }
-
   static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {
     return Dataset.ofRows(session, plan);
-  }
-
-  static LogicalPlan empty(List<? extends Attribute> columns) {
-    return new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false);
-  }
-
-  static LogicalPlan ofRows(
-      SparkSession session,
-      List<? extends Attribute> output,
-      RDD<InternalRow> rows,
-      Statistics size) {
-    return new LogicalRDD(
-        Scala.seq(output),
-        rows,
-        new UnknownPartitioning(0),
-        Scala.emptySeq(),
-        false,
-        session,
-        Scala.option(size),
-        Scala.none());
-  }
-
-  static LogicalPlan sortedInEachTask(List<SortOrder> order, LogicalPlan child) {
-    return new Sort(Scala.seq(order), false, child);
-  }
-
-  static LogicalPlan withQueries(UnresolvedWith with, List<Tuple2<String, SubqueryAlias>> queries) {
-    return new UnresolvedWith(with.child(), Scala.seq(queries));
   }
 
   static LogicalPlan asCreate(ReplaceTable replace, TableSpecBase spec) {
     return new org.apache.spark.sql.catalyst.plans.logical.CreateTable(
         replace.name(), replace.tableSchema(), replace.partitioning(), spec, false);
-  }
-
-  static TableSpecBase withProperties(UnresolvedTableSpec spec, Map<String, String> properties) {
-    return withProperties(spec, properties, spec.provider());
-  }
-
-  static TableSpecBase withProperties(
-      UnresolvedTableSpec spec, Map<String, String> properties, scala.Option<String> provider) {
-    return new UnresolvedTableSpec(
-        Scala.immutable(properties),
-        provider,
-        spec.optionExpression(),
-        spec.location(),
-        spec.comment(),
-        spec.serde(),
-        spec.external());
-  }
-
-  static TimeTravelSpec asOf(Expression timestamp) {
-    return TimeTravelSpec$.MODULE$
-        .create(Scala.option(timestamp), Scala.none(), SQLConf.get())
-        .get();
   }
 
   static ParseException syntaxError(
@@ -177,89 +77,7 @@ public final class SparkAdapter {
         new QueryContext[0]);
   }
 
-  /** An entry with nothing set but these. */
-  static CatalogTable entry(
-      TableIdentifier name,
-      CatalogTableType type,
-      CatalogStorageFormat storage,
-      StructType schema) {
-    return new CatalogTable(
-        name,
-        type,
-        storage,
-        schema,
-        Scala.none(),
-        Scala.emptySeq(),
-        Scala.none(),
-        "",
-        System.currentTimeMillis(),
-        -1,
-        org.apache.spark.package$.MODULE$.SPARK_VERSION(),
-        Scala.immutable(Collections.emptyMap()),
-        Scala.none(),
-        Scala.none(),
-        Scala.none(),
-        Scala.emptySeq(),
-        false,
-        true,
-        Scala.immutable(Collections.emptyMap()),
-        Scala.none());
-  }
-
-  public static CatalogTable withViewText(CatalogTable table, @Nullable String text) {
-    return entry(
-        table,
-        table,
-        table.provider(),
-        Scala.list(table.partitionColumnNames()),
-        table.bucketSpec(),
-        Scala.map(table.properties()),
-        table.comment(),
-        Scala.option(text));
-  }
-
-  /** The entry with the name, type, storage and schema of {@code head}, and these other parts. */
-  static CatalogTable entry(
-      CatalogTable table,
-      CatalogTable head,
-      scala.Option<String> provider,
-      List<String> partitionColumns,
-      scala.Option<BucketSpec> buckets,
-      Map<String, String> properties,
-      scala.Option<String> comment) {
-    return entry(
-        table, head, provider, partitionColumns, buckets, properties, comment, table.viewText());
-  }
-
-  private static CatalogTable entry(
-      CatalogTable table,
-      CatalogTable head,
-      scala.Option<String> provider,
-      List<String> partitionColumns,
-      scala.Option<BucketSpec> buckets,
-      Map<String, String> properties,
-      scala.Option<String> comment,
-      scala.Option<String> viewText) {
-    return new CatalogTable(
-        head.identifier(),
-        head.tableType(),
-        head.storage(),
-        head.schema(),
-        provider,
-        Scala.seq(partitionColumns),
-        buckets,
-        table.owner(),
-        table.createTime(),
-        table.lastAccessTime(),
-        table.createVersion(),
-        Scala.immutable(properties),
-        table.stats(),
-        viewText,
-        comment,
-        table.unsupportedFeatures(),
-        table.tracksPartitionsInCatalog(),
-        table.schemaPreservesCase(),
-        table.ignoredProperties(),
-        table.viewOriginalText());
+  static ParserInterface completed(DelegatingParser parser) {
+    return parser;
   }
 }

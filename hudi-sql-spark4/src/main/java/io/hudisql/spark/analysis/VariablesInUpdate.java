@@ -1,9 +1,11 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkCall;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 
@@ -23,7 +25,8 @@ final class VariablesInUpdate implements StatementRule {
     Analyzer analyzer = session.sessionState().analyzer();
     return Optional.<LogicalPlan>of(
             node.mapExpressions(
-                Scala.function(part -> analyzer.resolveExpressionByPlanChildren(part, node, true))))
+                Scala.function(
+                    part -> SparkCall.RESOLVE.<Expression>on(analyzer, part, node, true))))
         .filter(resolved -> resolved != node);
   }
 }
