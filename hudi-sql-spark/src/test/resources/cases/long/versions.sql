@@ -131,7 +131,7 @@ UPDATE t SET v = 'last' WHERE id = 3;
 SELECT op FROM hudi_table_changes('t', 'cdc', 'earliest');
 --> u
 SELECT op FROM hudi_table_changes('t', 'cdc', '$FIRST');
---! cleaned or archived
+--! were cleaned. The earliest start
 
 === functions-by-name-and-path
 CREATE TABLE t (id INT, v STRING) USING hudi LOCATION '$DIR/t' TBLPROPERTIES (primaryKey='id', $TYPE);

@@ -103,11 +103,13 @@ public final class Versions {
   /** The version of that name, or else the last one that was complete by then. */
   public Optional<HoodieInstant> lastBy(String instant) {
     Optional<HoodieInstant> named = find(instant);
-    return named.isPresent()
-        ? named
-        : newestFirst()
-            .filter(version -> completionOf(version).compareTo(instant) <= 0)
-            .findFirst();
+    return named.isPresent() ? named : lastCompletedBy(instant);
+  }
+
+  public Optional<HoodieInstant> lastCompletedBy(String instant) {
+    return newestFirst()
+        .filter(version -> completionOf(version).compareTo(instant) <= 0)
+        .findFirst();
   }
 
   public HoodieInstant asOf(String instant) {
@@ -202,7 +204,8 @@ public final class Versions {
         .collect(Collectors.toList());
   }
 
-  private List<HoodieInstant> all() {
+  /** Oldest first. */
+  public List<HoodieInstant> all() {
     if (all == null) {
       Stream<HoodieInstant> archived =
           table

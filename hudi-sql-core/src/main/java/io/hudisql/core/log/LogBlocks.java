@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.cdc.HoodieCDCUtils;
 import org.apache.hudi.common.table.log.HoodieLogFileReader;
 import org.apache.hudi.common.table.log.block.HoodieCommandBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
@@ -78,9 +80,15 @@ public final class LogBlocks implements Serializable {
         table.hasMetaFields()
             ? HoodieRecord.RECORD_KEY_METADATA_FIELD
             : table.config().getRecordKeyFieldProp();
+    // Other blocks are read by the schema in their header, but Hudi wants this one's told.
+    HoodieSchema schema =
+        file.isCDC()
+            ? HoodieCDCUtils.schemaBySupplementalLoggingMode(
+                table.config().cdcSupplementalLoggingMode(), table.schema())
+            : null;
     long position = 0;
     try (HoodieLogFileReader reader =
-        new HoodieLogFileReader(new LogStorage(log), file, null, 0, false, false, keyField)) {
+        new HoodieLogFileReader(new LogStorage(log), file, schema, 0, false, false, keyField)) {
       while (reader.hasNext()) {
         HoodieLogBlock block = reader.next();
         if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {

@@ -129,6 +129,24 @@ public final class OtherSettings {
               refused("Use WHERE", "hoodie.datasource.read.paths").onlyIn(READ),
               refused(use(Setting.TIMESTAMP_AS_OF), "as-of-timestamp").onlyIn(READ),
               refused(
+                      "Use hudi_query_timeline or hudi_filesystem_view",
+                      "hoodie.datasource.read.table.valued.function.*",
+                      "hoodie.datasource.read.create.filesystem.relation")
+                  .onlyIn(READ),
+              refused(
+                      "The table says how it is read. " + LEAVE_OUT,
+                      "hoodie.datasource.read.*.table.version",
+                      "hoodie.datasource.read.extract.partition.values.from.path",
+                      "hoodie.datasource.read.partition.value.extractor.enabled",
+                      "hoodie.datasource.read.schema.use.end.instanttime")
+                  .unless("false")
+                  .onlyIn(READ),
+              refused(
+                      "Reads of changes stop before a pending commit. " + LEAVE_OUT,
+                      "hoodie.read.timeline.holes.resolution.policy")
+                  .unless("BLOCK")
+                  .onlyIn(READ),
+              refused(
                       "Use table_changes, or read_new to follow a table",
                       "start-snapshot-id",
                       "end-snapshot-id",
@@ -171,7 +189,7 @@ public final class OtherSettings {
                   "hoodie.partition.ttl.*",
                   "hoodie.rollback.*"),
               accepted(
-                      "Passed to Hudi's reader, where that serves the read",
+                      "They tune Hudi's reader. Of these, a stream heeds startOffset",
                       "hoodie.datasource.read.*",
                       "hoodie.datasource.streaming.*",
                       "hoodie.read.*")

@@ -347,18 +347,19 @@ public final class Setting {
           .takes(oneOf("snapshot", "read_optimized", "incremental"))
           .byDefault("snapshot")
           .in(SESSION, READ)
-          .means(READS, "Any but snapshot hands the read to Hudi's own reader");
+          .means(
+              READS, "read_optimized leaves logs out; incremental gives what some commits wrote");
   public static final Setting MERGE_TYPE =
       named("hoodie.datasource.merge.type")
           .takes(oneOf("payload_combine", "skip_merge"))
           .byDefault("payload_combine")
           .in(SESSION, READ)
-          .means(READS, "skip_merge has Hudi's reader give log records beside base rows");
+          .means(READS, "skip_merge gives the rows of each log beside the base rows");
   public static final Setting AS_OF_INSTANT =
       named("as.of.instant")
           .takes(text("an instant or a timestamp"))
           .in(SESSION, READ)
-          .means(READS, "Time travel by Hudi's reader");
+          .means(READS, "Time travel, with the meta columns");
   public static final Setting INCREMENTAL_FORMAT =
       named("hoodie.datasource.query.incremental.format")
           .takes(oneOf("latest_state", "cdc"))

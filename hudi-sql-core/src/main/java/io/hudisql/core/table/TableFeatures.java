@@ -41,8 +41,11 @@ public final class TableFeatures {
   }
 
   public static void checkReadable(TableDefinition table) {
-    unreadableFiles(table)
-        .ifPresent(files -> refuseIf(true, table, files, "write, or read at an earlier version"));
+    checkReadable(table, "write, or read at an earlier version");
+  }
+
+  public static void checkReadable(TableDefinition table, String verb) {
+    unreadableFiles(table).ifPresent(files -> refuseIf(true, table, files, verb));
   }
 
   private static Optional<String> unreadableFiles(TableDefinition table) {

@@ -1,7 +1,6 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.catalog.HudiSqlCatalog;
-import io.hudisql.spark.catalog.InputFormatNames;
 import io.hudisql.spark.session.ObjectSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,7 +44,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     HudiSqlCatalog.install(session);
-    InputFormatNames.supply(session);
+
     return rules.apply(plan);
   }
 }

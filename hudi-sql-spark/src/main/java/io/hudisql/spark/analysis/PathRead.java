@@ -1,41 +1,24 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.table.TableFeatures;
+import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.history.HudiQuery;
+import io.hudisql.spark.history.HudisColumns;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.UseHudisReader;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.spark.scan.Relations;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.sources.BaseRelation;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -88,58 +71,41 @@ public final class PathRead extends BaseRelation {
   LogicalPlan plan() {
     if (plan == null) {
       LogicalPlan all = SparkErrors.whileAnalysing(this::read);
-      plan = wanted == null ? all : only(wanted, all);
+      plan =
+          wanted == null
+              ? all
+              : HudisColumns.under(context.sparkSession(), Exprs.attributes(wanted), all);
     }
     return plan;
   }
 
   private LogicalPlan read() throws IOException {
     SparkSession session = context.sparkSession();
-    String path = pathIn(options);
     Map<String, String> rest = new HashMap<>(options);
     rest.keySet().removeIf("path"::equalsIgnoreCase);
-    Snapshot latest =
-        Sessions.handle(session, path, new Path(path), Collections.emptyMap()).latest();
-    if (UseHudisReader.isAskedFor(rest) || !TableFeatures.isReadable(latest.definition())) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "run this read", path, "it needs Hudi's Spark bundle, and none is on the classpath");
-    }
-    Dataset<Row> rows =
-        session
-            .read()
-            .options(rest)
-            .table("hudi." + QuotingUtils.quoteIdentifier(latest.definition().location()));
-    LogicalPlan read = Plans.of(rows);
-    LogicalPlan relation = read instanceof SubqueryAlias ? ((SubqueryAlias) read).child() : read;
-    return HudiTable.of(relation).isPresent() ? inHudisColumns(new Target(relation)) : relation;
+    TablePath path = TablePath.find(session, pathIn(options));
+    return ReadFallback.oursOr(
+        path.table(),
+        rest,
+        () -> path.restrict(ours(session, path.table(), rest)),
+        () -> BundleReader.read(session, pathIn(options), rest));
   }
 
-  /** Hudi's reader gives the meta columns first, and the partition columns last. */
-  private static LogicalPlan inHudisColumns(Target table) {
-    TableDefinition definition = table.schema().definition();
-    List<String> names =
-        new ArrayList<>(Arrays.asList(table.schema().inStoredOrder().fieldNames()));
-    definition.partitionFields().stream().filter(names::remove).forEach(names::add);
-    if (definition.hasMetaFields()) {
-      names.addAll(0, HoodieRecord.HOODIE_META_COLUMNS);
-    }
-    return Plans.project(
-        names.stream().map(table::named).collect(Collectors.toList()),
-        ((DataSourceV2Relation) table.relation()).withMetadataColumns());
-  }
-
-  /** As with Spark's own files, a declared column that the table lacks is NULL. */
-  private LogicalPlan only(StructType columns, LogicalPlan all) {
-    String zone = Sessions.conf(context.sparkSession()).sessionLocalTimeZone();
-    List<NamedExpression> values = new ArrayList<>();
-    for (StructField column : columns.fields()) {
-      int index = FieldPath.indexOf(all.schema(), column.name());
-      Expression value =
-          index < 0
-              ? Exprs.literal(null, column.dataType())
-              : Exprs.cast(Plans.output(all).get(index), column.dataType(), zone, true);
-      values.add(Exprs.alias(value, column.name()));
-    }
-    return Plans.project(values, all);
+  private static LogicalPlan ours(
+      SparkSession session, HudiTable table, Map<String, String> options) {
+    DataSourceV2Relation relation =
+        Plans.withTable(
+            (DataSourceV2Relation) Relations.of(table),
+            table,
+            new CaseInsensitiveStringMap(options));
+    LogicalPlan read = new ReadOptions(session, relation, table).plan().orElse(relation);
+    HudiQuery query = HudiQuery.inSession(session, options);
+    return HudiTable.of(read)
+        .map(
+            found ->
+                !found.isPinned() && query.changes(found)
+                    ? query.plan(found)
+                    : HudisColumns.from(read))
+        .orElse(read);
   }
 }

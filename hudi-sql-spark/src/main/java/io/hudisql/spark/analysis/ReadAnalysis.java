@@ -1,8 +1,13 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.Relations;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -28,11 +33,24 @@ final class ReadAnalysis implements StatementRule {
         return Optional.of(((PathRead) relation.relation()).plan());
       }
       return Scala.optional(relation.catalogTable())
-          .filter(entry -> HudiTables.isOursToRead(entry))
-          .map(entry -> HudiTables.relation(session, entry));
+          .filter(HudiTables::isHudi)
+          .map(entry -> Relations.named(session, ReplacedEntries.load(session, entry), entry));
     }
     return HudiTable.of(node)
         .filter(table -> !((DataSourceV2Relation) node).options().isEmpty())
-        .flatMap(table -> new ReadOptions(session, (DataSourceV2Relation) node, table).plan());
+        .flatMap(table -> read((DataSourceV2Relation) node, table));
+  }
+
+  /** A query type gives Hudi's columns, so the bundle's reader can stand in. */
+  private Optional<LogicalPlan> read(DataSourceV2Relation relation, HudiTable table) {
+    Map<String, String> options = relation.options().asCaseSensitiveMap();
+    ReadOptions read = new ReadOptions(session, relation, table);
+    return HudiQuery.isAmong(options) && !table.isPinned()
+        ? ReadFallback.oursOr(
+            table,
+            options,
+            read::plan,
+            () -> Optional.of(BundleReader.read(session, table.location(), options)))
+        : read.plan();
   }
 }

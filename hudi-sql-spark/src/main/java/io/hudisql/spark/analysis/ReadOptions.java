@@ -7,12 +7,12 @@ import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.history.TableChanges;
 import io.hudisql.spark.history.VersionRange;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.SliceView;
 import io.hudisql.spark.scan.TimeTravel;
-import io.hudisql.spark.scan.UseHudisReader;
-import io.hudisql.spark.session.Sessions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,8 +27,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** The options of one read of a table by its name. */
-final class ReadOptions {
+/** The options of one read of a table. */
+public final class ReadOptions {
   private final SparkSession session;
   private final DataSourceV2Relation relation;
   private final HudiTable named;
@@ -47,11 +47,11 @@ final class ReadOptions {
     if (named.isPinned()) {
       return Optional.empty();
     }
-    if (UseHudisReader.isAskedFor(relation.options())) {
+    HudiTable table = configured(session, named, options);
+    if (HudiQuery.isAmong(options)) {
       return Optional.of(
-          Plans.of(session.read().format("hudi").options(options).load(named.location())));
+          underTheRelationsAttributes(HudiQuery.inSession(session, options).plan(table)));
     }
-    HudiTable table = configured();
     if (Setting.READ_CHANGE_FEED.isOnAmong(options)) {
       return Optional.of(changes(table));
     }
@@ -68,7 +68,7 @@ final class ReadOptions {
     SettingCheck.READ_OPTION.check(options);
     boolean feed = Setting.READ_CHANGE_FEED.isOnAmong(options);
     boolean travels = named.isPinned() || given(Setting.VERSION_AS_OF, Setting.TIMESTAMP_AS_OF) > 0;
-    boolean byHudi = UseHudisReader.isAskedFor(relation.options());
+    boolean byHudi = HudiQuery.isAmong(options);
     if (Stream.of(feed, travels, byHudi).filter(asked -> asked).count() > 1) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
           "a read of " + named.name(),
@@ -82,11 +82,7 @@ final class ReadOptions {
         Setting.ENDING_VERSION,
         Setting.ENDING_TIMESTAMP);
     needs(
-        Setting.QUERY_TYPE
-            .among(options)
-            .orElseGet(
-                () -> Sessions.hudiSettings(session).getOrDefault(Setting.QUERY_TYPE.key(), ""))
-            .equalsIgnoreCase("incremental"),
+        HudiQuery.inSession(session, options).isIncremental(),
         Setting.QUERY_TYPE + " = 'incremental'",
         Setting.BEGIN_INSTANT,
         Setting.END_INSTANT,
@@ -107,7 +103,9 @@ final class ReadOptions {
     return Stream.of(settings).filter(setting -> setting.among(options).isPresent()).count();
   }
 
-  private HudiTable configured() {
+  /** The table under the options that are settings of its scans. */
+  public static HudiTable configured(
+      SparkSession session, HudiTable named, Map<String, String> options) {
     return Setting.DATA_SKIPPING
         .among(options)
         .map(value -> Collections.singletonMap(Setting.DATA_SKIPPING.key(), value))
@@ -134,7 +132,8 @@ final class ReadOptions {
     Setting.STARTING_TIMESTAMP.among(options).map(Exprs::text).ifPresent(range::fromTime);
     Setting.ENDING_VERSION.among(options).ifPresent(range::toVersion);
     Setting.ENDING_TIMESTAMP.among(options).map(Exprs::text).ifPresent(range::toTime);
-    return underTheRelationsAttributes(new TableChanges(table, range).plan(session));
+    return underTheRelationsAttributes(
+        new TableChanges(table.viewing(SliceView.MERGED), range).plan(session));
   }
 
   /** Spark Connect analyses a whole plan at once, so other nodes may refer to them already. */
@@ -143,7 +142,10 @@ final class ReadOptions {
     for (Attribute column : Plans.output(plan)) {
       columns.add(
           Plans.output(relation).stream()
-              .filter(known -> known.name().equals(column.name()))
+              .filter(
+                  known ->
+                      known.name().equals(column.name())
+                          && known.dataType().sameType(column.dataType()))
               .findAny()
               .<NamedExpression>map(known -> Exprs.standingFor(column, known))
               .orElse(column));

@@ -1,6 +1,5 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.scan.HudiTable;
@@ -24,15 +23,7 @@ interface StatementRule {
         || (table instanceof View && ((View) table).isTempViewStoringAnalyzedPlan())) {
       return targetOf(table.children().head());
     }
-    return HudiTable.of(table)
-        .map(
-            found -> {
-              if (found.isPinned()) {
-                throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                    "change an earlier version", found.name(), "name the table itself");
-              }
-              return new Target(table);
-            });
+    return HudiTable.of(table).map(HudiTable::writable).map(found -> new Target(table));
   }
 
   /** Resolved, with every meta column that it names added to its relation. */

@@ -50,7 +50,6 @@ import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
 import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Identifier;
-import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
@@ -68,18 +67,18 @@ final class TableAnalysis implements StatementRule {
         .filter(ResolvedTable.class::isInstance)
         .map(child -> ((ResolvedTable) child).table())
         .filter(HudiTable.class::isInstance)
-        .map(HudiTable.class::cast);
+        .map(HudiTable.class::cast)
+        .map(
+            table ->
+                statement.nodeName().matches("(Show|Describe|Refresh|Analyze).*")
+                    ? table
+                    : table.writable());
   }
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
     if (node instanceof DropTable && ((DropTable) node).child() instanceof ResolvedIdentifier) {
       return drop((DropTable) node, (ResolvedIdentifier) ((DropTable) node).child());
-    }
-    if (node instanceof RunnableCommand
-        && node.nodeName().matches("(Alter|Repair|Truncate)Table.*Command")
-        && node.productElement(0) instanceof TableIdentifier) {
-      refuseForAlias((TableIdentifier) node.productElement(0));
     }
     return node instanceof Command
         ? subjectOf(node)
@@ -89,19 +88,6 @@ final class TableAnalysis implements StatementRule {
                         .filter(Objects::nonNull)
                         .findFirst())
         : Optional.empty();
-  }
-
-  /** A read-optimized alias is Spark's kind of table, whose ALTER would change only the entry. */
-  private void refuseForAlias(TableIdentifier name) {
-    hudiEntry(name)
-        .filter(entry -> name.database().isDefined() && !HudiTables.isOursToRead(entry))
-        .ifPresent(
-            entry -> {
-              throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                  "change a read-optimized alias",
-                  HudiTables.displayName(entry.identifier()),
-                  "name the table itself");
-            });
   }
 
   private Optional<CatalogTable> hudiEntry(TableIdentifier name) {

@@ -77,11 +77,6 @@ public final class Aliases {
     return missing;
   }
 
-  /** Spark keeps the relation by which Hudi's reader serves {@code _ro}, with its list of files. */
-  static void forgetReadOptimized(SparkSession session, CatalogTable entry) {
-    session.sessionState().catalog().invalidateCachedTable(named(entry, stem(entry) + "_ro"));
-  }
-
   private static String stem(CatalogTable entry) {
     String name = entry.identifier().table();
     return isAlias(entry) ? name.substring(0, name.lastIndexOf('_')) : name;

@@ -20,7 +20,6 @@ public final class CatalogSync {
     withEntry(
         table,
         entry -> {
-          Aliases.forgetReadOptimized(session, entry);
           boolean newColumns = !CatalogEntries.hasColumns(entry, table.tableSchema());
           if (newColumns || CatalogEntries.listsPartitions(session, entry)) {
             Snapshot latest = table.handle(session).recent();

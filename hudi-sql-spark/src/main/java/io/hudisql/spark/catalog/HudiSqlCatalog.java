@@ -49,6 +49,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
     CatalogPlugin outer = load(session);
     if (EXTENDED.add(outer)) {
       SaveAsTableGuard.install(session);
+      InputFormatNames.supply(session);
       ExtensionOrder.check(session);
       if (outer instanceof CatalogExtension && !(outer instanceof HudiSqlCatalog)) {
         HudiSqlCatalog inner = new HudiSqlCatalog();
@@ -89,7 +90,6 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
     }
     Table table = super.loadTable(name);
     return entryOf(table)
-        .filter(entry -> HudiTables.isOursToRead(entry))
         .<Table>map(entry -> SparkErrors.whileAnalysing(() -> ReplacedEntries.load(session, entry)))
         .orElse(table);
   }

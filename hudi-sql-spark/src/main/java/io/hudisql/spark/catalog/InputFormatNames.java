@@ -7,9 +7,6 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
@@ -25,23 +22,20 @@ import scala.runtime.AbstractFunction0;
  * only the name. This ends that client's class path with an empty interface for each of Hudi's
  * formats. In our jar they would hide a bundle's real ones.
  */
-public final class InputFormatNames extends URLStreamHandler {
+final class InputFormatNames extends URLStreamHandler {
   private static final Pattern FORMAT =
       Pattern.compile("/(org/apache/hudi/hadoop/[\\w/]+InputFormat)\\.class");
-  private static final Set<ExternalCatalog> SUPPLIED =
-      Collections.newSetFromMap(new WeakHashMap<>());
 
   private InputFormatNames() {}
 
-  public static synchronized void supply(SparkSession session) {
-    ExternalCatalog catalog = session.sharedState().externalCatalog().unwrapped();
-    if (!SUPPLIED.contains(catalog) && CatalogEntries.isHive(session)) {
-      ClassLoader loader = HiveClients.loaderOf(catalog);
+  static void supply(SparkSession session) {
+    if (CatalogEntries.isHive(session)) {
+      ClassLoader loader =
+          HiveClients.loaderOf(session.sharedState().externalCatalog().unwrapped());
       if (loader instanceof MutableURLClassLoader) {
         ((MutableURLClassLoader) loader).addURL(root());
       }
     }
-    SUPPLIED.add(catalog);
   }
 
   private static URL root() {

@@ -10,6 +10,7 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.scan.SliceView;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
@@ -31,7 +32,8 @@ public final class ReplacedEntries {
 
   /** The table that the entry's name stands for now. */
   public static HudiTable load(SparkSession session, CatalogTable entry) {
-    return follow(session, HudiTables.load(session, entry));
+    return follow(session, HudiTables.load(session, entry))
+        .viewing(HudiTables.isReadOptimized(entry) ? SliceView.BASE_FILES : SliceView.MERGED);
   }
 
   /** The table itself, or its successor. A path, or an entry with a LOCATION, does not follow. */

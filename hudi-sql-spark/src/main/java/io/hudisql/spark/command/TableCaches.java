@@ -1,15 +1,15 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.scan.HudiTable;
-import java.util.function.Predicate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** Keeps CACHE TABLE and {@code Dataset.cache} true after a commit. */
 public final class TableCaches {
@@ -19,33 +19,43 @@ public final class TableCaches {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
       HudiTable table = HudiTable.of(relation).get();
+      // The cache finds a plan by its relation, which differs with the name, options and columns.
+      List<LogicalPlan> readers = new ArrayList<>();
       uncache(
           session,
-          cached ->
-              cached.equals(table)
-                  && !cached.tableSchema().canRead(table.tableSchema().definition()));
-      // The cache finds plans by their relation, which may or may not show the meta columns.
-      DataSourceV2Relation plain =
-          (DataSourceV2Relation)
-              table.entry().map(entry -> HudiTables.relation(session, entry)).orElse(relation);
-      cache.recacheByPlan(SparkAdapter.classic(session), plain);
-      cache.recacheByPlan(SparkAdapter.classic(session), plain.withMetadataColumns());
+          table,
+          (node, cached) -> {
+            readers.add(node);
+            return !cached.tableSchema().canRead(table.tableSchema().definition());
+          });
+      readers.stream()
+          .map(LogicalPlan::canonicalized)
+          .distinct()
+          .forEach(node -> cache.recacheByPlan(SparkAdapter.classic(session), node));
       cache.recacheByPath(SparkAdapter.classic(session), table.location());
     }
   }
 
   /** Uncaches what was computed under columns that the table no longer has. */
   public static void forget(SparkSession session, HudiTable before) {
-    uncache(session, before::equals);
+    uncache(session, before, (node, cached) -> true);
   }
 
-  private static void uncache(SparkSession session, Predicate<HudiTable> outdated) {
+  private static void uncache(
+      SparkSession session, HudiTable table, BiPredicate<LogicalPlan, HudiTable> outdated) {
     CacheManager cache = session.sharedState().cacheManager();
     if (!cache.isEmpty()) {
       SparkCall.UNCACHE_MATCHES.on(
           cache,
           session,
-          Scala.function((LogicalPlan node) -> HudiTable.of(node).filter(outdated).isPresent()),
+          Scala.function(
+              (LogicalPlan node) ->
+                  HudiTable.of(node)
+                      .filter(
+                          cached ->
+                              !cached.isPinned() && cached.location().equals(table.location()))
+                      .filter(cached -> outdated.test(node, cached))
+                      .isPresent()),
           true,
           false);
     }

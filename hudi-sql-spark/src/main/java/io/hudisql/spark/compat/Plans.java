@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -26,7 +27,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.datasources.LogicalRelation$;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.math.BigInt;
 
@@ -73,6 +76,11 @@ public final class Plans extends CommonPlans {
 
   public static LogicalPlan aliased(SubqueryAlias alias, LogicalPlan child) {
     return new SubqueryAlias(alias.identifier(), child);
+  }
+
+  /** A batch of a stream. */
+  public static LogicalPlan streamed(BaseRelation rows) {
+    return LogicalRelation$.MODULE$.apply(rows, true);
   }
 
   public static LogicalPlan oneRow() {

@@ -2,12 +2,18 @@ package io.hudisql.spark.format;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.analysis.PathRead;
+import io.hudisql.spark.analysis.ReadFallback;
+import io.hudisql.spark.analysis.TablePath;
+import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SinkProviderNode;
 import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -92,7 +98,12 @@ public class HudiFormat extends SinkProviderNode
       Option<StructType> columns,
       String provider,
       scala.collection.immutable.Map<String, String> options) {
-    throw noStream(Scala.map(options));
+    return stream(
+        context,
+        options,
+        columns,
+        ours -> new Tuple2<>(provider, ours.schema()),
+        bundles -> bundles.sourceSchema(context, columns, provider, options));
   }
 
   @Override
@@ -102,11 +113,34 @@ public class HudiFormat extends SinkProviderNode
       Option<StructType> columns,
       String provider,
       scala.collection.immutable.Map<String, String> options) {
-    throw noStream(Scala.map(options));
+    return stream(
+        context,
+        options,
+        columns,
+        ours -> SparkErrors.whileAnalysing(() -> ours.startingAs(new Path(checkpoint))),
+        bundles -> bundles.createSource(context, checkpoint, columns, provider, options));
   }
 
-  private static RuntimeException noStream(Map<String, String> options) {
-    return needsBundle("start a stream", options, "read_new('hudi', ...) or table_changes");
+  private static <T> T stream(
+      SQLContext context,
+      scala.collection.immutable.Map<String, String> given,
+      Option<StructType> columns,
+      Function<HudiStream, T> ours,
+      Function<StreamSourceProvider, T> bundles) {
+    Map<String, String> options = Scala.map(given);
+    return SparkErrors.whileAnalysing(
+        () -> {
+          HudiTable table = TablePath.open(context.sparkSession(), PathRead.pathIn(options));
+          options.keySet().removeIf("path"::equalsIgnoreCase);
+          return ReadFallback.oursOr(
+              table,
+              options,
+              () ->
+                  ours.apply(
+                      new HudiStream(
+                          context, table, options, Scala.optional(columns).orElse(null))),
+              () -> bundles.apply(BundleReader.streams()));
+        });
   }
 
   private static RuntimeException needsBundle(

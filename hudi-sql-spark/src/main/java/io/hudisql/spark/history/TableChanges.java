@@ -35,6 +35,10 @@ public final class TableChanges {
     this.table = table;
     this.range = range;
     this.versions = range.versions();
+    checkHasMetaFields(table);
+  }
+
+  static void checkHasMetaFields(HudiTable table) {
     if (!table.snapshot().definition().hasMetaFields()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "read changes", table.name(), "its rows have no identity, as meta fields are off");
@@ -75,9 +79,13 @@ public final class TableChanges {
     }
     return commits.stream()
         .reduce((earlier, later) -> later)
-        .filter(end -> versions.after(end).stream().anyMatch(this::replacesColumns))
+        .filter(this::replacesColumnsAfter)
         .map(end -> table.asOf(at(end)))
         .orElse(table);
+  }
+
+  boolean replacesColumnsAfter(HoodieInstant version) {
+    return versions.after(version).stream().anyMatch(this::replacesColumns);
   }
 
   private boolean replacesColumns(HoodieInstant version) {
@@ -93,7 +101,7 @@ public final class TableChanges {
             .isPresent();
   }
 
-  private static boolean changesRows(HoodieCommitMetadata commit) {
+  static boolean changesRows(HoodieCommitMetadata commit) {
     WriteOperationType operation = commit.getOperationType();
     return operation != WriteOperationType.COMPACT
         && operation != WriteOperationType.LOG_COMPACT
@@ -102,7 +110,7 @@ public final class TableChanges {
   }
 
   /** Our own commits have counted what they did. Of another writer's, only the kind is known. */
-  private static Pairing pairingOf(HoodieCommitMetadata commit) {
+  static Pairing pairingOf(HoodieCommitMetadata commit) {
     boolean replacesFiles = !Commits.replacedGroups(commit).isEmpty();
     Optional<Boolean> updates = counted(commit, "num_updated_rows");
     if (!updates.isPresent()) {

@@ -2,25 +2,23 @@ package io.hudisql.spark.history;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.scan.SliceView;
+import io.hudisql.spark.scan.TimeTravel;
+import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.apache.hudi.DataSourceReadOptions;
-import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -85,63 +83,58 @@ public final class TableFunctions {
 
   private LogicalPlan query() throws IOException {
     HudiTable table = table(2, 2, "'snapshot' or 'read_optimized'").load();
-    if (choice(1, "snapshot", "read_optimized").equals("snapshot")) {
-      return HudiTables.relation(table);
-    }
-    List<Slice> baseFiles =
-        table.snapshot().slices(partition -> true).stream()
-            .filter(slice -> slice.base().isPresent())
-            .map(slice -> slice.withLogs(Collections.emptyList()))
-            .collect(Collectors.toList());
-    return HudiTables.relation(table.pinned(table.snapshot(), ScanScope.of(baseFiles, slice -> 0)));
+    return HudiTables.relation(
+        choice(1, "snapshot", "read_optimized").equals("snapshot")
+            ? table
+            : table.viewing(SliceView.BASE_FILES));
   }
 
   private LogicalPlan changes() throws IOException {
     HudiTable table =
         table(3, 4, "'latest_state' or 'cdc', a start or 'earliest', [an end]").load();
     boolean cdc = choice(1, "latest_state", "cdc").equals("cdc");
+    Versions versions = new Versions(table.snapshot());
     ChangeFeed feed =
         new ChangeFeed(
             table,
-            text(2).matches("(?i)earliest|0+") ? Optional.empty() : Optional.of(arguments.get(2)),
-            arguments.stream().skip(3).findFirst());
+            versions,
+            text(2).matches(VersionRange.BEGINNING)
+                ? Optional.empty()
+                : Optional.of(TimeTravel.instantOf(versions, arguments.get(2))),
+            arguments.stream().skip(3).findFirst().map(end -> TimeTravel.instantOf(versions, end)),
+            versions::lastBy);
+    if (feed.startsAfterItsEnd()) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(name, "its start is after its end");
+    }
     return cdc
-        ? feed.changeData(options -> hudisRelation(table.location(), options))
-        : feed.latestState();
+        ? feed.changeData(session)
+        : feed.latestState(TableFunctions::metaColumnsFirst, path -> true);
+  }
+
+  private static List<String> metaColumnsFirst(TableSchema table) {
+    List<String> names = new ArrayList<>(HoodieRecord.HOODIE_META_COLUMNS);
+    names.addAll(Arrays.asList(table.columns().fieldNames()));
+    return names;
   }
 
   private LogicalPlan timeline() throws IOException {
     TableHandle table = table(1, 2, "['true' to add archived instants]").handle();
-    Map<String, String> options = new HashMap<>();
-    options.put(DataSourceReadOptions.CREATE_TIMELINE_RELATION().key(), "true");
-    options.put(
-        DataSourceReadOptions.TIMELINE_RELATION_ARG_ARCHIVED_TIMELINE().key(),
-        arguments.size() == 1 ? "false" : choice(1, "true", "false"));
-    return hudisRelation(table.location(), options);
+    return TableInternals.timeline(
+        session, table.open(), arguments.size() == 2 && choice(1, "true", "false").equals("true"));
   }
 
   private LogicalPlan files() throws IOException {
     TableHandle table = table(1, 2, "[a pattern of partition paths]").handle();
-    Map<String, String> options = new HashMap<>();
-    options.put(DataSourceReadOptions.CREATE_FILESYSTEM_RELATION().key(), "true");
-    if (arguments.size() == 2) {
-      options.put(DataSourceReadOptions.FILESYSTEM_RELATION_ARG_SUBPATH().key(), text(1));
-    }
-    return hudisRelation(table.location(), options);
+    return TableInternals.files(session, table.latest(), arguments.size() == 2 ? text(1) : "*");
   }
 
   private LogicalPlan metadata() throws IOException {
-    TableHandle table = table(1, 1, "nothing else").handle();
-    if (!table.open().getTableConfig().isMetadataTableAvailable()) {
+    Snapshot latest = table(1, 1, "nothing else").handle().latest();
+    if (!latest.metaClient().getTableConfig().isMetadataTableAvailable()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "read the metadata table", table.name(), "it has none");
+          "read the metadata table", latest.definition().name(), "it has none");
     }
-    return hudisRelation(
-        HoodieTableMetadata.getMetadataTableBasePath(table.location()), Collections.emptyMap());
-  }
-
-  private LogicalPlan hudisRelation(String path, Map<String, String> options) {
-    return Plans.of(session.read().format("hudi").options(options).load(path));
+    return new MetadataRecords(session, latest).plan(session);
   }
 
   private TableLookup table(int least, int most, String rest) throws IOException {

@@ -5,10 +5,8 @@ import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.scan.TimeTravel;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.IntegralType;
@@ -16,7 +14,7 @@ import org.apache.spark.sql.types.StringType;
 
 /** The versions from a start to an end, both included. Each is a version or a time. */
 public final class VersionRange {
-  private static final String BEGINNING = "(?i)earliest|0+";
+  static final String BEGINNING = "(?i)earliest|0+";
 
   private final Versions versions;
   private Optional<HoodieInstant> beforeStart = Optional.empty();
@@ -107,17 +105,11 @@ public final class VersionRange {
 
   /** The versions in the range, oldest first. Two times may have none between them. */
   List<HoodieInstant> list() {
-    List<HoodieInstant> onward = beforeStart.map(versions::after).orElseGet(this::all);
+    List<HoodieInstant> onward = beforeStart.map(versions::after).orElseGet(versions::all);
     int size = end.map(onward::indexOf).orElse(-1) + 1;
     if (size == 0 && (startsAtVersion || !end.equals(beforeStart))) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(TableChanges.NAME, "its start is after its end");
     }
     return onward.subList(0, size);
-  }
-
-  private List<HoodieInstant> all() {
-    List<HoodieInstant> all = versions.newestFirst().collect(Collectors.toList());
-    Collections.reverse(all);
-    return all;
   }
 }

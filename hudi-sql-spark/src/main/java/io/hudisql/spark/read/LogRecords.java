@@ -23,7 +23,6 @@ import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.log.block.HoodieDataBlock;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
-import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.log.block.HoodieParquetDataBlock;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -121,8 +120,7 @@ final class LogRecords {
   }
 
   private static List<ColumnarBatch> avro(HoodieDataBlock block, StructType columns) {
-    HoodieSchema schema =
-        HoodieSchema.parse(block.getLogBlockHeader().get(HeaderMetadataType.SCHEMA));
+    HoodieSchema schema = block.getSchema();
     StructType stored =
         new StructType(
             Arrays.stream(

@@ -17,12 +17,15 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
+import org.apache.hudi.common.util.collection.FlatteningIterator;
+import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
@@ -114,6 +117,18 @@ public final class SliceReader implements Serializable {
         }
       }
     }
+  }
+
+  /** Every record of these logs, which are none of a slice's own. A block is held at a time. */
+  public Iterator<InternalRow> recordsOf(
+      List<StoredFile> logs, StructType columns, Configuration conf) {
+    return new FlatteningIterator<>(
+        new MappingIterator<>(
+            new FlatteningIterator<>(
+                new MappingIterator<>(
+                    logBlocks(logs).iterator(),
+                    block -> LogRecords.read(block, columns, conf).iterator())),
+            (LogRecords run) -> run.rows().rowIterator()));
   }
 
   List<HoodieLogBlock> logBlocks(List<StoredFile> logs) {

@@ -1,6 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -42,11 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** A Hudi table in a plan. Its writes never run through this class: HoodieAnalysis takes them. */
 public final class HudiTable
     implements SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
+
   private final SparkSession session;
   private final TableSchema schema;
   private final @Nullable CatalogTable entry;
   private final @Nullable ScanScope scope;
   private final List<Expression> filters;
+  private final SliceView view;
   private volatile Snapshot snapshot;
 
   /** What queries read once another table has taken this one's place. */
@@ -54,7 +57,14 @@ public final class HudiTable
 
   /** A table that each query reads at its latest commit. */
   public HudiTable(SparkSession session, Snapshot snapshot, @Nullable CatalogTable entry) {
-    this(session, snapshot, schemaOf(snapshot, entry), entry, null, Collections.emptyList());
+    this(
+        session,
+        snapshot,
+        schemaOf(snapshot, entry),
+        entry,
+        null,
+        Collections.emptyList(),
+        SliceView.MERGED);
   }
 
   private HudiTable(
@@ -63,7 +73,9 @@ public final class HudiTable
       TableSchema schema,
       @Nullable CatalogTable entry,
       @Nullable ScanScope scope,
-      List<Expression> filters) {
+      List<Expression> filters,
+      SliceView view) {
+    this.view = view;
     this.session = session;
     this.snapshot = snapshot;
     this.schema = schema;
@@ -88,17 +100,31 @@ public final class HudiTable
 
   /** This table, held at one snapshot. */
   public HudiTable pinned(Snapshot at, ScanScope newScope) {
-    return new HudiTable(session, at, schema, entry, newScope, filters);
+    return new HudiTable(session, at, schema, entry, newScope, filters, view);
+  }
+
+  public HudiTable viewing(SliceView newView) {
+    return new HudiTable(session, snapshot, schema, entry, scope, filters, newView);
+  }
+
+  public SliceView view() {
+    return view;
+  }
+
+  /** This table, or the one that has taken its place since a query named it. */
+  public HudiTable current() {
+    HudiTable next = successor;
+    return next == null ? this : next;
   }
 
   /** The same table as another handle has opened it. */
   public HudiTable reopened(Snapshot latest) {
-    return new HudiTable(session, latest, entry);
+    return new HudiTable(session, latest, entry).viewing(view);
   }
 
   /** The table as it was in that snapshot, with the columns that it had then. */
   public HudiTable asOf(Snapshot earlier) {
-    return new HudiTable(session, earlier, entry).pinned(earlier, ScanScope.unrecorded());
+    return reopened(earlier).pinned(earlier, ScanScope.unrecorded());
   }
 
   HudiTable filtered(List<Expression> conditions) {
@@ -112,7 +138,19 @@ public final class HudiTable
         schema,
         entry,
         scope == null ? ScanScope.unrecorded() : scope,
-        conditions);
+        conditions,
+        view);
+  }
+
+  /** This table, unless it shows other rows than a statement would change. */
+  public HudiTable writable() {
+    if (isPinned() || view != SliceView.MERGED) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          isPinned() ? "change an earlier version" : "change a read-optimized alias",
+          name(),
+          "name the table itself");
+    }
+    return this;
   }
 
   public boolean isPinned() {
@@ -121,7 +159,7 @@ public final class HudiTable
 
   void moveTo(Snapshot latest) {
     if (Succession.successorOf(latest.definition()).isPresent()) {
-      HudiTable next = new HudiTable(session, ReplacedTables.current(latest), entry);
+      HudiTable next = reopened(ReplacedTables.current(latest));
       if (entry == null || !next.schema.columns().equals(schema.columns())) {
         Succession.checkCurrent(latest.definition());
       }
@@ -190,18 +228,23 @@ public final class HudiTable
     return properties;
   }
 
-  /** For streams by the table's name, which go to Hudi's own source and sink in its own columns. */
+  /** For streams by the table's name, which go to the format's source and sink in its columns. */
   @Override
   public CatalogTable v1Table() {
     if (entry == null || isPinned()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "start a stream", name(), "use format(\"hudi\") with its path");
     }
+    // A source would take the entry's options for the read's own.
+    Map<String, String> options = Scala.map(entry.storage().properties());
+    options
+        .entrySet()
+        .removeIf(option -> !SettingCheck.READ_OPTION.accepts(option.getKey(), option.getValue()));
     StructType hudis = session.readStream().format("hudi").load(location()).schema();
     return CatalogTables.with(
         entry,
         entry.tableType(),
-        entry.storage(),
+        CatalogTables.withOptions(entry.storage(), options),
         hudis,
         Collections.emptyList(),
         Scala.map(entry.properties()));
@@ -226,8 +269,13 @@ public final class HudiTable
     if (next != null) {
       return next.newScanBuilder(options);
     }
+    ScanScope slices = scope == null ? ScanScope.unrecorded() : scope;
     return new HudiScanBuilder(
-        session, snapshot, schema, scope == null ? ScanScope.unrecorded() : scope, filters);
+        session,
+        snapshot,
+        schema,
+        view == SliceView.MERGED ? slices : slices.inParts(view::partsOf),
+        filters);
   }
 
   /** Spark's cache finds a table by this, and must never stand in for a pinned one. */
@@ -237,6 +285,7 @@ public final class HudiTable
         || (other instanceof HudiTable
             && !isPinned()
             && !((HudiTable) other).isPinned()
+            && view == ((HudiTable) other).view
             && location().equals(((HudiTable) other).location()));
   }
 

@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class ScanScope {
   private final @Nullable List<Slice> slices;
   private final ToIntFunction<Slice> numbers;
   private List<List<Slice>> tasks = Collections.emptyList();
+  private @Nullable Function<Slice, Stream<Slice>> parts;
 
   private ScanScope(
       Consumer<Predicate<String>> reads,
@@ -46,11 +49,20 @@ public final class ScanScope {
 
   List<Slice> candidates(Snapshot snapshot, Predicate<String> partitions) {
     reads.accept(partitions);
-    return slices == null
-        ? snapshot.slices(partitions)
-        : slices.stream()
-            .filter(slice -> partitions.test(slice.partition()))
-            .collect(Collectors.toList());
+    List<Slice> whole =
+        slices == null
+            ? snapshot.slices(partitions)
+            : slices.stream()
+                .filter(slice -> partitions.test(slice.partition()))
+                .collect(Collectors.toList());
+    return parts == null ? whole : whole.stream().flatMap(parts).collect(Collectors.toList());
+  }
+
+  /** This scope, with other slices, or none, in the place of each. */
+  public ScanScope inParts(Function<Slice, Stream<Slice>> partsOfSlice) {
+    ScanScope scope = new ScanScope(reads, slices, numbers);
+    scope.parts = partsOfSlice;
+    return scope;
   }
 
   /** This scope, with the slices that each task must read; none leaves that to the scan. */
@@ -60,8 +72,9 @@ public final class ScanScope {
     return scope;
   }
 
+  /** Whether indexes of keys have nothing to add: they know only the latest rows. */
   boolean isPruned() {
-    return slices != null;
+    return slices != null || parts != null;
   }
 
   /** Fixed tasks keep their number and order even when pruning has left some with nothing. */

@@ -2,6 +2,7 @@ package io.hudisql.spark.compat;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.spark.QueryContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -79,5 +80,10 @@ public final class SparkAdapter {
 
   static ParserInterface completed(DelegatingParser parser) {
     return parser;
+  }
+
+  /** Each line's release of Hudi has its own name for this. */
+  public static <T> HoodieFileGroupReader.Builder<T> fileGroupReader() {
+    return HoodieFileGroupReader.newBuilder();
   }
 }

@@ -2,23 +2,87 @@ package io.hudisql.spark.foreign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Stock Hudi's CDC query tells what each of our statements did. */
+/** Stock Hudi's CDC query and ours tell what each of our statements did. */
 class ChangeCaptureTest {
   private final TestDatabase db = new TestDatabase();
 
   @Test
   void keysOnlyOverLogs() {
     checkChanges(TableType.MOR, "op_key_only", "SIMPLE");
+  }
+
+  /** One comes from the data files, and the other, on copy-on-write, from a change data file. */
+  @OnBothTableTypes
+  void imagesSpellEachTypeInOneWay(TableType type) {
+    db.sql(
+        """
+        CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', %s, 'hoodie.table.cdc.enabled'='true')
+        AS SELECT 1 id, 2Y small, 1.50 money, DATE '1970-01-03' day, TIMESTAMP '1970-01-01 00:00:01' at,
+          X'01' bytes, true flag, 0.5D part, array(named_struct('a', 'q"')) list, map('k', 1) pairs, 'x' v"""
+            .formatted(type.property()));
+    db.sql("UPDATE t SET v = NULL");
+    String values =
+        """
+        "id":1,"small":2,"money":1.50,"day":2,"at":1000000,"bytes":"AQ==","flag":true,"part":0.5,\
+        "list":[{"a":"q\\""}],"pairs":{"k":1},"v":""";
+    List<Row> changes =
+        db.spark()
+            .sql(
+                "SELECT before, after FROM hudi_table_changes('t', 'cdc', 'earliest') ORDER BY ts_ms")
+            .collectAsList();
+    assertThat(changes).hasSize(2);
+    assertThat(changes.get(0).getString(0)).isNull();
+    assertThat(changes.get(0).getString(1)).endsWith(values + "\"x\"}");
+    assertThat(changes.get(1).getString(0)).endsWith(values + "\"x\"}");
+    assertThat(changes.get(1).getString(1)).endsWith(values + "null}");
+  }
+
+  /** Hudi's writer puts the rows of a file in another order. Many batches of rows are compared. */
+  @Tag("long")
+  @ParameterizedTest
+  @CsvSource({
+    "COPY_ON_WRITE, op_key_only",
+    "COPY_ON_WRITE, data_before_after",
+    "MERGE_ON_READ, data_before"
+  })
+  void changesOfHudisWriter(String type, String mode) {
+    Map<String, String> options =
+        Map.of(
+            "hoodie.table.name", "t",
+            "hoodie.datasource.write.table.type", type,
+            "hoodie.datasource.write.recordkey.field", "id",
+            "hoodie.table.cdc.enabled", "true",
+            "hoodie.table.cdc.supplemental.logging.mode", mode);
+    StockHudi hudi = StockHudi.current();
+    String rows = "SELECT id, %s v, %s _hoodie_is_deleted FROM range(%s)";
+    hudi.save(rows.formatted("id", "false", "10000"), db.folder(), options);
+    hudi.save(rows.formatted("-id", "id % 3 = 0", "11000, 0, -7"), db.folder(), options);
+    String query =
+        "SELECT op, count(*), sum(hash(ts_ms, get_json_object(before, '$.v'), get_json_object(after, '$.v'))) FROM %s GROUP BY op";
+    assertThat(
+            db.rows(
+                query.formatted("hudi_table_changes('" + db.folder() + "', 'cdc', 'earliest')")))
+        .hasSize(3)
+        .isEqualTo(
+            hudi.rows(
+                db.folder(),
+                Map.of(
+                    "hoodie.datasource.query.type", "incremental",
+                    "hoodie.datasource.query.incremental.format", "cdc",
+                    "hoodie.datasource.read.begin.instanttime", "000"),
+                query.formatted("reread")));
   }
 
   /** Under a record index, an overwrite empties file groups rather than replacing them. */
@@ -47,6 +111,8 @@ class ChangeCaptureTest {
     db.sql("INSERT OVERWRITE t PARTITION (part = 'x') VALUES (6, 'f', 5)");
     db.sql("DELETE FROM t WHERE part = 'z'");
 
+    String query =
+        "SELECT dense_rank() OVER (ORDER BY ts_ms), op, get_json_object(before, '$.v'), get_json_object(after, '$.v') FROM ";
     List<String> changes =
         StockHudi.current()
             .rows(
@@ -55,8 +121,9 @@ class ChangeCaptureTest {
                     "hoodie.datasource.query.type", "incremental",
                     "hoodie.datasource.query.incremental.format", "cdc",
                     "hoodie.datasource.read.begin.instanttime", "000"),
-                "SELECT dense_rank() OVER (ORDER BY ts_ms), op, get_json_object(before, '$.v'), get_json_object(after, '$.v') FROM reread");
+                query + "reread");
     assertThat(changes)
+        .isEqualTo(db.rows(query + "hudi_table_changes('t', 'cdc', 'earliest')"))
         .containsExactly(
             "1|i|NULL|a",
             "1|i|NULL|b",

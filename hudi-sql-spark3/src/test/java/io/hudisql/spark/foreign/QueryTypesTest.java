@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The ways to ask for other rows than the latest, which Hudi's reader serves. */
+/** The ways to ask for other rows than the latest. */
 class QueryTypesTest {
   private final TestDatabase db = new TestDatabase();
 
@@ -39,9 +40,18 @@ class QueryTypesTest {
     db.sql("UPDATE t_rt SET v = 12");
     assertThat(db.rows("SELECT v FROM t_ro")).containsExactly("10");
     assertThat(db.rows("SELECT v FROM t_rt")).containsExactly("12");
-    assertThat(
-            db.error(
-                "INSERT OVERWRITE t_ro SELECT *, 2, 13Y FROM VALUES (NULL, NULL, NULL, NULL, NULL)"))
-        .contains("HUDI_UNSUPPORTED_OPERATION");
+    assertThat(db.rows("SELECT *, (SELECT count(*) FROM t_ro WHERE v = 10) FROM t_ro"))
+        .containsExactly("1|10|1");
+    for (String change :
+        List.of(
+            "INSERT OVERWRITE t_ro VALUES (2, 13)",
+            "DELETE FROM t_ro",
+            "TRUNCATE TABLE t_ro",
+            "ALTER TABLE t_ro ADD COLUMN w INT",
+            "ALTER TABLE t_ro RENAME TO other")) {
+      assertThat(db.error(change)).contains("HUDI_UNSUPPORTED_OPERATION", "read-optimized alias");
+    }
+    db.sql("MERGE INTO t USING t_ro s ON t.id = s.id WHEN MATCHED THEN UPDATE SET v = s.v + 5");
+    assertThat(db.rows("SELECT v FROM t")).containsExactly("15");
   }
 }

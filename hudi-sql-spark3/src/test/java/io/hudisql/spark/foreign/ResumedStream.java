@@ -1,6 +1,8 @@
 package io.hudisql.spark.foreign;
 
+import io.hudisql.spark.format.HudiFormat;
 import io.hudisql.spark.testing.TestDatabase;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,13 +16,18 @@ import org.apache.spark.sql.streaming.StreamingQuery;
  * Hudi's streaming source on the table {@code t}, started anew from its checkpoint for each read.
  */
 public final class ResumedStream {
+  static final String HUDIS = "org.apache.hudi.DefaultSource";
+  static final String OURS = HudiFormat.class.getName();
+
   private final TestDatabase db;
   private final Map<String, String> options;
   private final String[] columns;
+  private List<String> sources = List.of(HUDIS);
+  private int reads;
 
   private ResumedStream(TestDatabase db, Map<String, String> options, String... columns) {
     this.db = db;
-    this.options = options;
+    this.options = new HashMap<>(options);
     this.columns = columns;
   }
 
@@ -40,6 +47,17 @@ public final class ResumedStream {
     return new ResumedStream(db, Map.of(), columns);
   }
 
+  /** Has these sources take turns on the one checkpoint. */
+  ResumedStream by(List<String> formats) {
+    sources = formats;
+    return this;
+  }
+
+  ResumedStream from(String start) {
+    options.put("hoodie.datasource.streaming.startOffset", start);
+    return this;
+  }
+
   /** The rows that have come since the last call, sorted. */
   public List<String> catchUp() {
     List<String> seen = new CopyOnWriteArrayList<>();
@@ -49,7 +67,7 @@ public final class ResumedStream {
       StreamingQuery stream =
           db.spark()
               .readStream()
-              .format("hudi")
+              .format(sources.get(reads++ % sources.size()))
               .options(options)
               .load(db.location("t").toString())
               .selectExpr(columns)

@@ -26,14 +26,28 @@ final class OwnJvm {
   /** Fails unless the scenario ends well. Returns what it printed and logged. */
   static String run(Class<?> scenario, List<Path> moreJars, String... arguments)
       throws IOException, InterruptedException {
+    return run(scenario, Stream.concat(classpath(), moreJars.stream()), arguments);
+  }
+
+  static void runWithoutBundle(Class<?> scenario) throws IOException, InterruptedException {
+    run(
+        scenario,
+        classpath().filter(entry -> !entry.toString().matches(".*hudi-spark[^/]*-bundle[^/]*")));
+  }
+
+  private static Stream<Path> classpath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator)).map(Path::of);
+  }
+
+  private static String run(Class<?> scenario, Stream<Path> classpath, String... arguments)
+      throws IOException, InterruptedException {
     Path folder = ScratchFolders.create(scenario.getSimpleName());
     Path log = folder.resolve("output.log");
     List<String> command = ChildJvm.command();
     command.add("-cp");
     command.add(
-        Stream.concat(
-                Stream.of(System.getProperty("java.class.path")),
-                moreJars.stream().map(jar -> jar.toAbsolutePath().toString()))
+        classpath
+            .map(entry -> entry.toAbsolutePath().toString())
             .collect(Collectors.joining(File.pathSeparator)));
     command.add(scenario.getName());
     command.addAll(List.of(arguments));

@@ -2,6 +2,7 @@ package io.hudisql.spark.compat;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -86,5 +87,10 @@ public final class SparkAdapter {
 
   static ParserInterface completed(DelegatingParser parser) {
     return ParserBridge.around(parser);
+  }
+
+  /** Each line's release of Hudi has its own name for this. */
+  public static <T> HoodieFileGroupReader.HoodieFileGroupReaderBuilder<T> fileGroupReader() {
+    return HoodieFileGroupReader.builder();
   }
 }
