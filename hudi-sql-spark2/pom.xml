@@ -119,6 +119,7 @@
                     <include>**/snapshot/Slice.java</include>
                     <include>**/snapshot/TableHandle.java</include>
                     <include>**/storage/HadoopFiles.java</include>
+                    <include>**/storage/Background.java</include>
                     <include>**/storage/BegunUploads.java</include>
                     <include>**/storage/Fence.java</include>
                     <include>**/storage/Interrupts.java</include>

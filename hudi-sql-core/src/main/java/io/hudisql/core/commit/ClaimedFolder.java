@@ -12,6 +12,7 @@ import io.hudisql.core.storage.Requests;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,7 +55,7 @@ public final class ClaimedFolder implements Closeable {
     FileSystem files = table.files();
     Path folder = new Path(table.location());
     TableLock lock = new TableLock(table);
-    boolean existed = files.exists(folder);
+    boolean existed = exists(files, folder);
     if (existed && !isVacant(files, folder, "")) {
       lock.awaitRelease();
       if (table.exists()) {
@@ -81,6 +82,14 @@ public final class ClaimedFolder implements Closeable {
     }
   }
 
+  /** S3A would ask for a file, and only then for a folder. */
+  @SuppressWarnings("deprecation") // No other calls ask for just one of the two.
+  private static boolean exists(FileSystem files, Path folder) throws IOException {
+    List<Requests.Request<Boolean>> kinds =
+        Arrays.asList(() -> files.isDirectory(folder), () -> files.isFile(folder));
+    return Requests.map(kinds, Requests.Request::run).contains(true);
+  }
+
   /** A write that outlived its table may leave its log, its markers and its heartbeat. */
   private static boolean isVacant(FileSystem files, Path folder, String inside) throws IOException {
     List<FileStatus> entries = HadoopFiles.list(files, folder);
@@ -103,9 +112,13 @@ public final class ClaimedFolder implements Closeable {
     return true;
   }
 
-  public void keep() {
+  public void keep() throws IOException {
     ended = true;
-    held.close();
+    try (TableLock.Held released = held) {
+      if (HadoopFiles.isObjectStore(files)) {
+        lock.letGo();
+      }
+    }
   }
 
   @Override

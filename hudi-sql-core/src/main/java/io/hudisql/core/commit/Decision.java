@@ -27,16 +27,20 @@ final class Decision {
   private final TableHandle handle;
   private final TableLock lock;
   private final HudiEngine engine;
+  private final MetadataTable.@Nullable Recorder ofNewTable;
   private @Nullable Completion proposed;
   private boolean metadataTouched;
   private boolean unknown;
 
-  Decision(Transaction write, PendingWrite pending, TableLock lock, HudiEngine engine) {
+  Decision(Transaction write, PendingWrite pending, TableLock lock, HudiEngine engine)
+      throws IOException {
     this.write = write;
     this.pending = pending;
     this.handle = write.snapshot().handle();
     this.lock = lock;
     this.engine = engine;
+    // Nobody else changes a table that is being made, so its request can overlap the write.
+    ofNewTable = lock.hasMadeTable() ? MetadataTable.ownRecorder(write.snapshot()) : null;
   }
 
   /** Returns once the commit shows. After a failure it never will, unless {@link #isUnknown}. */
@@ -63,11 +67,11 @@ final class Decision {
   private void appendInOneStep(List<WrittenFile> files) throws IOException {
     lock.append(
         undisturbed -> {
+          if (undisturbed && ofNewTable != null && lock.hasMadeTable()) {
+            return propose(complete(handle.recent(), files), ofNewTable);
+          }
           MetadataTable.Recorder recorder = MetadataTable.ownRecorder(write.snapshot());
-          Snapshot now =
-              !undisturbed
-                  ? handle.latest()
-                  : lock.hasMadeTable() ? handle.recent() : handle.confirmed();
+          Snapshot now = undisturbed ? handle.confirmed() : handle.latest();
           return propose(complete(now, files), recorder);
         });
   }

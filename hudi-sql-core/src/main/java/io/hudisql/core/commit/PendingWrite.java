@@ -16,15 +16,10 @@ import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.Markers;
 import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
-import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.storage.StoragePath;
@@ -34,9 +29,6 @@ import org.slf4j.LoggerFactory;
 /** One instant from its start to its commit or removal: its heartbeat, markers and files. */
 final class PendingWrite {
   private static final Logger LOG = LoggerFactory.getLogger(PendingWrite.class);
-
-  /** Tells this attempt's plan from that of a rival which chose the same instant. */
-  private static final String ATTEMPT = "hudi-sql.attempt";
 
   private final HoodieTableMetaClient table;
   private final TableDefinition definition;
@@ -56,39 +48,9 @@ final class PendingWrite {
     heartbeat = new Heartbeat(table, definition, time, since);
   }
 
-  /**
-   * Puts a new instant on the timeline.
-   *
-   * @param check fails if the write makes no sense on the table as it is by then
-   */
-  static PendingWrite begin(
-      Snapshot snapshot,
-      TableLock lock,
-      String action,
-      HoodieCommitMetadata plan,
-      Consumer<Snapshot> check)
-      throws IOException {
-    plan.addMetadata(ATTEMPT, UUID.randomUUID().toString());
-    String[] time = new String[1];
-    long[] since = new long[1];
-    lock.append(
-        undisturbed -> {
-          Snapshot now = undisturbed ? snapshot.handle().recent() : snapshot.handle().latest();
-          check.accept(now);
-          HoodieTableMetaClient table = now.metaClient();
-          time[0] =
-              Instants.nextTime(table, Instants.zone(table.getTableConfig()), lock.latestTime());
-          since[0] = System.currentTimeMillis();
-          // Hudi's cleaner takes a pending commit without a heartbeat for a dead one.
-          Entry entry = admission(time[0]).upTo(time[0]);
-          Map<String, byte[]> requested = Instants.requested(table, action, time[0]);
-          Map<String, byte[]> inflight = Instants.inflight(table, action, time[0], plan);
-          // Readers open the request of a replace commit, to see whether it is a clustering.
-          return action.equals(HoodieTimeline.REPLACE_COMMIT_ACTION)
-              ? entry.then(requested).then(inflight)
-              : entry.then(requested).with(inflight);
-        });
-    return new PendingWrite(snapshot, lock, action, time[0], since[0]);
+  /** The write that a beginning has put on the timeline. */
+  static PendingWrite begun(Snapshot snapshot, TableLock lock, Beginning beginning) {
+    return new PendingWrite(snapshot, lock, beginning.action, beginning.time, beginning.since);
   }
 
   /** Takes over a compaction that is inflight, and deletes what earlier tries have left. */
@@ -100,14 +62,8 @@ final class PendingWrite {
     lock.confirm();
     delete(snapshot.metaClient(), strays);
     long since = System.currentTimeMillis();
-    lock.append(undisturbed -> admission(time));
+    lock.append(undisturbed -> Beginning.admission(time));
     return new PendingWrite(snapshot, lock, HoodieTimeline.COMMIT_ACTION, time, since);
-  }
-
-  private static Entry admission(String time) {
-    Map<String, byte[]> files = new HashMap<>(Markers.opening(time));
-    files.put(Heartbeat.relativePath(time), new byte[0]);
-    return new Entry().then(files);
   }
 
   String time() {

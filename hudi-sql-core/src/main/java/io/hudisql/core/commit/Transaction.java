@@ -11,7 +11,11 @@ import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Background;
+import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.storage.Requests.Reply;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
@@ -31,11 +35,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import org.apache.hudi.common.util.CommitUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,21 +59,30 @@ public final class Transaction implements AutoCloseable {
   private final Map<String, String> notes = new TreeMap<>();
   private final Map<String, List<String>> replaced = new HashMap<>();
   private final StoredPositions positions;
+  private final TableLock.Held expectedEntry;
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
+  private @Nullable Reply<Optional<PendingWrite>> early;
   private @Nullable PendingWrite write;
   private @Nullable IndexedColumns indexed;
   private @Nullable Decision decision;
   private @Nullable Completion committed;
   private boolean closed;
 
-  Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine) {
+  Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine)
+      throws IOException {
     this.snapshot = snapshot;
     this.storedDefinition = snapshot.definition();
     this.lock = lock;
     this.engine = engine;
     this.positions = new StoredPositions(snapshot);
     notes.put(Commits.OPERATION, statement);
+    expectedEntry = lock.expectEntry();
+    Background.writeBegins(folder());
+  }
+
+  private Path folder() {
+    return new Path(snapshot.handle().location());
   }
 
   public Snapshot snapshot() {
@@ -94,19 +108,30 @@ public final class Transaction implements AutoCloseable {
     return positions;
   }
 
+  /**
+   * For a statement that is going to add rows and replace nothing: lets the requests of {@link
+   * #begin} overlap its planning, if the table is on an object store and nobody else is writing.
+   */
+  public void beginEarly() throws IOException {
+    HoodieTableMetaClient table = snapshot.metaClient();
+    // Before version 8, a rollback needs a plan that names the files.
+    if (HadoopFiles.isObjectStore(Storage.fileSystem(table))
+        && storedDefinition.version() >= 8
+        && !lock.hasProvider()
+        && table.getActiveTimeline().filterInflightsAndRequested().empty()) {
+      Beginning beginning = beginning(plan(WriteOperationType.INSERT));
+      Snapshot then = snapshot;
+      early = lock.appendMeanwhile(beginning, () -> PendingWrite.begun(then, lock, beginning));
+    }
+  }
+
   /** Puts a pending commit on the timeline, which will write and replace these file groups. */
   public WriteContext begin(
       WriteOperationType operationType, List<Destination> destinations, List<Slice> dropped)
       throws IOException {
+    awaitEarlyBegin();
     operation = operationType;
-    String action =
-        operation == WriteOperationType.CLUSTER
-            ? HoodieTimeline.REPLACE_COMMIT_ACTION
-            : CommitUtils.getCommitActionType(
-                operation, snapshot.definition().config().getTableType());
-    HoodieCommitMetadata plan = new HoodieCommitMetadata();
-    plan.setOperationType(operation);
-    notes.forEach(plan::addMetadata);
+    HoodieCommitMetadata plan = plan(operation);
     destinations.forEach(
         destination ->
             destination
@@ -119,9 +144,37 @@ public final class Transaction implements AutoCloseable {
           .add(slice.fileId());
     }
     clearUpAfterTheDead();
-    return admitTasks(
-        PendingWrite.begin(
-            snapshot, lock, action, plan, now -> footprint.check(snapshot, now, storedDefinition)));
+    Beginning beginning = beginning(plan);
+    PendingWrite started = write;
+    if (started == null) {
+      lock.append(beginning);
+      started = PendingWrite.begun(snapshot, lock, beginning);
+    } else if (!started.action().equals(beginning.action)) {
+      throw new IllegalStateException(operation + " was begun as an insert");
+    }
+    return admitTasks(started);
+  }
+
+  private HoodieCommitMetadata plan(WriteOperationType type) {
+    HoodieCommitMetadata plan = new HoodieCommitMetadata();
+    plan.setOperationType(type);
+    notes.forEach(plan::addMetadata);
+    return plan;
+  }
+
+  private Beginning beginning(HoodieCommitMetadata plan) {
+    Snapshot then = snapshot;
+    return new Beginning(then, lock, plan, now -> footprint.check(then, now, storedDefinition));
+  }
+
+  /** A cancelled statement waits too, or it would leave the instant behind. */
+  private void awaitEarlyBegin() throws IOException {
+    Reply<Optional<PendingWrite>> reply = early;
+    early = null;
+    if (reply != null) {
+      reply.cancel();
+      write = reply.wasDropped() ? null : Interrupts.answerDespite(reply::get).orElse(null);
+    }
   }
 
   private void clearUpAfterTheDead() throws IOException {
@@ -144,6 +197,7 @@ public final class Transaction implements AutoCloseable {
 
   private WriteContext admitTasks(PendingWrite started) throws IOException {
     write = started;
+    decision = new Decision(this, started, lock, engine);
     TableDefinition table = snapshot.definition();
     indexed =
         table.indexes().contains(IndexNames.COLUMN_STATS)
@@ -176,8 +230,7 @@ public final class Transaction implements AutoCloseable {
       deleteAllBut(pending, files);
     }
     rememberRanges(files);
-    decision = new Decision(this, pending, lock, engine);
-    committed = decision.make(files);
+    committed = Objects.requireNonNull(decision).make(files);
     Commits.remember(snapshot.metaClient(), pending.time(), committed.commit());
   }
 
@@ -239,9 +292,9 @@ public final class Transaction implements AutoCloseable {
     return operation == WriteOperationType.COMPACT;
   }
 
-  /** Whether the attempt has come as far as to put an instant on the timeline. */
+  /** Whether the attempt has come as far as to write files. */
   boolean hasBegun() {
-    return write != null;
+    return decision != null;
   }
 
   /** The instant of the commit, once it is in. */
@@ -252,21 +305,26 @@ public final class Transaction implements AutoCloseable {
   /** Never fails: the outcome is settled, and the next writer clears what is left. */
   @Override
   public void close() {
-    PendingWrite pending = write;
-    if (pending == null || closed) {
+    if (closed) {
       return;
     }
     closed = true;
     try {
       // A cancelled statement arrives here interrupted, and could not use the file system.
-      Interrupts.despite(() -> tidy(pending));
+      Interrupts.despite(
+          () -> {
+            awaitEarlyBegin();
+            if (write != null) {
+              tidy(write);
+            }
+          });
     } catch (IOException | RuntimeException | Error e) {
-      pending.heartbeat().stop();
+      Optional.ofNullable(write).ifPresent(pending -> pending.heartbeat().stop());
       LOG.warn(
-          "Could not tidy {} after instant {}; a later statement will",
-          storedDefinition.name(),
-          pending.time(),
-          e);
+          "Could not tidy {} after a write; a later statement will", storedDefinition.name(), e);
+    } finally {
+      expectedEntry.close();
+      Background.writeEnds(folder());
     }
   }
 
@@ -282,13 +340,8 @@ public final class Transaction implements AutoCloseable {
     }
     pending.end(done != null);
     if (done != null && (done.makesUpkeepDue() || lock.needsSweep())) {
-      lock.holding(
-          () -> {
-            Snapshot now = snapshot.handle().latest();
-            now.deleteEchoes();
-            new Upkeep(now, engine).run(done.makesMetadataCompactionDue());
-            return now;
-          });
+      new Tidying(snapshot.handle(), lock, engine, pending.time())
+          .run(done.makesMetadataCompactionDue());
     }
   }
 

@@ -109,8 +109,12 @@ public final class Transactions {
    * date; an outcome without one must look.
    */
   private void checkWasCurrent(Snapshot remembered, Transaction transaction) {
-    if (!transaction.hasBegun() && !handle.latest().isLike(remembered)) {
-      throw new LostRace("it began on an earlier version");
+    if (!transaction.hasBegun()) {
+      // That takes back an instant that was begun early.
+      transaction.close();
+      if (!handle.latest().isLike(remembered)) {
+        throw new LostRace("it began on an earlier version");
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package io.hudisql.core.lock;
 
 import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.protocol.Store;
 import io.hudisql.core.storage.Fence;
 import io.hudisql.core.storage.MetaFiles;
@@ -19,6 +20,9 @@ final class Hold extends Fence {
 
   /** Whether all that has changed in the table is known without looking. */
   private volatile boolean knowsTable;
+
+  /** A thread that is not the holder's may have met the fence just as it came down. */
+  private boolean ended;
 
   Hold(FileSystem files, Path table, CommitLog log, long beatMillis, boolean madeTable) {
     super(table);
@@ -44,6 +48,9 @@ final class Hold extends Fence {
   // Hudi's services work in several threads.
   @Override
   protected synchronized void decide(String relativePath, byte[] content) throws IOException {
+    if (ended) {
+      throw new HoldLost();
+    }
     knowsTable = false;
     try {
       log.append(undisturbed -> new Entry().then(relativePath, content), Long.MAX_VALUE);
@@ -61,11 +68,14 @@ final class Hold extends Fence {
   }
 
   synchronized void check() throws IOException {
-    log.confirmHold();
+    if (!ended) {
+      log.confirmHold();
+    }
   }
 
   /** Stops acting as the holder. The others do not know yet. */
-  void end() {
+  synchronized void end() {
+    ended = true;
     close();
     signOfLife.stop();
     if (!knowsTable) {

@@ -3,6 +3,7 @@ package io.hudisql.core.lock;
 import io.hudisql.core.lock.TableLock.Held;
 import io.hudisql.core.lock.TableLock.Work;
 import io.hudisql.core.protocol.CommitLog;
+import io.hudisql.core.storage.Background;
 import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.storage.MetaFiles;
 import java.io.IOException;
@@ -76,6 +77,21 @@ final class Holds {
     } catch (IOException | RuntimeException | FSError e) {
       LOG.warn("Could not release {}; other writers will go on shortly", folder, e);
     }
+  }
+
+  void letGo() throws IOException {
+    Objects.requireNonNull(shared.hold).end();
+    shared.hold = null;
+    shared.entryFollows = true;
+    log.letGo();
+    Background.start(
+        folder,
+        "release",
+        () -> {
+          try (Held turn = turns.take(turns.deadline())) {
+            log.announceLetGo();
+          }
+        });
   }
 
   void abandon() {

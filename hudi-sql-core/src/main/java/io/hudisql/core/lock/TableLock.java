@@ -1,5 +1,7 @@
 package io.hudisql.core.lock;
 
+import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.protocol.HoldLost;
@@ -8,11 +10,14 @@ import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.core.storage.Requests;
+import io.hudisql.core.storage.Requests.Reply;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Settings;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -81,33 +86,85 @@ public final class TableLock {
    * TableHandle#recent} shows all that our writers have done, and no others are expected.
    */
   public void append(CommitLog.Proposer proposer) throws IOException {
-    int[] proposals = {0};
     try {
-      appendOnce(
-          undisturbed -> {
-            if (++proposals[0] > MOST_PROPOSALS && shared.hold == null) {
-              throw new Outrun();
-            }
-            return proposer.propose(undisturbed);
-          });
+      appendOnce(untilOutrun(proposer), turns.deadline());
     } catch (Outrun byQuickerWriters) {
       // A hold's entry takes no time to make, so it wins sooner or later.
       try (Held held = acquire()) {
-        appendOnce(proposer);
+        appendOnce(proposer, turns.deadline());
       }
     }
   }
 
-  private void appendOnce(CommitLog.Proposer proposer) throws IOException {
-    Entry[] latest = new Entry[1];
-    long deadline = turns.deadline();
+  /**
+   * Appends on another thread, unless that would mean waiting for a holder. The caller makes no
+   * other use of the lock until it has the reply.
+   *
+   * @param then gives the reply if the entry is in
+   */
+  public <T> Reply<Optional<T>> appendMeanwhile(CommitLog.Proposer proposer, Supplier<T> then)
+      throws IOException {
+    Hold own = turns.isTaken() ? shared.hold : null;
+    return Requests.send(
+        () -> appendAtOnce(proposer, own) ? Optional.of(then.get()) : Optional.empty());
+  }
+
+  private boolean appendAtOnce(CommitLog.Proposer proposer, @Nullable Hold callers)
+      throws IOException {
+    if (callers != null) {
+      // On the caller's turn, and not while its fence uses the log.
+      synchronized (callers) {
+        appendInTurn(proposer, turns.deadline());
+      }
+      return true;
+    }
+    try {
+      appendOnce(untilOutrun(proposer), turns.store.millis());
+      return true;
+    } catch (Outrun byQuickerWriters) {
+      return false;
+    } catch (HudiSqlException failure) {
+      if (failure.errorClass() != ErrorClass.HUDI_LOCK_TIMEOUT) {
+        throw failure;
+      }
+      return false;
+    }
+  }
+
+  private CommitLog.Proposer untilOutrun(CommitLog.Proposer proposer) {
+    int[] proposals = {0};
+    return undisturbed -> {
+      if (++proposals[0] > MOST_PROPOSALS && shared.hold == null) {
+        throw new Outrun();
+      }
+      return proposer.propose(undisturbed);
+    };
+  }
+
+  /** Begins the upload of the next entry. Closing gives it up if no entry has come. */
+  public Held expectEntry() throws IOException {
+    turns.ifFree(log::expectEntry);
+    return turns::abortUploads;
+  }
+
+  private void appendOnce(CommitLog.Proposer proposer, long deadline) throws IOException {
     try (Held turn = turns.take(deadline)) {
+      appendInTurn(proposer, deadline);
+    }
+  }
+
+  private void appendInTurn(CommitLog.Proposer proposer, long deadline) throws IOException {
+    Entry[] latest = new Entry[1];
+    try {
       Hold hold = shared.hold;
       boolean known = shared.provider == null && (hold == null || hold.knowsTable());
       CommitLog.Proposer checked =
           undisturbed -> {
             latest[0] = proposer.propose(undisturbed && known);
             turns.confirmProvider();
+            if (undisturbed) {
+              turns.store.sendAhead(latest[0].harmless());
+            }
             return latest[0];
           };
       enter(checked, false, deadline);
@@ -179,6 +236,11 @@ public final class TableLock {
         });
   }
 
+  /** Ends the hold for this process at once, and tells the others in the background. */
+  public void letGo() throws IOException {
+    holds.letGo();
+  }
+
   /** Ends the hold on a folder that is about to be emptied, log and all. */
   public void abandon() {
     holds.abandon();
@@ -207,7 +269,12 @@ public final class TableLock {
     return turns.hasProvider();
   }
 
-  /** Whether so many entries have gathered that a hold is due, which sweeps them away. */
+  /** Deletes the log's earlier entries, and keeps no writer waiting. */
+  public void sweep() throws IOException {
+    log.sweep();
+  }
+
+  /** Whether so many entries have gathered that a sweep is due. */
   public boolean needsSweep() {
     return log.needsSweep();
   }

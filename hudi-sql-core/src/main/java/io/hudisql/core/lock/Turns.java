@@ -85,10 +85,34 @@ final class Turns {
       LOG.warn("Could not release a lock of {}", table, e);
     } finally {
       if (shared.threads.getHoldCount() == 1) {
-        shared.uploads.abortAll();
+        if (!shared.entryFollows) {
+          shared.uploads.abortAll();
+        }
+        shared.entryFollows = false;
       }
       shared.threads.unlock();
     }
+  }
+
+  /** Whether it is this thread's turn. */
+  boolean isTaken() {
+    return shared.threads.isHeldByCurrentThread();
+  }
+
+  /** Takes the steps only if it is nobody's turn, and keeps none of Hudi's writers waiting. */
+  <E extends Exception> void ifFree(Interrupts.Steps<E> steps) throws E {
+    if (!isTaken() && shared.threads.tryLock()) {
+      try {
+        steps.run();
+      } finally {
+        shared.threads.unlock();
+      }
+    }
+  }
+
+  /** If it is somebody's turn, the end of that does it. */
+  void abortUploads() {
+    ifFree(shared.uploads::abortAll);
   }
 
   long deadline() {
@@ -139,5 +163,8 @@ final class Turns {
     private final BegunUploads uploads = new BegunUploads();
     @Nullable ProviderLock provider;
     @Nullable Hold hold;
+
+    /** Whether another turn follows at once, and needs the uploads that this one has begun. */
+    boolean entryFollows;
   }
 }

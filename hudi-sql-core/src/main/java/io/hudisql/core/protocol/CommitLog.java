@@ -72,9 +72,12 @@ public final class CommitLog {
     me.expectsEmpty = true;
   }
 
-  /** For a holder, who will append at least once more. */
+  /** A hint that this writer will append soon. */
   public void expectEntry() throws IOException {
-    store.expect(Collections.singleton(new Ballot(me.last.ballot.slot + 1, 0, me.id, true).path()));
+    if (me.hasRoundZero()) {
+      store.expect(
+          Collections.singleton(new Ballot(me.last.ballot.slot + 1, 0, me.id, true).path()));
+    }
   }
 
   public String lastPath() {
@@ -294,6 +297,18 @@ public final class CommitLog {
     }
   }
 
+  /** Stops acting as the holder. Others learn of it by this writer's next entry. */
+  public void letGo() {
+    me.holding = false;
+  }
+
+  /** Makes that entry, unless there has been one since, or another writer holds the table. */
+  public void announceLetGo() throws IOException {
+    if (!me.holding && me.isLastHolder()) {
+      append(undisturbed -> new Entry(), store.millis());
+    }
+  }
+
   /** Starts afresh as another writer, for a table that is gone or is yet to come. */
   public void forget() {
     me.holding = false;
@@ -302,10 +317,15 @@ public final class CommitLog {
     me.id = Long.toHexString(me.random.nextLong());
   }
 
-  /** Deletes the files of all entries before the last. */
+  /** Deletes the files of all entries before the last. Any thread may call this at any time. */
   public void sweep() throws IOException {
-    if (me.last.ballot.slot > 1) {
-      store.delete(slots.list().pathsBelow(me.last.ballot.slot));
+    Ballot last = me.last.ballot;
+    if (last.slot > 1) {
+      Listing listing = new Listing(store);
+      // Otherwise another writer has swept, or this is the log of another table at the same place.
+      if (listing.has(last)) {
+        store.delete(listing.pathsBelow(last.slot));
+      }
     }
   }
 

@@ -20,6 +20,7 @@ public final class Entry {
   private static final int FORMAT = 1;
 
   private final List<Map<String, byte[]>> stages = new ArrayList<>();
+  private Map<String, byte[]> harmless = Collections.emptyMap();
   private String condition = "";
   private String time = "";
   private String author = "";
@@ -31,6 +32,17 @@ public final class Entry {
       stages.add(new TreeMap<>(files));
     }
     return this;
+  }
+
+  /** Begins with files that do no harm if the entry loses, so its author may send them at once. */
+  public static Entry startingWithHarmless(Map<String, byte[]> files) {
+    Entry entry = new Entry().then(files);
+    entry.harmless = files;
+    return entry;
+  }
+
+  public Map<String, byte[]> harmless() {
+    return harmless;
   }
 
   /** Adds files that are put together with the ones before. */

@@ -1,5 +1,6 @@
 package io.hudisql.core.protocol;
 
+import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.storage.NotStored;
 import java.io.IOException;
 import java.util.Collections;
@@ -41,7 +42,7 @@ final class Slots {
     } else {
       Ballot promise = new Ballot(slot, round, me.id, false);
       store.expect(Collections.singleton(new Ballot(slot, round, me.id, true).path()));
-      store.put(Collections.singletonMap(promise.path(), new byte[0]));
+      store.put(Collections.singletonMap(promise.path(), HadoopFiles.blank()));
       Listing promised = list();
       if (!promised.isLedBy(promise)) {
         return false;

@@ -72,6 +72,13 @@ public final class TableStore implements Store {
     }
   }
 
+  /** Starts to put the files, so that {@link #put} need only wait for them. */
+  public void sendAhead(Map<String, byte[]> contents) throws IOException {
+    for (Map.Entry<String, byte[]> file : contents.entrySet()) {
+      uploads.send(files, path(file.getKey()), file.getValue());
+    }
+  }
+
   @Override
   public void put(Map<String, byte[]> contents) throws IOException {
     Requests.forEach(

@@ -8,7 +8,7 @@ public final class Writer {
   String id;
 
   /** The newest entry that is known to be decided and published. */
-  Proposal last = Proposal.NONE;
+  volatile Proposal last = Proposal.NONE;
 
   /** The slot whose round 0 this writer has used. It gets one proposal there. */
   long spentSlot;

@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.Snapshots;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.NewTable;
@@ -88,7 +89,7 @@ public final class FirstFiles {
   private static Map<String, byte[]> archive(HoodieTableMetaClient table) {
     return Collections.singletonMap(
         FSUtils.getRelativePartitionPath(table.getBasePath(), table.getArchivePath()) + "/.keep",
-        new byte[0]);
+        HadoopFiles.blank());
   }
 
   private void addMetadataTable(Snapshot draft) throws IOException {

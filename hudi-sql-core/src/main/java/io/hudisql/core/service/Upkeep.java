@@ -8,13 +8,15 @@ import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 
-/** Cleans, archives and clears up after writers. The caller holds the table. */
+/** Cleans, archives and clears up after writers. */
 public final class Upkeep {
   private final Snapshot snapshot;
   private final TableDefinition table;
@@ -33,28 +35,72 @@ public final class Upkeep {
     return Retention.isUpkeepDue(before.definition().settings(), before.commits().countInstants());
   }
 
-  public void run(boolean compactMetadata) throws IOException {
-    Leftovers.removeAll(snapshot);
-    new ReplacedTables(snapshot).clean();
-    // Hudi's services roll back pending metadata commits, and its live writers have those.
-    if (!new LiveWriters(snapshot).foreign().isEmpty()) {
-      return;
+  /** A part of upkeep that needs the table held. */
+  public interface Step {
+    void takeOn(Upkeep held) throws IOException;
+  }
+
+  /** The steps that may have something to do. */
+  public List<Step> steps(boolean compactMetadata, Leftovers leftovers) {
+    List<Step> steps = new ArrayList<>();
+    if (leftovers.areAnyAbandoned()
+        || !new ReplacedTables(snapshot).expired(Optional.empty()).isEmpty()) {
+      steps.add(Upkeep::clearUp);
     }
     if (compactMetadata) {
-      new MetadataTable(snapshot, engine).tidy();
+      steps.add(service(held -> new MetadataTable(held.snapshot, engine).tidy()));
     }
     if (Retention.isDeclared(table.settings().asMap()) && !retainsEveryCommit()) {
-      try (BaseHoodieWriteClient<?, ?, ?, ?> client =
-          client(FollowedRetention.of(snapshot, Collections.emptyMap()))) {
-        if (Retention.cleansByItself(table.settings())) {
-          client.clean();
-          new MetadataTable(snapshot, engine).mendAfterClean();
-        }
-        if (Retention.archivesByItself(table.settings())) {
-          client.archive();
-        }
+      if (Retention.cleansByItself(table.settings())) {
+        steps.add(service(Upkeep::clean));
+      }
+      if (Retention.archivesByItself(table.settings())) {
+        steps.add(service(Upkeep::archive));
       }
     }
+    return steps;
+  }
+
+  /** The caller holds the table, and took the snapshot since. */
+  public Upkeep take(Step step) throws IOException {
+    snapshot.deleteEchoes();
+    step.takeOn(this);
+    return this;
+  }
+
+  /** Hudi's services roll back pending metadata commits, and its live writers have those. */
+  private static Step service(Step step) {
+    return held -> {
+      if (new LiveWriters(held.snapshot).foreign().isEmpty()) {
+        step.takeOn(held);
+      }
+    };
+  }
+
+  private void clearUp() throws IOException {
+    new Leftovers(snapshot).removeAbandoned();
+    new ReplacedTables(snapshot).clean();
+  }
+
+  private void clean() throws IOException {
+    if (Retention.cleansByItself(table.settings())) {
+      try (BaseHoodieWriteClient<?, ?, ?, ?> client = retainingClient()) {
+        client.clean();
+      }
+      new MetadataTable(snapshot, engine).mendAfterClean();
+    }
+  }
+
+  private void archive() throws IOException {
+    if (Retention.archivesByItself(table.settings())) {
+      try (BaseHoodieWriteClient<?, ?, ?, ?> client = retainingClient()) {
+        client.archive();
+      }
+    }
+  }
+
+  private BaseHoodieWriteClient<?, ?, ?, ?> retainingClient() throws IOException {
+    return client(FollowedRetention.of(snapshot, Collections.emptyMap()));
   }
 
   /** Carries out the cleans that are planned, and plans none. */

@@ -2,6 +2,7 @@ package io.hudisql.core.snapshot;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.storage.Background;
 import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Succession;
@@ -169,6 +170,7 @@ public final class ReplacedTables {
   public void delete(List<String> folders) throws IOException {
     FileSystem files = latest.handle().files();
     for (String folder : folders) {
+      Background.finish(new Path(folder));
       for (FileStatus entry : HadoopFiles.list(files, new Path(folder))) {
         if (!entry.getPath().getName().equals(HoodieTableMetaClient.METAFOLDER_NAME)) {
           delete(files, entry.getPath());

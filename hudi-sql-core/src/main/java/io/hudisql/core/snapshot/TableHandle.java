@@ -1,5 +1,6 @@
 package io.hudisql.core.snapshot;
 
+import io.hudisql.core.storage.MetaFiles;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -93,6 +94,11 @@ public final class TableHandle {
   /** As this process last saw or left the table, which takes no request if it remembers. */
   public Snapshot recent() {
     return Snapshots.recent(this);
+  }
+
+  /** The latest, without a second look if the last was too recent for any write to follow it. */
+  public Snapshot current() {
+    return MetaFiles.wasJustSeen(new Path(location)) ? recent() : latest();
   }
 
   /** The {@link #recent} one if the timeline is still the same, and otherwise the latest. */

@@ -16,20 +16,38 @@ public final class BegunUploads {
   private static final int MOST = 16;
 
   private final Map<Path, Reply<FSDataOutputStream>> begun = new ConcurrentHashMap<>();
+  private final Map<Path, Reply<Boolean>> sent = new ConcurrentHashMap<>();
 
   /** Does nothing where a file that is begun would show. */
   public void begin(FileSystem files, Path path) throws IOException {
     if (begun.size() < MOST
         && !begun.containsKey(path)
+        && !sent.containsKey(path)
         && HadoopFiles.canBeginUnseen(files, path)) {
       begun.put(path, Requests.send(() -> SmallUploads.begin(files, path)));
+    }
+  }
+
+  /** Starts a whole upload. Does nothing where a request takes no time worth saving. */
+  public void send(FileSystem files, Path path, byte[] content) throws IOException {
+    if (HadoopFiles.isObjectStore(files) && !sent.containsKey(path)) {
+      sent.put(
+          path,
+          Requests.send(
+              () -> {
+                HadoopFiles.put(files, path, content);
+                return true;
+              }));
     }
   }
 
   /** As {@link HadoopFiles#put}, whether it was begun or not. */
   public void put(FileSystem files, Path path, byte[] content) throws IOException {
     Reply<FSDataOutputStream> upload = begun.remove(path);
-    if (upload == null) {
+    Reply<Boolean> whole = sent.remove(path);
+    if (whole != null) {
+      whole.get();
+    } else if (upload == null) {
       HadoopFiles.put(files, path, content);
     } else {
       HadoopFiles.upload(upload.get(), content);
@@ -49,5 +67,7 @@ public final class BegunUploads {
       }
     }
     begun.clear();
+    sent.values().forEach(Reply::cancel);
+    sent.clear();
   }
 }

@@ -45,6 +45,14 @@ public final class HadoopFiles {
     return !Storage.isFileSystem(scheme);
   }
 
+  /**
+   * The content of a file that needs none. Some S3 servers drop the connection after an empty
+   * upload, and the next request on it then waits to be retried.
+   */
+  public static byte[] blank() {
+    return new byte[] {'\n'};
+  }
+
   /** Whether a new file stays out of sight until it is whole. A store that nobody knows must. */
   public static boolean hidesParts(FileSystem files) {
     return isObjectStore(files) && !SHOWS_PARTS.matcher(files.getUri().getScheme()).matches();

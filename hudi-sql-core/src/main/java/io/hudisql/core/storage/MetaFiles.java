@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicStampedReference;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.ChecksumException;
@@ -40,6 +42,11 @@ public final class MetaFiles {
   private static final String LOG = OWN_FOLDER + "/log-";
   private static final int TABLES = 200;
 
+  /** A write takes over ten requests in a row, and the Spark jobs between them. */
+  private static final int ROUNDS_WITHOUT_WRITE = 4;
+
+  private static final long MOST_NANOS_WITHOUT_WRITE = TimeUnit.MILLISECONDS.toNanos(150);
+
   /** An odd stamp says that the table has changed in ways that the value does not show. */
   private static final Cache<String, AtomicStampedReference<@Nullable MetaFiles>> NEWEST =
       Caffeine.newBuilder().maximumSize(TABLES).softValues().build();
@@ -52,6 +59,7 @@ public final class MetaFiles {
   private final Map<String, byte[]> contents = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> folders = new ConcurrentHashMap<>();
   private volatile String lastOfLog = "";
+  private volatile long standsUntil = System.nanoTime();
 
   private MetaFiles(
       Path table,
@@ -72,6 +80,7 @@ public final class MetaFiles {
     AtomicStampedReference<@Nullable MetaFiles> newest = newestOf(table);
     int[] stamp = new int[1];
     MetaFiles before = newest.get(stamp);
+    long asked = System.nanoTime();
     Reply<List<FileStatus>> own =
         Requests.send(() -> HadoopFiles.list(files, new Path(table, OWN_FOLDER)));
     Reply<Map<String, FileStatus>> sameTimeline =
@@ -96,6 +105,10 @@ public final class MetaFiles {
                 newest(own.get(), SETTINGS));
       }
       now.lastOfLog = newest(own.get(), LOG);
+      if (HadoopFiles.isObjectStore(files) && !now.hasPendingInstant()) {
+        long round = System.nanoTime() - asked;
+        now.standsUntil = asked + Math.min(MOST_NANOS_WITHOUT_WRITE, ROUNDS_WITHOUT_WRITE * round);
+      }
       boolean stored = newest.compareAndSet(before, now, stamp[0], (stamp[0] + 2) & ~1);
       if (!stored && !now.isLike(newest.getReference())) {
         distrust(table);
@@ -112,6 +125,22 @@ public final class MetaFiles {
     int[] stamp = new int[1];
     MetaFiles known = newestOf(table).get(stamp);
     return stamp[0] % 2 == 0 ? Optional.ofNullable(known) : Optional.empty();
+  }
+
+  /** Whether a look found no write under way, so lately that none can have been made since. */
+  public static boolean wasJustSeen(Path table) {
+    return recent(table).filter(seen -> System.nanoTime() - seen.standsUntil < 0).isPresent();
+  }
+
+  private boolean hasPendingInstant() {
+    Map<String, Boolean> completed = new HashMap<>();
+    for (String name : timeline.keySet()) {
+      completed.merge(
+          name.split("[._]", 2)[0],
+          !name.endsWith("requested") && !name.endsWith("inflight"),
+          Boolean::logicalOr);
+    }
+    return completed.containsValue(false);
   }
 
   /** Whether the timeline is still this one, at the price of one request. */

@@ -7,6 +7,7 @@ import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -50,6 +51,20 @@ public final class Requests {
     return reply;
   }
 
+  static <T> Callable<T> asCaller(Request<T> request) throws IOException {
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return () -> {
+      ClassLoader own = Thread.currentThread().getContextClassLoader();
+      Thread.currentThread().setContextClassLoader(loader);
+      try {
+        return user.doAs((PrivilegedExceptionAction<T>) request::run);
+      } finally {
+        Thread.currentThread().setContextClassLoader(own);
+      }
+    };
+  }
+
   /** The answers in order. If one request fails, the others have ended before this throws. */
   public static <I, T> List<T> map(Collection<I> items, Lookup<I, T> lookup) throws IOException {
     List<Reply<T>> replies = new ArrayList<>();
@@ -90,19 +105,7 @@ public final class Requests {
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     private Reply(Request<T> request) throws IOException {
-      UserGroupInformation user = UserGroupInformation.getCurrentUser();
-      ClassLoader loader = Thread.currentThread().getContextClassLoader();
-      task =
-          new FutureTask<>(
-              () -> {
-                ClassLoader own = Thread.currentThread().getContextClassLoader();
-                Thread.currentThread().setContextClassLoader(loader);
-                try {
-                  return user.doAs((PrivilegedExceptionAction<T>) request::run);
-                } finally {
-                  Thread.currentThread().setContextClassLoader(own);
-                }
-              });
+      task = new FutureTask<>(asCaller(request));
     }
 
     private void runIfUnclaimed() {
@@ -141,6 +144,10 @@ public final class Requests {
         ended.complete(true);
       }
       ended.join();
+    }
+
+    public boolean wasDropped() {
+      return task.isCancelled();
     }
   }
 

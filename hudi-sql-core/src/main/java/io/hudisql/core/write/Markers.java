@@ -48,7 +48,7 @@ public final class Markers {
   /** The files that admit an instant's tasks, by their paths in the table. */
   public static Map<String, byte[]> opening(String instant) {
     Map<String, byte[]> opening = new HashMap<>();
-    opening.put(folderOf(instant) + "/" + GATE, new byte[0]);
+    opening.put(folderOf(instant) + "/" + GATE, HadoopFiles.blank());
     opening.put(
         folderOf(instant) + "/" + MarkerUtils.MARKER_TYPE_FILENAME,
         MarkerType.TIMELINE_SERVER_BASED.name().getBytes(StandardCharsets.UTF_8));

@@ -3,6 +3,7 @@ package io.hudisql.core.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.core.protocol.SimulatedStore.StoredFile;
+import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.storage.NotStored;
 import java.io.IOException;
 import java.util.List;
@@ -75,7 +76,7 @@ final class Simulation {
         .as("what each commit saw")
         .containsExactlyElementsOf(IntStream.range(0, commits.size()).boxed().toList());
     List<String> applied = commits.stream().map(commit -> commit[2]).toList();
-    assertThat(applied).doesNotHaveDuplicates().containsAll(acknowledged);
+    assertThat(applied).as("applied once each").doesNotHaveDuplicates().containsAll(acknowledged);
     assertThat(applied).as("applied, though refused").noneMatch(refused::contains);
     assertThat(commits().map(path -> path.replace("commit", "index"))).allMatch(files::containsKey);
   }
@@ -119,6 +120,9 @@ final class Simulation {
       } else {
         commit(statement, undisturbed -> entry(statement, count()));
       }
+      if (random.nextInt(4) == 0) {
+        despiteFailure(log::sweep);
+      }
     }
 
     /** A holder reads once, and trusts that nobody has come in between. */
@@ -133,10 +137,24 @@ final class Simulation {
             commit(statement + "b", undisturbed -> entry(statement + "b", seen + 1));
           }
         } finally {
-          log.release();
+          if (random.nextBoolean()) {
+            log.release();
+          } else {
+            log.letGo();
+            despiteFailure(log::announceLetGo);
+          }
         }
       } catch (IOException failure) {
         refused.add(statement);
+      }
+    }
+
+    /** Nobody waits for these, or learns how they ended. */
+    private void despiteFailure(Interrupts.Steps<IOException> steps) {
+      try {
+        steps.run();
+      } catch (IOException unnoticed) {
+        return;
       }
     }
 

@@ -44,6 +44,7 @@ class SimulationTest {
                 .findFirst())
         .hasValueSatisfying(
             found ->
-                assertThat(found).hasMessageMatching("(?s).*(each commit saw|though refused).*"));
+                assertThat(found)
+                    .hasMessageMatching("(?s).*(each commit saw|once each|though refused).*"));
   }
 }

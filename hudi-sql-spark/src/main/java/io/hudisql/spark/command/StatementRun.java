@@ -192,6 +192,9 @@ public final class StatementRun {
       if (batch != null && !batch.claim(intake)) {
         return skipBatch();
       }
+      if (EarlyBegin.suits(statement)) {
+        transaction.beginEarly();
+      }
       try (ChangePlanner planner =
           new ChangePlanner(
               session, intake.feed(statement), transaction.snapshot(), transaction.footprint())) {

@@ -5,6 +5,7 @@ import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.Background;
 import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
@@ -53,6 +54,7 @@ public final class EntryStatements {
   /** Needs nothing from the table's folder, so a table whose files are gone can be dropped. */
   public void drop(boolean purge) throws IOException {
     TableHandle files = HudiTables.handle(session, entry);
+    Background.finish(new Path(files.location()));
     if (purge) {
       refuseForAlias("PURGE");
       if (Aliases.choosesView(entry)

@@ -8,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
@@ -26,13 +28,13 @@ class RequestCountTest {
   private static final int CREATE_LIMIT = 70;
 
   private static final Statement UPDATE =
-      new Statement("UPDATE", 45, (t, n) -> "UPDATE " + t + " SET v = v + 1 WHERE id = 1");
+      new Statement("UPDATE", 40, (t, n) -> "UPDATE " + t + " SET v = v + 1 WHERE id = 1");
   private static final List<Statement> STATEMENTS =
       List.of(
           UPDATE,
           new Statement(
               "INSERT", 40, (t, n) -> "INSERT INTO " + t + " VALUES (" + (1000 + n) + ", 0, 0)"),
-          new Statement("query by key", 10, (t, n) -> "SELECT * FROM " + t + " WHERE id = 1"));
+          new Statement("query by key", 6, (t, n) -> "SELECT * FROM " + t + " WHERE id = 1"));
 
   /** Its text is made from a table's name and the number of the run. */
   private record Statement(String name, int limit, BiFunction<String, Integer, String> text) {}
@@ -70,6 +72,7 @@ class RequestCountTest {
             Scenario scenario =
                 new Scenario(new S3Server.Address(args[0], java.nio.file.Path.of(args[1])));
             List.of("cow", "mor").forEach(scenario::count);
+            scenario.countTenthCommit("cow");
             scenario.softly.assertAll();
           });
     }
@@ -93,7 +96,9 @@ class RequestCountTest {
             "Requests, %s: %d on %d partitions, %d on %d, %d cold%n",
             label, onFew.size(), FEW, onMany.size(), MANY, cold);
         softly.assertThat(onFew).as(label).hasSizeBetween(1, statement.limit());
-        softly.assertThat(onMany).as(label).hasSameSizeAs(onFew);
+        softly.assertThat(onMany).as(label).hasSizeBetween(1, statement.limit());
+        // A query that is slow to plan repeats its look.
+        softly.assertThat(Set.copyOf(onMany)).as(label).hasSameSizeAs(Set.copyOf(onFew));
       }
       int coldOnFew = cold(UPDATE, few);
       int coldOnMany = cold(UPDATE, many);
@@ -104,6 +109,21 @@ class RequestCountTest {
       softly.assertThat(coldOnMany).as("cold, " + type).isLessThanOrEqualTo(coldOnFew + 16);
       assertThat(sql.rows("SELECT count(*), sum(v) FROM " + many))
           .containsExactly((MANY + 2) + "|2");
+    }
+
+    /** Within the retention, its upkeep takes no hold and so keeps no statement waiting. */
+    private void countTenthCommit(String type) {
+      String table = type + "_tenth";
+      sql.sql(create(table, type, FEW));
+      IntStream.range(0, 8).forEach(run -> sql.sql(UPDATE.text().apply(table, run)));
+      List<String> tenth = requests(UPDATE.text().apply(table, 8));
+      System.out.printf("Requests, %s, tenth commit with its upkeep: %d%n", type, tenth.size());
+      softly.assertThat(tenth).anyMatch(request -> request.matches("DELETE .*heartbeat.*"));
+      softly
+          .assertThat(tenth)
+          .filteredOn(request -> request.matches("PUT .*proposal"))
+          .as("entries of the tenth commit and its upkeep")
+          .hasSize(2);
     }
 
     private static String create(String table, String type, int partitions) {
