@@ -63,6 +63,7 @@ class SavedFilesTest {
     forms.put(
         "aligned",
         "id | full_name       | price  | day\n1  | \"Zoë \"\"Z\"\", Jr\" | 1234.5 | 2024-01-31\n2  | Bo              |        | 2024-02-13\n");
+    forms.put("quoting-title", "Report, \"big\" sale\n" + CSV);
     forms.put("padded", CSV.replace("\n", ",,\n"));
     forms.put("backslash", CSV.replace("\"\"Z\"\"", "\\\"Z\\\""));
     forms.put(
@@ -121,6 +122,7 @@ class SavedFilesTest {
     assertRefused("CSV", ",id\n0,1\n", "without a name");
     assertRefused("CSV", HEADER + "1,Al\n", "2 values for 4 columns");
     assertRefused("CSV", "id,full_name\n1,\"Al\n2,Bo\n", "does not end");
+    assertRefused("CSV", "id,full_name\n1,\"Al \"Z\" Jr\"\n", "quote that is not escaped");
     assertRefused("CSV", "id,nme\n1,Al\n", "'nme' is none of the columns");
     assertRefused("CSV", "id,ID\n1,2\n", "column id twice");
     assertRefused("CSV", ROWS, "no header", "'header'");

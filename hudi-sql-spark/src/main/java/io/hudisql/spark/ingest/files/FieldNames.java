@@ -48,7 +48,7 @@ final class FieldNames {
       throw new Misfit(
           name,
           "is none of the columns "
-              + Arrays.toString(type.fieldNames())
+              + this
               + ". Add it to the table or the 'schema', or set 'ignoreUnknownColumns' to true");
     }
     return index < 0 ? NONE : index;
@@ -100,8 +100,13 @@ final class FieldNames {
     return spelled;
   }
 
+  @Override
+  public String toString() {
+    return Arrays.toString(type.fieldNames());
+  }
+
   Misfit noneFound() {
-    return new Misfit("it has none of the columns " + Arrays.toString(type.fieldNames()));
+    return new Misfit("it has none of the columns " + this);
   }
 
   Misfit twice(int index) {
