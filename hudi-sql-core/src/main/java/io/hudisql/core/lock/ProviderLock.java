@@ -30,6 +30,9 @@ final class ProviderLock {
   ProviderLock(HoodieWriteConfig config, HoodieTableMetaClient table) {
     this.storage = table.getStorage();
     this.manager = new LockManager(config, storage);
+    if (config.getLockProviderClass().endsWith(".InProcessLockProvider")) {
+      InProcessLocks.shareWithBundle(config.getBasePath(), Storage.conf(storage));
+    }
   }
 
   /** Asks the provider itself, since the manager sleeps five seconds after each refusal. */

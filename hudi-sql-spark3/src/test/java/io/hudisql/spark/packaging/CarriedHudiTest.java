@@ -14,6 +14,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.hudi.client.transaction.lock.InProcessLockProvider;
+import org.apache.hudi.common.config.LockConfiguration;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.util.SerializationUtils;
 import org.junit.jupiter.api.Test;
@@ -93,6 +99,25 @@ class CarriedHudiTest {
         .singleElement()
         .isInstanceOf(Class.forName(PRIVATE + DeleteRecord.class.getName()))
         .hasFieldOrPropertyWithValue("recordKey", "k");
+  }
+
+  @Test
+  void aBundlesWriterInThisProcessHoldsTheInProcessLockAgainstUs() {
+    create("type='cow'");
+    db.sql("SET hoodie.write.lock.provider=" + InProcessLockProvider.class.getName());
+    db.sql("SET hoodie.write.lock.wait_time_ms=50");
+    Properties settings = new Properties();
+    settings.setProperty("hoodie.base.path", "file:" + db.location("t"));
+    InProcessLockProvider theirs = new InProcessLockProvider(new LockConfiguration(settings), null);
+    ExecutorService writer = Executors.newSingleThreadExecutor();
+    try {
+      CompletableFuture.runAsync(theirs::lock, writer).join();
+      assertThat(db.error("DELETE FROM t WHERE id = 1")).contains("HUDI_LOCK_TIMEOUT");
+    } finally {
+      CompletableFuture.runAsync(theirs::unlock, writer).join();
+      writer.shutdown();
+    }
+    db.sql("DELETE FROM t WHERE id = 1");
   }
 
   @Test
