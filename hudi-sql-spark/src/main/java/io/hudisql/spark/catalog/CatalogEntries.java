@@ -102,7 +102,7 @@ public final class CatalogEntries {
     }
     if (isHive(session)) {
       HudiTable table = ReplacedEntries.load(session, entry);
-      repair(session, table.entry().get(), table.snapshot());
+      relist(session, table.entry().get(), table.snapshot());
     }
   }
 
@@ -121,6 +121,12 @@ public final class CatalogEntries {
   /** Brings the entry's columns, properties and partitions in line with the table. */
   public static void update(SparkSession session, CatalogTable entry, Snapshot snapshot) {
     sync(session, entry, snapshot, false);
+  }
+
+  /** The same for an entry that may have lost aliases or partitions, but no column. */
+  public static void relist(SparkSession session, CatalogTable entry, Snapshot snapshot) {
+    addAliases(session, entry, snapshot.definition());
+    update(session, HivePartitions.withoutMarks(entry), snapshot);
   }
 
   /** The same, taking nothing on trust. */

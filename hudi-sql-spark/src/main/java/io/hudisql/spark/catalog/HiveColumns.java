@@ -92,10 +92,15 @@ final class HiveColumns {
                 .replaceAll("(ype\":|^)\"timestamp(_ntz)?\"", "$1\"" + typeName + "\""));
     StructField column = DataTypes.createStructField(field.name(), type, true);
     return Scala.optional(field.getComment())
-        .map(
-            comment ->
-                column.withComment(
-                    comment.substring(0, Math.min(comment.length(), LONGEST_COMMENT))))
+        .map(comment -> column.withComment(storable(comment)))
         .orElse(column);
+  }
+
+  /** Glue takes one short line of whole characters. Spark reads the full text from a property. */
+  private static String storable(String comment) {
+    String line = comment.replaceAll("[\\x00-\\x1F\\uFFFE\\uFFFF]+", " ").trim();
+    return line.length() <= LONGEST_COMMENT
+        ? line
+        : line.substring(0, LONGEST_COMMENT).replaceFirst("\\p{Cs}$", "");
   }
 }

@@ -70,9 +70,10 @@ final class HiveEntries {
             HiveColumns.following(
                 stored.dataSchema(), HiveColumns.inOrder(fileOrder, entry.dataSchema())),
             stored);
-    boolean changed =
-        !columns.catalogString().equalsIgnoreCase(stored.dataSchema().catalogString());
-    if (changed || entry.properties().contains(COLUMNS_BEHIND)) {
+    boolean behind =
+        !columns.catalogString().equalsIgnoreCase(stored.dataSchema().catalogString())
+            || entry.properties().contains(COLUMNS_BEHIND);
+    if (behind) {
       CatalogTable marked = withColumnsBehind(entry, true);
       dropColumnsThatMove(marked, columns, stored);
       if (entry.partitionColumnNames().nonEmpty()) {
@@ -80,7 +81,24 @@ final class HiveEntries {
         passColumnsToPartitions(entry);
       }
     }
-    client.alterTable(raw(withColumnsBehind(entry, false), columns, partitions));
+    CatalogTable next = raw(withColumnsBehind(entry, false), columns, partitions);
+    // Glue keeps a version of the table for each call, and limits their number.
+    if (behind || !contentOf(next).equals(contentOf(stored))) {
+      client.alterTable(next);
+    }
+  }
+
+  private static List<Object> contentOf(CatalogTable raw) {
+    Map<String, String> options = Scala.map(raw.storage().properties());
+    options.remove("serialization.format");
+    Map<String, String> properties = Scala.map(raw.properties());
+    properties.remove("transient_lastDdlTime");
+    return Arrays.asList(
+        raw.tableType(),
+        raw.schema().toDDL().toLowerCase(Locale.ROOT),
+        raw.comment(),
+        CatalogTables.withOptions(raw.storage(), options),
+        properties);
   }
 
   /**

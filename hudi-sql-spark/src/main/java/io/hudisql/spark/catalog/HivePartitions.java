@@ -1,10 +1,14 @@
 package io.hudisql.spark.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +37,13 @@ final class HivePartitions {
   /** Well below the number of commits after which the marked one is archived. */
   private static final int COMMITS_BETWEEN_MARKS = 15;
 
+  /**
+   * By an entry and its mark, the later commits whose partitions this JVM has listed. Glue keeps a
+   * version of the table for each new mark, and a stream would use up their number.
+   */
+  private static final Cache<List<Object>, List<HoodieInstant>> LISTED =
+      Caffeine.newBuilder().maximumSize(1000).build();
+
   private final SparkSession session;
   private final ExternalCatalog catalog;
   private final Snapshot snapshot;
@@ -56,7 +67,8 @@ final class HivePartitions {
     return unseen(entry)
         .map(
             commits ->
-                commits.size() >= COMMITS_BETWEEN_MARKS || !mayHaveComeOrGone(commits).isEmpty())
+                commits.size() >= COMMITS_BETWEEN_MARKS
+                    || !mayHaveComeOrGone(entry, commits).isEmpty())
         .orElse(!snapshot.commits().empty() || entry.properties().contains(SYNCED));
   }
 
@@ -82,9 +94,12 @@ final class HivePartitions {
                 > 1);
   }
 
-  private Set<String> mayHaveComeOrGone(List<HoodieInstant> commits) {
+  private Set<String> mayHaveComeOrGone(CatalogTable entry, List<HoodieInstant> commits) {
+    List<HoodieInstant> unlisted = new ArrayList<>(commits);
+    Optional.ofNullable(LISTED.getIfPresent(key(entry, marksOf(entry))))
+        .ifPresent(unlisted::removeAll);
     Set<String> paths = new TreeSet<>();
-    for (HoodieInstant instant : commits) {
+    for (HoodieInstant instant : unlisted) {
       HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), instant);
       paths.addAll(Commits.replacedGroups(commit).keySet());
       commit.getWriteStats().stream()
@@ -107,8 +122,8 @@ final class HivePartitions {
    * @return the marks to store once that is done
    */
   Map<String, String> sync(CatalogTable entry, boolean whole) {
-    Optional<Set<String>> touched =
-        whole ? Optional.empty() : unseen(entry).map(this::mayHaveComeOrGone);
+    Optional<List<HoodieInstant>> unseen = whole ? Optional.empty() : unseen(entry);
+    Optional<Set<String>> touched = unseen.map(commits -> mayHaveComeOrGone(entry, commits));
     Map<Path, String> missing = new HashMap<>();
     touched
         .map(partitions::among)
@@ -135,13 +150,34 @@ final class HivePartitions {
       added.addAll(drop(entry, gone));
     }
     add(entry, added);
+    return marksAfter(entry, unseen.filter(commits -> gone.isEmpty()));
+  }
+
+  /** A job's first write sets a mark, for the next job to start from. Its later ones may wait. */
+  private Map<String, String> marksAfter(CatalogTable entry, Optional<List<HoodieInstant>> listed) {
+    Map<String, String> stored = marksOf(entry);
+    if (listed.filter(commits -> commits.size() < COMMITS_BETWEEN_MARKS).isPresent()
+        && LISTED.asMap().replace(key(entry, stored), listed.get()) != null) {
+      return stored;
+    }
     Map<String, String> marks = new HashMap<>();
     snapshot.commits().lastInstant().ifPresent(last -> marks.put(SYNCED, last.requestedTime()));
     snapshot
         .commits()
         .getLatestCompletionTime()
         .ifPresent(last -> marks.put(SYNCED_COMPLETION, last));
+    LISTED.put(key(entry, marks), Collections.emptyList());
     return marks;
+  }
+
+  private static Map<String, String> marksOf(CatalogTable entry) {
+    Map<String, String> marks = Scala.map(entry.properties());
+    marks.keySet().retainAll(Arrays.asList(SYNCED, SYNCED_COMPLETION));
+    return marks;
+  }
+
+  private static List<Object> key(CatalogTable entry, Map<String, String> marks) {
+    return Arrays.asList(entry.qualifiedName(), entry.createTime(), entry.location(), marks);
   }
 
   /**

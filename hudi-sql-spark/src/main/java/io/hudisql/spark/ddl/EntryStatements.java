@@ -9,12 +9,11 @@ import io.hudisql.core.storage.Background;
 import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.catalog.EntryRename;
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.ingest.Following;
@@ -108,13 +107,7 @@ public final class EntryStatements {
     refuseForAlias("RENAME");
     List<CatalogTable> aliases = Aliases.of(session, entry);
     TableIdentifier newName = CatalogTables.sibling(entry.identifier(), target.table());
-    Runnable rename = () -> DdlPlans.rename(entry.identifier(), target).run(session);
-    if (ManagedFolders.stayPut(entry, new Path(entry.location()))) {
-      ManagedFolders.sparing(session, entry, rename);
-      session.sessionState().catalog().alterTable(CatalogTables.withName(entry, newName));
-    } else {
-      rename.run();
-    }
+    EntryRename.run(session, entry, target);
     aliases.forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
     CatalogTable renamed = HudiTables.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
@@ -126,7 +119,7 @@ public final class EntryStatements {
           .setProperties(
               Collections.singletonMap(HoodieTableConfig.NAME.key(), renamed.identifier().table()));
     }
-    CatalogEntries.repair(session, renamed, handle.latest());
+    CatalogEntries.relist(session, renamed, handle.latest());
   }
 
   /** Points the entry at another Hudi table, as after its folder was moved or copied. */
