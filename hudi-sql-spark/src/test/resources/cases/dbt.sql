@@ -45,6 +45,20 @@ select * from t;
 --> 7|basic|s1|10|20
 --> 7|plus|s2|20|NULL
 
+=== snapshot-keyed-by-an-expression hudi
+/* {"app": "dbt", "node_id": "snapshot.shop.t"} */ create table t using hudi options (primaryKey "concat(shop, '-', id)") as select 'a' as shop, 7 as id, 's1' as dbt_scd_id;
+insert into t values ('a', 7, 's2');
+select * from t;
+--> a|7|s1
+--> a|7|s2
+
+=== snapshot-with-its-own-column-names hudi
+/* {"app": "dbt", "node_id": "snapshot.shop.t"} */ create table t using hudi options (primaryKey "id") as select 7 as id, 's1' as version_id;
+insert into t values (7, 's2');
+select * from t;
+--> 7|s1
+--> 7|s2
+
 === seed-again-at-the-same-location hudi
 /* {"app": "dbt", "node_id": "seed.shop.t"} */ create table t (id bigint) using hudi location '$DIR/t';
 insert into t values (cast(1 as bigint));

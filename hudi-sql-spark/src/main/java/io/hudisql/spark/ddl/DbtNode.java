@@ -4,6 +4,8 @@ import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.schema.FieldPath;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -11,6 +13,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** What dbt is building, as the comment before its statement says. */
 public enum DbtNode {
@@ -28,24 +31,34 @@ public enum DbtNode {
     return node.find() ? valueOf(node.group(1).toUpperCase(Locale.ROOT)) : OTHER;
   }
 
-  /** A snapshot holds many versions of the key that dbt declares, so their id joins that key. */
+  /**
+   * A snapshot holds many versions of the key that dbt declares, so their id joins that key. Where
+   * the key is an expression, or the id has another name, the table goes without.
+   */
   public CatalogTable keyed(CatalogTable table, StructType columns) {
-    return this == SNAPSHOT && FieldPath.indexOf(columns, VERSION_COLUMN) >= 0
+    return this == SNAPSHOT
         ? CatalogTables.withProperties(
             table,
-            keyed(Scala.map(table.properties())),
-            keyed(Scala.map(table.storage().properties())))
+            keyed(Scala.map(table.properties()), columns),
+            keyed(Scala.map(table.storage().properties()), columns))
         : table;
   }
 
-  private static Map<String, String> keyed(Map<String, String> properties) {
-    properties.replaceAll(
-        (name, value) ->
-            TableProperties.hudiKey(name).filter(TableProperties.PRIMARY_KEY::equals).isPresent()
-                    && TableProperties.columnList(value).stream()
-                        .noneMatch(VERSION_COLUMN::equalsIgnoreCase)
-                ? value + "," + VERSION_COLUMN
-                : value);
+  private static Map<String, String> keyed(Map<String, String> properties, StructType columns) {
+    for (String name : new ArrayList<>(properties.keySet())) {
+      if (TableProperties.hudiKey(name).filter(TableProperties.PRIMARY_KEY::equals).isPresent()) {
+        properties.computeIfPresent(name, (unused, declared) -> withVersion(declared, columns));
+      }
+    }
     return properties;
+  }
+
+  private static @Nullable String withVersion(String declared, StructType columns) {
+    List<String> key = new ArrayList<>(TableProperties.columnList(declared));
+    key.removeIf(VERSION_COLUMN::equalsIgnoreCase);
+    key.add(VERSION_COLUMN);
+    return key.stream().allMatch(name -> FieldPath.find(columns, name).isPresent())
+        ? String.join(",", key)
+        : null;
   }
 }
