@@ -209,3 +209,99 @@ EXPLAIN SELECT * FROM t WHERE id = 2;
 DROP INDEX record_index ON t;
 INSERT INTO t VALUES (1, 0);
 --> 1|0|0|1|0
+
+=== daily-procedures
+CREATE TABLE t (id INT, v INT, p STRING) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', $TYPE);
+CALL create_savepoint('t');
+--! has no commits
+INSERT INTO t VALUES (1, 0, 'x'), (2, 0, 'y');
+CALL show_commits('t');
+--= FIRST
+CALL create_savepoint('t');
+--> true
+CALL create_savepoint('t', '$FIRST');
+--> false
+UPDATE t SET v = 1;
+CALL rollback_to_savepoint('t');
+--> true
+CALL delete_savepoint('t', '$FIRST,1');
+--! no savepoint 1
+CALL show_savepoints('t');
+--> $FIRST
+CALL delete_savepoint('t');
+--> true
+CALL show_timeline('t', filter => "regexp_like(action, '^(delta)?commit$') AND state = 'COMPLETED'");
+--~ \A$FIRST\|[^\n]*\|ACTIVE\|NULL\z
+CALL show_timeline('t', filter => 'actoin = 1');
+--! actoin
+CALL run_clustering('t', order => 'nothing');
+--! nothing
+CALL run_clustering('t', predicate => 'v = 1');
+--! partition columns alone
+CALL run_clustering('t', order => 'v', order_strategy => 'spiral');
+--! not linear, z-order or hilbert
+CALL run_clustering('t', predicate => "p = 'w'");
+--> (none)
+CALL run_clustering('t', order => 'v,id', predicate => "p = 'y'", show_involved_partition => true);
+--~ \A\d{17}\|1\|COMPLETED\|p=y\z
+UPDATE t SET v = 2;
+CALL show_commits('t', 1);
+--= LAST
+CALL rollback_to_instant('t', '$LAST');
+--> true
+CALL show_rollbacks('t');
+--~ $LAST
+UPDATE t SET v = v + 3;
+CALL run_clean('t', retain_commits => 0);
+--! retain_commits
+CALL run_clean('t', options => 'hoodie.cleaner.fileversions.retained=1');
+--~ \A\d{17}\|\d+\|[1-9]
+CALL create_savepoint('t', '$FIRST');
+--! HUDI_VERSION_CLEANED
+CALL downgrade_table('t', 'SIX');
+--> true
+CALL run_clustering('t', selected_partitions => 'p=x');
+--~ COMPLETED
+CALL upgrade_table('t', 'NINE');
+--> true
+CALL delete_metadata_table('t');
+CALL create_metadata_table('t');
+CALL help('run_clean');
+--~ schedule_in_line BOOLEAN = true
+CALL run_bootstrap();
+--! HUDI_PROCEDURE_UNSUPPORTED
+SELECT * FROM t;
+--> 1|3|x
+--> 2|3|y
+
+=== the-archive-keeps-cleans-and-rollbacks
+CREATE TABLE t (id INT, v INT) USING hudi TBLPROPERTIES (primaryKey='id', 'hoodie.write.table.version'='6', 'hoodie.metadata.enable'='false', $TYPE);
+INSERT INTO t VALUES (1, 0);
+INSERT OVERWRITE t VALUES (1, 1);
+CALL show_commits('t', 1);
+--= UNDONE
+CALL rollback_to_instant('t', '$UNDONE');
+INSERT OVERWRITE t VALUES (1, 2);
+CALL run_clean('t', file_versions_retained => 1);
+--= CLEAN
+INSERT OVERWRITE t VALUES (1, 3);
+CALL run_clean('t', file_versions_retained => 1);
+INSERT OVERWRITE t VALUES (1, 4);
+CALL show_commits('t', 1);
+--= AGAIN
+CALL rollback_to_instant('t', '$AGAIN');
+INSERT OVERWRITE t VALUES (1, 5);
+CALL run_clean('t', file_versions_retained => 1);
+INSERT OVERWRITE t VALUES (1, 6);
+CALL run_clean('t', file_versions_retained => 1);
+INSERT OVERWRITE t VALUES (1, 7);
+CALL run_clean('t', file_versions_retained => 1);
+CALL archive_commits('t', min_commits => 2, max_commits => 3, retain_commits => 1);
+CALL show_cleans('t', filter => "clean_time = '$CLEAN'");
+--> (none)
+CALL show_cleans_metadata('t', showArchived => true, filter => "clean_time = '$CLEAN'");
+--~ KEEP_LATEST_FILE_VERSIONS\|1\|1\|0
+CALL show_clean_plans('t', showArchived => true, filter => "plan_time = '$CLEAN'");
+--~ COMPLETED\|clean\|NULL
+CALL show_timeline('t', showArchived => true, filter => "timeline_type = 'ARCHIVED'");
+--~ Rolled back: $UNDONE

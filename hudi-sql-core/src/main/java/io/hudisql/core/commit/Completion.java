@@ -44,7 +44,7 @@ final class Completion {
     this.files = files;
     write.checkCurrent(now);
     commit = describe();
-    if (commit.getOperationType() != WriteOperationType.COMPACT) {
+    if (!write.followsPlan()) {
       Footprint.checkNotOvertaken(now, pending.time(), commit);
     }
     if (!write.snapshot().definition().hasColumnsOf(write.storedDefinition())

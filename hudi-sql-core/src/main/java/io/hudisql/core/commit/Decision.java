@@ -17,6 +17,7 @@ import io.hudisql.core.write.WrittenFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.exception.HoodieException;
 import org.jspecify.annotations.Nullable;
 
@@ -106,12 +107,12 @@ final class Decision {
 
   /** No cleaner rolls a compaction back. */
   private boolean hasLapsed() {
-    return !write.isCompaction() && pending.heartbeat().hasLapsed();
+    return write.operation() != WriteOperationType.COMPACT && pending.heartbeat().hasLapsed();
   }
 
   /** Others may have published an entry of a frozen writer, and archived the commit since. */
   private boolean hasCompleted() {
-    return !write.isCompaction()
+    return !write.followsPlan()
         && findOut(() -> Commits.hasCompleted(handle.open(), pending.time()));
   }
 

@@ -21,7 +21,6 @@ import java.util.Set;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.storage.StoragePath;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,8 +52,9 @@ final class PendingWrite {
     return new PendingWrite(snapshot, lock, beginning.action, beginning.time, beginning.since);
   }
 
-  /** Takes over a compaction that is inflight, and deletes what earlier tries have left. */
-  static PendingWrite resume(Snapshot snapshot, TableLock lock, String time) throws IOException {
+  /** Takes over a service that is inflight, and deletes what earlier tries have left. */
+  static PendingWrite resume(Snapshot snapshot, TableLock lock, String action, String time)
+      throws IOException {
     AbandonedRecord.erase(snapshot, time);
     Markers markers =
         new Markers(snapshot.metaClient().getStorage(), snapshot.definition().location(), time);
@@ -63,7 +63,7 @@ final class PendingWrite {
     delete(snapshot.metaClient(), strays);
     long since = System.currentTimeMillis();
     lock.append(undisturbed -> Beginning.admission(time));
-    return new PendingWrite(snapshot, lock, HoodieTimeline.COMMIT_ACTION, time, since);
+    return new PendingWrite(snapshot, lock, action, time, since);
   }
 
   String time() {

@@ -40,7 +40,10 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.common.util.Option;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,6 +66,7 @@ public final class Transaction implements AutoCloseable {
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
   private @Nullable Reply<Optional<PendingWrite>> early;
+  private @Nullable String planAction;
   private @Nullable PendingWrite write;
   private @Nullable IndexedColumns indexed;
   private @Nullable Decision decision;
@@ -137,12 +141,7 @@ public final class Transaction implements AutoCloseable {
             destination
                 .slice()
                 .ifPresent(slice -> plan.addWriteStat(slice.partition(), planned(slice))));
-    for (Slice slice : dropped) {
-      footprint.wrote(slice.group());
-      replaced
-          .computeIfAbsent(slice.partition(), partition -> new ArrayList<>())
-          .add(slice.fileId());
-    }
+    replace(dropped);
     clearUpAfterTheDead();
     Beginning beginning = beginning(plan);
     PendingWrite started = write;
@@ -177,6 +176,15 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  private void replace(List<Slice> dropped) {
+    for (Slice slice : dropped) {
+      footprint.wrote(slice.group());
+      replaced
+          .computeIfAbsent(slice.partition(), partition -> new ArrayList<>())
+          .add(slice.fileId());
+    }
+  }
+
   private void clearUpAfterTheDead() throws IOException {
     snapshot.deleteEchoes();
     if (!NewPartitions.aboutToBeDeleted(snapshot).isEmpty()) {
@@ -192,7 +200,22 @@ public final class Transaction implements AutoCloseable {
    */
   WriteContext beginCompaction(String time) throws IOException {
     operation = WriteOperationType.COMPACT;
-    return admitTasks(PendingWrite.resume(snapshot, lock, time));
+    planAction = HoodieTimeline.COMPACTION_ACTION;
+    return admitTasks(PendingWrite.resume(snapshot, lock, HoodieTimeline.COMMIT_ACTION, time));
+  }
+
+  /** The same for a pending clustering, which will replace these file groups. */
+  public WriteContext beginClustering(HoodieInstant plan, List<Slice> dropped) throws IOException {
+    operation = WriteOperationType.CLUSTER;
+    planAction = plan.getAction();
+    replace(dropped);
+    if (plan.isRequested()) {
+      ClusteringUtils.transitionClusteringOrReplaceRequestedToInflight(
+          plan, Option.empty(), snapshot.metaClient().getActiveTimeline());
+    }
+    return admitTasks(
+        PendingWrite.resume(
+            snapshot, lock, HoodieTimeline.REPLACE_COMMIT_ACTION, plan.requestedTime()));
   }
 
   private WriteContext admitTasks(PendingWrite started) throws IOException {
@@ -226,7 +249,7 @@ public final class Transaction implements AutoCloseable {
 
   public void commit(List<WrittenFile> files) throws IOException {
     PendingWrite pending = Objects.requireNonNull(write, "begin comes first");
-    if (isCompaction() || files.stream().anyMatch(file -> WriteTokens.mayHaveTwin(file.name()))) {
+    if (followsPlan() || files.stream().anyMatch(file -> WriteTokens.mayHaveTwin(file.name()))) {
       deleteAllBut(pending, files);
     }
     rememberRanges(files);
@@ -237,8 +260,8 @@ public final class Transaction implements AutoCloseable {
   private Set<String> deleteAllBut(PendingWrite pending, List<WrittenFile> files)
       throws IOException {
     Set<String> strays = pending.straysBeside(files);
-    if (isCompaction()) {
-      // Another process may be running this compaction by now, and these may be its files.
+    if (followsPlan()) {
+      // Another process may be running this plan by now, and these may be its files.
       lock.confirm();
     }
     pending.delete(strays);
@@ -267,7 +290,7 @@ public final class Transaction implements AutoCloseable {
     footprint.check(snapshot, now, storedDefinition);
     if (write != null
         && (!now.metaClient().getActiveTimeline().filterInflights().containsInstant(write.time())
-            || (!isCompaction() && new Rollbacks(now, engine).planned().contains(write.time())))) {
+            || (!followsPlan() && new Rollbacks(now, engine).planned().contains(write.time())))) {
       throw new LostRace("another writer rolled it back");
     }
   }
@@ -288,8 +311,9 @@ public final class Transaction implements AutoCloseable {
     return operation;
   }
 
-  boolean isCompaction() {
-    return operation == WriteOperationType.COMPACT;
+  /** Whether it carries out a service's plan, whose instant is older and outlives a failure. */
+  boolean followsPlan() {
+    return planAction != null;
   }
 
   /** Whether the attempt has come as far as to write files. */
@@ -356,10 +380,11 @@ public final class Transaction implements AutoCloseable {
         .allMatch(instant -> instant.requestedTime().equals(pending.time()))) {
       pending.deleteEmptyFoldersOf(deleted);
     }
-    if (isCompaction()) {
+    String planned = planAction;
+    if (planned != null) {
       AbandonedRecord.erase(now, pending.time());
       // Its plan stays, since logs may have been written on top of it.
-      Instants.stop(now.metaClient(), HoodieTimeline.COMPACTION_ACTION, pending.time());
+      Instants.stop(now.metaClient(), planned, pending.time());
     } else if (decision != null && decision.hasTouchedMetadata()) {
       lock.holding(
           () -> {

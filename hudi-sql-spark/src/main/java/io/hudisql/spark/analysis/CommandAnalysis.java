@@ -65,7 +65,8 @@ final class CommandAnalysis implements StatementRule {
       return Optional.empty();
     }
     if (node instanceof UnresolvedCall) {
-      return Optional.of(Procedures.call((UnresolvedCall) node));
+      UnresolvedCall call = (UnresolvedCall) node;
+      return Optional.of(Procedures.call(call.procedure(), call.names(), call.values()));
     }
     LogicalPlan child = ((UnresolvedNode) node).child();
     if (node instanceof UnresolvedDryRun && child instanceof ChangeCommand) {

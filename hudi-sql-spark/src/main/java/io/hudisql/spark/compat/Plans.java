@@ -1,6 +1,6 @@
 package io.hudisql.spark.compat;
 
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -10,6 +10,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -114,6 +115,14 @@ public final class Plans extends CommonPlans {
         false,
         new RepartitionByExpression(
             Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
+  }
+
+  /** What an expression over these columns means. Spark reports any fault in it. */
+  public static Expression resolve(
+      SparkSession session, Expression parsed, List<? extends Attribute> columns) {
+    LogicalPlan query =
+        project(Collections.singletonList(Exprs.alias(parsed, "value")), empty(columns));
+    return ((Alias) prepare(session, query).analyzed().expressions().head()).child();
   }
 
   public static LogicalPlan of(Dataset<Row> rows) {

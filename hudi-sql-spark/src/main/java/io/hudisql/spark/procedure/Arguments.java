@@ -2,9 +2,13 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.setting.Setting;
+import io.hudisql.core.setting.SettingCheck;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.syntax.UnresolvedCall;
+import io.hudisql.spark.compat.Scala;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -13,24 +17,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** A call's arguments, by the names and in the types of the procedure's parameters. */
 final class Arguments {
+  private static final Pattern FOLLOWS_FROM_THE_TABLE =
+      Pattern.compile(
+          "hoodie\\.(metadata\\..*|table\\..*|write\\.(lock\\..*|concurrency\\.mode|auto\\.upgrade|table\\.version)"
+              + "|clean(er)?\\..*failed\\.writes.*|base\\.path|index\\.type)");
+
   private final String procedure;
   private final List<StructField> parameters;
   private final Map<String, Object> given = new LinkedHashMap<>();
 
-  Arguments(UnresolvedCall call, StructType declared) {
-    procedure = call.procedure();
+  Arguments(
+      String procedure,
+      StructType declared,
+      List<Optional<String>> names,
+      List<Expression> values) {
+    this.procedure = procedure;
     parameters = Arrays.asList(declared.fields());
     Set<String> seen = new HashSet<>();
-    for (int i = 0; i < call.values().size(); i++) {
-      Optional<String> name = call.names().get(i);
+    for (int i = 0; i < values.size(); i++) {
+      Optional<String> name = names.get(i);
       if (!name.isPresent() && i >= parameters.size()) {
         throw invalid("it takes at most " + parameters.size() + " arguments: " + names());
       }
@@ -41,7 +57,7 @@ final class Arguments {
       given.put(
           parameter.name(),
           Constants.required(
-              parameter.dataType(), call.values().get(i), parameter.name() + " of " + procedure));
+              parameter.dataType(), values.get(i), parameter.name() + " of " + procedure));
     }
     for (StructField parameter : parameters) {
       if (!parameter.nullable() && !has(parameter.name())) {
@@ -74,16 +90,51 @@ final class Arguments {
     return given.containsKey(name);
   }
 
+  /** What was given, or else the default. */
   Optional<String> text(String name) {
-    return Optional.ofNullable(given.get(name)).map(Object::toString);
+    return has(name)
+        ? Optional.of(String.valueOf(given.get(name)))
+        : parameters.stream()
+            .filter(parameter -> parameter.name().equals(name))
+            .findAny()
+            .flatMap(parameter -> Scala.optional(parameter.getComment()));
+  }
+
+  /** For the many whose default in Hudi is the empty text. */
+  Optional<String> filled(String name) {
+    return text(name).map(String::trim).filter(value -> !value.isEmpty());
+  }
+
+  /** Keeps it from the procedure itself. */
+  Optional<String> take(String name) {
+    return Optional.ofNullable(given.remove(name)).map(Object::toString);
+  }
+
+  boolean flag(String name) {
+    return text(name).equals(Optional.of("true"));
   }
 
   long limit() {
     long limit = text("limit").map(Long::valueOf).orElse(Long.MAX_VALUE);
-    if (limit < 0 || (has("limit") && (has("instants") || has("timestamp")))) {
+    if (limit < 0) {
+      throw invalid("limit cannot be negative");
+    }
+    if (has("limit") && (has("instants") || has("timestamp"))) {
       throw invalid("limit counts pending plans, where no instants are named");
     }
     return limit;
+  }
+
+  /** The commit that an argument names, or else the latest. */
+  HoodieInstant commit(String name, Snapshot table) {
+    return filled(name)
+        .map(new Versions(table)::named)
+        .orElseGet(
+            () ->
+                table
+                    .commits()
+                    .lastInstant()
+                    .orElseThrow(() -> invalid("the table has no commits")));
   }
 
   /** The items of a comma-separated value. */
@@ -94,27 +145,36 @@ final class Arguments {
         .collect(Collectors.toList());
   }
 
-  /** The {@code key=value} pairs of the argument {@code options}. */
-  Map<String, String> options() {
-    Map<String, String> options = new LinkedHashMap<>();
+  /**
+   * The {@code key=value} pairs of the argument {@code options}, checked, and each under its
+   * setting's main name.
+   *
+   * @param namesAndKeys other arguments, each followed by the setting that it stands for
+   */
+  Map<String, String> settings(String... namesAndKeys) {
+    Map<String, String> settings = new LinkedHashMap<>();
     for (String pair : list("options")) {
       String[] parts = pair.split("=", 2);
       if (parts.length < 2) {
         throw invalid("options is a list of key=value, separated by commas");
       }
-      options.put(parts[0].trim(), parts[1].trim());
+      String key = parts[0].trim();
+      if (FOLLOWS_FROM_THE_TABLE.matcher(key).matches()) {
+        throw invalid("options cannot set " + key + ", which follows from the table");
+      }
+      settings.put(Setting.find(key).map(Setting::key).orElse(key), parts[1].trim());
     }
-    return options;
-  }
-
-  void setOptions(Map<String, String> options) {
-    if (!options.isEmpty()) {
-      set(
-          "options",
-          options.entrySet().stream()
-              .map(option -> option.getKey() + "=" + option.getValue())
-              .collect(Collectors.joining(",")));
+    SettingCheck.WRITE_OPTION.check(settings);
+    for (int i = 0; i < namesAndKeys.length; i += 2) {
+      String name = namesAndKeys[i];
+      String key = namesAndKeys[i + 1];
+      Optional<String> value = filled(name);
+      if (value.isPresent() && (has(name) || !settings.containsKey(key))) {
+        Setting.find(key).ifPresent(setting -> setting.type().read(name, value.get()));
+        settings.put(key, value.get());
+      }
     }
+    return settings;
   }
 
   void set(String name, String value) {

@@ -10,7 +10,6 @@ import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -38,7 +37,8 @@ final class HiveCalls {
       return TableAction.row("hive sync success.");
     }
     String address =
-        given(arguments, "metastore_uri")
+        arguments
+            .filled("metastore_uri")
             .orElse(
                 conf.getConfString(
                     SYNC + "metastore.uris",
@@ -48,9 +48,9 @@ final class HiveCalls {
     }
     boolean jdbc =
         Boolean.parseBoolean(
-            given(arguments, "use_jdbc").orElse(conf.getConfString(SYNC + "use_jdbc", "false")));
+            arguments.filled("use_jdbc").orElse(conf.getConfString(SYNC + "use_jdbc", "false")));
     String mode =
-        given(arguments, "mode").orElse(conf.getConfString(SYNC + "mode", jdbc ? "jdbc" : "hms"));
+        arguments.filled("mode").orElse(conf.getConfString(SYNC + "mode", jdbc ? "jdbc" : "hms"));
     if (!mode.matches("(?i)hms|hiveql")
         && !conf.getConfString(SYNC + "jdbcurl", "").matches(URL_WITH_HOST)) {
       throw arguments.invalid("set " + SYNC + "jdbcurl, or give mode => 'hms'");
@@ -66,7 +66,7 @@ final class HiveCalls {
         && !conf.contains(EXTRACTOR)) {
       conf.setConfString(EXTRACTOR, BundleProcedures.UNESCAPING_EXTRACTOR);
     }
-    List<Row> result = Procedures.dispatch(session, copy, arguments);
+    List<Row> result = BundleCalls.run(session, copy, arguments);
     // If that was the session's own metastore, a folder with an escaped name may be listed twice.
     CatalogEntries.repairExisting(
         session, HudiTables.entry(session, entry.identifier()), table.handle().latest());
@@ -78,9 +78,5 @@ final class HiveCalls {
       throw arguments.invalid("hive_server_url must be a JDBC URL that names a host");
     }
     return TableAction.row(new SyncValidation(session, arguments).compare());
-  }
-
-  private static Optional<String> given(Arguments arguments, String name) {
-    return arguments.text(name).filter(value -> !value.isEmpty());
   }
 }

@@ -1,16 +1,12 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.FollowedRetention;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.Indexes;
-import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.service.MetadataTable;
-import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.AppendOnly;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
@@ -18,95 +14,123 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.upkeep.Compactions;
-import io.hudisql.spark.upkeep.IndexCommands;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
+import org.apache.hudi.avro.model.HoodieCleanMetadata;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.engine.EngineType;
-import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.JsonUtils;
+import org.apache.hudi.config.HoodieCleanConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.table.upgrade.SparkUpgradeDowngradeHelper;
 import org.apache.hudi.table.upgrade.UpgradeDowngrade;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** The procedures that need a check before Hudi's code runs, or settings that it would not take. */
+/** The procedures that clean, archive, compact, and change a table's version or metadata table. */
 final class Services {
+  private static final String LEAST_LOGS = Setting.MAX_LOG_FILES.key();
+
   private Services() {}
 
   /** An amount names its policy; Hudi would ignore it under another. */
   static List<Row> clean(GuardedCall call) throws IOException {
     Arguments arguments = call.arguments;
-    Map<String, String> asked = arguments.options();
-    arguments.text("clean_policy").ifPresent(policy -> asked.put(Settings.CLEAN_POLICY, policy));
-    arguments
-        .text("retain_commits")
-        .ifPresent(count -> asked.put(Settings.COMMITS_RETAINED, count));
-    arguments.text("hours_retained").ifPresent(hours -> asked.put(Settings.HOURS_RETAINED, hours));
-    arguments
-        .text("file_versions_retained")
-        .ifPresent(count -> asked.put(Retention.VERSIONS_RETAINED, count));
+    Map<String, String> asked =
+        arguments.settings(
+            "clean_policy", Settings.CLEAN_POLICY,
+            "retain_commits", Settings.COMMITS_RETAINED,
+            "hours_retained", Settings.HOURS_RETAINED,
+            "file_versions_retained", Retention.VERSIONS_RETAINED,
+            "trigger_strategy", HoodieCleanConfig.CLEAN_TRIGGER_STRATEGY.key(),
+            "trigger_max_commits", HoodieCleanConfig.CLEAN_TRIGGER_MAX_COMMITS.key());
+    Snapshot snapshot = call.handle.latest();
     Optional<String> policy = Retention.policy(asked);
     if (policy.isPresent()) {
       Optional<String> ignored = Retention.ignoredAmount(asked, policy.get());
       if (ignored.isPresent()) {
         throw arguments.invalid(ignored.get() + " does not count under the policy " + policy.get());
       }
-      arguments.set("clean_policy", policy.get());
-    } else if (!Retention.isDeclared(call.handle.latest().definition().settings().asMap())) {
+      asked.put(Settings.CLEAN_POLICY, policy.get());
+    } else if (!Retention.isDeclared(snapshot.definition().settings().asMap())) {
       throw arguments.invalid(
           "the table declares no retention, so give retain_commits or hours_retained");
     }
-    Map<String, String> options = arguments.options();
-    options.putAll(FollowedRetention.of(call.handle.latest(), asked));
-    arguments.setOptions(options);
-    List<Row> result = call.dispatch();
+    asked.putAll(FollowedRetention.of(snapshot, asked));
+    HoodieCleanMetadata done;
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client =
+        call.engine().client(HudiConfigs.forServices(snapshot, call.engine().type(), asked))) {
+      done = client.clean(arguments.flag("schedule_in_line"));
+    }
     new MetadataTable(call.handle.latest(), call.engine()).mendAfterClean();
-    return result;
+    return done == null
+        ? Collections.emptyList()
+        : TableAction.row(
+            done.getStartCleanTime(),
+            done.getTimeTakenInMillis(),
+            done.getTotalFilesDeleted(),
+            done.getEarliestCommitToRetain(),
+            JsonUtils.getObjectMapper().writeValueAsString(done.getBootstrapPartitionMetadata()),
+            done.getVersion());
   }
 
-  /** Hudi overwrites the output folder, even in a dry run. */
-  static List<Row> deduplicate(SparkSession session, Arguments arguments) throws IOException {
-    TableHandle table = arguments.table(session).handle();
-    Path output =
-        new Path(
-            arguments
-                .text("repaired_output_path")
-                .filter(path -> !path.isEmpty())
-                .orElse(table.location()));
-    FileSystem files = output.getFileSystem(table.conf());
-    Path root = new Path(table.location());
-    String inside = root.getFileSystem(table.conf()).makeQualified(root) + "/";
-    if ((files.makeQualified(output) + "/").startsWith(inside)
-        || (files.exists(output) && files.listStatus(output).length > 0)) {
-      throw arguments.invalid(
-          "repaired_output_path must be an empty or absent folder outside the table");
+  static List<Row> compact(SparkSession session, Arguments arguments) throws IOException {
+    Map<String, String> options = arguments.settings();
+    for (String key : options.keySet()) {
+      if (!key.equals(LEAST_LOGS) && !key.startsWith(Setting.HUDI_PREFIX + "parquet.")) {
+        throw arguments.invalid(
+            "options can set " + LEAST_LOGS + " and hoodie.parquet.*, but not " + key);
+      }
     }
-    return Procedures.dispatch(arguments);
+    long leastLogs = Settings.of(options, Collections.emptyMap()).number(LEAST_LOGS, 1, 1);
+    Map<String, String> settings = Sessions.hudiSettings(session);
+    settings.putAll(options);
+    TableHandle table = arguments.table(session).handle();
+    Compactions compactions = new Compactions(session, table.inSession(table.conf(), settings));
+    List<String> instants = new ArrayList<>(arguments.list("instants"));
+    instants.addAll(arguments.list("timestamp"));
+    long limit = arguments.limit();
+    String operation = arguments.text("op").orElse("").toLowerCase(Locale.ROOT);
+
+    if (operation.equals("schedule") && instants.isEmpty() && !arguments.has("limit")) {
+      return compactions.schedule(leastLogs);
+    }
+    if (!operation.matches("execute|run|scheduleandexecute")) {
+      throw arguments.invalid(
+          "op is schedule, execute or run, and schedule takes no instants or limit");
+    }
+    if (!instants.isEmpty()) {
+      return compactions.execute(instants);
+    }
+    return operation.equals("execute")
+        ? compactions.execute(limit)
+        : compactions.run(limit, leastLogs);
   }
 
   static List<Row> archive(GuardedCall call) throws IOException {
     Arguments arguments = call.arguments;
     boolean hasMetadata = !call.handle.latest().definition().indexes().isEmpty();
-    if (hasMetadata && arguments.text("enable_metadata").equals(Optional.of("false"))) {
+    if (hasMetadata && !arguments.flag("enable_metadata")) {
       throw arguments.invalid("enable_metadata cannot be false for a table with a metadata table");
     }
-    Map<String, String> changed = new HashMap<>();
-    changed.put(Setting.MIN_ACTIVE_COMMITS.key(), arguments.text("min_commits").orElse("20"));
-    changed.put(Setting.MAX_ACTIVE_COMMITS.key(), arguments.text("max_commits").orElse("30"));
-    changed.put(Settings.COMMITS_RETAINED, arguments.text("retain_commits").orElse("10"));
+    Map<String, String> changed =
+        arguments.settings(
+            "min_commits", Setting.MIN_ACTIVE_COMMITS.key(),
+            "max_commits", Setting.MAX_ACTIVE_COMMITS.key(),
+            "retain_commits", Settings.COMMITS_RETAINED);
     changed.put(Settings.CLEAN_POLICY, "KEEP_LATEST_COMMITS");
     changed.putAll(FollowedRetention.of(call.handle.latest(), changed));
     HoodieWriteConfig config =
@@ -125,14 +149,25 @@ final class Services {
     if (creates && exists) {
       throw call.arguments.invalid("the table has a metadata table");
     }
-    if (!exists && call.arguments.text("read_only").equals(Optional.of("true"))) {
+    if (!exists && call.arguments.flag("read_only")) {
       throw call.arguments.invalid("the table has no metadata table");
     }
-    indexes(call).build(IndexNames.FILES, Optional.empty());
+    new Indexes(call.handle, new ExecutorEngine(call.session))
+        .build(IndexNames.FILES, Optional.empty());
     return TableAction.row(
         (creates ? "Created" : "Initialized")
             + " Metadata Table in "
             + HoodieTableMetadata.getMetadataTableBasePath(call.handle.location()));
+  }
+
+  static List<Row> deleteMetadataTable(GuardedCall call) {
+    HoodieTableMetaClient table = call.handle.open();
+    HoodieTableMetadataUtil.deleteMetadataTable(
+        table, new HoodieLocalEngineContext(table.getStorageConf()), false);
+    return TableAction.row(
+        "Deleted Metadata Table at '"
+            + HoodieTableMetadata.getMetadataTableBasePath(call.handle.location())
+            + "'");
   }
 
   static List<Row> changeVersion(SparkSession session, Arguments arguments) throws IOException {
@@ -150,7 +185,7 @@ final class Services {
         && wanted == HoodieTableVersion.SIX) {
       return TableAction.row(true);
     }
-    return new GuardedCall(session, arguments).alone(call -> changeVersion(call, wanted));
+    return GuardedCall.alone(call -> changeVersion(call, wanted)).run(session, arguments);
   }
 
   private static List<Row> changeVersion(GuardedCall call, HoodieTableVersion wanted)
@@ -179,90 +214,5 @@ final class Services {
           .run(wanted, null);
     }
     return TableAction.row(call.handle.latest().definition().version() == wanted.versionCode());
-  }
-
-  /** Hudi would also take a commit from the middle of the history, or one that is being written. */
-  static List<Row> rollBack(GuardedCall call) throws IOException {
-    String instant = call.arguments.text("instant_time").orElse("");
-    Snapshot snapshot = call.handle.latest();
-    LiveWriters writers = new LiveWriters(snapshot);
-    if (writers.all().contains(instant)) {
-      refuseBeating(call, writers, instant);
-    } else {
-      writers.refuse(writers.all(), call.arguments.procedure());
-      Versions versions = new Versions(snapshot);
-      HoodieInstant version = versions.named(instant);
-      AppendOnly.allow(snapshot.definition(), "CALL " + call.arguments.procedure());
-      if (!versions.after(version).isEmpty()) {
-        throw call.arguments.invalid(
-            "only the latest commit can be rolled back. Use RESTORE or REVERT COMMIT for "
-                + instant);
-      }
-      versions.before(version).ifPresent(versions::at);
-    }
-    if (snapshot.definition().version() >= 8) {
-      return call.dispatch();
-    }
-    // Hudi's procedure would look for the timeline where later versions keep it.
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(snapshot, call.engine()).client()) {
-      return TableAction.row(client.rollback(instant));
-    }
-  }
-
-  static List<Row> rollBackService(GuardedCall call) throws IOException {
-    refuseBeating(
-        call,
-        new LiveWriters(call.handle.latest()),
-        call.arguments.text("pending_instant").orElse(""));
-    return call.dispatch();
-  }
-
-  static List<Row> deleteMarkers(GuardedCall call) throws IOException {
-    LiveWriters writers = new LiveWriters(call.handle.latest());
-    for (String instant : call.arguments.list("instant_time")) {
-
-      refuseBeating(call, writers, instant);
-    }
-    return call.dispatch();
-  }
-
-  private static void refuseBeating(GuardedCall call, LiveWriters writers, String instant)
-      throws IOException {
-    if (!instant.matches("\\d+")) {
-      throw call.arguments.invalid(instant + " is not an instant");
-    }
-    if (writers.hasHeartbeat(instant)) {
-      throw call.arguments.invalid("the writer of " + instant + " is alive, by its heartbeat");
-    }
-  }
-
-  /** Hudi deletes the metadata table if that was compacted after the savepoint. */
-  static List<Row> restoreSavepoint(GuardedCall call) throws IOException {
-    AppendOnly.allow(call.handle.latest().definition(), "CALL " + call.arguments.procedure());
-    Map<String, Optional<HoodieIndexDefinition>> before = indexes(call).present();
-    Snapshot snapshot = call.handle.latest();
-    HoodieTimeline savepoints =
-        snapshot.metaClient().getActiveTimeline().getSavePointTimeline().filterCompletedInstants();
-    String savepoint =
-        call.arguments
-            .text("instant_time")
-            .filter(time -> !time.isEmpty())
-            .orElseGet(() -> savepoints.lastInstant().map(HoodieInstant::requestedTime).orElse(""));
-    if (!savepoints.containsInstant(savepoint)) {
-      throw call.arguments.invalid("the table has no savepoint " + savepoint);
-    }
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client =
-        new Upkeep(snapshot, new ExecutorEngine(call.session)).client()) {
-      client.restoreToSavepoint(savepoint);
-    }
-    if (!indexes(call).present().keySet().containsAll(before.keySet())) {
-      IndexCommands.readyForIndexer(call.session, call.handle, "REFRESH INDEX");
-      indexes(call).ensure(before);
-    }
-    return TableAction.row(true);
-  }
-
-  private static Indexes indexes(GuardedCall call) {
-    return new Indexes(call.handle, new ExecutorEngine(call.session));
   }
 }

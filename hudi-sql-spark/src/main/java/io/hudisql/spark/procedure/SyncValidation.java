@@ -22,8 +22,6 @@ import org.apache.spark.sql.SparkSession;
  * Hudi's own reports no difference for a mode that it does not know, and misspells its dates.
  */
 final class SyncValidation {
-  private static final int DAYS_COMPARED = 5;
-
   private final SparkSession session;
   private final Arguments arguments;
 
@@ -46,8 +44,8 @@ final class SyncValidation {
       // Hive's default format would combine files without asking Hudi which are current.
       statement.execute("SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat");
       surplus =
-          count(statement, arguments.text("src_db").orElse("rawdata"), source, filter)
-              - count(statement, arguments.text("target_db").orElse("dwh_hoodie"), copy, filter);
+          count(statement, arguments.text("src_db").get(), source, filter)
+              - count(statement, arguments.text("target_db").get(), copy, filter);
     } catch (SQLException failure) {
       // The driver's own message repeats the URL, which may hold a password.
       throw arguments.invalid(
@@ -67,7 +65,7 @@ final class SyncValidation {
         LocalDate today =
             LocalDate.now(
                 ZoneId.of(Sessions.conf(session).sessionLocalTimeZone(), ZoneId.SHORT_IDS));
-        int days = arguments.text("partition_cnt").map(Integer::valueOf).orElse(DAYS_COMPARED);
+        int days = Integer.parseInt(arguments.text("partition_cnt").get());
         return " WHERE datestr > '" + today.minusDays(days) + "' AND datestr <= '" + today + "'";
       default:
         throw arguments.invalid("mode is 'complete' or 'latestPartitions'");

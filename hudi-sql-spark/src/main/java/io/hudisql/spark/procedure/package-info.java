@@ -1,4 +1,4 @@
-/** CALL: Hudi's procedures, with their arguments checked and their changes made safely. */
+/** CALL: the procedures of Hudi 1.2. {@code OwnProcedures} declares those that need no bundle. */
 @NullMarked
 package io.hudisql.spark.procedure;
 

@@ -4,13 +4,12 @@ import io.hudisql.parser.Call;
 import io.hudisql.parser.Explain;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
-import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.spark.procedure.Procedures;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -37,9 +36,7 @@ final class Ownership {
     }
     if (statement instanceof Call) {
       Call call = (Call) statement;
-      boolean known =
-          HudiBundle.isPresent()
-              && BundleProcedures.names().contains(CommandPlans.procedureName(call));
+      boolean known = Procedures.exists(CommandPlans.procedureName(call));
       return known && !SparkAdapter.namesProcedureCatalog(session, call.procedure().parts());
     }
     return !(statement instanceof TableCommand)

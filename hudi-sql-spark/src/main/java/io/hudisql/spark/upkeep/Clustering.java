@@ -19,20 +19,29 @@ import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.write.ClusterJob;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces file groups by others with the same rows, in one commit. */
 final class Clustering {
@@ -40,6 +49,7 @@ final class Clustering {
   private final Transaction transaction;
   private final Snapshot snapshot;
   private final TableSchema schema;
+  private @Nullable HoodieInstant plan;
   private List<Slice> removed = Collections.emptyList();
   private List<WrittenFile> added = Collections.emptyList();
 
@@ -59,6 +69,12 @@ final class Clustering {
         .collect(Collectors.toList());
   }
 
+  /** Makes the commit complete this pending plan. The caller holds the table. */
+  Clustering following(HoodieInstant pending) {
+    plan = pending;
+    return this;
+  }
+
   /** Makes one file of each list of slices. */
   Clustering concatenate(List<List<Slice>> bins) throws IOException {
     return commit(
@@ -68,39 +84,92 @@ final class Clustering {
 
   /** Spreads the slices' rows over files in the Z-order of the target's columns. */
   Clustering sort(Target target, List<Slice> slices, List<Expression> columns) throws IOException {
+    int files = (int) (bytes(slices) / snapshot.definition().settings().maxFileBytes() + 1);
+    return regroup(target, Collections.singletonMap(slices, files), columns, Curve.Kind.ZORDER);
+  }
+
+  /** Makes so many files of each list of slices, in the order of the columns if there are any. */
+  Clustering regroup(
+      Target target, Map<List<Slice>, Integer> files, List<Expression> columns, Curve.Kind curve)
+      throws IOException {
     if (!snapshot.definition().hasColumnsOf(target.schema().definition())) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
           target.table().name(), "its columns changed after the statement was analysed");
     }
-    long bytes = slices.stream().mapToLong(Slice::bytes).sum();
-    int files = (int) (bytes / snapshot.definition().settings().maxFileBytes() + 1);
+    if (columns.isEmpty()
+        && files.entrySet().stream().allMatch(group -> group.getKey().size() >= group.getValue())) {
+      List<List<Slice>> bins = new ArrayList<>();
+      files.forEach((slices, count) -> bins.addAll(deal(slices, count)));
+      return concatenate(bins);
+    }
+    List<Slice> all = files.keySet().stream().flatMap(List::stream).collect(Collectors.toList());
+    return commit(
+        all,
+        job ->
+            job.write(
+                union(
+                    files.entrySet().stream()
+                        .map(
+                            group ->
+                                sorted(target, group.getKey(), group.getValue(), columns, curve))
+                        .collect(Collectors.toList())),
+                bytes(all) / files.values().stream().mapToInt(Integer::intValue).sum()));
+  }
+
+  /** Deals them out in turn by size, so that the bins come out about equal. */
+  private static Collection<List<Slice>> deal(List<Slice> slices, int bins) {
+    List<Slice> bySize = new ArrayList<>(slices);
+    bySize.sort(Comparator.comparingLong(Slice::bytes));
+    Map<Integer, List<Slice>> dealt = new TreeMap<>();
+    for (int i = 0; i < bySize.size(); i++) {
+      dealt.computeIfAbsent(i % bins, bin -> new ArrayList<>()).add(bySize.get(i));
+    }
+    return dealt.values();
+  }
+
+  private JavaRDD<InternalRow> sorted(
+      Target target, List<Slice> slices, int files, List<Expression> columns, Curve.Kind curve) {
+    LogicalPlan rows = target.scan(snapshot, ScanScope.of(slices, slice -> 0));
+    List<Alias> keys =
+        (columns.isEmpty()
+                ? Collections.<Expression>singletonList(target.position())
+                : Curve.keys(session, rows, columns, curve))
+            .stream().map(key -> Exprs.alias(key, "_place")).collect(Collectors.toList());
+    List<Expression> order = new ArrayList<>(Collections.singleton(target.partitionPath()));
+    keys.forEach(key -> order.add(key.toAttribute()));
     List<Attribute> stored =
         Arrays.stream(ClusterJob.columns(schema).fieldNames())
             .map(target::named)
             .collect(Collectors.toList());
-    return commit(
-        slices,
-        job -> {
-          LogicalPlan rows = target.scan(snapshot, ScanScope.of(slices, slice -> 0));
-          Alias place = Exprs.alias(ZOrder.of(session, rows, columns), "_z_order");
-          LogicalPlan sorted =
-              Plans.sortedInRanges(
-                  Plans.append(rows, Collections.singletonList(place)),
-                  Arrays.asList(target.partitionPath(), place.toAttribute()),
-                  files);
-          return job.write(
-              PhysicalPlans.rows(session, Plans.project(stored, sorted)), bytes / files);
-        });
+    return PhysicalPlans.rows(
+        session,
+        Plans.project(stored, Plans.sortedInRanges(Plans.append(rows, keys), order, files)));
+  }
+
+  /** By halves, since a chain of a thousand unions would overflow the stack. */
+  private static JavaRDD<InternalRow> union(List<JavaRDD<InternalRow>> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.get(0)
+        : union(parts.subList(0, half)).union(union(parts.subList(half, parts.size())));
+  }
+
+  private static long bytes(List<Slice> slices) {
+    return slices.stream().mapToLong(Slice::bytes).sum();
   }
 
   private Clustering commit(List<Slice> slices, Function<ClusterJob, List<WrittenFile>> write)
       throws IOException {
-    if (!slices.isEmpty()) {
+    if (plan != null || !slices.isEmpty()) {
       UndeclaredIndexes.check(snapshot);
       WriteContext context =
-          transaction.begin(WriteOperationType.CLUSTER, Collections.emptyList(), slices);
+          plan != null
+              ? transaction.beginClustering(plan, slices)
+              : transaction.begin(WriteOperationType.CLUSTER, Collections.emptyList(), slices);
       JobPhases.enter(session.sparkContext(), "rewriting files");
-      added = write.apply(new ClusterJob(session, snapshot, schema, context));
+      if (!slices.isEmpty()) {
+        added = write.apply(new ClusterJob(session, snapshot, schema, context));
+      }
       removed = slices;
       transaction.note(StatementRun.APPLICATION, session.sparkContext().applicationId());
       transaction.commit(added);

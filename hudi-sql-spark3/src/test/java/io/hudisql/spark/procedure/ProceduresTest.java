@@ -2,7 +2,7 @@ package io.hudisql.spark.procedure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
@@ -14,12 +14,11 @@ import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.spark.sql.hudi.command.procedures.HoodieProcedures;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Calls each of Hudi's procedures without Kryo, as the table in docs/upkeep.md reports. */
+/** Calls each of Hudi's procedures without Kryo. */
 @Tag("long")
 class ProceduresTest {
   /** They connect to a Hive server, so only their arguments are checked. */
@@ -35,6 +34,7 @@ class ProceduresTest {
       show_commit_partitions('t', 10, '$V') -> p=x
       show_commit_write_stats('t', 10, '$V') -> deltacommit
       show_commit_extra_metadata('t') -> hudi-sql.operation
+      show_inflight_commits('t') -> ^$
       show_timeline('t') -> $V
       commits_compare('t', '$T') -> by 0 commits
       show_table_properties('t', limit => 100) -> MERGE_ON_READ
@@ -52,6 +52,7 @@ class ProceduresTest {
       show_metadata_column_stats_overlap('t', targetColumns => 'id') -> ^$
       validate_metadata_table_files('t') -> ^$
       stats_file_sizes('t') -> ALL
+      show_fsview_all('t', filter => "regexp_like(partition, 'y$')") -> \\Ap=y[^\\n]*\\z
       stats_wa('t') -> Total
       export_instants('t', '$D') -> Exported
       copy_to_temp_view('t', view_name => 'copied') -> 0
@@ -77,7 +78,7 @@ class ProceduresTest {
       truncate_table('t') -> SUCCESS
       rollback_to_savepoint('t') -> true
       delete_savepoint('t') -> true
-      run_rollback_inflight_tableservice('t', pending_instant => '1') -> !no pending instant
+      run_rollback_inflight_tableservice('t', pending_instant => '1') -> !no compaction or clustering
       delete_marker('t', '$V') -> true
       run_ttl('t', retain_days => 5) -> ^$
       run_clean('t', file_versions_retained => 1) -> \\d{17}
@@ -100,11 +101,6 @@ class ProceduresTest {
       run_bootstrap('b', 'COPY_ON_WRITE', '$D/in', '$D/out', 'id') -> !HUDI_PROCEDURE_UNSUPPORTED
       hdfs_parquet_import('b', 'COPY_ON_WRITE', '$D/in', '$D/out', 'id', 'p', '$D/s') -> !HUDI_PROCEDURE_UNSUPPORTED
       partition_bucket_index_manager('t') -> !HUDI_PROCEDURE_UNSUPPORTED
-      """;
-
-  private static final String SINCE_1_2_1 =
-      """
-      show_inflight_commits('t') -> ^$
       restore_to_instant(table => 't', instant_time => '$V') -> !HUDI_PROCEDURE_UNSUPPORTED
       repair_orphan_files(table => 't') -> !HUDI_PROCEDURE_UNSUPPORTED
       cleanup_stale_inflight_commits(table => 't') -> !HUDI_PROCEDURE_UNSUPPORTED
@@ -129,8 +125,7 @@ class ProceduresTest {
 
     Set<String> called = new HashSet<>(NOT_RUN);
     SoftAssertions softly = new SoftAssertions();
-    boolean newer = HoodieProcedures.newBuilder("restore_to_instant") != null;
-    for (String line : (newer ? CALLS + SINCE_1_2_1 : CALLS).lines().toList()) {
+    for (String line : CALLS.lines().toList()) {
       called.add(line.substring(0, line.indexOf('(')));
       List<String> parts = List.of(fillIn(line).split(" -> ", -1));
       softly
@@ -143,7 +138,7 @@ class ProceduresTest {
     }
 
     softly.assertAll();
-    assertThat(called).isEqualTo(Scala.map(HoodieProcedures.procedures()).keySet());
+    assertThat(called).containsAll(BundleProcedures.names());
     NOT_RUN.forEach(
         name -> assertThat(database.error("CALL " + name + "()")).contains("table is required"));
     assertThat(database.rows("SHOW INDEXES FROM t")).isEqualTo(indexes);

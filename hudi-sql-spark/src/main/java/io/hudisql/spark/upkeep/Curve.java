@@ -6,6 +6,8 @@ import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
@@ -20,27 +22,37 @@ import org.jspecify.annotations.Nullable;
 import scala.math.Ordering;
 
 /**
- * A row's place on a Z-order curve. Each value stands for its rank in a sample, so that columns of
- * any type and spread get an equal say.
+ * A row's place on a curve through the values of some columns. Each value stands for its rank in a
+ * sample, so that columns of any type and spread get an equal say.
  */
-final class ZOrder implements Computed.Body {
+final class Curve implements Computed.Body {
   private static final long serialVersionUID = 1L;
   private static final int BITS = 13;
   private static final int SAMPLE_ROWS = (1 << BITS) - 1;
 
+  private final Kind kind;
   private final List<DataType> types;
   private final List<List<Object>> samples;
   private transient @Nullable List<Ordering<Object>> orderings;
 
-  private ZOrder(List<DataType> types, List<List<Object>> samples) {
+  /** The way that it takes. */
+  enum Kind {
+    LINEAR,
+    ZORDER,
+    HILBERT
+  }
+
+  private Curve(Kind kind, List<DataType> types, List<List<Object>> samples) {
+    this.kind = kind;
     this.types = types;
     this.samples = samples;
   }
 
   /** What to sort {@code rows} by. */
-  static Expression of(SparkSession session, LogicalPlan rows, List<Expression> columns) {
-    if (columns.size() == 1) {
-      return columns.get(0);
+  static List<Expression> keys(
+      SparkSession session, LogicalPlan rows, List<Expression> columns, Kind kind) {
+    if (columns.size() == 1 || kind == Kind.LINEAR) {
+      return columns;
     }
     List<Alias> named =
         columns.stream().map(column -> Exprs.alias(column, "z")).collect(Collectors.toList());
@@ -59,21 +71,54 @@ final class ZOrder implements Computed.Body {
               .sorted(TypeUtils.getInterpretedOrdering(type))
               .collect(Collectors.toList()));
     }
-    return new Computed(Scala.seq(columns), DataTypes.BinaryType, new ZOrder(types, samples));
+    return Collections.singletonList(
+        new Computed(Scala.seq(columns), DataTypes.BinaryType, new Curve(kind, types, samples)));
   }
 
   @Override
   public Object apply(InternalRow values) {
     int columns = types.size();
+    int[] ranks = new int[columns];
+    Arrays.setAll(
+        ranks,
+        column ->
+            values.isNullAt(column) ? 0 : rank(column, values.get(column, types.get(column))));
+    if (kind == Kind.HILBERT) {
+      twist(ranks);
+    }
     byte[] place = new byte[(BITS * columns + 7) / 8];
     for (int column = 0; column < columns; column++) {
-      int rank = values.isNullAt(column) ? 0 : rank(column, values.get(column, types.get(column)));
       for (int bit = 0; bit < BITS; bit++) {
         int target = bit * columns + column;
-        place[target / 8] |= (byte) (((rank >> (BITS - 1 - bit)) & 1) << (7 - target % 8));
+        place[target / 8] |= (byte) (((ranks[column] >> (BITS - 1 - bit)) & 1) << (7 - target % 8));
       }
     }
     return place;
+  }
+
+  /**
+   * Changes a point so that its interleaved bits are its place on Hilbert's curve, by Skilling's
+   * method: undo the turn and mirror of each level, and then decode the Gray code.
+   */
+  static void twist(int[] point) {
+    for (int level = 1 << (BITS - 1); level > 1; level >>= 1) {
+      for (int axis = 0; axis < point.length; axis++) {
+        boolean mirrors = (point[axis] & level) != 0;
+        int flipped = (level - 1) & (mirrors ? -1 : point[0] ^ point[axis]);
+        point[0] ^= flipped;
+        point[axis] ^= mirrors ? 0 : flipped;
+      }
+    }
+    for (int axis = 1; axis < point.length; axis++) {
+      point[axis] ^= point[axis - 1];
+    }
+    int carried = 0;
+    for (int higher = point[point.length - 1] >> 1; higher > 0; higher >>= 1) {
+      carried ^= higher;
+    }
+    for (int axis = 0; axis < point.length; axis++) {
+      point[axis] ^= carried;
+    }
   }
 
   /** The share of the sample that is less than the value, in {@link #BITS} bits. */

@@ -1,0 +1,95 @@
+package io.hudisql.spark.procedure;
+
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.Indexes;
+import io.hudisql.core.service.Upkeep;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.AppendOnly;
+import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.upkeep.IndexCommands;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hudi.client.BaseHoodieWriteClient;
+import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.spark.sql.Row;
+
+/** Makes, deletes and goes back to savepoints. Without an instant, each means the latest. */
+final class Savepoints {
+  private Savepoints() {}
+
+  static HoodieTimeline of(Snapshot table) {
+    return table.metaClient().getActiveTimeline().getSavePointTimeline().filterCompletedInstants();
+  }
+
+  /** The result is false if the commit has one already. */
+  static List<Row> create(GuardedCall call) {
+    Snapshot table = call.handle.latest();
+    HoodieInstant commit = call.arguments.commit("commit_time", table);
+    String time = commit.requestedTime();
+    if (of(table).containsInstant(time)) {
+      return TableAction.row(false);
+    }
+    // Fails if a clean has taken its files.
+    new Versions(table).at(commit);
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(table, call.engine()).client()) {
+      client.savepoint(
+          time, call.arguments.text("user").orElse(""), call.arguments.text("comments").orElse(""));
+    } catch (IllegalArgumentException beforeTheLastClean) {
+      throw call.arguments
+          .invalid("commit " + time + " is older than what the last clean retained")
+          .causedBy(beforeTheLastClean);
+    }
+    return TableAction.row(true);
+  }
+
+  static List<Row> delete(GuardedCall call) {
+    Snapshot table = call.handle.latest();
+    List<String> times = named(call, table);
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(table, call.engine()).client()) {
+      times.forEach(client::deleteSavepoint);
+    }
+    return TableAction.row(true);
+  }
+
+  /** Hudi deletes the metadata table if that was compacted after the savepoint. */
+  static List<Row> restore(GuardedCall call) throws IOException {
+    Snapshot table = call.handle.latest();
+    AppendOnly.allow(table.definition(), "CALL " + call.arguments.procedure());
+    List<String> times = named(call, table);
+    if (times.size() > 1) {
+      throw call.arguments.invalid("instant_time names one savepoint");
+    }
+    ExecutorEngine engine = new ExecutorEngine(call.session);
+    Indexes indexes = new Indexes(call.handle, engine);
+    Map<String, Optional<HoodieIndexDefinition>> before = indexes.present();
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(table, engine).client()) {
+      client.restoreToSavepoint(times.get(0));
+    }
+    if (!indexes.present().keySet().containsAll(before.keySet())) {
+      IndexCommands.readyForIndexer(call.session, call.handle, "REFRESH INDEX");
+      indexes.ensure(before);
+    }
+    return TableAction.row(true);
+  }
+
+  private static List<String> named(GuardedCall call, Snapshot table) {
+    List<String> times = call.arguments.list("instant_time");
+    if (times.isEmpty()) {
+      times =
+          Collections.singletonList(
+              of(table).lastInstant().map(HoodieInstant::requestedTime).orElse(""));
+    }
+    for (String time : times) {
+      if (!of(table).containsInstant(time)) {
+        throw call.arguments.invalid(("the table has no savepoint " + time).trim());
+      }
+    }
+    return times;
+  }
+}
