@@ -99,42 +99,72 @@
                   <directory>${shared.dir}/../hudi-sql-core/src/main/java</directory>
                   <includes>
                     <include>**/package-info.java</include>
-                    <include>**/error/*.java</include>
                     <include>**/commit/ClaimedFolder.java</include>
+                    <include>**/commit/Footprint.java</include>
                     <include>**/commit/LostRace.java</include>
+                    <include>**/commit/RetryLoop.java</include>
+                    <include>**/commit/TableTransaction.java</include>
                     <include>**/commit/WriteFailures.java</include>
+                    <include>**/error/ErrorClass.java</include>
+                    <include>**/error/HudiSqlException.java</include>
+                    <include>**/keys/Buckets.java</include>
                     <include>**/keys/PartitionPaths.java</include>
                     <include>**/keys/RecordKeys.java</include>
                     <include>**/keys/UndeclaredIndexes.java</include>
-                    <include>**/lock/FormerLock.java</include>
+                    <include>**/lock/ExternalLock.java</include>
                     <include>**/lock/FormatRaise.java</include>
+                    <include>**/lock/FormerLock.java</include>
                     <include>**/lock/Hold.java</include>
                     <include>**/lock/Holds.java</include>
-                    <include>**/lock/Turns.java</include>
                     <include>**/lock/TableLock.java</include>
+                    <include>**/lock/Turns.java</include>
                     <include>**/parquet/ParquetSettings.java</include>
-                    <include>**/protocol/*.java</include>
-                    <include>**/setting/*.java</include>
+                    <include>**/protocol/Ballot.java</include>
+                    <include>**/protocol/CommitLog.java</include>
+                    <include>**/protocol/Entry.java</include>
+                    <include>**/protocol/HoldLost.java</include>
+                    <include>**/protocol/Listing.java</include>
+                    <include>**/protocol/Proposal.java</include>
+                    <include>**/protocol/Slots.java</include>
+                    <include>**/protocol/Store.java</include>
+                    <include>**/protocol/TableStore.java</include>
+                    <include>**/protocol/Undecided.java</include>
+                    <include>**/protocol/Writer.java</include>
+                    <include>**/setting/HudiNames.java</include>
+                    <include>**/setting/OtherNames.java</include>
+                    <include>**/setting/OtherSettings.java</include>
+                    <include>**/setting/Scope.java</include>
+                    <include>**/setting/Setting.java</include>
+                    <include>**/setting/SettingCheck.java</include>
+                    <include>**/setting/Spelling.java</include>
+                    <include>**/setting/Topic.java</include>
+                    <include>**/setting/ValueType.java</include>
+                    <include>**/snapshot/CommitContents.java</include>
                     <include>**/snapshot/DataFile.java</include>
                     <include>**/snapshot/Slice.java</include>
-                    <include>**/snapshot/TableHandle.java</include>
-                    <include>**/storage/HadoopFiles.java</include>
+                    <include>**/snapshot/StoredTable.java</include>
+                    <include>**/snapshot/TableAddress.java</include>
+                    <include>**/snapshot/TableSnapshot.java</include>
                     <include>**/storage/Background.java</include>
                     <include>**/storage/BegunUploads.java</include>
                     <include>**/storage/Fence.java</include>
+                    <include>**/storage/HadoopFiles.java</include>
+                    <include>**/storage/Implementations.java</include>
                     <include>**/storage/Interrupts.java</include>
+                    <include>**/storage/Libraries.java</include>
+                    <include>**/storage/LocalFiles.java</include>
                     <include>**/storage/MetaFiles.java</include>
+                    <include>**/storage/MetaFolder.java</include>
                     <include>**/storage/NotStored.java</include>
                     <include>**/storage/Requests.java</include>
                     <include>**/storage/SmallObjects.java</include>
                     <include>**/storage/SmallUploads.java</include>
-                    <include>**/storage/LocalFiles.java</include>
-                    <include>**/storage/MetaFolder.java</include>
                     <include>**/storage/TouchedFile.java</include>
                     <include>**/table/AppendOnly.java</include>
-                    <include>**/table/BaseDefinition.java</include>
                     <include>**/table/Declarations.java</include>
+                    <include>**/table/Definition.java</include>
                     <include>**/table/DuplicatePolicy.java</include>
+                    <include>**/table/FirstProperties.java</include>
                     <include>**/table/FixedProperties.java</include>
                     <include>**/table/NewTable.java</include>
                     <include>**/table/Retention.java</include>
@@ -142,6 +172,7 @@
                     <include>**/table/StoredSettings.java</include>
                     <include>**/table/Succession.java</include>
                     <include>**/table/TableProperties.java</include>
+                    <include>**/timeline/PendingServices.java</include>
                     <include>**/write/Destination.java</include>
                     <include>**/write/FileAssignment.java</include>
                     <include>**/write/InsertGroup.java</include>
@@ -152,38 +183,61 @@
                   <directory>${shared.dir}/src/main/java</directory>
                   <includes>
                     <include>**/package-info.java</include>
-                    <include>**/statement/*.java</include>
-                    <include>**/plan/*.java</include>
-                    <include>**/stage/*.java</include>
                     <include>**/analysis/FirstRows.java</include>
+                    <include>**/analysis/NodeRule.java</include>
                     <include>**/analysis/ResolvedClause.java</include>
                     <include>**/analysis/RowExpressions.java</include>
                     <include>**/analysis/RowStatements.java</include>
                     <include>**/analysis/StatementRules.java</include>
                     <include>**/analysis/UnsafeWriteCheck.java</include>
                     <include>**/analysis/WriteOptions.java</include>
-                    <include>**/catalog/HudiTables.java</include>
+                    <include>**/catalog/HudiEntries.java</include>
                     <include>**/catalog/InputFormats.java</include>
+                    <include>**/command/CommandBody.java</include>
                     <include>**/command/Explainable.java</include>
-                    <include>**/command/TableAction.java</include>
-                    <include>**/ddl/TableRequest.java</include>
+                    <include>**/command/Results.java</include>
                     <include>**/compat/Assigned.java</include>
+                    <include>**/compat/CatalogRules.java</include>
                     <include>**/compat/CatalogTables.java</include>
-                    <include>**/compat/CommonPlans.java</include>
                     <include>**/compat/Computed.java</include>
+                    <include>**/compat/Constructors.java</include>
                     <include>**/compat/DelegatingParser.java</include>
+                    <include>**/compat/ErrorTypes.java</include>
+                    <include>**/compat/Execution.java</include>
                     <include>**/compat/Exprs.java</include>
                     <include>**/compat/FieldedExpression.java</include>
-                    <include>**/compat/Raise.java</include>
+                    <include>**/compat/JoinHints.java</include>
                     <include>**/compat/NamedCall.java</include>
+                    <include>**/compat/Plans.java</include>
+                    <include>**/compat/Raise.java</include>
                     <include>**/compat/Scala.java</include>
                     <include>**/compat/SparkCall.java</include>
                     <include>**/compat/SparkErrors.java</include>
+                    <include>**/compat/StoreAssignment.java</include>
+                    <include>**/ddl/TableRequest.java</include>
+                    <include>**/plan/ChangePlanner.java</include>
+                    <include>**/plan/CoLocation.java</include>
+                    <include>**/plan/Constraints.java</include>
+                    <include>**/plan/ExpressionPayload.java</include>
+                    <include>**/plan/FinalForm.java</include>
+                    <include>**/plan/JoinSide.java</include>
+                    <include>**/plan/JoinedRows.java</include>
+                    <include>**/plan/KeyCheck.java</include>
+                    <include>**/plan/MergedRow.java</include>
+                    <include>**/plan/MergerClauses.java</include>
+                    <include>**/plan/Precedence.java</include>
+                    <include>**/plan/RowProtection.java</include>
+                    <include>**/plan/SliceNumbers.java</include>
+                    <include>**/plan/SourceJoin.java</include>
+                    <include>**/plan/TargetSlices.java</include>
                     <include>**/read/SlicePart.java</include>
                     <include>**/scan/Bounds.java</include>
                     <include>**/scan/PartitionFilter.java</include>
+                    <include>**/scan/PlannedTable.java</include>
                     <include>**/scan/ScanScope.java</include>
                     <include>**/scan/ScanTasks.java</include>
+                    <include>**/scan/TableReader.java</include>
+                    <include>**/schema/AvroSchemas.java</include>
                     <include>**/schema/FieldPath.java</include>
                     <include>**/schema/KeyEncoder.java</include>
                     <include>**/schema/KeyGenerators.java</include>
@@ -192,9 +246,35 @@
                     <include>**/schema/StorableTypes.java</include>
                     <include>**/schema/TableKeyGenerator.java</include>
                     <include>**/schema/TableSchema.java</include>
-                    <include>**/session/SparkLine.java</include>
                     <include>**/session/Sessions.java</include>
                     <include>**/session/SharedConf.java</include>
+                    <include>**/stage/Block.java</include>
+                    <include>**/stage/BlockShuffle.java</include>
+                    <include>**/stage/Change.java</include>
+                    <include>**/stage/ChangeFormat.java</include>
+                    <include>**/stage/ChangePacker.java</include>
+                    <include>**/stage/ChangeSummary.java</include>
+                    <include>**/stage/Numbers.java</include>
+                    <include>**/stage/Outcome.java</include>
+                    <include>**/stage/Producer.java</include>
+                    <include>**/stage/Queries.java</include>
+                    <include>**/stage/Repeats.java</include>
+                    <include>**/stage/Rereading.java</include>
+                    <include>**/stage/Staged.java</include>
+                    <include>**/stage/StagedChanges.java</include>
+                    <include>**/stage/StagedSource.java</include>
+                    <include>**/stage/ValueSummary.java</include>
+                    <include>**/statement/Assignments.java</include>
+                    <include>**/statement/Clause.java</include>
+                    <include>**/statement/ConstantValues.java</include>
+                    <include>**/statement/ExactText.java</include>
+                    <include>**/statement/InsertedRows.java</include>
+                    <include>**/statement/Inserts.java</include>
+                    <include>**/statement/JoinKeys.java</include>
+                    <include>**/statement/MissingFields.java</include>
+                    <include>**/statement/RowStatement.java</include>
+                    <include>**/statement/Target.java</include>
+                    <include>**/statement/TextConstants.java</include>
                     <include>**/write/Delivery.java</include>
                     <include>**/write/FileChoice.java</include>
                     <include>**/write/Routes.java</include>

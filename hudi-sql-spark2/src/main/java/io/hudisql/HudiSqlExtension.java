@@ -1,11 +1,11 @@
 package io.hudisql;
 
-import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.UnsafeWriteCheck;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.session.RequiredBundle;
-import io.hudisql.spark.session.SparkLine;
-import io.hudisql.spark.syntax.HudiSqlParser;
+import io.hudisql.spark2.analysis.Spark2Analysis;
+import io.hudisql.spark2.compat.RequiredBundle;
+import io.hudisql.spark2.read.OneCommitPerQuery;
+import io.hudisql.spark2.syntax.Spark2Parser;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -14,11 +14,12 @@ import scala.runtime.BoxedUnit;
 public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    SparkLine.check();
+
     RequiredBundle.check();
-    extensions.injectParser(HudiSqlParser.builder());
-    extensions.injectResolutionRule(Scala.function(HoodieAnalysis::new));
+    extensions.injectParser(Spark2Parser.builder());
+    extensions.injectResolutionRule(Scala.function(Spark2Analysis::new));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
+    extensions.injectPlannerStrategy(Scala.function(session -> new OneCommitPerQuery()));
     return BoxedUnit.UNIT;
   }
 }

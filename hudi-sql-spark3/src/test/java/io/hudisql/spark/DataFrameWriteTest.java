@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.testing.Failures;
@@ -126,7 +127,7 @@ class DataFrameWriteTest {
     database.sql("CREATE TABLE u USING hudi LOCATION '" + second + "' AS SELECT 2 AS id");
     HudiTable analysed =
         HudiTables.load(
-            database.spark(), HudiTables.entry(database.spark(), new TableIdentifier("t")));
+            database.spark(), HudiEntries.entry(database.spark(), new TableIdentifier("t")));
     database.sql("ALTER TABLE t SET LOCATION '" + second + "'");
 
     CatalogSync.afterChange(database.spark(), analysed, entry -> entry);

@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import java.util.Arrays;
@@ -69,7 +70,7 @@ public final class CarriedMetadata {
                 }
               });
 
-      if (commit.getMetadata(Commits.OPERATION) != null
+      if (commit.getMetadata(CommitContents.OPERATION) != null
           && commit.getMetadata(WITHOUT_CHECKPOINTS) == null) {
         break;
       }

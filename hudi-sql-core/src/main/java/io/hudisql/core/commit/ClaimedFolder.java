@@ -5,7 +5,7 @@ import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.protocol.Store;
-import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.StoredTable;
 import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.storage.Requests;
@@ -35,7 +35,7 @@ public final class ClaimedFolder implements Closeable {
   private final TableLock.Held held;
   private boolean ended;
 
-  private ClaimedFolder(TableHandle table, boolean existed, TableLock lock, TableLock.Held held)
+  private ClaimedFolder(StoredTable<?> table, boolean existed, TableLock lock, TableLock.Held held)
       throws IOException {
     this.files = table.files();
     this.folder = new Path(table.location());
@@ -50,8 +50,8 @@ public final class ClaimedFolder implements Closeable {
    * @param creation the files that are put there in the same step
    * @return nothing if the folder holds a table
    */
-  public static Optional<ClaimedFolder> claim(TableHandle table, Requests.Request<Entry> creation)
-      throws IOException {
+  public static Optional<ClaimedFolder> claim(
+      StoredTable<?> table, Requests.Request<Entry> creation) throws IOException {
     FileSystem files = table.files();
     Path folder = new Path(table.location());
     TableLock lock = new TableLock(table);

@@ -1,6 +1,7 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.protocol.Entry;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Succession;
@@ -33,7 +34,7 @@ public final class ClosingNotice {
     HoodieCommitMetadata notice = new HoodieCommitMetadata();
     notice.setOperationType(WriteOperationType.ALTER_SCHEMA);
     before.getExtraMetadata().forEach(notice::addMetadata);
-    notice.addMetadata(Commits.OPERATION, Succession.GIVE_WAY);
+    notice.addMetadata(CommitContents.OPERATION, Succession.GIVE_WAY);
     notice.addMetadata(HoodieCommitMetadata.SCHEMA_KEY, NOTICE);
     ZoneId zone = Instants.zone(table.getTableConfig());
     String action = table.getCommitActionType();

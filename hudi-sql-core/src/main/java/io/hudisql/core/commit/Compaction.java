@@ -3,7 +3,7 @@ package io.hudisql.core.commit;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.Heartbeat;
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -151,7 +151,7 @@ public final class Compaction {
   private Optional<String> schedule(
       Predicate<String> partitions, Predicate<Slice> wanted, boolean runAtOnce) throws IOException {
     Map<String, String> notes = new HashMap<>();
-    notes.put(Commits.OPERATION, STATEMENT);
+    notes.put(CommitContents.OPERATION, STATEMENT);
     notes.put(RUN_AT_ONCE, Boolean.toString(runAtOnce));
     return transactions
         .lock()
@@ -246,7 +246,7 @@ public final class Compaction {
 
   private static boolean isOurs(HoodieCompactionPlan plan) {
     return plan.getExtraMetadata() != null
-        && plan.getExtraMetadata().containsKey(Commits.OPERATION);
+        && plan.getExtraMetadata().containsKey(CommitContents.OPERATION);
   }
 
   /** The slices without the logs that were written after the plan, which stay logs. */

@@ -45,7 +45,7 @@ final class Completion {
     write.checkCurrent(now);
     commit = describe();
     if (!write.followsPlan()) {
-      Footprint.checkNotOvertaken(now, pending.time(), commit);
+      CommitOrder.check(now, pending.time(), commit);
     }
     if (!write.snapshot().definition().hasColumnsOf(write.storedDefinition())
         && !now.commits().findInstantsAfter(pending.time()).empty()) {

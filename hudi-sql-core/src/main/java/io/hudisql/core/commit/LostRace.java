@@ -7,4 +7,10 @@ public final class LostRace extends RuntimeException {
   public LostRace(String reason) {
     super(reason);
   }
+
+  public static void throwIf(boolean conflict, String reason) {
+    if (conflict) {
+      throw new LostRace(reason);
+    }
+  }
 }

@@ -6,6 +6,7 @@ import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.ColumnStats;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
@@ -52,7 +53,7 @@ import org.slf4j.LoggerFactory;
  * One attempt to change a table: {@link #begin}, write files, {@link #commit}. Closing undoes the
  * rest.
  */
-public final class Transaction implements AutoCloseable {
+public final class Transaction implements TableTransaction {
   private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
 
   private final TableLock lock;
@@ -80,7 +81,7 @@ public final class Transaction implements AutoCloseable {
     this.lock = lock;
     this.engine = engine;
     this.positions = new StoredPositions(snapshot);
-    notes.put(Commits.OPERATION, statement);
+    notes.put(CommitContents.OPERATION, statement);
     expectedEntry = lock.expectEntry();
     Background.writeBegins(folder());
   }
@@ -89,10 +90,12 @@ public final class Transaction implements AutoCloseable {
     return new Path(snapshot.handle().location());
   }
 
+  @Override
   public Snapshot snapshot() {
     return snapshot;
   }
 
+  @Override
   public Footprint footprint() {
     return footprint;
   }
@@ -316,8 +319,8 @@ public final class Transaction implements AutoCloseable {
     return planAction != null;
   }
 
-  /** Whether the attempt has come as far as to write files. */
-  boolean hasBegun() {
+  @Override
+  public boolean hasBegun() {
     return decision != null;
   }
 

@@ -1,5 +1,6 @@
 package io.hudisql.core.history;
 
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -82,7 +83,7 @@ public final class CarriedPositions {
     return commits
         .getReverseOrderedInstants()
         .map(instant -> Commits.read(table, instant))
-        .filter(commit -> commit.getMetadata(Commits.OPERATION) != null)
+        .filter(commit -> commit.getMetadata(CommitContents.OPERATION) != null)
         .findFirst();
   }
 

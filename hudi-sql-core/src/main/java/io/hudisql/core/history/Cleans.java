@@ -1,5 +1,6 @@
 package io.hudisql.core.history;
 
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -128,7 +129,7 @@ public final class Cleans {
   public static Set<HoodieFileGroupId> replacedIn(Snapshot snapshot) {
     Set<HoodieFileGroupId> replaced = new HashSet<>();
     for (HoodieInstant commit : snapshot.commits().getCompletedReplaceTimeline().getInstants()) {
-      Commits.replacedGroups(Commits.read(snapshot.metaClient(), commit))
+      CommitContents.replacedGroups(Commits.read(snapshot.metaClient(), commit))
           .forEach(
               (partition, ids) ->
                   ids.forEach(id -> replaced.add(new HoodieFileGroupId(partition, id))));

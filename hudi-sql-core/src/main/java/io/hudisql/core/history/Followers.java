@@ -2,6 +2,7 @@ package io.hudisql.core.history;
 
 import io.hudisql.core.history.FollowerRecords.Entry;
 import io.hudisql.core.history.FollowerRecords.Follower;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
@@ -207,7 +208,7 @@ public final class Followers {
   private static boolean changesRows(HoodieCommitMetadata commit) {
     return commit.getOperationType() != WriteOperationType.COMPACT
         && commit.getOperationType() != WriteOperationType.CLUSTER
-        && !Commits.touchedGroups(commit).isEmpty();
+        && !CommitContents.touchedGroups(commit).isEmpty();
   }
 
   /**

@@ -1,28 +1,27 @@
 package io.hudisql.core.keys;
 
+import io.hudisql.core.storage.Libraries;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.index.bucket.BucketIdentifier;
-import org.apache.hudi.index.bucket.partition.NumBucketsFunction;
 
 /** The simple bucket index: each bucket of a partition is one file group. */
 public final class Buckets implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final NumBucketsFunction counts;
+  private final Libraries.BucketCounts counts;
   private final List<String> hashFields;
 
-  private Buckets(NumBucketsFunction counts, List<String> hashFields) {
+  private Buckets(Libraries.BucketCounts counts, List<String> hashFields) {
     this.counts = counts;
     this.hashFields = hashFields;
   }
 
-  public static Optional<Buckets> of(HoodieTableMetaClient table, TableDefinition definition) {
+  public static Optional<Buckets> of(HoodieTableMetaClient table, Definition definition) {
     Settings settings = definition.settings();
     if (!settings.bucketIndex()) {
       return Optional.empty();
@@ -33,7 +32,7 @@ public final class Buckets implements Serializable {
             .map(TableProperties::columnList)
             .orElse(definition.keyFields());
     return Optional.of(
-        new Buckets(NumBucketsFunction.fromMetaClient(table, settings.buckets()), fields));
+        new Buckets(Libraries.IN_USE.bucketCounts(table, settings.buckets()), fields));
   }
 
   /**
@@ -45,10 +44,10 @@ public final class Buckets implements Serializable {
   }
 
   public int count(String partition) {
-    return counts.getNumBuckets(partition);
+    return counts.of(partition);
   }
 
   public int bucketOf(String partition, String recordKey) {
-    return BucketIdentifier.getBucketId(recordKey, hashFields, count(partition));
+    return Libraries.IN_USE.bucketOf(recordKey, hashFields, count(partition));
   }
 }

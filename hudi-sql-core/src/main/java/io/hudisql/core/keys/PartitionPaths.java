@@ -1,7 +1,7 @@
 package io.hudisql.core.keys;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public final class PartitionPaths implements Serializable {
   private final boolean urlEncoded;
   private final boolean slashedDates;
 
-  public PartitionPaths(TableDefinition definition) {
+  public PartitionPaths(Definition definition) {
     table = definition.name();
     fields = definition.partitionFields();
     hiveStyle = Boolean.parseBoolean(definition.config().getHiveStylePartitioningEnable());

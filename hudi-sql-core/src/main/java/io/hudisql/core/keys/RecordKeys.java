@@ -3,7 +3,7 @@ package io.hudisql.core.keys;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +24,7 @@ public final class RecordKeys implements Serializable {
   /**
    * @param storedKey supplies any key that the table holds; asked only where releases differ
    */
-  public RecordKeys(TableDefinition definition, Supplier<Optional<String>> storedKey) {
+  public RecordKeys(Definition definition, Supplier<Optional<String>> storedKey) {
     table = definition.name();
     fields = definition.keyFields();
     if (fields.size() != 1 || !definition.hasComplexKeyGenerator()) {

@@ -2,11 +2,10 @@ package io.hudisql.core.keys;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.core.storage.MetaFolder;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +24,8 @@ public final class UndeclaredIndexes {
 
   private UndeclaredIndexes() {}
 
-  public static void check(Snapshot snapshot) throws IOException {
-    TableDefinition table = snapshot.definition();
+  public static void check(TableSnapshot snapshot) throws IOException {
+    Definition table = snapshot.definition();
     if (table.createdHere() || !table.keyed()) {
       return;
     }
@@ -36,9 +35,7 @@ public final class UndeclaredIndexes {
           table.name(), "a consistent-hashing bucket index", "write");
     }
     List<HoodieWriteStat> files =
-        Commits.filesNewestFirst(client, snapshot.commits())
-            .limit(FILES_SAMPLED)
-            .collect(Collectors.toList());
+        snapshot.filesNewestFirst().limit(FILES_SAMPLED).collect(Collectors.toList());
     // One random id in four hundred thousand starts like a bucket's, so all of them must.
     if (!files.isEmpty() && files.stream().allMatch(file -> Buckets.isBucketId(file.getFileId()))) {
       checkBuckets(snapshot, files);
@@ -52,8 +49,8 @@ public final class UndeclaredIndexes {
     }
   }
 
-  private static void checkBuckets(Snapshot snapshot, List<HoodieWriteStat> files) {
-    TableDefinition table = snapshot.definition();
+  private static void checkBuckets(TableSnapshot snapshot, List<HoodieWriteStat> files) {
+    Definition table = snapshot.definition();
     Optional<Buckets> buckets = Buckets.of(snapshot.metaClient(), table);
     if (!buckets.isPresent()) {
       throw ErrorClass.HUDI_UNDECLARED_INDEX.with(

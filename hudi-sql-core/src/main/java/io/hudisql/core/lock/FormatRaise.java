@@ -2,7 +2,7 @@ package io.hudisql.core.lock;
 
 import io.hudisql.core.protocol.CommitLog;
 import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.StoredTable;
 import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.table.StoredSettings;
 import java.io.IOException;
@@ -12,12 +12,12 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** A table's first entry raises its format, which keeps out the releases that know no log. */
 final class FormatRaise {
-  private final TableHandle handle;
+  private final StoredTable<?> handle;
   private final FileSystem files;
   private final CommitLog log;
   private boolean proposed;
 
-  FormatRaise(TableHandle handle, FileSystem files, CommitLog log) {
+  FormatRaise(StoredTable<?> handle, FileSystem files, CommitLog log) {
     this.handle = handle;
     this.files = files;
     this.log = log;

@@ -61,7 +61,7 @@ final class Hold extends Fence {
   }
 
   @Override
-  protected synchronized void confirm() throws IOException {
+  public synchronized void confirm() throws IOException {
     knowsTable = false;
     MetaFiles.distrust(table);
     check();

@@ -18,8 +18,8 @@ import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieLockException;
 import org.apache.hudi.storage.HoodieStorage;
 
-/** One of Hudi's lock providers, shared with Hudi's own writers. */
-final class ProviderLock {
+/** A lock provider of Hudi 1.x. */
+public final class ProviderLock implements ExternalLock {
   private static final long TRY_MILLIS = 1000;
   private static final long PAUSE_MILLIS = 50;
 
@@ -27,7 +27,7 @@ final class ProviderLock {
   private final HoodieStorage storage;
   private Object holderAtStart = "";
 
-  ProviderLock(HoodieWriteConfig config, HoodieTableMetaClient table) {
+  public ProviderLock(HoodieWriteConfig config, HoodieTableMetaClient table) {
     this.storage = table.getStorage();
     this.manager = new LockManager(config, storage);
     if (config.getLockProviderClass().endsWith(".InProcessLockProvider")) {
@@ -36,7 +36,8 @@ final class ProviderLock {
   }
 
   /** Asks the provider itself, since the manager sleeps five seconds after each refusal. */
-  boolean tryLock(long waitNanos) throws IOException, InterruptedException {
+  @Override
+  public boolean tryLock(long waitNanos) throws IOException, InterruptedException {
     long start = System.nanoTime();
     LockProvider<?> provider = connect();
     boolean acquired = false;
@@ -112,11 +113,13 @@ final class ProviderLock {
     return "";
   }
 
-  boolean isStillHeld() throws IOException {
+  @Override
+  public boolean isStillHeld() throws IOException {
     return holder(manager.getLockProvider()).equals(holderAtStart);
   }
 
-  void unlock() throws IOException {
+  @Override
+  public void unlock() throws IOException {
     LockProvider<?> provider = manager.getLockProvider();
     try {
       if (!deletesAnyonesLock(provider) || isStillHeld()) {

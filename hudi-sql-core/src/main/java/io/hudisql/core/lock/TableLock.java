@@ -7,12 +7,12 @@ import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.StoredTable;
+import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.core.storage.Libraries;
 import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Requests.Reply;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.Settings;
 import java.io.IOException;
 import java.util.Collections;
@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableLock {
   private static final int MOST_PROPOSALS = 3;
 
-  private final TableHandle handle;
+  private final StoredTable<?> handle;
   private final Path folder;
   private final FileSystem files;
   private final Turns turns;
@@ -42,12 +41,12 @@ public final class TableLock {
   /**
    * The lock of a table that exists.
    *
-   * @param config the settings for the user's lock provider
+   * @param provider the user's lock provider, if the settings name one
    */
-  public TableLock(Snapshot table, Supplier<HoodieWriteConfig> config) {
+  public TableLock(TableSnapshot table, Supplier<ExternalLock> provider) {
     this(
         table.handle(),
-        Storage.fileSystem(table.metaClient()),
+        Libraries.IN_USE.fileSystem(table.metaClient()),
         table.definition().settings(),
         table
                 .definition()
@@ -55,17 +54,17 @@ public final class TableLock {
                 .text(Setting.LOCK_PROVIDER)
                 .filter(TableLock::locks)
                 .isPresent()
-            ? new ProviderLock(config.get(), table.metaClient())
+            ? provider.get()
             : null);
   }
 
   /** The lock of a folder that is to become a table. */
-  public TableLock(TableHandle handle) throws IOException {
+  public TableLock(StoredTable<?> handle) throws IOException {
     this(handle, handle.files(), Settings.of(Collections.emptyMap(), handle.userSettings()), null);
   }
 
   private TableLock(
-      TableHandle handle, FileSystem files, Settings settings, @Nullable ProviderLock provider) {
+      StoredTable<?> handle, FileSystem files, Settings settings, @Nullable ExternalLock provider) {
     this.handle = handle;
     this.files = files;
     folder = new Path(handle.location());
@@ -83,7 +82,7 @@ public final class TableLock {
 
   /**
    * Decides and publishes one entry. The proposer is told that it is undisturbed only if {@link
-   * TableHandle#recent} shows all that our writers have done, and no others are expected.
+   * MetaFiles#recent} shows all that our writers have done, and no others are expected.
    */
   public void append(CommitLog.Proposer proposer) throws IOException {
     try {

@@ -10,7 +10,7 @@ import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.core.protocol.TableStore;
 import io.hudisql.core.protocol.Writer;
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.StoredTable;
 import io.hudisql.core.storage.BegunUploads;
 import io.hudisql.core.storage.Interrupts;
 import io.hudisql.core.table.Settings;
@@ -39,10 +39,11 @@ final class Turns {
   final TableStore store;
   private final String table;
   private final long mostWaitMillis;
-  private final @Nullable ProviderLock provider;
+  private final @Nullable ExternalLock provider;
   private long waitedMillis;
 
-  Turns(TableHandle handle, FileSystem files, Settings settings, @Nullable ProviderLock provider) {
+  Turns(
+      StoredTable<?> handle, FileSystem files, Settings settings, @Nullable ExternalLock provider) {
     Path folder = new Path(handle.location());
     this.provider = provider;
     table = handle.name();
@@ -55,7 +56,7 @@ final class Turns {
     long start = store.millis();
     try {
       checkInTime(shared.threads.tryLock(deadline - start, TimeUnit.MILLISECONDS));
-      ProviderLock own = shared.provider == null ? provider : null;
+      ExternalLock own = shared.provider == null ? provider : null;
       try {
         if (own != null) {
           checkInTime(own.tryLock(TimeUnit.MILLISECONDS.toNanos(deadline - store.millis())));
@@ -74,7 +75,7 @@ final class Turns {
     }
   }
 
-  private void end(@Nullable ProviderLock own) {
+  private void end(@Nullable ExternalLock own) {
     try {
       if (own != null) {
         shared.provider = null;
@@ -161,7 +162,7 @@ final class Turns {
     private final ReentrantLock threads = new ReentrantLock(true);
     final Writer writer = new Writer(new SecureRandom());
     private final BegunUploads uploads = new BegunUploads();
-    @Nullable ProviderLock provider;
+    @Nullable ExternalLock provider;
     @Nullable Hold hold;
 
     /** Whether another turn follows at once, and needs the uploads that this one has begun. */

@@ -57,7 +57,7 @@ public final class ParquetSettings implements Serializable {
     return pageBytes;
   }
 
-  int pageRows() {
+  public int pageRows() {
     return pageRows;
   }
 

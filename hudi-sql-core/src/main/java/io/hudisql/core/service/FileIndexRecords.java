@@ -2,7 +2,7 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -43,7 +43,7 @@ final class FileIndexRecords {
     }
     if (table.indexes().contains(IndexNames.PARTITION_STATS)) {
       Map<String, List<Slice>> after = new HashMap<>();
-      Set<String> partitions = Commits.touchedPartitions(commit);
+      Set<String> partitions = CommitContents.touchedPartitions(commit);
       before.slices(partitions); // Loads them in one lookup.
       partitions.forEach(
           partition -> after.put(partition, before.slicesAfter(partition, instant, commit)));

@@ -1,7 +1,7 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.storage.TouchedFile;
 import io.hudisql.core.table.TableDefinition;
@@ -61,7 +61,10 @@ public final class Heartbeat {
   static boolean isOurs(HoodieTableMetaClient table, HoodieInstant instant) {
     try {
       return instant.isInflight()
-          && table.getActiveTimeline().readCommitMetadata(instant).getMetadata(Commits.OPERATION)
+          && table
+                  .getActiveTimeline()
+                  .readCommitMetadata(instant)
+                  .getMetadata(CommitContents.OPERATION)
               != null;
     } catch (IOException | HoodieException unreadable) {
       return false;

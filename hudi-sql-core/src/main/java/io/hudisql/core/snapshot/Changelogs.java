@@ -41,7 +41,7 @@ public final class Changelogs {
     while (newestFirst.hasNext()) {
       HoodieInstant instant = newestFirst.next();
       HoodieCommitMetadata commit = Commits.read(table, instant);
-      if (commit.getMetadata(Commits.OPERATION) != null) {
+      if (commit.getMetadata(CommitContents.OPERATION) != null) {
         return commit.getMetadata(NOTE) != null;
       }
       Optional<Boolean> answer =

@@ -4,17 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieArchivedTimeline;
@@ -27,8 +20,6 @@ import org.apache.hudi.common.util.collection.FlatteningIterator;
 
 /** Reads completed commits. They never change, so the recent ones are kept. */
 public final class Commits {
-  /** The extra-metadata key that marks a commit as ours; its value names the statement. */
-  public static final String OPERATION = "hudi-sql.operation";
 
   private static final int ARCHIVED_PER_LOAD = 200;
   private static final Cache<String, HoodieCommitMetadata> RECENT =
@@ -103,32 +94,6 @@ public final class Commits {
   public static void remember(
       HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
     RECENT.put(key(table, instant), commit);
-  }
-
-  public static Map<String, List<String>> replacedGroups(HoodieCommitMetadata commit) {
-    return commit instanceof HoodieReplaceCommitMetadata
-        ? ((HoodieReplaceCommitMetadata) commit).getPartitionToReplaceFileIds()
-        : Collections.emptyMap();
-  }
-
-  /** The file groups that the commit wrote or replaced. */
-  public static Set<HoodieFileGroupId> touchedGroups(HoodieCommitMetadata commit) {
-    Set<HoodieFileGroupId> groups = new HashSet<>();
-    commit
-        .getWriteStats()
-        .forEach(
-            stat -> groups.add(new HoodieFileGroupId(stat.getPartitionPath(), stat.getFileId())));
-    replacedGroups(commit)
-        .forEach(
-            (partition, ids) ->
-                ids.forEach(id -> groups.add(new HoodieFileGroupId(partition, id))));
-    return groups;
-  }
-
-  public static Set<String> touchedPartitions(HoodieCommitMetadata commit) {
-    Set<String> partitions = new HashSet<>(commit.getPartitionToWriteStats().keySet());
-    partitions.addAll(replacedGroups(commit).keySet());
-    return partitions;
   }
 
   private static String key(HoodieTableMetaClient table, String instant) {

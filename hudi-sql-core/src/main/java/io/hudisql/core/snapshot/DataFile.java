@@ -16,7 +16,7 @@ public final class DataFile implements Serializable {
     this(name, bytes, true);
   }
 
-  DataFile(String name, long bytes, boolean mayHoldDeletes) {
+  public DataFile(String name, long bytes, boolean mayHoldDeletes) {
     this.name = name;
     this.bytes = bytes;
     this.mayHoldDeletes = mayHoldDeletes;

@@ -79,7 +79,7 @@ final class FileListing {
     } else if (earlier != null && earlier.instants.isEmpty() && commits.size() == 1) {
       HoodieCommitMetadata only = Commits.read(table, commits.get(0));
       // Any other commit may have come after some that are archived by now.
-      if (Commits.FIRST_ROWS.equals(only.getMetadata(Commits.OPERATION))) {
+      if (Commits.FIRST_ROWS.equals(only.getMetadata(CommitContents.OPERATION))) {
         listing.partitions = Collections.emptySet();
         listing.apply(commits.get(0).requestedTime(), only, true);
       }
@@ -110,9 +110,9 @@ final class FileListing {
   private void apply(String instant, HoodieCommitMetadata commit, boolean ranAlone) {
     Set<String> known = partitions;
     boolean plain =
-        commit.getMetadata(Commits.OPERATION) != null
+        commit.getMetadata(CommitContents.OPERATION) != null
             && (ranAlone || commit.getOperationType() != WriteOperationType.COMPACT);
-    for (String partition : Commits.touchedPartitions(commit)) {
+    for (String partition : CommitContents.touchedPartitions(commit)) {
       List<Slice> before =
           known != null && !known.contains(partition)
               ? Collections.emptyList()
@@ -135,7 +135,7 @@ final class FileListing {
       List<Slice> before, String partition, String instant, HoodieCommitMetadata commit) {
     Map<String, Slice> groups = new LinkedHashMap<>();
     before.forEach(slice -> groups.put(slice.fileId(), slice));
-    Commits.replacedGroups(commit)
+    CommitContents.replacedGroups(commit)
         .getOrDefault(partition, Collections.emptyList())
         .forEach(groups::remove);
     for (HoodieWriteStat stat :

@@ -81,7 +81,7 @@ final class ListedFiles extends FileSystemBackedTableMetadata {
     List<HoodieWriteStat> files = new ArrayList<>();
     for (HoodieCommitMetadata commit :
         Requests.map(commits.getInstants(), instant -> Commits.read(table, instant))) {
-      Map<String, List<String>> replaced = Commits.replacedGroups(commit);
+      Map<String, List<String>> replaced = CommitContents.replacedGroups(commit);
       files.removeIf(
           file ->
               replaced

@@ -49,7 +49,7 @@ public final class ReplacedTables {
   /** Whether the commit only says that the table was replaced. */
   public static boolean givesWay(Snapshot table, HoodieInstant commit) {
     return Succession.GIVE_WAY.equals(
-        Commits.read(table.metaClient(), commit).getMetadata(Commits.OPERATION));
+        Commits.read(table.metaClient(), commit).getMetadata(CommitContents.OPERATION));
   }
 
   private static long countVersions(Snapshot table) {

@@ -13,13 +13,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.exception.HoodieException;
@@ -28,8 +31,8 @@ import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** A table as one set of whole commits left it. */
-public final class Snapshot {
+/** A snapshot by Hudi 1.x. Its files come from the metadata table, where there is one. */
+public final class Snapshot implements TableSnapshot {
   /** The way from a table to its metadata table. */
   public static final String METADATA = HoodieTableMetaClient.METADATA_TABLE_FOLDER_PATH;
 
@@ -60,26 +63,43 @@ public final class Snapshot {
     return new Snapshot(handle, table, newDefinition, commits, listing, look);
   }
 
+  public static Snapshot from(TableSnapshot snapshot) {
+    return (Snapshot) snapshot;
+  }
+
+  @Override
   public TableHandle handle() {
     return handle;
   }
 
-  /** Its timeline is this snapshot's: never reload it. */
+  @Override
   public HoodieTableMetaClient metaClient() {
     return table;
   }
 
+  @Override
   public TableDefinition definition() {
     return definition;
   }
 
+  @Override
   public HoodieTimeline commits() {
     return commits;
   }
 
-  /** Whether two of the table's latest snapshots found it the same. */
-  public boolean isLike(Snapshot other) {
-    return look().meta.isLike(other.look().meta);
+  @Override
+  public HoodieCommitMetadata read(HoodieInstant commit) {
+    return Commits.read(table, commit);
+  }
+
+  @Override
+  public Stream<HoodieWriteStat> filesNewestFirst() {
+    return Commits.filesNewestFirst(table, commits);
+  }
+
+  @Override
+  public boolean isLike(TableSnapshot other) {
+    return look().meta.isLike(from(other).look().meta);
   }
 
   /** Removes the files that this snapshot has passed over as {@link Echoes}. */
@@ -104,12 +124,9 @@ public final class Snapshot {
     return Objects.requireNonNull(look, "only a latest snapshot knows this");
   }
 
+  @Override
   public Set<String> partitions() {
     return listing.partitions(() -> readMetadata(HoodieTableMetadata::getAllPartitionPaths));
-  }
-
-  public List<Slice> slices(Predicate<String> partitionFilter) {
-    return slices(partitions().stream().filter(partitionFilter).collect(Collectors.toList()));
   }
 
   public List<Slice> slicesOf(Set<HoodieFileGroupId> groups) {
@@ -120,6 +137,7 @@ public final class Snapshot {
         .collect(Collectors.toList());
   }
 
+  @Override
   public List<Slice> slices(Collection<String> partitions) {
     return listing.slices(
         partitions.stream().filter(partitions()::contains).collect(Collectors.toList()),
@@ -164,15 +182,6 @@ public final class Snapshot {
             view.close();
           }
         });
-  }
-
-  /** Hudi's view takes a write that began before the table's first commit for an archived one. */
-  private boolean isUncommitted(Slice slice) {
-    return commits.isBeforeTimelineStarts(slice.baseInstant())
-        && table
-            .getCommitsTimeline()
-            .filterPendingExcludingCompaction()
-            .containsInstant(slice.baseInstant());
   }
 
   /** From version 8 a log is named after its commit. Before that, readers judge block by block. */

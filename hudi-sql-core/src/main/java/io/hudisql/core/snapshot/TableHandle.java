@@ -1,92 +1,42 @@
 package io.hudisql.core.snapshot;
 
 import io.hudisql.core.storage.MetaFiles;
-import java.io.IOException;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 
-/** Where a table is, what it is called, and the settings that its entry and its user add. */
-public final class TableHandle {
-  private final String name;
-  private final String location;
-  private final Configuration conf;
-  private final Map<String, String> catalogSettings;
-  private final Map<String, String> sessionSettings;
-  private final Map<String, String> options;
-
+/** A table, opened by Hudi 1.x. */
+public final class TableHandle extends TableAddress implements StoredTable<Snapshot> {
   public TableHandle(
       String name,
       String location,
       Configuration conf,
       Map<String, String> catalogSettings,
       Map<String, String> sessionSettings) {
-    this.name = name;
-    this.location = location;
-    this.conf = conf;
-    this.catalogSettings = catalogSettings;
-    this.sessionSettings = sessionSettings;
-    this.options = Collections.emptyMap();
+    super(name, location, conf, catalogSettings, sessionSettings);
   }
 
-  private TableHandle(
-      TableHandle table,
-      Configuration conf,
-      Map<String, String> sessionSettings,
-      Map<String, String> options) {
-    this.name = table.name;
-    this.location = table.location;
-    this.conf = conf;
-    this.catalogSettings = table.catalogSettings;
-    this.sessionSettings = sessionSettings;
-    this.options = options;
+  public TableHandle(TableAddress address) {
+    super(address);
   }
 
+  @Override
   public TableHandle inSession(Configuration newConf, Map<String, String> newSessionSettings) {
-    return new TableHandle(this, newConf, newSessionSettings, options);
+    return new TableHandle(super.inSession(newConf, newSessionSettings));
   }
 
-  /** With the settings of one write, which win over those of any session. */
+  @Override
   public TableHandle withOptions(Map<String, String> newOptions) {
-    return new TableHandle(this, conf, sessionSettings, newOptions);
+    return new TableHandle(super.withOptions(newOptions));
   }
 
-  public String name() {
-    return name;
-  }
-
-  public String location() {
-    return location;
-  }
-
-  public Configuration conf() {
-    return conf;
-  }
-
-  public FileSystem files() throws IOException {
-    return new Path(location).getFileSystem(conf);
-  }
-
-  public Path metaFolder() {
-    return new Path(location, HoodieTableMetaClient.METAFOLDER_NAME);
-  }
-
-  public boolean exists() throws IOException {
-    FileSystem files = files();
-    return files.exists(new Path(metaFolder(), HoodieTableConfig.HOODIE_PROPERTIES_FILE))
-        || files.exists(new Path(metaFolder(), HoodieTableConfig.HOODIE_PROPERTIES_FILE_BACKUP));
-  }
-
-  /** A client with the timeline as it is now. */
+  @Override
   public HoodieTableMetaClient open() {
     return Snapshots.open(this);
   }
 
+  @Override
   public Snapshot latest() {
     return Snapshots.latest(this);
   }
@@ -98,25 +48,11 @@ public final class TableHandle {
 
   /** The latest, without a second look if the last was too recent for any write to follow it. */
   public Snapshot current() {
-    return MetaFiles.wasJustSeen(new Path(location)) ? recent() : latest();
+    return MetaFiles.wasJustSeen(new Path(location())) ? recent() : latest();
   }
 
   /** The {@link #recent} one if the timeline is still the same, and otherwise the latest. */
   public Snapshot confirmed() {
     return Snapshots.confirmed(this);
-  }
-
-  /** What holds for the table in every session. */
-  Map<String, String> tableSettings(HoodieTableMetaClient table, Map<String, String> stored) {
-    Map<String, String> settings = new HashMap<>(table.getTableConfig().propsMap());
-    settings.putAll(catalogSettings);
-    settings.putAll(stored);
-    return settings;
-  }
-
-  public Map<String, String> userSettings() {
-    Map<String, String> settings = new HashMap<>(sessionSettings);
-    settings.putAll(options);
-    return settings;
   }
 }

@@ -83,7 +83,7 @@ final class TableSchemas {
             .map(instant -> Commits.read(table, instant).getExtraMetadata())
             .map(
                 extra ->
-                    extra.containsKey(Commits.OPERATION)
+                    extra.containsKey(CommitContents.OPERATION)
                         && !extra.containsKey(SerDeHelper.LATEST_SCHEMA))
             .orElse(false);
     return hasNone || commits.empty()

@@ -61,7 +61,7 @@ public final class BegunUploads {
   public void abortAll() {
     for (Reply<FSDataOutputStream> upload : begun.values()) {
       try {
-        Interrupts.despite(() -> Storage.abort(upload.get()));
+        Interrupts.despite(() -> Libraries.IN_USE.abort(upload.get()));
       } catch (IOException | RuntimeException neverBegun) {
         // Then there is nothing to give up.
       }

@@ -39,7 +39,7 @@ public abstract class Fence implements AutoCloseable {
   protected abstract void decide(String relativePath, byte[] content) throws IOException;
 
   /** Fails if another writer has taken over. */
-  protected abstract void confirm() throws IOException;
+  public abstract void confirm() throws IOException;
 
   public final void raise() {
     BY_FOLDER.put(prefix, this);
@@ -66,25 +66,25 @@ public abstract class Fence implements AutoCloseable {
     return place.substring(Math.min(prefix.length(), place.length()));
   }
 
-  final boolean decides(Path path) {
+  public final boolean decides(Path path) {
     return DECIDED.matcher(relative(path)).matches();
   }
 
   /** Data files need no guard: their names are used once, and deleting one follows a plan. */
-  final boolean guards(Path path) {
+  public final boolean guards(Path path) {
     return relative(path).startsWith(".hoodie/") && !isScratch(path);
   }
 
-  final boolean isScratch(Path path) {
+  public final boolean isScratch(Path path) {
     return SCRATCH.matcher(relative(path)).matches();
   }
 
-  final void put(Path path, byte[] content) throws IOException {
+  public final void put(Path path, byte[] content) throws IOException {
     decide(relative(path), content);
   }
 
   /** Deletes only what was there during the hold, however late the deletes arrive. */
-  final boolean deleteFolder(FileSystem files, Path folder) throws IOException {
+  public final boolean deleteFolder(FileSystem files, Path folder) throws IOException {
     boolean existed = files.exists(folder);
     List<Path> folders = new ArrayList<>();
     List<Path> found = HadoopFiles.walk(files, folder, folders);

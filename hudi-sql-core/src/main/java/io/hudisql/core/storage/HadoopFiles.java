@@ -22,6 +22,9 @@ import org.apache.hadoop.io.IOUtils;
 
 /** What a table needs of Hadoop's file systems, whichever release of Hudi it is used with. */
 public final class HadoopFiles {
+  /** The schemes that Hudi knows to create and rename in one step. */
+  private static final Pattern FILE_SYSTEMS = Pattern.compile("file|hdfs|viewfs|dfs|hopsfs");
+
   /** The remote stores among Hudi's that show a file from its first byte, and can rename it. */
   private static final Pattern SHOWS_PARTS =
       Pattern.compile("abfss?|wasbs?|adl|afs|alluxio|cfs|dbfs|gfs|igfs|jfs|maprfs|ofs");
@@ -42,7 +45,7 @@ public final class HadoopFiles {
   }
 
   public static boolean isObjectStore(String scheme) {
-    return !Storage.isFileSystem(scheme);
+    return !FILE_SYSTEMS.matcher(scheme).matches();
   }
 
   /**
@@ -60,7 +63,7 @@ public final class HadoopFiles {
 
   /** Whether an upload can be begun and then given up, and nobody sees it meanwhile. */
   public static boolean canBeginUnseen(FileSystem files, Path path) throws IOException {
-    return hidesParts(files) && Storage.canAbort(files, path);
+    return hidesParts(files) && Libraries.IN_USE.canAbort(files, path);
   }
 
   /** The place of a path that is relative to a folder, whatever characters it has. */
@@ -68,7 +71,7 @@ public final class HadoopFiles {
     return new Path(folder, new Path(null, null, relative));
   }
 
-  static byte[] require(FileSystem files, Path path) throws IOException {
+  public static byte[] require(FileSystem files, Path path) throws IOException {
     return read(files, path).orElseThrow(() -> new FileNotFoundException(path.toString()));
   }
 
@@ -135,7 +138,7 @@ public final class HadoopFiles {
     }
   }
 
-  static Path draftOf(Path path) {
+  public static Path draftOf(Path path) {
     return new Path(path.getParent(), "." + UUID.randomUUID() + ".draft");
   }
 

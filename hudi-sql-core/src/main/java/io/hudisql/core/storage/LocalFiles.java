@@ -96,7 +96,7 @@ public class LocalFiles extends LocalFileSystem {
   }
 
   /** False where Hudi's jar is among Spark's own, and ours came by {@code --jars}. */
-  static boolean hudiCanLoad(Class<?> ours) {
+  public static boolean hudiCanLoad(Class<?> ours) {
     String file = ours.getName().replace('.', '/') + ".class";
     return HoodieTableMetaClient.class.getClassLoader().getResource(file) != null;
   }

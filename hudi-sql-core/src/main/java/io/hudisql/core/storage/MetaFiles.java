@@ -318,7 +318,9 @@ public final class MetaFiles {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Storage.timelineFolder(properties);
+    return properties.getProperty("hoodie.timeline.layout.version", "").equals("2")
+        ? ".hoodie/" + properties.getProperty("hoodie.timeline.path", "timeline")
+        : ".hoodie";
   }
 
   /** The properties, with the store's tag for their content if it has one. */
@@ -345,7 +347,9 @@ public final class MetaFiles {
     private static Tagged readOne(FileSystem files, Path path, @Nullable Tagged known)
         throws IOException {
       String tag =
-          HadoopFiles.isObjectStore(files) ? Storage.tag(files.getFileStatus(path)).orElse("") : "";
+          HadoopFiles.isObjectStore(files)
+              ? Libraries.IN_USE.tag(files.getFileStatus(path)).orElse("")
+              : "";
       return known != null && !tag.isEmpty() && tag.equals(known.tag)
           ? known
           : new Tagged(HadoopFiles.require(files, path), tag);

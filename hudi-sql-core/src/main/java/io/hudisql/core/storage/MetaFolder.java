@@ -16,7 +16,7 @@ public final class MetaFolder {
 
   public MetaFolder(HoodieTableMetaClient table) {
     this.table = table;
-    this.files = Storage.fileSystem(table);
+    this.files = Libraries.IN_USE.fileSystem(table);
   }
 
   /** The names in a folder; none if it is missing. */
@@ -39,10 +39,10 @@ public final class MetaFolder {
   public void setProperties(Map<String, String> entries) {
     Properties changed = new Properties();
     entries.forEach(changed::setProperty);
-    Storage.updateProperties(table, changed);
+    Libraries.IN_USE.updateProperties(table, changed);
   }
 
   public Path path(String relative) {
-    return new Path(Storage.metaPath(table), relative);
+    return new Path(Libraries.IN_USE.metaPath(table), relative);
   }
 }

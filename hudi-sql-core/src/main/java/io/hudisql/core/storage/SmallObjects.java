@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
  * one that it wrote. It takes at most a sixteenth of the heap, and at most 256 MB.
  */
 public final class SmallObjects {
-  static final int LARGEST_BYTES = 1 << 20;
+  public static final int LARGEST_BYTES = 1 << 20;
 
   private static final int BYTES_OF_A_KEY = 512;
 
@@ -45,7 +45,7 @@ public final class SmallObjects {
     }
   }
 
-  static boolean isCompletedInstant(Path path) {
+  public static boolean isCompletedInstant(Path path) {
     return COMPLETED_INSTANT.matcher(path.getName()).matches();
   }
 

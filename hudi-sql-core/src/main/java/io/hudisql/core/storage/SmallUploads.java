@@ -36,7 +36,7 @@ public final class SmallUploads {
         files.getClass().getSimpleName().equals("S3AFileSystem")
             && !files.getConf().getTrimmed("fs.s3a.fast.upload.buffer", "disk").equals("disk");
     try {
-      return Storage.beginUpload(
+      return Libraries.IN_USE.beginUpload(
           inMemory ? Objects.requireNonNull(SECOND_CLIENTS.get(files, SmallUploads::open)) : files,
           path);
     } catch (UncheckedIOException failure) {

@@ -7,7 +7,7 @@ public final class AppendOnly {
   private AppendOnly() {}
 
   /** For a statement that is about to change or remove rows. Fails if the table forbids that. */
-  public static void allow(BaseDefinition table, String statement) {
+  public static void allow(Definition table, String statement) {
     if (table.settings().appendOnly()) {
       throw ErrorClass.HUDI_APPEND_ONLY.with(table.name(), statement);
     }

@@ -15,10 +15,10 @@ public final class FixedProperties {
   public static final String URL_ENCODE = Setting.URL_ENCODE.key();
   public static final String SCHEMA_ON_READ = Setting.SCHEMA_ON_READ.key();
 
-  static final String DROP_PARTITION_COLUMNS = Setting.DROP_PARTITION_COLUMNS.key();
-  static final String META_FIELDS = Setting.META_FIELDS.key();
+  public static final String DROP_PARTITION_COLUMNS = Setting.DROP_PARTITION_COLUMNS.key();
+  public static final String META_FIELDS = Setting.META_FIELDS.key();
 
-  private static final Map<String, Function<TableDefinition, String>> DERIVED = new HashMap<>();
+  private static final Map<String, Function<Definition, String>> DERIVED = new HashMap<>();
 
   static {
     derive(Setting.PRIMARY_KEY, table -> String.join(",", table.keyFields()));
@@ -37,13 +37,13 @@ public final class FixedProperties {
 
   private FixedProperties() {}
 
-  private static void derive(Setting setting, Function<TableDefinition, String> value) {
+  private static void derive(Setting setting, Function<Definition, String> value) {
     DERIVED.put(setting.key(), value);
   }
 
   /** The table's value, if the {@link TableProperties#normalize normalized} key is one of these. */
-  public static Optional<String> valueOf(TableDefinition table, String key) {
-    Function<TableDefinition, String> derived = DERIVED.get(key);
+  public static Optional<String> valueOf(Definition table, String key) {
+    Function<Definition, String> derived = DERIVED.get(key);
     if (derived != null) {
       return Optional.of(derived.apply(table));
     }
@@ -55,13 +55,12 @@ public final class FixedProperties {
   }
 
   /** The table's value, if the key is one of these and {@code wanted} is another. */
-  public static Optional<String> conflict(TableDefinition table, String key, String wanted) {
+  public static Optional<String> conflict(Definition table, String key, String wanted) {
     return valueOf(table, key).filter(actual -> !plain(actual).equalsIgnoreCase(plain(wanted)));
   }
 
   /** The same, for the index type and the buckets too. */
-  public static Optional<String> conflictWithLayout(
-      TableDefinition table, String key, String wanted) {
+  public static Optional<String> conflictWithLayout(Definition table, String key, String wanted) {
     return Settings.placesRows(key)
         ? table.settings().text(key).filter(actual -> !actual.equalsIgnoreCase(wanted))
         : conflict(table, key, wanted);

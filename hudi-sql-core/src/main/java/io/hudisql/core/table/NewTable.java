@@ -48,7 +48,7 @@ public final class NewTable {
   private static Map<String, String> withDefaults(Map<String, String> given) {
     Map<String, String> all = new TreeMap<>(given);
     all.put(StoredSettings.CREATED_HERE, "true");
-    FirstProperties.addDefaults(all);
+    FirstProperties.LINE.addDefaults(all);
     all.putIfAbsent(TableProperties.TYPE, HoodieTableType.COPY_ON_WRITE.name());
     all.putIfAbsent(FixedProperties.HIVE_STYLE, "true");
     all.putIfAbsent(FixedProperties.URL_ENCODE, "true");
@@ -72,7 +72,7 @@ public final class NewTable {
 
   /** For {@code hoodie.properties}. */
   public Properties hudiProperties(String database, String name) {
-    Properties recorded = FirstProperties.of(this, database, name);
+    Properties recorded = FirstProperties.LINE.of(this, database, name);
     // Hudi's own writers take defaults from there, so they find the same buckets.
     if (!settings.indexType().equals("SIMPLE")) {
       properties.forEach(
@@ -109,19 +109,19 @@ public final class NewTable {
     }
   }
 
-  Map<String, String> properties() {
+  public Map<String, String> properties() {
     return properties;
   }
 
-  Settings settings() {
+  public Settings settings() {
     return settings;
   }
 
-  String schemaJson() {
+  public String schemaJson() {
     return schemaJson;
   }
 
-  Optional<String> mergeMode() {
+  public Optional<String> mergeMode() {
     Optional<String> mode = settings.text(Setting.MERGE_MODE);
     if (mode.orElse("").startsWith("EVENT")
         && !properties.containsKey(TableProperties.ORDERING_FIELDS)) {
@@ -131,11 +131,11 @@ public final class NewTable {
     return mode;
   }
 
-  String baseFileFormat() {
+  public String baseFileFormat() {
     return settings.choice(Setting.BASE_FILE_FORMAT.key(), "PARQUET").orElse("PARQUET");
   }
 
-  Optional<String> partitionFields() {
+  public Optional<String> partitionFields() {
     return partitionFields.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -144,7 +144,7 @@ public final class NewTable {
                 .orElse(String.join(",", partitionFields)));
   }
 
-  String keyGenerator() {
+  public String keyGenerator() {
     boolean composite =
         settings.text(TableProperties.PRIMARY_KEY).orElse("").contains(",")
             || partitionFields.size() > 1;

@@ -67,34 +67,34 @@ public final class Succession {
     stored.compute(DRAFTS, (key, earlier) -> parts.size() > 1 ? String.join("/", parts) : null);
   }
 
-  public static Optional<String> successorOf(BaseDefinition table) {
+  public static Optional<String> successorOf(Definition table) {
     return parts(table, REPLACED_BY).stream().findFirst().map(name -> beside(table, name));
   }
 
   /** When a table that has a successor gave way to it. */
-  public static Instant replacedAt(BaseDefinition table) {
+  public static Instant replacedAt(Definition table) {
     return Instant.ofEpochMilli(Long.parseLong(parts(table, REPLACED_BY).get(1)));
   }
 
   /** Only a folder whose successor is this table holds its past: a copy has this link too. */
-  public static Optional<String> predecessorOf(BaseDefinition table) {
+  public static Optional<String> predecessorOf(Definition table) {
     return parts(table, REPLACES).stream().findFirst().map(name -> beside(table, name));
   }
 
-  public static List<String> draftsOf(BaseDefinition table) {
+  public static List<String> draftsOf(Definition table) {
     return parts(table, DRAFTS).stream()
         .map(name -> beside(table, name))
         .collect(Collectors.toList());
   }
 
   /** Whether that location, which may be gone by now, can be one that the table had earlier. */
-  public static boolean mayHaveBeenAt(BaseDefinition table, String location) {
+  public static boolean mayHaveBeenAt(Definition table, String location) {
     return predecessorOf(table).isPresent()
         && stem(location).endsWith(stem(new Path(table.location()).toUri().getPath()));
   }
 
   /** Fails if another table has taken this one's place. */
-  public static void checkCurrent(BaseDefinition table) {
+  public static void checkCurrent(Definition table) {
     successorOf(table)
         .ifPresent(
             successor -> {
@@ -108,7 +108,7 @@ public final class Succession {
             });
   }
 
-  private static List<String> parts(BaseDefinition table, String key) {
+  private static List<String> parts(Definition table, String key) {
     String link = table.settings().asMap().get(key);
     if (link == null) {
       return Collections.emptyList();
@@ -125,7 +125,7 @@ public final class Succession {
     return location.substring(location.lastIndexOf('/') + 1);
   }
 
-  private static String beside(BaseDefinition table, String name) {
+  private static String beside(Definition table, String name) {
     return table.location().substring(0, table.location().lastIndexOf('/') + 1) + name;
   }
 }

@@ -19,8 +19,8 @@ import org.apache.hudi.keygen.constant.KeyGeneratorType;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** The facts about a table that planning and tasks need, fixed at one moment. */
-public final class TableDefinition extends BaseDefinition {
+/** A table as Hudi 1.x defines it. */
+public final class TableDefinition extends Definition {
   private static final long serialVersionUID = 1L;
 
   private final Set<String> indexes;
@@ -39,6 +39,11 @@ public final class TableDefinition extends BaseDefinition {
     this.history = history;
     this.indexes = new HashSet<>(config.getMetadataPartitions());
     indexes.addAll(config.getMetadataPartitionsInflight());
+  }
+
+  /** What the shared code hands back is what this module gave it. */
+  public static TableDefinition from(Definition definition) {
+    return (TableDefinition) definition;
   }
 
   /** The same table under a schema that a statement is about to give it. */
@@ -81,8 +86,9 @@ public final class TableDefinition extends BaseDefinition {
     return schema;
   }
 
-  /** Whether a statement analysed against {@code other} means the same against this. */
-  public boolean hasColumnsOf(TableDefinition other) {
+  @Override
+  public boolean hasColumnsOf(Definition definition) {
+    TableDefinition other = from(definition);
     return (schemaJson.equals(other.schemaJson) || schema().equals(other.schema()))
         && history.hasColumnsOf(other.history)
         && isChangelog() == other.isChangelog()
@@ -97,29 +103,32 @@ public final class TableDefinition extends BaseDefinition {
         .orElse(Collections.emptyList());
   }
 
+  @Override
   public boolean hasComplexKeyGenerator() {
     return KeyGeneratorType.isComplexKeyGenerator(config);
   }
 
-  /** Whether a date's partition is three folders deep. */
+  @Override
   public boolean slashesDates() {
     return config.getSlashSeparatedDatePartitioning();
   }
 
-  /** Whether each column that an earlier state of the table had is still the same column. */
-  public boolean continues(TableDefinition earlier) {
-    return history.continues(earlier.history);
+  @Override
+  public boolean continues(Definition earlier) {
+    return history.continues(from(earlier).history);
   }
 
+  @Override
   public List<String> partitionFields() {
     return config.getPartitionFields().map(Arrays::asList).orElse(Collections.emptyList());
   }
 
-  /** Without a key there is nothing to order, so a keyless table has none. */
+  @Override
   public List<String> orderingFields() {
     return keyed() ? config.getOrderingFields() : Collections.emptyList();
   }
 
+  @Override
   public RecordMergeMode mergeMode() {
     if (version() >= 8) {
       return config.getRecordMergeMode();
@@ -133,14 +142,7 @@ public final class TableDefinition extends BaseDefinition {
         .getLeft();
   }
 
-  /** Whether a stored row is protected from a row with a lower ordering value. */
-  public boolean eventTime() {
-    return !orderingFields().isEmpty() && mergeMode() != RecordMergeMode.COMMIT_TIME_ORDERING;
-  }
-
-  /**
-   * Whether a payload, merger, partial-update mode or delete marker decides what an upsert does.
-   */
+  @Override
   public boolean hasOwnMerger() {
     return keyed()
         && (mergeMode() == RecordMergeMode.CUSTOM
@@ -150,7 +152,7 @@ public final class TableDefinition extends BaseDefinition {
                 .containsKey(DefaultHoodieRecordPayload.DELETE_KEY));
   }
 
-  /** Whether changes may go to log files, rather than to new base files. */
+  @Override
   public boolean allowsLogs() {
     return mergeOnRead()
         && hasMetaFields()
@@ -164,7 +166,7 @@ public final class TableDefinition extends BaseDefinition {
     return indexes.stream().anyMatch(index -> index.startsWith(IndexNames.EXPRESSION));
   }
 
-  /** Whether Hudi's readers of this table can merge a log record that has only some columns. */
+  @Override
   public boolean allowsPartialLogs() {
     return allowsLogs()
         && version() >= 8
@@ -185,19 +187,20 @@ public final class TableDefinition extends BaseDefinition {
   }
 
   /**
-   * Whether changes go to logs as rows that name their operation, which is all that Flink's
-   * streaming read takes a delete from. With change data capture it reads those files instead.
+   * That is all that Flink's streaming read takes a delete from. With change data capture it reads
+   * those files instead.
    */
+  @Override
   public boolean logsOperations() {
     return isChangelog() && keyed() && allowsLogs() && !hasRowIndex() && !config.isCDCEnabled();
   }
 
-  /** The partitions of the metadata table, those being built included. */
+  @Override
   public Set<String> indexes() {
     return Collections.unmodifiableSet(indexes);
   }
 
-  /** Whether some index holds an entry for each row, rather than for each file. */
+  @Override
   public boolean hasRowIndex() {
     return indexes.stream()
         .anyMatch(

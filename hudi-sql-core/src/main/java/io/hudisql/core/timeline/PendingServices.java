@@ -1,5 +1,6 @@
 package io.hudisql.core.timeline;
 
+import io.hudisql.core.storage.Libraries;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,7 +20,7 @@ public final class PendingServices {
       CompactionUtils.getAllPendingCompactionOperations(table)
           .forEach((group, plan) -> compactions.put(group, plan.getLeft()));
       ClusteringUtils.getAllFileGroupsInPendingClusteringPlans(table)
-          .forEach((group, instant) -> clusterings.put(group, instant.requestedTime()));
+          .forEach((group, instant) -> clusterings.put(group, Libraries.IN_USE.timeOf(instant)));
     }
   }
 

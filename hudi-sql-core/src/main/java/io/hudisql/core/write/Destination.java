@@ -66,7 +66,7 @@ public final class Destination implements Serializable {
   }
 
   /** Whether the new rows' keys are known to differ from each other and from the stored ones. */
-  boolean keysAreChecked() {
+  public boolean keysAreChecked() {
     return keysAreChecked || inserts == 0;
   }
 
@@ -82,7 +82,7 @@ public final class Destination implements Serializable {
   }
 
   /** The slice of a new group that starts with a log. */
-  Slice newSlice(String instant) {
+  public Slice newSlice(String instant) {
     return new Slice(partition, newFileId(), instant, null, Collections.emptyList());
   }
 

@@ -1,8 +1,8 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.write.Destination.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,8 +26,8 @@ public final class FileAssignment {
   /** Merging this much costs about as little as writing a log. */
   private static final long TINY_BYTES = 1 << 20;
 
-  private final Snapshot snapshot;
-  private final TableDefinition table;
+  private final TableSnapshot snapshot;
+  private final Definition table;
   private final Set<HoodieFileGroupId> unavailable;
   private final boolean keysAreChecked;
   private final boolean logsAllowed;
@@ -39,7 +39,7 @@ public final class FileAssignment {
    *     rewrite
    */
   public FileAssignment(
-      Snapshot snapshot,
+      TableSnapshot snapshot,
       Set<HoodieFileGroupId> unavailable,
       boolean keysAreChecked,
       boolean logsAllowed) {

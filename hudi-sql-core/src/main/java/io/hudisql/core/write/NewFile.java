@@ -1,6 +1,7 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.core.storage.Libraries;
 import io.hudisql.core.storage.SmallObjects;
 import io.hudisql.core.storage.SmallUploads;
 import io.hudisql.core.storage.Storage;
@@ -92,7 +93,7 @@ final class NewFile extends PositionOutputStream {
   private FSDataOutputStream create() throws IOException {
     beforeCreation.run();
     if (remote) {
-      return Storage.beginUpload(files, path);
+      return Libraries.IN_USE.beginUpload(files, path);
     }
     return files.create(
         path,
@@ -140,7 +141,7 @@ final class NewFile extends PositionOutputStream {
     try {
       beforeCreation.run();
     } catch (IOException | RuntimeException unmarked) {
-      Storage.abort(created);
+      Libraries.IN_USE.abort(created);
       throw unmarked;
     }
     try (OutputStream closing = created) {

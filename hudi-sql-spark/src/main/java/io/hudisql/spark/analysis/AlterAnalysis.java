@@ -10,7 +10,6 @@ import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.PropertyChange;
 import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.syntax.AddConstraint;
 import io.hudisql.spark.syntax.DropConstraint;
 import java.util.Collections;
@@ -66,7 +65,7 @@ final class AlterAnalysis implements StatementRule {
 
   private static HudiTable constrained(LogicalPlan relation) {
     return StatementRule.targetOf(relation)
-        .map(Target::table)
+        .map(target -> HudiTable.from(target.table()))
         .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with("A CHECK constraint"));
   }
 

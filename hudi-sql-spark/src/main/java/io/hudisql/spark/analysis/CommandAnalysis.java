@@ -7,10 +7,12 @@ import io.hudisql.parser.TableCommand.Kind;
 import io.hudisql.parser.TableCommand.Value;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.command.CommandBody;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.compat.UnresolvedNode;
@@ -87,19 +89,20 @@ final class CommandAnalysis implements StatementRule {
   /** A command runs only at the top of a plan, so a subquery gets its rows at once. */
   private LogicalPlan rowsOf(UnresolvedDescription node) {
     HudiTable table =
-        StatementRule.targetOf(node.child())
-            .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(node.kind().words()))
-            .table();
-    TableAction.Body body = describe(node.kind(), table, node.limit().map(Constants::count));
+        HudiTable.from(
+            StatementRule.targetOf(node.child())
+                .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(node.kind().words()))
+                .table());
+    CommandBody body = describe(node.kind(), table, node.limit().map(Constants::count));
     List<Row> rows = SparkErrors.whileAnalysing(() -> body.run(session));
-    return Plans.of(session.createDataFrame(rows, columnsOf(node.kind())));
+    return QueryPlans.of(session.createDataFrame(rows, columnsOf(node.kind())));
   }
 
   private static StructType columnsOf(Kind description) {
     return description == Kind.DESCRIBE_HISTORY ? History.COMMITS : History.DETAIL;
   }
 
-  private static TableAction.Body describe(Kind kind, HudiTable table, Optional<Long> limit) {
+  private static CommandBody describe(Kind kind, HudiTable table, Optional<Long> limit) {
     return session -> {
       History history = new History(table.handle(session).latest());
       return kind == Kind.DESCRIBE_HISTORY
@@ -124,8 +127,8 @@ final class CommandAnalysis implements StatementRule {
 
   private static LogicalPlan onTable(UnresolvedTableCommand node, Target target) {
     TableCommand command = node.command();
-    HudiTable table = target.table();
-    BiFunction<StructType, TableAction.Body, LogicalPlan> action =
+    HudiTable table = HudiTable.from(target.table());
+    BiFunction<StructType, CommandBody, LogicalPlan> action =
         (result, body) ->
             new TableAction(command.kind().words() + " " + table.name(), result, body);
     StructType nothing = new StructType();
@@ -138,16 +141,16 @@ final class CommandAnalysis implements StatementRule {
         return action.apply(columnsOf(command.kind()), describe(command.kind(), table, limit));
       case RESTORE:
         return action.apply(
-            ChangeCommand.result(),
+            Results.countColumns(),
             session ->
-                TableAction.counts(
+                Results.counts(
                     version.isPresent()
                         ? new Undo(session, table).restoreVersion(version.get())
                         : new Undo(session, table).restoreTime(node.value(Value.TIMESTAMP).get())));
       case REVERT_COMMIT:
         return action.apply(
-            ChangeCommand.result(),
-            session -> TableAction.counts(new Undo(session, table).revert(version.get())));
+            Results.countColumns(),
+            session -> Results.counts(new Undo(session, table).revert(version.get())));
       case OPTIMIZE:
         return action.apply(
             Optimize.RESULT,

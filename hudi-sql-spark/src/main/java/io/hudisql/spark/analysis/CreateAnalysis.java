@@ -2,9 +2,11 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.Scala;
@@ -71,12 +73,12 @@ final class CreateAnalysis implements StatementRule {
     boolean overwrites =
         mode == SaveMode.Overwrite && SaveAsTableGuard.restore(session, name, wanted);
     if (query != null && (overwrites || (mode == SaveMode.Append && catalog.tableExists(name)))) {
-      CatalogTable existing = HudiTables.entry(session, name);
-      return HudiTables.isHudi(existing)
+      CatalogTable existing = HudiEntries.entry(session, name);
+      return HudiEntries.isHudi(existing)
           ? Optional.of(save(existing, wanted, query, overwrites))
           : Optional.empty();
     }
-    if (!HudiTables.isHudi(wanted)) {
+    if (!HudiEntries.isHudi(wanted)) {
       return Optional.empty();
     }
     if (query != null
@@ -99,6 +101,7 @@ final class CreateAnalysis implements StatementRule {
                 new TableRequest(session, description, null), whenExists, dbt == DbtNode.SEED)
             : new FirstRows(session, description, query)
                 .command(
+                    TableAction::new,
                     request -> new CreateTableCommand(request, whenExists, replacesAll(mode))));
   }
 
@@ -139,20 +142,20 @@ final class CreateAnalysis implements StatementRule {
     SessionCatalog catalog = session.sessionState().catalog();
     TableIdentifier name = like.sourceTable();
     CatalogTable entry =
-        HudiTables.isPath(name) ? null : catalog.getTempViewOrPermanentTableMetadata(name);
+        HudiEntries.isPath(name) ? null : catalog.getTempViewOrPermanentTableMetadata(name);
     HudiTable model =
         entry == null
             ? HudiTables.atPath(session, name.table())
-            : HudiTables.isHudi(entry) ? ReplacedEntries.load(session, entry) : null;
+            : HudiEntries.isHudi(entry) ? ReplacedEntries.load(session, entry) : null;
     boolean storedAs = like.fileFormat().inputFormat().isDefined();
     String provider =
         Scala.optional(like.provider()).orElse(storedAs ? "hive" : model == null ? "" : "hudi");
-    if (model == null && !HudiTables.isHudi(provider)) {
+    if (model == null && !HudiEntries.isHudi(provider)) {
       return Optional.empty();
     }
     Map<String, String> given = Scala.map(like.properties());
     Map<String, String> properties =
-        model != null && HudiTables.isHudi(provider)
+        model != null && HudiEntries.isHudi(provider)
             ? ShownProperties.definition(model)
             : new HashMap<>();
     Set<String> overridden = TableProperties.normalize(given).keySet();

@@ -81,7 +81,9 @@ final class DataFrameWrite {
   private static Target evolved(SparkSession session, Target target, LogicalPlan query) {
     HudiTable table =
         MergeEvolution.withColumnsOf(
-            session, target.table(), InsertedRows.withoutMetaColumns(query).schema());
+            session,
+            HudiTable.from(target.table()),
+            InsertedRows.withoutMetaColumns(query).schema());
     return table.tableSchema().columns().equals(target.schema().columns())
         ? target
         : new Target(HudiTables.relation(table));

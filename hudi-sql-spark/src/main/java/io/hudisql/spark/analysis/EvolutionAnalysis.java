@@ -2,10 +2,11 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.ddl.MergeEvolution;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.syntax.EvolvingTarget;
 import java.util.Arrays;
@@ -44,13 +45,14 @@ final class EvolutionAnalysis implements StatementRule {
             .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with("MERGE WITH SCHEMA EVOLUTION"));
     List<String> qualifier = Scala.list(named.output().head().qualifier());
     LogicalPlan evolved =
-        HudiTables.relation(MergeEvolution.evolve(session, stored.table(), merge, qualifier));
+        HudiTables.relation(
+            MergeEvolution.evolve(session, HudiTable.from(stored.table()), merge, qualifier));
     LogicalPlan aliased = named instanceof ShieldedTarget ? named.children().head() : named;
     List<MergeAction> matched = Scala.list(merge.matchedActions());
     LogicalPlan target =
         new ShieldedTarget(
             aliased instanceof SubqueryAlias
-                ? Plans.aliased((SubqueryAlias) aliased, evolved)
+                ? QueryPlans.aliased((SubqueryAlias) aliased, evolved)
                 : evolved,
             IntStream.range(0, matched.size())
                 .filter(clause -> matched.get(clause) instanceof UpdateStarAction)

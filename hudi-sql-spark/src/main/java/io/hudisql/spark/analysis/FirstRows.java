@@ -4,8 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Scope;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.setting.SettingCheck;
-import io.hudisql.spark.command.LeafCommandNode;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.CommandBody;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -27,6 +26,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -34,13 +34,13 @@ import org.apache.spark.sql.types.StructType;
  * A write that defines its table. Spark hands over all its options as the table's, but those of one
  * write must hold for that write and then be forgotten.
  */
-final class FirstRows {
+public final class FirstRows {
   private final SparkSession session;
   private final Map<String, String> own = new HashMap<>();
   private final TableRequest request;
   private final boolean sparesRows;
 
-  FirstRows(SparkSession session, CatalogTable wanted, LogicalPlan query) {
+  public FirstRows(SparkSession session, CatalogTable wanted, LogicalPlan query) {
     this.session = session;
     Map<String, String> lasting = new HashMap<>();
     WriteOptions.ofWholeOverwrite(Scala.map(wanted.storage().properties()))
@@ -82,11 +82,11 @@ final class FirstRows {
   }
 
   /** The command for the request, which runs under those options. */
-  LogicalPlan command(Function<TableRequest, LeafCommandNode> maker) {
-    LeafCommandNode command = maker.apply(request);
+  public LogicalPlan command(Wrapper wrapper, Function<TableRequest, RunnableCommand> maker) {
+    RunnableCommand command = maker.apply(request);
     return own.isEmpty() && !sparesRows
-        ? command
-        : new TableAction(
+        ? (LogicalPlan) command
+        : wrapper.of(
             request.displayName(),
             new StructType(),
             current -> {
@@ -99,7 +99,7 @@ final class FirstRows {
   private void refuseToReplaceMore() throws IOException {
     if (sparesRows
         && (session.sessionState().catalog().tableExists(request.name())
-            || Sessions.handle(
+            || Sessions.address(
                     session, request.displayName(), request.location(), Collections.emptyMap())
                 .exists())) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -124,5 +124,10 @@ final class FirstRows {
   private void carry(SparkSession copy, Setting option, Setting setting) {
     copy.conf().unset(setting.key());
     option.among(own).ifPresent(value -> copy.conf().set(setting.key(), value));
+  }
+
+  /** Makes a command of the Spark line's. */
+  public interface Wrapper {
+    LogicalPlan of(String subject, StructType result, CommandBody body);
   }
 }

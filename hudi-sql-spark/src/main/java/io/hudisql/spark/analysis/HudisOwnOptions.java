@@ -2,7 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.setting.SettingCheck;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class HudisOwnOptions {
     } else if (node.nodeName().equals("StreamingRelation")) {
       // Its package differs between releases.
       DataSource source = (DataSource) node.productElement(0);
-      if (HudiTables.isHudi(source.className())) {
+      if (HudiEntries.isHudi(source.className())) {
         Map<String, String> options = Scala.map(source.options());
         Scala.optional(source.catalogTable())
             .ifPresent(entry -> Scala.map(entry.storage().properties()).forEach(options::remove));

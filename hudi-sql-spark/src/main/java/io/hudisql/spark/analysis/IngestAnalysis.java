@@ -70,7 +70,7 @@ final class IngestAnalysis implements StatementRule {
   }
 
   private Optional<LogicalPlan> onTable(UnresolvedTableCommand node, Target target) {
-    HudiTable table = target.table();
+    HudiTable table = HudiTable.from(target.table());
     String subject = node.command().kind().words() + " " + table.name();
     switch (node.command().kind()) {
       case COPY_INTO:
@@ -108,14 +108,16 @@ final class IngestAnalysis implements StatementRule {
 
   private Target withNewColumns(Target stored, FileSource files) {
     Optional<StructType> found =
-        SparkErrors.whileAnalysing(() -> files.columnsToMerge(stored.table().snapshot()));
+        SparkErrors.whileAnalysing(
+            () -> files.columnsToMerge(HudiTable.from(stored.table()).snapshot()));
     if (!found.isPresent()) {
       return stored;
     }
     Target evolved =
         new Target(
             HudiTables.relation(
-                MergeEvolution.withColumnsOf(session, stored.table(), found.get())));
+                MergeEvolution.withColumnsOf(
+                    session, HudiTable.from(stored.table()), found.get())));
     files.readInto(WantedColumns.of(session, evolved));
     return evolved;
   }
@@ -127,7 +129,7 @@ final class IngestAnalysis implements StatementRule {
 
   private static List<Row> reset(SparkSession session, Target target, String name)
       throws IOException {
-    Snapshot before = target.table().snapshot();
+    Snapshot before = HudiTable.from(target.table()).snapshot();
     new StatementRun(session, new RowStatement("RESET POSITION", target), new StatementMetrics())
         .preparedBy(
             transaction -> {

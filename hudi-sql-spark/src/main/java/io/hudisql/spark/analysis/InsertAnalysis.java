@@ -65,7 +65,7 @@ final class InsertAnalysis implements StatementRule {
     Set<String> locations = new HashSet<>();
     for (LogicalPlan insert : inserts) {
       if (insert instanceof ChangeCommand && BatchNumbers.inSession(session).isPresent()) {
-        HudiTable table = ((ChangeCommand) insert).statement().target().table();
+        HudiTable table = HudiTable.from(((ChangeCommand) insert).statement().target().table());
         if (!locations.add(table.location())) {
           throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
               "run two inserts under one " + Setting.TXN_VERSION, table.name(), "use UNION ALL");

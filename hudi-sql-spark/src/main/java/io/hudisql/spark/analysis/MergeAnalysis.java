@@ -2,10 +2,10 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.analysis.ResolvedClause.Lacking;
 import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
-import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.statement.Clause.Action;
 import io.hudisql.spark.statement.Clause.When;
 import io.hudisql.spark.statement.RowStatement;
@@ -75,13 +75,13 @@ final class MergeAnalysis implements StatementRule {
             when,
             condition,
             Action.UPDATE,
-            StoreAssignment.of(((UpdateAction) action).assignments()),
+            DmlPlans.assigned(((UpdateAction) action).assignments()),
             lacking)
         : new ResolvedClause(
             when,
             condition,
             Action.INSERT,
-            StoreAssignment.of(((InsertAction) action).assignments()),
+            DmlPlans.assigned(((InsertAction) action).assignments()),
             lacking);
   }
 }

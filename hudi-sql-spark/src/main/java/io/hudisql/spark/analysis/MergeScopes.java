@@ -169,7 +169,7 @@ final class MergeScopes {
                               .resolved();
                   Expression fallback =
                       key instanceof Attribute
-                          ? StoreAssignment.defaultOf((Attribute) key)
+                          ? StoreAssignment.LINE.defaultOf((Attribute) key)
                           : Exprs.literal(null, DataTypes.NullType);
                   return DmlPlans.assignment(key, isDefault ? fallback : resolve(value, scope));
                 })

@@ -3,7 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.history.HudiQuery;
@@ -94,7 +94,7 @@ public final class PathRead extends BaseRelation {
   private static LogicalPlan ours(
       SparkSession session, HudiTable table, Map<String, String> options) {
     DataSourceV2Relation relation =
-        Plans.withTable(
+        QueryPlans.withTable(
             (DataSourceV2Relation) Relations.of(table),
             table,
             new CaseInsensitiveStringMap(options));

@@ -1,7 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.bundle.BundleReader;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.history.HudiQuery;
@@ -33,7 +33,7 @@ final class ReadAnalysis implements StatementRule {
         return Optional.of(((PathRead) relation.relation()).plan());
       }
       return Scala.optional(relation.catalogTable())
-          .filter(HudiTables::isHudi)
+          .filter(HudiEntries::isHudi)
           .map(entry -> Relations.named(session, ReplacedEntries.load(session, entry), entry));
     }
     return HudiTable.of(node)

@@ -7,6 +7,7 @@ import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.history.TableChanges;
 import io.hudisql.spark.history.VersionRange;
@@ -117,7 +118,7 @@ public final class ReadOptions {
   private LogicalPlan withoutOptions(HudiTable table) {
     Map<String, String> rest = new HashMap<>(options);
     rest.keySet().removeIf(Setting.DATA_SKIPPING.key()::equalsIgnoreCase);
-    return Plans.withTable(relation, table, new CaseInsensitiveStringMap(rest));
+    return QueryPlans.withTable(relation, table, new CaseInsensitiveStringMap(rest));
   }
 
   private LogicalPlan changes(HudiTable table) {

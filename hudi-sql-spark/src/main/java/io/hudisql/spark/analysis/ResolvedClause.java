@@ -7,9 +7,9 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** A WHEN clause as it was written, with its names resolved and a star spelled out. */
-final class ResolvedClause {
+public final class ResolvedClause {
   /** What becomes of the struct fields that an assigned value lacks. */
-  enum Lacking {
+  public enum Lacking {
     REFUSED,
     NULL,
     KEPT
@@ -21,11 +21,12 @@ final class ResolvedClause {
   final List<Assigned> assignments;
   final Lacking lacking;
 
-  ResolvedClause(When when, Expression condition, Action action, List<Assigned> assignments) {
+  public ResolvedClause(
+      When when, Expression condition, Action action, List<Assigned> assignments) {
     this(when, condition, action, assignments, Lacking.REFUSED);
   }
 
-  ResolvedClause(
+  public ResolvedClause(
       When when, Expression condition, Action action, List<Assigned> assignments, Lacking lacking) {
     this.lacking = lacking;
     this.when = when;

@@ -13,10 +13,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NullType;
 
 /** Checks the expressions that a statement evaluates for one row at a time. */
-final class RowExpressions {
+public final class RowExpressions {
   private RowExpressions() {}
 
-  static Expression condition(Expression condition, String place, Target target) {
+  public static Expression condition(Expression condition, String place, Target target) {
     if (condition.dataType() instanceof NullType) {
       return Exprs.literal(null, DataTypes.BooleanType);
     }
@@ -30,7 +30,7 @@ final class RowExpressions {
     return check(condition, place, target);
   }
 
-  static Expression check(Expression expression, String place, Target target) {
+  public static Expression check(Expression expression, String place, Target target) {
     if (Exprs.contains(
         expression,
         part ->

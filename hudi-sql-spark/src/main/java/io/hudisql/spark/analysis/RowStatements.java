@@ -39,11 +39,11 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** What INSERT, UPDATE, DELETE and MERGE mean, given their resolved parts. */
-final class RowStatements {
+public final class RowStatements {
   private final SparkSession session;
   private final Target target;
 
-  RowStatements(SparkSession session, Target target) {
+  public RowStatements(SparkSession session, Target target) {
     this.session = session;
     this.target = target;
   }
@@ -52,7 +52,7 @@ final class RowStatements {
    * @param spec the PARTITION clause: an empty value is dynamic, and a null one is NULL
    * @param listed the columns after the table's name, if any
    */
-  RowStatement insert(
+  public RowStatement insert(
       scala.collection.Map<String, scala.Option<String>> spec,
       List<String> listed,
       boolean byName,
@@ -94,7 +94,7 @@ final class RowStatements {
   }
 
   /** {@code saveAsTable} in append mode. */
-  RowStatement save(CatalogTable wanted, LogicalPlan query) {
+  public RowStatement save(CatalogTable wanted, LogicalPlan query) {
     new TableRequest(session, wanted, query).checkAgreesWith(target.schema().definition());
     Target configured =
         WriteOptions.apply(session, target, Scala.map(wanted.storage().properties()));
@@ -108,7 +108,7 @@ final class RowStatements {
             false);
   }
 
-  RowStatement update(List<Assigned> assignments, Expression where) {
+  public RowStatement update(List<Assigned> assignments, Expression where) {
     List<Expression> values =
         new Assignments(target)
             .forUpdate(fitted(assignments, Collections.emptyList(), Lacking.REFUSED));
@@ -120,14 +120,14 @@ final class RowStatements {
                 new Clause(When.NOT_MATCHED_BY_SOURCE, Exprs.TRUE, Action.UPDATE, values)));
   }
 
-  RowStatement delete(Expression where) {
+  public RowStatement delete(Expression where) {
     return new RowStatement("DELETE", target)
         .withRemoved(RowExpressions.condition(where, "WHERE", target))
         .with(Trait.COUNTS_REMOVED, true)
         .with(Trait.RETRACTS_REMOVED, true);
   }
 
-  RowStatement merge(LogicalPlan source, Expression on, List<ResolvedClause> written) {
+  public RowStatement merge(LogicalPlan source, Expression on, List<ResolvedClause> written) {
     List<Clause> clauses =
         written.stream().map(clause -> clause(clause, source)).collect(Collectors.toList());
     RowStatement statement =

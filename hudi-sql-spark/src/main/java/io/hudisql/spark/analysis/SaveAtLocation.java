@@ -1,6 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.SparkErrors;
@@ -8,7 +9,6 @@ import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.ddl.WhenExists;
-import io.hudisql.spark.session.Sessions;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -45,7 +45,7 @@ final class SaveAtLocation {
     TableHandle table =
         SparkErrors.whileAnalysing(
             () ->
-                Sessions.handle(
+                HudiTables.handle(
                     session, entry.displayName(), entry.location(), Collections.emptyMap()));
     if (!SparkErrors.whileAnalysing(table::exists)) {
       return Optional.empty();

@@ -4,6 +4,7 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.ReplacedEntries;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
@@ -51,7 +52,7 @@ final class SavedOverwrite {
   }
 
   LogicalPlan command() {
-    TableDefinition definition = table.tableSchema().definition();
+    TableDefinition definition = TableDefinition.from(table.tableSchema().definition());
     boolean byCondition = Setting.REPLACE_WHERE.among(options).isPresent();
     boolean dynamic = WriteOptions.isDynamic(session, definition, options);
     Map<String, String> rest = WriteOptions.ofWholeOverwrite(options);
@@ -68,7 +69,7 @@ final class SavedOverwrite {
                   name.equalsIgnoreCase(Setting.PARTITION_OVERWRITE_MODE.key())
                       || name.equalsIgnoreCase(Setting.OVERWRITE_MODE.key()));
       return new FirstRows(session, with(rest), query)
-          .command(request -> new ReplaceRowsCommand(request, table));
+          .command(TableAction::new, request -> new ReplaceRowsCommand(request, table));
     }
     new TableRequest(session, with(rest), query).checkAgreesWith(definition);
     checkFits(query.schema(), table.tableSchema().columns(), "");

@@ -12,9 +12,7 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 
 /** The analysis of one kind of statement. */
-interface StatementRule {
-  /** The node's replacement; nothing if it is not this rule's, or not ready yet. */
-  Optional<? extends LogicalPlan> apply(LogicalPlan node);
+public interface StatementRule extends NodeRule {
 
   /** The Hudi table that a statement names, behind its aliases. */
   static Optional<Target> targetOf(LogicalPlan table) {

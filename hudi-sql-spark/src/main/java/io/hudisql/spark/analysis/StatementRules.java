@@ -7,19 +7,19 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Replaces each node of a plan by the answer of the first rule that has one. */
-final class StatementRules {
-  private final List<StatementRule> rules;
+public final class StatementRules {
+  private final List<? extends NodeRule> rules;
 
-  StatementRules(List<StatementRule> rules) {
+  public StatementRules(List<? extends NodeRule> rules) {
     this.rules = rules;
   }
 
-  LogicalPlan apply(LogicalPlan plan) {
+  public LogicalPlan apply(LogicalPlan plan) {
     return SparkErrors.whileAnalysing(() -> plan.resolveOperatorsUp(Scala.rule(this::analyse)));
   }
 
   private LogicalPlan analyse(LogicalPlan node) {
-    for (StatementRule rule : rules) {
+    for (NodeRule rule : rules) {
       Optional<? extends LogicalPlan> result = rule.apply(node);
       if (result.isPresent()) {
         return result.get();

@@ -2,7 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.Scala;
@@ -54,7 +54,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
 /** The statements that drop, rename, empty and describe a table or its partitions. */
-final class TableAnalysis implements StatementRule {
+public final class TableAnalysis implements StatementRule {
   private final SparkSession session;
 
   TableAnalysis(SparkSession session) {
@@ -62,7 +62,7 @@ final class TableAnalysis implements StatementRule {
   }
 
   /** The Hudi table that one of Spark's DDL statements is about. */
-  static Optional<HudiTable> subjectOf(LogicalPlan statement) {
+  public static Optional<HudiTable> subjectOf(LogicalPlan statement) {
     return Scala.optional(statement.children().headOption())
         .filter(ResolvedTable.class::isInstance)
         .map(child -> ((ResolvedTable) child).table())
@@ -93,8 +93,8 @@ final class TableAnalysis implements StatementRule {
   private Optional<CatalogTable> hudiEntry(TableIdentifier name) {
     return Optional.of(name)
         .filter(session.sessionState().catalog()::tableExists)
-        .map(found -> HudiTables.entry(session, found))
-        .filter(HudiTables::isHudi);
+        .map(found -> HudiEntries.entry(session, found))
+        .filter(HudiEntries::isHudi);
   }
 
   private Optional<LogicalPlan> drop(DropTable drop, ResolvedIdentifier name) {
@@ -103,7 +103,7 @@ final class TableAnalysis implements StatementRule {
       return Optional.empty();
     }
     TableIdentifier identifier = CatalogTables.name(table.namespace()[0], table.name());
-    if (HudiTables.isPath(identifier)) {
+    if (HudiEntries.isPath(identifier)) {
       throw needsName("DROP", table.name());
     }
     return hudiEntry(identifier)
@@ -111,7 +111,7 @@ final class TableAnalysis implements StatementRule {
             entry ->
                 DdlCommand.doing(
                     "DROP TABLE",
-                    HudiTables.displayName(entry.identifier()),
+                    HudiEntries.displayName(entry.identifier()),
                     spark -> new EntryStatements(spark, entry).drop(drop.purge())));
   }
 

@@ -4,12 +4,12 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public final class TablePath {
   /** The table at just this path. */
   public static HudiTable open(SparkSession session, String path) throws IOException {
     Snapshot latest =
-        Sessions.handle(session, path, new Path(path), Collections.emptyMap()).latest();
+        HudiTables.handle(session, path, new Path(path), Collections.emptyMap()).latest();
     return ReplacedEntries.follow(session, new HudiTable(session, latest, null));
   }
 

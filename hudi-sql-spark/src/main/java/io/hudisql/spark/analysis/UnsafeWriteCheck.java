@@ -1,7 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -20,7 +20,7 @@ public final class UnsafeWriteCheck {
           || Scala.optional(write.fileIndex())
               .filter(files -> files.getClass().getSimpleName().contains("Hoodie"))
               .isPresent()
-          || Scala.optional(write.catalogTable()).filter(HudiTables::isHudi).isPresent()) {
+          || Scala.optional(write.catalogTable()).filter(HudiEntries::isHudi).isPresent()) {
         SparkErrors.whileAnalysing(
             () -> {
               throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(

@@ -1,9 +1,9 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.StoreAssignment;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
@@ -28,7 +28,7 @@ final class UpdateAndDeleteAnalysis implements StatementRule {
                   new ChangeCommand(
                       new RowStatements(session, target)
                           .update(
-                              StoreAssignment.of(update.assignments()),
+                              DmlPlans.assigned(update.assignments()),
                               Scala.optional(update.condition()).orElse(Exprs.TRUE))));
     }
     if (node instanceof DeleteFromTable && StatementRule.isReady(node)) {

@@ -5,15 +5,13 @@ import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.setting.Topic;
-import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.DuplicatePolicy;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.scan.PlannedTable;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
@@ -26,7 +24,7 @@ import org.apache.spark.sql.SparkSession;
 /**
  * The options of a DataFrame's write to a table that exists. Hudi's count as SET for that write.
  */
-final class WriteOptions {
+public final class WriteOptions {
   private WriteOptions() {}
 
   /** For Spark 2.4, where Delta's options of a write are refused. */
@@ -35,7 +33,7 @@ final class WriteOptions {
     return configure(session, target, options);
   }
 
-  static void refuseDeltas(Map<String, String> options) {
+  public static void refuseDeltas(Map<String, String> options) {
     options.forEach(
         (name, value) -> {
           if (Setting.find(name).filter(known -> known.topic() == Topic.ONE_WRITE).isPresent()
@@ -46,24 +44,23 @@ final class WriteOptions {
   }
 
   /** The target with Hudi's options among its settings. */
-  static Target configure(SparkSession session, Target target, Map<String, String> options) {
-    TableDefinition table = target.schema().definition();
+  public static Target configure(SparkSession session, Target target, Map<String, String> options) {
+    Definition table = target.schema().definition();
     Map<String, String> settings = checked(table, options);
     if (settings.isEmpty()) {
       return target;
     }
-    TableHandle handle =
-        target.table().handle(session).withOptions(DuplicatePolicy.outranking(settings));
-    HudiTable configured = target.table().reopened(handle.latest());
+    PlannedTable configured =
+        target.table().withOptions(session, DuplicatePolicy.outranking(settings));
     if (!configured.tableSchema().definition().hasColumnsOf(table)) {
       throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
           table.name(), "its columns or constraints changed while the write was analysed");
     }
-    return new Target(Relations.withTable(target.relation(), configured));
+    return new Target(configured.inPlaceOf(target.relation()));
   }
 
   /** The settings that the options stand for. Fails on one that the write would contradict. */
-  private static Map<String, String> checked(TableDefinition table, Map<String, String> given) {
+  private static Map<String, String> checked(Definition table, Map<String, String> given) {
     Map<String, String> options = new HashMap<>(given);
     options.entrySet().removeIf(option -> repeatsConstraint(table, option));
     SettingCheck.WRITE_OPTION.check(options);
@@ -87,8 +84,7 @@ final class WriteOptions {
     return settings;
   }
 
-  private static boolean repeatsConstraint(
-      TableDefinition table, Map.Entry<String, String> option) {
+  private static boolean repeatsConstraint(Definition table, Map.Entry<String, String> option) {
     return option.getKey().startsWith(Declarations.CONSTRAINT)
         && table
             .settings()
@@ -98,7 +94,7 @@ final class WriteOptions {
   }
 
   /** The options of a write that replaces every row, less the operation that says just that. */
-  static Map<String, String> ofWholeOverwrite(Map<String, String> options) {
+  public static Map<String, String> ofWholeOverwrite(Map<String, String> options) {
     Map<String, String> others = new HashMap<>(options);
     others
         .entrySet()
@@ -110,8 +106,8 @@ final class WriteOptions {
   }
 
   /** Whether an overwrite spares the partitions that get no rows. Options win over settings. */
-  static boolean isDynamic(
-      SparkSession session, TableDefinition table, Map<String, String> options) {
+  public static boolean isDynamic(
+      SparkSession session, Definition table, Map<String, String> options) {
     boolean saysWhole = ofWholeOverwrite(options).size() < options.size();
     String otherwise =
         saysWhole
@@ -125,17 +121,17 @@ final class WriteOptions {
   }
 
   /** STATIC or DYNAMIC, if an option says so. */
-  static Optional<String> overwriteMode(Map<String, String> options) {
+  public static Optional<String> overwriteMode(Map<String, String> options) {
     Optional<String> sparks = Setting.PARTITION_OVERWRITE_MODE.among(options);
     return sparks.isPresent() ? sparks : Setting.OVERWRITE_MODE.among(options);
   }
 
-  static boolean asksForDynamic(Map<String, String> options) {
+  public static boolean asksForDynamic(Map<String, String> options) {
     return overwriteMode(options).equals(Optional.of("DYNAMIC"));
   }
 
   /** For writes whose options are never kept as a table's own. */
-  static void refuseUnknown(Map<String, String> options) {
+  public static void refuseUnknown(Map<String, String> options) {
     SettingCheck check = SettingCheck.WRITE_OPTION;
     options.forEach(
         (name, value) -> {
@@ -145,7 +141,7 @@ final class WriteOptions {
         });
   }
 
-  static HudiSqlException refused(TableDefinition table, String option, String remedy) {
+  public static HudiSqlException refused(Definition table, String option, String remedy) {
     return ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
         "write with the option " + option, table.name(), remedy);
   }

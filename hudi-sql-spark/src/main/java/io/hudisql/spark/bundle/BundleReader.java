@@ -1,6 +1,6 @@
 package io.hudisql.spark.bundle;
 
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.session.Sessions;
 import java.util.Map;
@@ -48,6 +48,6 @@ public final class BundleReader {
     // It changes its session's settings, and gives ORC batches under the wrong type.
     SparkSession own = Sessions.copy(session);
     own.conf().set(SQLConf.ORC_VECTORIZED_READER_ENABLED().key(), false);
-    return Plans.of(own.read().format(SOURCE).options(options).load(path));
+    return QueryPlans.of(own.read().format(SOURCE).options(options).load(path));
   }
 }

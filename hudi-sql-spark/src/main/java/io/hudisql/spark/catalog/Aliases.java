@@ -28,7 +28,7 @@ public final class Aliases {
 
   /** Whether the entry says if it is read-optimized, as an alias of any name does. */
   public static boolean choosesView(CatalogTable entry) {
-    return HudiTables.settingsOf(entry).containsKey(HudiTables.READ_OPTIMIZED);
+    return HudiEntries.settingsOf(entry).containsKey(HudiEntries.READ_OPTIMIZED);
   }
 
   /** The other entries of the same table that go by its name, with a suffix or without. */
@@ -40,10 +40,10 @@ public final class Aliases {
         .filter(other -> !other.equals(name))
         .map(other -> named(entry, other))
         .filter(session.sessionState().catalog()::tableExists)
-        .map(other -> HudiTables.entry(session, other))
+        .map(other -> HudiEntries.entry(session, other))
         .filter(
             other ->
-                HudiTables.isHudi(other)
+                HudiEntries.isHudi(other)
                     && new Path(other.location()).equals(new Path(entry.location())))
         .filter(other -> isAlias(other) || other.identifier().table().equals(stem))
         .collect(Collectors.toList());
@@ -63,7 +63,7 @@ public final class Aliases {
       TableIdentifier name = named(entry, entry.identifier().table() + suffix);
       if (!session.sessionState().catalog().tableExists(name)) {
         Map<String, String> options = Scala.map(entry.storage().properties());
-        options.put(HudiTables.READ_OPTIMIZED, Boolean.toString(suffix.equals("_ro")));
+        options.put(HudiEntries.READ_OPTIMIZED, Boolean.toString(suffix.equals("_ro")));
         missing.add(
             CatalogTables.describe(
                 name,

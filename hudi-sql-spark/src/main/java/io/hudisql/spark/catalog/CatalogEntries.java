@@ -76,7 +76,7 @@ public final class CatalogEntries {
       CatalogSync.reporting(
           table.name(),
           () -> {
-            CatalogTable entry = HudiTables.entry(session, created.identifier());
+            CatalogTable entry = HudiEntries.entry(session, created.identifier());
             addAliases(session, entry, table);
             if (listsPartitions(session, entry)) {
               Snapshot snapshot = latest.get();
@@ -187,7 +187,7 @@ public final class CatalogEntries {
           .removeIf(
               name ->
                   TableProperties.hudiKey(name).isPresent()
-                      && !name.equals(HudiTables.READ_OPTIMIZED)
+                      && !name.equals(HudiEntries.READ_OPTIMIZED)
                       && !name.equals(FixedProperties.SCHEMA_ON_READ)
                       && !named.storage().properties().contains(name));
     }
@@ -259,13 +259,14 @@ public final class CatalogEntries {
               .allMatch(name -> partitions.stream().anyMatch(name::equalsIgnoreCase));
       options.compute(HIVE_FOLLOWS_HISTORY, (key, earlier) -> last ? null : "false");
     }
-    HudiTables.viewOf(description).ifPresent(view -> options.put(HudiTables.READ_OPTIMIZED, view));
+    HudiEntries.viewOf(description)
+        .ifPresent(view -> options.put(HudiEntries.READ_OPTIMIZED, view));
     // Hudi's Hive sync may have given a table's own name the read-optimized format.
     String inputFormat =
         Scala.optional(description.storage().inputFormat())
             .filter(name -> name.contains("Hoodie") && !Aliases.isAlias(description))
             .orElse(
-                InputFormats.of(table.mergeOnRead() && !HudiTables.isReadOptimized(description)));
+                InputFormats.of(table.mergeOnRead() && !HudiEntries.isReadOptimized(description)));
     return CatalogTables.with(
         description,
         description.tableType(),

@@ -50,7 +50,7 @@ public final class CatalogSync {
 
   /** The entry as it is now, unless its name has gone to another folder during the statement. */
   static Optional<CatalogTable> current(SparkSession session, CatalogTable entry) {
-    return Optional.of(HudiTables.entry(session, entry.identifier()))
+    return Optional.of(HudiEntries.entry(session, entry.identifier()))
         .filter(now -> qualified(session, now).equals(qualified(session, entry)));
   }
 

@@ -50,7 +50,7 @@ public final class ExternalTableText {
   private ExternalTableText(OutsideReader reader, HudiTable table, Optional<List<String>> name) {
     this.reader = reader;
     this.table = table;
-    this.definition = table.tableSchema().definition();
+    this.definition = TableDefinition.from(table.tableSchema().definition());
     this.partitionColumns =
         table
             .entry()
@@ -182,7 +182,7 @@ public final class ExternalTableText {
     boolean mergesLogs =
         reader == OutsideReader.ATHENA
             && definition.mergeOnRead()
-            && !table.entry().filter(HudiTables::isReadOptimized).isPresent();
+            && !table.entry().filter(HudiEntries::isReadOptimized).isPresent();
     CatalogStorageFormat format =
         CatalogTables.parquetStorage(
             URI.create(""), InputFormats.of(mergesLogs), Collections.emptyMap());

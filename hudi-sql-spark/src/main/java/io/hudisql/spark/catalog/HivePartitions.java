@@ -2,6 +2,7 @@ package io.hudisql.spark.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.CatalogTables;
@@ -101,7 +102,7 @@ final class HivePartitions {
     Set<String> paths = new TreeSet<>();
     for (HoodieInstant instant : unlisted) {
       HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), instant);
-      paths.addAll(Commits.replacedGroups(commit).keySet());
+      paths.addAll(CommitContents.replacedGroups(commit).keySet());
       commit.getWriteStats().stream()
           .filter(stat -> snapshot.definition().hasRowIndex() || mayStartGroup(stat))
           .forEach(stat -> paths.add(stat.getPartitionPath()));

@@ -106,7 +106,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
 
   private static boolean isPath(Identifier name) {
     return name.namespace().length == 1
-        && HudiTables.isPath(CatalogTables.name(name.namespace()[0], name.name()));
+        && HudiEntries.isPath(CatalogTables.name(name.namespace()[0], name.name()));
   }
 
   @Override
@@ -127,7 +127,7 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
 
   private static Optional<CatalogTable> entryOf(Table table) {
     return table instanceof V1Table
-        ? Optional.of(((V1Table) table).v1Table()).filter(HudiTables::isHudi)
+        ? Optional.of(((V1Table) table).v1Table()).filter(HudiEntries::isHudi)
         : Optional.empty();
   }
 }

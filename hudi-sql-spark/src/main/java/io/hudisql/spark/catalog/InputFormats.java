@@ -4,14 +4,14 @@ import io.hudisql.spark.compat.Scala;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 
 /** The classes by which Hive's clients know a Hudi table. */
-final class InputFormats {
+public final class InputFormats {
   private static final String BASE_FILES = "org.apache.hudi.hadoop.HoodieParquetInputFormat";
   private static final String WITH_LOGS =
       "org.apache.hudi.hadoop.realtime.HoodieParquetRealtimeInputFormat";
 
   private InputFormats() {}
 
-  static String of(boolean mergesLogs) {
+  public static String of(boolean mergesLogs) {
     return mergesLogs ? WITH_LOGS : BASE_FILES;
   }
 

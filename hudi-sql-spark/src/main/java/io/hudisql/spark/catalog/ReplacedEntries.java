@@ -33,7 +33,7 @@ public final class ReplacedEntries {
   /** The table that the entry's name stands for now. */
   public static HudiTable load(SparkSession session, CatalogTable entry) {
     return follow(session, HudiTables.load(session, entry))
-        .viewing(HudiTables.isReadOptimized(entry) ? SliceView.BASE_FILES : SliceView.MERGED);
+        .viewing(HudiEntries.isReadOptimized(entry) ? SliceView.BASE_FILES : SliceView.MERGED);
   }
 
   /** The table itself, or its successor. A path, or an entry with a LOCATION, does not follow. */
@@ -54,7 +54,7 @@ public final class ReplacedEntries {
                 ClosingNotice.post(table.handle(session).latest());
                 return entry;
               });
-      CatalogTable mended = HudiTables.entry(session, entry.identifier());
+      CatalogTable mended = HudiEntries.entry(session, entry.identifier());
       if (!mended.location().equals(entry.location())) {
         return load(session, mended);
       }

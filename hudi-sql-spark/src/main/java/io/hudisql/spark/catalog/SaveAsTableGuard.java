@@ -87,7 +87,7 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
   }
 
   private void spare(CatalogTable entry) {
-    if (HudiTables.isHudi(entry)) {
+    if (HudiEntries.isHudi(entry)) {
       Spared spared = new Spared(SparkSession.active(), entry);
       if (!entry.tableType().equals(CatalogTableType.EXTERNAL())) {
         catalog.alterTable(CatalogTables.withType(entry, CatalogTableType.EXTERNAL()));
@@ -108,17 +108,17 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
     SPARED.remove();
     CatalogTable entry;
     if (catalog.tableExists(name)) {
-      entry = HudiTables.entry(session, name);
+      entry = HudiEntries.entry(session, name);
     } else if (spared != null
-        && HudiTables.displayName(spared.entry.identifier())
-            .equalsIgnoreCase(HudiTables.displayName(name))) {
+        && HudiEntries.displayName(spared.entry.identifier())
+            .equalsIgnoreCase(HudiEntries.displayName(name))) {
       entry = spared.entry;
       CatalogEntries.putBack(session, entry, spared.inHive);
     } else {
       return false;
     }
-    if (!HudiTables.isHudi(entry)) {
-      if (HudiTables.isHudi(wanted)) {
+    if (!HudiEntries.isHudi(entry)) {
+      if (HudiEntries.isHudi(wanted)) {
         catalog.dropTable(name, true, false);
       }
       return false;
@@ -143,11 +143,11 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
                         .equals(new Path(entry.location())))
             .isPresent();
     if (elsewhere
-        || !(HudiTables.isHudi(format)
+        || !(HudiEntries.isHudi(format)
             || format.equals(Sessions.conf(session).defaultDataSourceName()))) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           mode + " with another format or path",
-          HudiTables.displayName(entry.identifier()),
+          HudiEntries.displayName(entry.identifier()),
           "leave that out, or drop the table first");
     }
   }

@@ -61,8 +61,8 @@ public final class TableLookup {
     }
     CatalogTable entry =
         inSessionCatalog(session, name)
-            .map(table -> HudiTables.entry(session, table))
-            .filter(HudiTables::isHudi)
+            .map(table -> HudiEntries.entry(session, table))
+            .filter(HudiEntries::isHudi)
             .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(user));
     return new TableLookup(session, HudiTables.handle(session, entry), entry);
   }
@@ -95,7 +95,7 @@ public final class TableLookup {
   }
 
   private static Optional<String> pathIn(List<String> name) {
-    return name.size() == 2 && HudiTables.isPath(CatalogTables.name(name.get(0), name.get(1)))
+    return name.size() == 2 && HudiEntries.isPath(CatalogTables.name(name.get(0), name.get(1)))
         ? Optional.of(name.get(1))
         : Optional.empty();
   }

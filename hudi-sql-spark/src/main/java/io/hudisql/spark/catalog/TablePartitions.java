@@ -1,6 +1,7 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.keys.PartitionPaths;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -49,10 +50,10 @@ public final class TablePartitions {
     Set<String> dropped = new HashSet<>();
     for (HoodieInstant instant : snapshot.commits().getInstants()) {
       HoodieCommitMetadata commit = Commits.read(snapshot.metaClient(), instant);
-      if (DROP.equals(commit.getMetadata(Commits.OPERATION))) {
-        dropped.addAll(Commits.touchedPartitions(commit));
+      if (DROP.equals(commit.getMetadata(CommitContents.OPERATION))) {
+        dropped.addAll(CommitContents.touchedPartitions(commit));
       } else {
-        dropped.removeAll(Commits.touchedPartitions(commit));
+        dropped.removeAll(CommitContents.touchedPartitions(commit));
       }
     }
     return dropped;

@@ -1,6 +1,5 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.statement.RowStatement;
@@ -10,9 +9,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT, UPDATE, DELETE or MERGE. It returns one row of counts. */
@@ -28,16 +24,9 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
 
   /** A command that does nothing if the table has had this batch, or else the session's. */
   public ChangeCommand(RowStatement statement, @Nullable NumberedBatch batch) {
-    super(statement.name() + " " + statement.target().table().name(), result());
+    super(statement.name() + " " + statement.target().table().name(), Results.countColumns());
     this.statement = statement;
     this.batch = batch;
-  }
-
-  public static StructType result() {
-    return new StructType(
-        RowCounts.NONE.byName().keySet().stream()
-            .map(name -> DataTypes.createStructField(name, DataTypes.LongType, false))
-            .toArray(StructField[]::new));
   }
 
   public RowStatement statement() {
@@ -47,7 +36,7 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
     StatementRun run = new StatementRun(session, statement, metrics);
-    return TableAction.counts(
+    return Results.counts(
         batch == null
             ? BatchNumbers.once(session, run, StatementRun::commit)
             : run.onceFor(batch).commit());

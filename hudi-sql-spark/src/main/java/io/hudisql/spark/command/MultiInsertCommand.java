@@ -1,6 +1,6 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -27,7 +27,7 @@ public final class MultiInsertCommand extends LeafCommandNode implements Explain
 
   @Override
   protected List<Row> execute(SparkSession session) {
-    inserts.forEach(insert -> Plans.dataset(session, insert));
+    inserts.forEach(insert -> QueryPlans.dataset(session, insert));
     return Collections.emptyList();
   }
 

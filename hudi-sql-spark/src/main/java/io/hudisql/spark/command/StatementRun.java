@@ -11,10 +11,11 @@ import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Interrupts;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.catalog.CatalogSync;
-import io.hudisql.spark.compat.PhysicalPlans;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.Intake;
 import io.hudisql.spark.ingest.NumberedBatch;
@@ -69,7 +70,7 @@ public final class StatementRun {
     this.session = session;
     this.statement = statement;
     this.metrics = metrics;
-    this.table = statement.target().table();
+    this.table = HudiTable.from(statement.target().table());
   }
 
   public StatementRun preparedBy(Preparation newPreparation) {
@@ -92,7 +93,7 @@ public final class StatementRun {
         new ChangePlanner(
             session,
             Intake.withoutRows(session, statement),
-            statement.target().table().snapshot(),
+            HudiTable.from(statement.target().table()).snapshot(),
             new Footprint())) {
       return planner.queries();
     }
@@ -172,8 +173,9 @@ public final class StatementRun {
   /** Returns whether to commit even if no row changes. */
   private boolean prepare(Transaction transaction) throws IOException {
     boolean mustCommit = preparation.prepare(transaction);
-    if (table.tableSchema().definition().succeeds(transaction.snapshot().definition())) {
-      transaction.redefine(table.tableSchema().definition());
+    if (TableDefinition.from(table.tableSchema().definition())
+        .succeeds(transaction.snapshot().definition())) {
+      transaction.redefine(TableDefinition.from(table.tableSchema().definition()));
       mustCommit = true;
     }
     if (!transaction.snapshot().definition().hasColumnsOf(table.tableSchema().definition())) {
@@ -220,7 +222,7 @@ public final class StatementRun {
   private RowCounts skipBatch() {
     Intake.withoutRows(session, statement)
         .source()
-        .ifPresent(source -> PhysicalPlans.rows(session, source).count());
+        .ifPresent(source -> Execution.LINE.rows(session, source).count());
     return RowCounts.NONE;
   }
 

@@ -1,61 +1,58 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.core.storage.Implementations;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SortDirection;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.Metadata;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of {@link Exprs} that Spark has spelled in this way since 3.0. */
-final class Constructors {
-  private Constructors() {}
+/**
+ * The parts of {@link Exprs} and {@link Plans} that Spark 2.4 spells otherwise than later lines.
+ */
+public interface Constructors {
+  Constructors LINE = Implementations.of(Constructors.class);
 
-  static Alias alias(
+  Alias alias(
       Expression value,
       String name,
       ExprId id,
       List<String> qualifier,
-      @Nullable Metadata metadata) {
-    return new Alias(
-        value, name, id, Scala.seq(qualifier), Scala.option(metadata), Scala.emptySeq());
-  }
+      @Nullable Metadata metadata);
 
-  static Expression cast(Expression value, DataType type, String timeZone, boolean strict) {
-    return new Cast(value, type, Scala.option(timeZone), EvalMode.fromBoolean(strict));
-  }
+  Expression cast(Expression value, DataType type, String timeZone, boolean strict);
 
-  static SortOrder order(Expression value, SortDirection direction) {
-    return new SortOrder(value, direction, direction.defaultNullOrdering(), Scala.emptySeq());
-  }
+  SortOrder order(Expression value, SortDirection direction);
 
-  static Expression replacement(RuntimeReplaceable function) {
-    return function.replacement();
-  }
+  Expression replacement(RuntimeReplaceable function);
 
   /** What a cast or an overflow check is around, if it cannot change that value. */
-  static Optional<Expression> unchangedInput(Expression expression) {
-    if (expression instanceof CheckOverflowInTableInsert) {
-      return Optional.of(((CheckOverflowInTableInsert) expression).child());
-    }
-    return expression instanceof Cast && isExact((Cast) expression)
-        ? Optional.of(((Cast) expression).child())
-        : Optional.empty();
-  }
+  Optional<Expression> unchangedInput(Expression expression);
 
-  private static boolean isExact(Cast cast) {
-    DataType from = cast.child().dataType();
-    DataType to = cast.dataType();
-    boolean integral = from instanceof IntegralType && to instanceof IntegralType;
-    return from.sameType(to) || (integral && (cast.ansiEnabled() || Cast.canUpCast(from, to)));
-  }
+  LogicalPlan join(LogicalPlan left, LogicalPlan right, String type, Expression condition);
+
+  LogicalPlan empty(List<? extends Attribute> columns);
+
+  /** Rows that Spark has already computed, with their size, from which it chooses joins. */
+  LogicalPlan ofRows(
+      SparkSession session,
+      List<? extends Attribute> output,
+      JavaRDD<InternalRow> rows,
+      long bytes);
+
+  HintInfo broadcastHint();
+
+  HintInfo sortMergeHint();
 }

@@ -15,7 +15,7 @@ import scala.runtime.AbstractFunction2;
 
 /** A link in the chain of parsers. It hands on what every line of Spark asks besides a plan. */
 public abstract class DelegatingParser implements ParserInterface {
-  protected final ParserInterface next;
+  public final ParserInterface next;
 
   protected DelegatingParser(ParserInterface next) {
     this.next = next;
@@ -23,11 +23,11 @@ public abstract class DelegatingParser implements ParserInterface {
 
   /** The function by which Spark's extensions add a parser. */
   protected static Function2<SparkSession, ParserInterface, ParserInterface> builder(
-      BiFunction<SparkSession, ParserInterface, DelegatingParser> wrap) {
+      BiFunction<SparkSession, ParserInterface, ParserInterface> wrap) {
     return new AbstractFunction2<SparkSession, ParserInterface, ParserInterface>() {
       @Override
       public ParserInterface apply(SparkSession session, ParserInterface next) {
-        return SparkAdapter.completed(wrap.apply(session, next));
+        return wrap.apply(session, next);
       }
     };
   }

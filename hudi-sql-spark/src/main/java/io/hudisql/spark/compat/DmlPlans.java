@@ -2,6 +2,7 @@ package io.hudisql.spark.compat;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Assignment;
@@ -63,5 +64,11 @@ public final class DmlPlans {
       List<MergeAction> notMatchedBySource) {
     return SparkCall.COPY_MERGE.on(
         sides, condition, Scala.seq(matched), Scala.seq(notMatched), Scala.seq(notMatchedBySource));
+  }
+
+  public static List<Assigned> assigned(scala.collection.Seq<Assignment> assignments) {
+    return Scala.stream(assignments)
+        .map(each -> new Assigned(each.key(), each.value()))
+        .collect(Collectors.toList());
   }
 }

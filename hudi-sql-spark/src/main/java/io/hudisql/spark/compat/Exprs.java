@@ -1,6 +1,5 @@
 package io.hudisql.spark.compat;
 
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -10,6 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
@@ -63,6 +63,7 @@ import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -117,7 +118,7 @@ public final class Exprs {
 
   /** The value under the name and id of an attribute that a plan already reads. */
   public static Alias standingFor(Expression value, Attribute attribute) {
-    return Constructors.alias(
+    return Constructors.LINE.alias(
         value,
         attribute.name(),
         attribute.exprId(),
@@ -126,12 +127,12 @@ public final class Exprs {
   }
 
   public static Alias alias(Expression value, String name) {
-    return Constructors.alias(
+    return Constructors.LINE.alias(
         value, name, NamedExpression$.MODULE$.newExprId(), Collections.emptyList(), null);
   }
 
   public static Expression cast(Expression value, DataType type, String timeZone, boolean strict) {
-    return Constructors.cast(value, type, timeZone, strict);
+    return Constructors.LINE.cast(value, type, timeZone, strict);
   }
 
   public static Expression and(Expression... conditions) {
@@ -319,16 +320,16 @@ public final class Exprs {
   }
 
   public static SortOrder descending(Expression value) {
-    return Constructors.order(value, Descending$.MODULE$);
+    return Constructors.LINE.order(value, Descending$.MODULE$);
   }
 
-  static List<SortOrder> ascending(List<Expression> values) {
+  public static List<SortOrder> ascending(List<Expression> values) {
     return values.stream()
         .map(
             value ->
                 value instanceof SortOrder
                     ? (SortOrder) value
-                    : Constructors.order(value, Ascending$.MODULE$))
+                    : Constructors.LINE.order(value, Ascending$.MODULE$))
         .collect(Collectors.toList());
   }
 
@@ -362,7 +363,7 @@ public final class Exprs {
    */
   public static Expression evaluable(Expression expression) {
     return expression instanceof RuntimeReplaceable
-        ? evaluable(Constructors.replacement((RuntimeReplaceable) expression))
+        ? evaluable(Constructors.LINE.replacement((RuntimeReplaceable) expression))
         : expression.mapChildren(Scala.function(Exprs::evaluable));
   }
 
@@ -395,6 +396,14 @@ public final class Exprs {
         && expression.children().apply(1) instanceof Raise) {
       return bare(expression.children().head());
     }
-    return Constructors.unchangedInput(expression).map(Exprs::bare).orElse(expression);
+    return Constructors.LINE.unchangedInput(expression).map(Exprs::bare).orElse(expression);
+  }
+
+  public static Expression parse(SparkSession session, String sql) {
+    try {
+      return session.sessionState().sqlParser().parseExpression(sql);
+    } catch (ParseException malformed) {
+      throw SparkErrors.unchecked(malformed);
+    }
   }
 }

@@ -1,28 +1,25 @@
 package io.hudisql.spark.compat;
 
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
-import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
-import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
 
 /** The way of joining that a plan asks for. */
 public final class JoinHints {
-  public static final JoinHints BROADCAST = new JoinHints(BROADCAST$.MODULE$);
-  public static final JoinHints SORT_MERGE = new JoinHints(SHUFFLE_MERGE$.MODULE$);
+  public static final JoinHints BROADCAST = new JoinHints(Constructors.LINE.broadcastHint());
+  public static final JoinHints SORT_MERGE = new JoinHints(Constructors.LINE.sortMergeHint());
 
-  private final JoinStrategyHint strategy;
+  private final HintInfo strategy;
 
-  private JoinHints(JoinStrategyHint strategy) {
+  private JoinHints(HintInfo strategy) {
     this.strategy = strategy;
   }
 
   /** The hint that a join with this plan would follow. */
   public static Optional<JoinHints> of(LogicalPlan plan) {
     if (plan instanceof ResolvedHint) {
-      return Scala.optional(((ResolvedHint) plan).hints().strategy()).map(JoinHints::new);
+      return Optional.of(new JoinHints(((ResolvedHint) plan).hints()));
     }
     return plan.children().size() == 1 ? of(plan.children().head()) : Optional.empty();
   }
@@ -32,6 +29,6 @@ public final class JoinHints {
   }
 
   public LogicalPlan on(LogicalPlan plan) {
-    return new ResolvedHint(plan, new HintInfo(Scala.option(strategy)));
+    return new ResolvedHint(plan, strategy);
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A constructor or method, with the source of each parameter: an argument, or Scala's default. */
-final class NamedCall {
+public final class NamedCall {
   private final Executable target;
   private final @Nullable Object module;
   private final List<String> names;
@@ -42,7 +42,7 @@ final class NamedCall {
   }
 
   /** The overload that takes the most of these arguments, as {@link SparkCall} spells them. */
-  static Optional<NamedCall> find(String member, String spelled) {
+  public static Optional<NamedCall> find(String member, String spelled) {
     String[] parts = member.split("#", -1);
     Class<?> owner = load(parts[0]).orElse(null);
     if (owner == null) {
@@ -120,7 +120,7 @@ final class NamedCall {
     return names.contains(parameter);
   }
 
-  Object invoke(@Nullable Object receiver, @Nullable Object[] arguments) {
+  public Object invoke(@Nullable Object receiver, @Nullable Object[] arguments) {
     Object self = receiver == null ? module : receiver;
     @Nullable Object[] values = new Object[argumentOf.length];
     try {

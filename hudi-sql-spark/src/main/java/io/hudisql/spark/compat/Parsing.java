@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -65,14 +64,6 @@ public final class Parsing {
 
   public static LogicalPlan relation(List<String> name) {
     return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false);
-  }
-
-  public static Expression expression(SparkSession session, String sql) {
-    try {
-      return session.sessionState().sqlParser().parseExpression(sql);
-    } catch (ParseException malformed) {
-      throw SparkErrors.unchecked(malformed);
-    }
   }
 
   public static Expression column(List<String> name) {

@@ -102,7 +102,7 @@ public final class Scala {
   }
 
   /** The Scala object of this class name, if this release of Spark has it. */
-  static Optional<Object> object(String name) {
+  public static Optional<Object> object(String name) {
     try {
       Optional<Class<?>> type = NamedCall.load(name);
       return type.isPresent()

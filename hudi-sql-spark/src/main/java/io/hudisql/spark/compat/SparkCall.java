@@ -108,7 +108,7 @@ public enum SparkCall {
     return (T) bound().invoke(receiver, values);
   }
 
-  boolean takes(String argument) {
+  public boolean takes(String argument) {
     return bound().takes(argument);
   }
 

@@ -14,11 +14,11 @@ public final class SparkErrors {
   }
 
   public static <T> T whileAnalysing(Work<T> work) {
-    return translate(work, ErrorTypes::ofAnalysis);
+    return translate(work, ErrorTypes.LINE::ofAnalysis);
   }
 
   public static <T> T whileRunning(Work<T> work) {
-    return translate(work, ErrorTypes::ofRun);
+    return translate(work, ErrorTypes.LINE::ofRun);
   }
 
   private static <T> T translate(Work<T> work, Function<HudiSqlException, Exception> translation) {

@@ -1,138 +1,40 @@
 package io.hudisql.spark.compat;
 
-import java.util.ArrayList;
+import io.hudisql.core.storage.Implementations;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.Origin;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
-import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.util.SchemaUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spark's rules for storing values in columns. Where a column or field cannot be NULL, the results
  * hold an {@code AssertNotNull}.
  */
-public final class StoreAssignment {
-  /** How Spark 4.1 and later are told that a missing column takes its DEFAULT. */
-  private static final @Nullable Object FILL_DEFAULTS =
-      Scala.object(
-              "org.apache.spark.sql.catalyst.analysis.TableOutputResolver$DefaultValueFillMode$")
-          .flatMap(modes -> Scala.field(modes, "FILL"))
-          .orElse(null);
-
-  private StoreAssignment() {}
-
-  public static List<Assigned> of(scala.collection.Seq<Assignment> assignments) {
-    return Scala.stream(assignments)
-        .map(each -> new Assigned(each.key(), each.value()))
-        .collect(Collectors.toList());
-  }
+public interface StoreAssignment {
+  StoreAssignment LINE = Implementations.of(StoreAssignment.class);
 
   /** A value for each column; its own attribute where it is not assigned. */
-  public static List<Expression> forUpdate(
-      String table, List<AttributeReference> columns, List<Assigned> assignments) {
-    return values(
-        table,
-        () ->
-            SparkCall.ALIGN_UPDATE.call(
-                Scala.seq(columns), Scala.seq(sparks(assignments)), false, false));
-  }
+  List<Expression> forUpdate(
+      String table, List<AttributeReference> columns, List<Assigned> assignments);
 
   /** A value for each column, all of which must be assigned whole. */
-  public static List<Expression> forInsert(
-      String table, List<AttributeReference> columns, List<Assigned> assignments) {
-    return values(
-        table,
-        () -> SparkCall.ALIGN_INSERT.call(Scala.seq(columns), Scala.seq(sparks(assignments))));
-  }
-
-  private static List<Assignment> sparks(List<Assigned> assignments) {
-    return assignments.stream()
-        .map(each -> new Assignment(each.key(), each.value()))
-        .collect(Collectors.toList());
-  }
-
-  /** Spark aligns assignments without knowing their table, and its errors name that as ``. */
-  private static List<Expression> values(
-      String table, Callable<scala.collection.Seq<Assignment>> aligned) {
-    try {
-      return Scala.stream(aligned.call())
-          .map(each -> withOwnErrors(each.value()))
-          .collect(Collectors.toList());
-    } catch (AnalysisException refusal) {
-      Map<String, String> parameters = Scala.map(refusal.messageParameters());
-      throw SparkErrors.unchecked(
-          parameters.replace("tableName", QueryCompilationErrors.toSQLId(table)) == null
-              ? refusal
-              : new AnalysisException(refusal.errorClass().get(), Scala.immutable(parameters)));
-    } catch (Exception other) {
-      throw SparkErrors.unchecked(other);
-    }
-  }
+  List<Expression> forInsert(
+      String table, List<AttributeReference> columns, List<Assigned> assignments);
 
   /** A value for each expected column, over the query's output. */
-  public static List<Expression> forQuery(
-      String table, List<Attribute> expected, LogicalPlan query, boolean byName, SQLConf conf) {
-    LogicalPlan resolved =
-        SparkCall.ALIGN_QUERY.call(
-            table, Scala.seq(expected), query, byName, conf, true, FILL_DEFAULTS);
-    return resolved == query
-        ? new ArrayList<>(Plans.output(query))
-        : Scala.stream(((Project) resolved).projectList())
-            .map(value -> withOwnErrors((Expression) value))
-            .collect(Collectors.toList());
-  }
+  List<Expression> forQuery(
+      String table, List<Attribute> expected, LogicalPlan query, boolean byName, SQLConf conf);
 
   /** The value that a PARTITION clause spells. */
-  public static Expression forPartition(String text, Attribute column, SQLConf conf) {
-    boolean strict = !conf.storeAssignmentPolicy().toString().equals("LEGACY");
-    return CharVarcharUtils.stringLengthCheck(
-        Exprs.cast(Exprs.text(text), column.dataType(), conf.sessionLocalTimeZone(), strict),
-        column);
-  }
+  Expression forPartition(String text, Attribute column, SQLConf conf);
 
   /** The column's DEFAULT, or else NULL. */
-  public static Expression defaultOf(Attribute column) {
-    return withoutAliases(ResolveDefaultColumns.getDefaultValueExprOrNullLit(column));
-  }
+  Expression defaultOf(Attribute column);
 
-  public static void checkDistinct(List<String> columns, SQLConf conf) {
-    SchemaUtils.checkColumnNameDuplication(Scala.seq(columns), conf.resolver());
-  }
+  void checkDistinct(List<String> columns, SQLConf conf);
 
-  public static RuntimeException noSuchColumn(String name, List<String> columns, Origin place) {
-    return SparkErrors.unchecked(
-        QueryCompilationErrors.unresolvedAttributeError(
-            "UNRESOLVED_COLUMN", name, Scala.seq(columns), place));
-  }
-
-  /** Spark's overflow check would report any arithmetic error inside the value as an overflow. */
-  private static Expression withOwnErrors(Expression value) {
-    return Exprs.rewrite(
-        withoutAliases(value),
-        part ->
-            part instanceof CheckOverflowInTableInsert
-                    && Scala.stream(part.children().head().children())
-                        .anyMatch(cast -> cast.children().nonEmpty())
-                ? part.children().head()
-                : part);
-  }
-
-  private static Expression withoutAliases(Expression value) {
-    return Exprs.rewrite(value, part -> part instanceof Alias ? ((Alias) part).child() : part);
-  }
+  RuntimeException noSuchColumn(String name, List<String> columns, Origin place);
 }

@@ -54,7 +54,7 @@ public final class CheckConstraints {
   }
 
   private static TableDefinition declaring(HudiTable table, Consumer<Map<String, String>> change) {
-    TableDefinition before = table.tableSchema().definition();
+    TableDefinition before = TableDefinition.from(table.tableSchema().definition());
     Map<String, String> declarations = Declarations.among(before.settings().asMap());
     declarations.put(StoredSettings.COLUMNS, table.tableSchema().columns().json());
     change.accept(declarations);

@@ -50,7 +50,7 @@ public final class ColumnChange {
   ColumnChange(HudiTable table, StructType columns, Lineage lineage) {
     this.table = table;
     this.columns = columns;
-    before = table.tableSchema().definition();
+    before = TableDefinition.from(table.tableSchema().definition());
     differences =
         new ColumnDifferences(table.name(), table.tableSchema().columns(), columns, lineage);
     checkRoles();
@@ -215,7 +215,7 @@ public final class ColumnChange {
     List<Assigned> defaults =
         target.columns().stream()
             .filter(column -> names.contains(column.name()))
-            .map(column -> new Assigned(column, StoreAssignment.defaultOf(column)))
+            .map(column -> new Assigned(column, StoreAssignment.LINE.defaultOf(column)))
             .collect(Collectors.toList());
     return new RowStatement(statement, target)
         .withClauses(

@@ -12,6 +12,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
@@ -25,7 +26,6 @@ import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -94,13 +94,13 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     } else if (request.isByPath()) {
       replaceInPlace(session, handle(session, request.location()));
     } else {
-      replace(session, HudiTables.entry(session, request.name()));
+      replace(session, HudiEntries.entry(session, request.name()));
     }
     return Collections.emptyList();
   }
 
   private TableHandle handle(SparkSession session, Path location) throws IOException {
-    return Sessions.handle(session, request.displayName(), location, request.credentials());
+    return HudiTables.handle(session, request.displayName(), location, request.credentials());
   }
 
   private void create(SparkSession session) throws IOException {
@@ -158,7 +158,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
         BatchNumbers.once(
             session, new StatementRun(session, rows, new StatementMetrics()), StatementRun::commit);
       }
-      TableDefinition table = empty.schema().definition();
+      TableDefinition table = TableDefinition.from(empty.schema().definition());
       CatalogTable entry =
           request.isByPath() ? null : CatalogEntries.create(session, request.description(), table);
       folder.keep();
@@ -205,7 +205,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   }
 
   private void replace(SparkSession session, CatalogTable entry) throws IOException {
-    if (!HudiTables.isHudi(entry) || Aliases.isAlias(entry)) {
+    if (!HudiEntries.isHudi(entry) || Aliases.isAlias(entry)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "replace a view, an alias or a table of another format",
           request.displayName(),

@@ -10,6 +10,7 @@ import io.hudisql.core.storage.MetaFolder;
 import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.EntryRename;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
@@ -18,7 +19,6 @@ import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +47,7 @@ public final class EntryStatements {
   public EntryStatements(SparkSession session, CatalogTable entry) {
     this.session = session;
     this.entry = entry;
-    this.name = HudiTables.displayName(entry.identifier());
+    this.name = HudiEntries.displayName(entry.identifier());
   }
 
   /** Needs nothing from the table's folder, so a table whose files are gone can be dropped. */
@@ -109,7 +109,7 @@ public final class EntryStatements {
     TableIdentifier newName = CatalogTables.sibling(entry.identifier(), target.table());
     EntryRename.run(session, entry, target);
     aliases.forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
-    CatalogTable renamed = HudiTables.entry(session, newName);
+    CatalogTable renamed = HudiEntries.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);
     Following.afterRename(HudiTables.handle(session, entry), handle);
     HoodieTableMetaClient files = handle.open();
@@ -137,7 +137,8 @@ public final class EntryStatements {
                 .sessionState()
                 .catalog()
                 .makeQualifiedTablePath(CatalogUtils.stringToURI(location), entry.database()));
-    Snapshot moved = Sessions.handle(session, name, folder, HudiTables.settingsOf(entry)).latest();
+    Snapshot moved =
+        HudiTables.handle(session, name, folder, HudiEntries.settingsOf(entry)).latest();
     List<String> partitions = CatalogEntries.partitionColumns(moved.definition());
     if (!String.join(",", partitions)
         .equalsIgnoreCase(entry.partitionColumnNames().mkString(","))) {

@@ -46,7 +46,7 @@ public final class PropertyChange {
 
   public PropertyChange(HudiTable table, Map<String, String> set, List<String> unset) {
     this.table = table;
-    this.definition = table.tableSchema().definition();
+    this.definition = TableDefinition.from(table.tableSchema().definition());
     this.set = set;
     this.unset = unset;
     settings = TableProperties.normalize(set);

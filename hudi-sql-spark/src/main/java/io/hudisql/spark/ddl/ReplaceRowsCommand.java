@@ -66,7 +66,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
     CatalogTable entry = old.entry().get();
-    TableDefinition table = old.tableSchema().definition();
+    TableDefinition table = TableDefinition.from(old.tableSchema().definition());
     boolean keepsLayout =
         hasPartitionColumns() && !request.differenceFrom(table, false).isPresent();
     if (!keepsLayout) {

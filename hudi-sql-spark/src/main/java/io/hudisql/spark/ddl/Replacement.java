@@ -18,6 +18,7 @@ import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.RowCounts;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.StatementMetrics;
@@ -26,7 +27,6 @@ import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -128,7 +128,7 @@ public final class Replacement {
     Transactions transactions = StatementRun.transactions(session, before.handle());
     String folder = Succession.folderBeside(old.location());
     TableHandle next =
-        Sessions.handle(session, old.name(), new Path(folder), request.credentials());
+        HudiTables.handle(session, old.name(), new Path(folder), request.credentials());
     // Whatever a killed statement leaves is found through this list.
     SettingsUpdate.apply(transactions, stored -> Succession.addDraft(stored, folder));
     RowCounts counts = RowCounts.NONE;
@@ -188,7 +188,7 @@ public final class Replacement {
 
   private void giveWay(Snapshot before, TableHandle next) throws IOException {
     HudiTable leaving = old.reopened(before.handle().latest());
-    TableDefinition table = leaving.tableSchema().definition();
+    TableDefinition table = TableDefinition.from(leaving.tableSchema().definition());
     Map<String, String> declarations = Declarations.among(table.settings().asMap());
     // A commit's declarations count only if its columns are among them.
     declarations.putIfAbsent(StoredSettings.COLUMNS, leaving.tableSchema().columns().json());

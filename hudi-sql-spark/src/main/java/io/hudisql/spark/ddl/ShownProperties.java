@@ -10,7 +10,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.core.table.UnusualProperties;
 import io.hudisql.spark.catalog.CatalogEntries;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.plan.Constraints;
@@ -95,7 +95,7 @@ public final class ShownProperties {
   }
 
   private static Map<String, String> held(HudiTable table) {
-    TableDefinition definition = table.tableSchema().definition();
+    TableDefinition definition = TableDefinition.from(table.tableSchema().definition());
     Map<String, String> properties = stored(table);
     properties
         .keySet()
@@ -123,7 +123,7 @@ public final class ShownProperties {
   /** The settings that the table and its entry hold, without the session's. */
   static Map<String, String> stored(HudiTable table) {
     Map<String, String> settings =
-        table.entry().map(HudiTables::settingsOf).orElseGet(TreeMap::new);
+        table.entry().map(HudiEntries::settingsOf).orElseGet(TreeMap::new);
     settings.putAll(
         SparkErrors.whileAnalysing(() -> StoredSettings.read(table.snapshot().metaClient())));
     return settings;

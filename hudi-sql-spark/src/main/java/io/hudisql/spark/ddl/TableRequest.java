@@ -4,17 +4,16 @@ import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.setting.Setting;
 import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.table.Declarations;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.NewTable;
 import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.StoredSettings;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.CatalogNames;
+import io.hudisql.spark.catalog.HudiEntries;
+import io.hudisql.spark.compat.CatalogRules;
 import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.ColumnTypes;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.plan.Constraints;
 import io.hudisql.spark.schema.FieldPath;
@@ -76,10 +75,11 @@ public final class TableRequest {
             ? CatalogTables.name(
                 catalog.getCurrentDatabase(),
                 new Path(description.identifier().table()).getName().replaceAll("\\W", "_"))
-            : CatalogNames.qualified(catalog, description.identifier());
+            : CatalogRules.LINE.qualified(catalog, description.identifier());
     this.query = query;
-    columns = query == null ? declaredColumns(description.schema()) : ColumnTypes.ofQuery(query);
-    settings = HudiTables.settingsOf(description);
+    columns =
+        query == null ? declaredColumns(description.schema()) : CatalogRules.LINE.ofQuery(query);
+    settings = HudiEntries.settingsOf(description);
     partitionColumns = Scala.list(description.partitionColumnNames());
     if (partitionColumns.isEmpty() && settings.containsKey(TableProperties.PARTITION_FIELDS)) {
       TableProperties.columnList(settings.getOrDefault(TableProperties.PARTITION_FIELDS, ""))
@@ -118,12 +118,12 @@ public final class TableRequest {
   }
 
   /** Whether the table is named as {@code hudi.`path`}, and so gets no entry. */
-  boolean isByPath() {
-    return HudiTables.isPath(description.identifier());
+  public boolean isByPath() {
+    return HudiEntries.isPath(description.identifier());
   }
 
   /** The columns and constraints, checked against each other. */
-  Map<String, String> declarations() {
+  public Map<String, String> declarations() {
     constraints.forEach(
         (key, sql) ->
             Constraints.check(
@@ -134,14 +134,14 @@ public final class TableRequest {
   }
 
   /** The settings that the table will need but not store. */
-  Map<String, String> credentials() {
+  public Map<String, String> credentials() {
     Map<String, String> credentials = new TreeMap<>(settings);
     credentials.keySet().removeIf(key -> !StoredSettings.isCredential(key));
     return credentials;
   }
 
   /** The entry of the table that is being replaced, with this request's properties and comment. */
-  CatalogTable replacing(CatalogTable entry) {
+  public CatalogTable replacing(CatalogTable entry) {
     StructField[] uncommented =
         Arrays.stream(entry.schema().fields())
             .map(column -> DataTypes.createStructField(column.name(), column.dataType(), true))
@@ -167,7 +167,7 @@ public final class TableRequest {
             Arrays.stream(declared.fields())
                 .filter(field -> !listsMeta || !TableSchema.isMetaColumn(field.name()))
                 .toArray(StructField[]::new));
-    return ColumnTypes.declared(columns, "CREATE TABLE");
+    return CatalogRules.LINE.declared(columns, "CREATE TABLE");
   }
 
   private void declareBuckets(BucketSpec buckets) {
@@ -187,7 +187,7 @@ public final class TableRequest {
   public String displayName() {
     return isByPath()
         ? "hudi.`" + description.identifier().table() + "`"
-        : HudiTables.displayName(name);
+        : HudiEntries.displayName(name);
   }
 
   public CatalogTable description() {
@@ -203,7 +203,7 @@ public final class TableRequest {
     return columns;
   }
 
-  List<String> partitionColumns() {
+  public List<String> partitionColumns() {
     return partitionColumns;
   }
 
@@ -218,7 +218,7 @@ public final class TableRequest {
     SessionCatalog catalog = session.sessionState().catalog();
     return new Path(
         Scala.optional(description.storage().locationUri())
-            .map(given -> CatalogNames.location(catalog, given, name.database().get()))
+            .map(given -> CatalogRules.LINE.location(catalog, given, name.database().get()))
             .orElseGet(() -> catalog.defaultTablePath(name)));
   }
 
@@ -228,7 +228,7 @@ public final class TableRequest {
   }
 
   /** The same, with settings for where the request is silent. */
-  NewTable newTable(Map<String, String> defaults) {
+  public NewTable newTable(Map<String, String> defaults) {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
@@ -300,7 +300,7 @@ public final class TableRequest {
   }
 
   /** Fails if the request asks for another key, partitioning or type than the table has. */
-  public void checkAgreesWith(TableDefinition table) {
+  public void checkAgreesWith(Definition table) {
     differenceFrom(table, false).ifPresent(this::mismatch);
   }
 
@@ -309,7 +309,7 @@ public final class TableRequest {
    *
    * @param complete whether what the request leaves out counts as asking for none
    */
-  Optional<String> differenceFrom(TableDefinition table, boolean complete) {
+  public Optional<String> differenceFrom(Definition table, boolean complete) {
     Map<String, String> asked = new TreeMap<>(settings);
     asked.remove(TableProperties.PARTITION_FIELDS);
     if (complete) {
@@ -337,7 +337,7 @@ public final class TableRequest {
   }
 
   /** Fails if the statement lists columns or constraints that are not the table's. */
-  void checkColumns(TableSchema table) {
+  public void checkColumns(TableSchema table) {
     if (!columns.isEmpty()) {
       difference("columns", describe(columns), describe(table.columns())).ifPresent(this::mismatch);
     }

@@ -1,6 +1,6 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
@@ -31,7 +31,7 @@ public enum WhenExists {
         .filter(
             table -> parsed.nodeName().startsWith("Replace") && table.isInSessionCatalog(session))
         .flatMap(ParsedTable::provider)
-        .filter(HudiTables::isHudi)
+        .filter(HudiEntries::isHudi)
         .map(
             provider ->
                 DdlPlans.replaceAsCreate(

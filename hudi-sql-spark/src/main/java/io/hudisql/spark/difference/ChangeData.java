@@ -1,10 +1,10 @@
 package io.hudisql.spark.difference;
 
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class ChangeData {
       boolean updates,
       Optional<Snapshot> before,
       Snapshot after) {
-    Set<HoodieFileGroupId> touched = Commits.touchedGroups(commit);
+    Set<HoodieFileGroupId> touched = CommitContents.touchedGroups(commit);
     Map<HoodieFileGroupId, SliceRows> earlier =
         before.map(then -> SliceRows.of(then, touched)).orElse(Collections.emptyMap());
     Map<HoodieFileGroupId, SliceRows> later = SliceRows.of(after, touched);
@@ -98,7 +98,7 @@ public final class ChangeData {
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, latest.handle().conf());
     // In the closure, since a session's Kryo would serialize the elements of a collection.
     List<GroupChange> all = groups;
-    return Plans.ofRows(
+    return Constructors.LINE.ofRows(
         session,
         Exprs.attributes(COLUMNS),
         Sessions.context(session)

@@ -13,10 +13,10 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.when;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.statement.Target;
@@ -97,7 +97,7 @@ public final class CommitChanges {
       Optional<Snapshot> before,
       Snapshot after) {
     int number = versions.size();
-    Set<HoodieFileGroupId> groups = Commits.touchedGroups(commit);
+    Set<HoodieFileGroupId> groups = CommitContents.touchedGroups(commit);
     before.ifPresent(then -> earlier.add(number, then, groups));
     later.add(number, after, groups);
     versions.add(Long.valueOf(version));
@@ -107,8 +107,8 @@ public final class CommitChanges {
 
   /** The target's columns, and then the kind of change, its version and its time. */
   public LogicalPlan plan() {
-    Dataset<Row> taken = Plans.dataset(session, earlier.plan());
-    Dataset<Row> given = Plans.dataset(session, later.plan());
+    Dataset<Row> taken = QueryPlans.dataset(session, earlier.plan());
+    Dataset<Row> given = QueryPlans.dataset(session, later.plan());
     Dataset<Row> changes =
         onlyIn(taken, given, false)
             .union(onlyIn(given, taken, true))
@@ -122,7 +122,7 @@ public final class CommitChanges {
     Column isNew = col(IS_NEW);
     List<String> names = new ArrayList<>(Arrays.asList(target.schema().columns().fieldNames()));
     names.addAll(ADDED);
-    return Plans.of(
+    return QueryPlans.of(
         changes
             .select(
                 col(VALUES + ".*"),

@@ -7,12 +7,15 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.when;
 
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Computed;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.ScanScope;
@@ -102,14 +105,15 @@ public final class RowDifference {
   public static Set<HoodieFileGroupId> groupsChangedBy(List<HoodieInstant> commits, Snapshot now) {
     Set<HoodieFileGroupId> groups = new HashSet<>();
     commits.forEach(
-        commit -> groups.addAll(Commits.touchedGroups(Commits.read(now.metaClient(), commit))));
+        commit ->
+            groups.addAll(CommitContents.touchedGroups(Commits.read(now.metaClient(), commit))));
     return groups;
   }
 
   /** A version's rows, in the target's columns. */
   public Dataset<Row> rowsOf(Snapshot version) {
     Target own = target.newInstance();
-    return Plans.dataset(
+    return QueryPlans.dataset(
         session,
         Plans.project(
             Arrays.asList(
@@ -118,7 +122,7 @@ public final class RowDifference {
                 Exprs.alias(addressIn(own), ADDRESS),
                 Exprs.alias(Exprs.struct(own.columns()), VALUES)),
             own.scan(
-                version.redefined(own.schema().definition()),
+                version.redefined(TableDefinition.from(own.schema().definition())),
                 ScanScope.of(version.slicesOf(groups), slice -> 0))));
   }
 
@@ -161,7 +165,7 @@ public final class RowDifference {
 
   private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others) {
     Dataset<Row> own = rows.join(others.select(ADDRESS), ADDRESS, "left_anti");
-    Attribute values = Plans.of(own).output().last();
+    Attribute values = QueryPlans.of(own).output().last();
     Computed bytes =
         new Computed(Scala.seqOf(values), DataTypes.BinaryType, new RowBytes(values.dataType()));
     return own.withColumn(BYTES, SparkAdapter.column(bytes))
@@ -170,7 +174,7 @@ public final class RowDifference {
 
   /** The statement that makes these changes, of which the target's rows are the starting side. */
   public RowStatement applying(String name, Dataset<Row> changes) {
-    LogicalPlan source = Plans.of(changes.select(ADDRESS, VALUES));
+    LogicalPlan source = QueryPlans.of(changes.select(ADDRESS, VALUES));
     Attribute address = Plans.output(source).get(0);
     Attribute values = Plans.output(source).get(1);
     List<Expression> row =

@@ -2,8 +2,11 @@ package io.hudisql.spark.difference;
 
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
@@ -53,9 +56,9 @@ final class VersionedRows {
     List<LogicalPlan> parts = new ArrayList<>(apart);
     parts.add(
         scan(
-            target.table().snapshot(),
+            HudiTable.from(target.table()).snapshot(),
             ScanScope.of(shared, slice -> numbers.getOrDefault(slice, -1))));
-    return parts.size() == 1 ? parts.get(0) : Plans.union(parts);
+    return parts.size() == 1 ? parts.get(0) : QueryPlans.union(parts);
   }
 
   private LogicalPlan scan(Snapshot version, ScanScope scope) {
@@ -67,6 +70,6 @@ final class VersionedRows {
             Exprs.alias(own.recordKey(), KEY),
             Exprs.alias(RowDifference.keyScopeIn(own), SCOPE),
             Exprs.alias(Exprs.struct(own.columns()), VALUES)),
-        own.scan(version.redefined(own.schema().definition()), scope));
+        own.scan(version.redefined(TableDefinition.from(own.schema().definition())), scope));
   }
 }

@@ -12,6 +12,7 @@ import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.analysis.ReadOptions;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.difference.ChangeData;
@@ -148,7 +149,7 @@ final class HudiStream implements Source {
   public Dataset<Row> getBatch(Option<Offset> start, Offset end) {
     Batch batch =
         new Batch(Scala.optional(start).map(StreamOffset::of).orElse(first), StreamOffset.of(end));
-    return Plans.dataset(context.sparkSession(), Plans.streamed(batch));
+    return QueryPlans.dataset(context.sparkSession(), QueryPlans.streamed(batch));
   }
 
   @Override

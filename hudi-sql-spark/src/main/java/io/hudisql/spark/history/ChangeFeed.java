@@ -3,9 +3,11 @@ package io.hudisql.spark.history;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
@@ -87,7 +89,7 @@ public final class ChangeFeed {
             && !table.snapshot().definition().hasColumnsOf(atEnd.definition())
             && new TableChanges(table, new VersionRange(versions)).replacesColumnsAfter(end.get());
     Target target = new Target(HudiTables.relation(replaced ? table.asOf(atEnd) : table));
-    Snapshot snapshot = atEnd.redefined(target.schema().definition());
+    Snapshot snapshot = atEnd.redefined(TableDefinition.from(target.schema().definition()));
     List<Attribute> columns =
         order.apply(target.schema()).stream().map(target::named).collect(Collectors.toList());
     if (!end.isPresent()) {
@@ -109,7 +111,7 @@ public final class ChangeFeed {
     Set<HoodieFileGroupId> groups = new HashSet<>();
     for (HoodieInstant commit : commitsAfter(start)) {
       times.add(UTF8String.fromString(commit.requestedTime()));
-      groups.addAll(Commits.touchedGroups(Commits.read(snapshot.metaClient(), commit)));
+      groups.addAll(CommitContents.touchedGroups(Commits.read(snapshot.metaClient(), commit)));
     }
     return Plans.project(
         columns,

@@ -3,9 +3,9 @@ package io.hudisql.spark.history;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.Explainable;
 import io.hudisql.spark.command.LeafCommandNode;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.command.TableAction;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;
@@ -19,13 +19,13 @@ public final class DryRunCommand extends LeafCommandNode implements Explainable 
   public DryRunCommand(ChangeCommand command) {
     super(
         command.statement().name() + " " + command.statement().target().table().name(),
-        ChangeCommand.result());
+        Results.countColumns());
     this.command = command;
   }
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    return TableAction.counts(
+    return Results.counts(
         new StatementRun(session, command.statement(), new StatementMetrics()).dryRun());
   }
 

@@ -2,15 +2,16 @@ package io.hudisql.spark.history;
 
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Scala;
 import java.io.IOException;
 import java.sql.Timestamp;
@@ -83,7 +84,7 @@ public final class History {
         completionOf(versions, version),
         commit
             .getExtraMetadata()
-            .getOrDefault(Commits.OPERATION, String.valueOf(commit.getOperationType())),
+            .getOrDefault(CommitContents.OPERATION, String.valueOf(commit.getOperationType())),
         rows.apply("num_updated_rows", HoodieWriteStat::getNumUpdateWrites),
         rows.apply("num_deleted_rows", HoodieWriteStat::getNumDeletes),
         rows.apply("num_inserted_rows", HoodieWriteStat::getNumInserts),
@@ -99,7 +100,7 @@ public final class History {
     Optional<HoodieInstant> newest = versions.newestFirst().findFirst();
     Map<String, String> properties = StoredSettings.read(snapshot.metaClient());
     properties.keySet().removeIf(key -> !TableProperties.hudiKey(key).isPresent());
-    return TableAction.row(
+    return Results.row(
         "hudi",
         table.name(),
         table.location(),

@@ -9,7 +9,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.HudiTable;
@@ -172,7 +172,7 @@ public final class HudiQuery {
     for (String condition :
         value(settings, Setting.INCREMENTAL_FILTERS).orElse("").split(",", -1)) {
       if (!condition.trim().isEmpty()) {
-        changes = Plans.of(Plans.dataset(session, changes).where(condition));
+        changes = QueryPlans.of(QueryPlans.dataset(session, changes).where(condition));
       }
     }
     return changes;

@@ -3,8 +3,8 @@ package io.hudisql.spark.history;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.session.ObjectSizes;
 import io.hudisql.spark.session.Sessions;
@@ -78,7 +78,7 @@ final class MetadataRecords implements Serializable {
 
   LogicalPlan plan(SparkSession session) {
     List<Integer> numbers = IntStream.range(0, slices.size()).boxed().collect(Collectors.toList());
-    return Plans.ofRows(
+    return Constructors.LINE.ofRows(
         session,
         Exprs.attributes(COLUMNS),
         Sessions.context(session)

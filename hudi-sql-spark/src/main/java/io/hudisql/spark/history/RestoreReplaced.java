@@ -60,7 +60,7 @@ final class RestoreReplaced {
         .run(
             empty -> {
               if (!positions.isEmpty()) {
-                copyListsOfFiles(then, empty.table().snapshot());
+                copyListsOfFiles(then, HudiTable.from(empty.table()).snapshot());
               }
               return new StatementRun(
                       session,

@@ -2,6 +2,7 @@ package io.hudisql.spark.history;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.catalog.HudiTables;
@@ -89,7 +90,7 @@ public final class TableChanges {
   }
 
   private boolean replacesColumns(HoodieInstant version) {
-    return String.valueOf(read(version).getMetadata(Commits.OPERATION))
+    return String.valueOf(read(version).getMetadata(CommitContents.OPERATION))
             .matches(".*REPLACE TABLE.*|RESTORE")
         && versions
             .before(version)
@@ -106,12 +107,12 @@ public final class TableChanges {
     return operation != WriteOperationType.COMPACT
         && operation != WriteOperationType.LOG_COMPACT
         && operation != WriteOperationType.CLUSTER
-        && !Commits.touchedGroups(commit).isEmpty();
+        && !CommitContents.touchedGroups(commit).isEmpty();
   }
 
   /** Our own commits have counted what they did. Of another writer's, only the kind is known. */
   static Pairing pairingOf(HoodieCommitMetadata commit) {
-    boolean replacesFiles = !Commits.replacedGroups(commit).isEmpty();
+    boolean replacesFiles = !CommitContents.replacedGroups(commit).isEmpty();
     Optional<Boolean> updates = counted(commit, "num_updated_rows");
     if (!updates.isPresent()) {
       return replacesFiles ? Pairing.NONE : Pairing.IN_PLACE;

@@ -3,7 +3,7 @@ package io.hudisql.spark.history;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Requests;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,7 +54,7 @@ final class TableInternals {
       Collections.reverse(rows);
     }
     rows.addAll(Requests.map(active.getInstants(), instant -> row(table, instant)));
-    return Plans.of(session.createDataFrame(rows, TIMELINE));
+    return QueryPlans.of(session.createDataFrame(rows, TIMELINE));
   }
 
   private static Row row(HoodieTableMetaClient table, HoodieInstant instant) {
@@ -97,7 +97,7 @@ final class TableInternals {
                         .collect(Collectors.toList());
                   }
                 });
-    return Plans.of(session.createDataFrame(rows, FILES));
+    return QueryPlans.of(session.createDataFrame(rows, FILES));
   }
 
   private static Row row(FileSlice slice) {

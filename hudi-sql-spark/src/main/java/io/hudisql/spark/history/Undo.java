@@ -4,6 +4,7 @@ import io.hudisql.core.commit.StoredPositions;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
@@ -237,7 +238,9 @@ public final class Undo {
     boolean replaced =
         !schema.equals(now.definition().schema())
             && commits.stream()
-                .map(each -> Commits.read(now.metaClient(), each).getMetadata(Commits.OPERATION))
+                .map(
+                    each ->
+                        Commits.read(now.metaClient(), each).getMetadata(CommitContents.OPERATION))
                 .anyMatch(name -> name != null && name.matches(".*REPLACE TABLE.*|" + RESTORE));
     if (replaced) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(

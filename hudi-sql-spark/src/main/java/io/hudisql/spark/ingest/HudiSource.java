@@ -7,10 +7,13 @@ import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.Succession;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.difference.RowDifference;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -68,7 +71,7 @@ final class HudiSource implements Source {
 
   @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
-    TableHandle source = table.table().handle(session);
+    TableHandle source = HudiTable.from(table.table()).handle(session);
     Optional<Position> position = intake.position(name, Position.Kind.HUDI);
     Following following = intake.follow(source, name);
     if (!position.isPresent()) {
@@ -102,9 +105,11 @@ final class HudiSource implements Source {
     }
     if (start.isPresent()) {
       return Optional.of(
-          Plans.of(RowDifference.netChanges(session, table, versions, start.get(), end.get())));
+          QueryPlans.of(
+              RowDifference.netChanges(session, table, versions, start.get(), end.get())));
     }
-    Snapshot whole = versions.at(end.get()).redefined(table.schema().definition());
+    Snapshot whole =
+        versions.at(end.get()).redefined(TableDefinition.from(table.schema().definition()));
     return Optional.of(
         Plans.append(
             Plans.project(table.columns(), table.scan(whole, ScanScope.unrecorded())),
@@ -113,8 +118,7 @@ final class HudiSource implements Source {
   }
 
   private String analysedVersion() {
-    return table
-        .table()
+    return HudiTable.from(table.table())
         .snapshot()
         .commits()
         .lastInstant()

@@ -8,8 +8,10 @@ import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Interrupts;
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.stage.Queries;
 import io.hudisql.spark.stage.StagedSource;
@@ -95,7 +97,8 @@ public final class Intake implements AutoCloseable {
     return statement.rewriteReads(
         node ->
             ReadNew.sourceOf(node).isPresent()
-                ? Plans.ofRows(session, Plans.output(node), Sessions.context(session).emptyRDD(), 1)
+                ? Constructors.LINE.ofRows(
+                    session, Plans.output(node), Sessions.context(session).emptyRDD(), 1)
                 : node);
   }
 
@@ -145,16 +148,16 @@ public final class Intake implements AutoCloseable {
 
   /** Evaluates the rows once, and keeps them on executors until the attempt ends. */
   Dataset<Row> held(Dataset<Row> rows) {
-    List<Attribute> columns = Plans.output(Plans.of(rows));
+    List<Attribute> columns = Plans.output(QueryPlans.of(rows));
     StagedSource held =
         new StagedSource(
             new Queries(session),
-            Plans.of(rows),
+            QueryPlans.of(rows),
             columns,
             Collections.emptyList(),
             Collections.emptyList());
     heldRows.add(held);
-    return Plans.dataset(session, Plans.project(columns, held.plan()));
+    return QueryPlans.dataset(session, Plans.project(columns, held.plan()));
   }
 
   Instant began() {

@@ -6,7 +6,7 @@ import static org.apache.spark.sql.functions.not;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -126,7 +126,7 @@ final class JdbcSource implements Source {
         progress.toPosition(intake.began()).with("database", database),
         progress.overlap.stored());
     Dataset<Row> above = fetched.where(mark.map(HighMark::isAbove).orElse(lit(true)));
-    return Optional.of(Plans.of(late.map(above::union).orElse(above)));
+    return Optional.of(QueryPlans.of(late.map(above::union).orElse(above)));
   }
 
   private JdbcProgress progress(Intake intake) throws IOException {

@@ -4,7 +4,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
 
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.schema.FieldPath;
@@ -55,9 +55,9 @@ final class JdbcTable {
     column = columnNamed(rising.name());
     JDBCOptions options = Sources.jdbcOptions(forSpark);
     computing =
-        Plans.dataset(
+        QueryPlans.dataset(
             session,
-            Plans.relation(
+            QueryPlans.relation(
                 Sources.jdbcTable(ReadNew.NAME, rows.schema(), options),
                 Exprs.attributes(rows.schema())));
     // An index serves a sort only if that puts NULL where the database does.

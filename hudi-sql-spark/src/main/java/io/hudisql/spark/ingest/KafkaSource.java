@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest;
 
 import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -129,7 +129,7 @@ final class KafkaSource implements Source {
       return Optional.empty();
     }
     return Optional.of(
-        Plans.of(
+        QueryPlans.of(
             session
                 .read()
                 .format("kafka")

@@ -3,16 +3,14 @@ package io.hudisql.spark.plan;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.read.SliceJobs;
-import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.PartitionFilter;
-import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.stage.Queries;
 import io.hudisql.spark.stage.StagedChanges;
@@ -28,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -49,20 +48,20 @@ public final class ChangePlanner implements AutoCloseable {
   private RowCounts counts = RowCounts.NONE;
 
   public ChangePlanner(
-      SparkSession session, RowStatement analysed, Snapshot snapshot, Footprint footprint) {
+      SparkSession session, RowStatement analysed, TableSnapshot snapshot, Footprint footprint) {
     this.session = session;
     target = analysed.target();
     RowStatement pinned =
         analysed.rewriteReads(
             node ->
-                HudiTable.of(node)
+                TableReader.LINE
+                    .tableOf(node)
                     .filter(
                         table ->
                             !table.isPinned() && table.location().equals(target.table().location()))
                     .map(
                         table ->
-                            Relations.withTable(
-                                node, table.pinned(snapshot, ScanScope.recordedIn(footprint))))
+                            table.pinned(snapshot, ScanScope.recordedIn(footprint)).inPlaceOf(node))
                     .orElse(node));
     statement = FinalForm.of(session, pinned);
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
@@ -82,13 +81,13 @@ public final class ChangePlanner implements AutoCloseable {
       List<Slice> dropped = new ArrayList<>(slices.dropped().values());
       counts =
           RowCounts.deleted(
-              SliceJobs.countRows(session, slices.snapshot(), target.schema(), dropped));
+              TableReader.LINE.countRows(session, slices.snapshot(), target.schema(), dropped));
     }
     stage(removed);
     counts = counts.plus(changes.counts());
     checkCardinality();
     RowProtection.afterPlanning(statement, slices, counts);
-    TableDefinition table = slices.snapshot().definition();
+    Definition table = slices.snapshot().definition();
     // Rows are found by the record index of our own tables, and it has one place for a key.
     boolean indexed = table.createdHere() && table.hasRowIndex();
     if (table.keyed() && (indexed || !statement.is(Trait.APPENDS_BLINDLY))) {
@@ -212,6 +211,19 @@ public final class ChangePlanner implements AutoCloseable {
         .map(row -> row.getString(0))
         .filter(key -> !key.isEmpty())
         .findAny();
+  }
+
+  /** What Hudi calls the commit of these changes. */
+  public WriteOperationType operation(boolean replacesGroups) {
+    boolean onlyDeletes = changes.byGroup().isEmpty() && statement.clauses(Action.UPDATE).isEmpty();
+    if (replacesGroups) {
+      return onlyDeletes && !slices.snapshot().definition().partitionFields().isEmpty()
+          ? WriteOperationType.DELETE_PARTITION
+          : WriteOperationType.INSERT_OVERWRITE;
+    }
+    return onlyDeletes
+        ? WriteOperationType.DELETE
+        : changes.bySlice().isEmpty() ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
   }
 
   public RowStatement statement() {

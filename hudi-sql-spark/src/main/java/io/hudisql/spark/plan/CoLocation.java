@@ -1,10 +1,10 @@
 package io.hudisql.spark.plan;
 
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.spark.scan.Bounds;
 import io.hudisql.spark.scan.ScanTasks;
-import io.hudisql.spark.scan.SliceStatistics;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.stage.StagedSource;
@@ -60,7 +60,7 @@ final class CoLocation implements StagedSource.Placement {
   /** Nothing if the slices overlap so much that some cores would have no work. */
   static Optional<CoLocation> of(
       SparkSession session,
-      Snapshot snapshot,
+      TableSnapshot snapshot,
       TableSchema schema,
       JoinKeys keys,
       List<Slice> slices,
@@ -84,7 +84,7 @@ final class CoLocation implements StagedSource.Placement {
           inPath.put(key, name);
         } else if (rangeKey < 0) {
           bounds =
-              SliceStatistics.bounds(snapshot, slices, (Attribute) column, keys.isNullSafe(key));
+              TableReader.LINE.bounds(snapshot, slices, (Attribute) column, keys.isNullSafe(key));
           rangeKey = bounds.size() == slices.size() ? key : -1;
         }
       }

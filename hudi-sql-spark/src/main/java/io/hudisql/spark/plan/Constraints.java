@@ -2,9 +2,8 @@ package io.hudisql.spark.plan;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.Declarations;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Raise;
 import io.hudisql.spark.schema.FieldPath;
@@ -30,7 +29,7 @@ public final class Constraints {
   private Constraints() {}
 
   /** Each constraint's condition, by name. */
-  public static Map<String, String> of(TableDefinition table) {
+  public static Map<String, String> of(Definition table) {
     Map<String, String> constraints = new TreeMap<>();
     table
         .settings()
@@ -88,7 +87,7 @@ public final class Constraints {
   /** A condition over these columns. */
   public static Expression resolve(List<AttributeReference> columns, String sql) {
     SparkSession session = SparkSession.active();
-    LogicalPlan filter = Plans.where(Parsing.expression(session, sql), Plans.empty(columns));
+    LogicalPlan filter = Plans.where(Exprs.parse(session, sql), Plans.empty(columns));
     // Spark 4 puts a projection above a filter that calls a function defined in SQL.
     LogicalPlan analysed = Plans.prepare(session, filter).analyzed();
     return ((Filter) (analysed instanceof Filter ? analysed : analysed.children().head()))

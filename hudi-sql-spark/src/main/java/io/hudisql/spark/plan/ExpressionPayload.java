@@ -1,10 +1,10 @@
 package io.hudisql.spark.plan;
 
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.core.table.Definition;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.schema.TableSchema;
@@ -64,10 +64,11 @@ final class ExpressionPayload {
         all.stream()
             .filter(column -> updates.stream().anyMatch(clause -> assigns(clause, column)))
             .collect(Collectors.toCollection(TreeSet::new));
-    TableDefinition table = schema.definition();
+    Definition table = schema.definition();
     if (table.mergeOnRead() && !updates.isEmpty()) {
       // A log record must bring what decides its merge, and all columns where it cannot be partial.
-      SliceReader.columnsReadWhole(schema)
+      TableReader.LINE
+          .columnsReadWhole(schema)
           .forEach(name -> assigned.add(schema.columns().fieldIndex(name)));
       assigned.addAll(
           table.allowsPartialLogs() && !assigned.isEmpty() ? Collections.emptyList() : all);
@@ -81,7 +82,7 @@ final class ExpressionPayload {
     carried = needsWholeUpdates || !statement.clauses(Action.INSERT).isEmpty() ? all : updated;
   }
 
-  ChangeFormat format(Snapshot snapshot, KeyEncoder encoder) {
+  ChangeFormat format(TableSnapshot snapshot, KeyEncoder encoder) {
     List<String> names =
         updated.stream()
             .map(column -> target.columns().get(column).name())
@@ -191,7 +192,7 @@ final class ExpressionPayload {
 
   /** The record key for a log. Spelling it from its column is cheaper than reading every row's. */
   private Expression storedKey(JoinedRows rows) {
-    TableDefinition table = schema.definition();
+    Definition table = schema.definition();
     if (!table.mergeOnRead()) {
       return Exprs.literal(null, DataTypes.StringType);
     }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.plan;
 
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
@@ -73,7 +74,8 @@ final class FinalForm {
             : SparkCall.USE_CACHE.on(session.sharedState().cacheManager(), source);
     Project timed =
         (Project)
-            ComputeCurrentTime.apply(Plans.withNamedTimes(Plans.project(expressions, cached)));
+            ComputeCurrentTime.apply(
+                Execution.LINE.withNamedTimes(Plans.project(expressions, cached)));
     Iterator<Expression> values =
         Scala.stream(timed.projectList()).map(alias -> ((Alias) alias).child()).iterator();
     RowStatement result = statement.mapExpressions(expression -> values.next());

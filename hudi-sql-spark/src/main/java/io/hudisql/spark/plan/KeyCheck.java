@@ -2,7 +2,8 @@ package io.hudisql.spark.plan;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.JoinHints;
 import io.hudisql.spark.compat.Plans;
@@ -44,7 +45,7 @@ final class KeyCheck {
 
   private final SparkSession session;
   private final Target target;
-  private final TableDefinition table;
+  private final Definition table;
   private final TargetSlices slices;
   private final StagedChanges changes;
 
@@ -182,7 +183,7 @@ final class KeyCheck {
             .mapToLong(ChangeSummary.Tally::rows)
             .sum();
     LogicalPlan plan =
-        Plans.ofRows(
+        Constructors.LINE.ofRows(
             session,
             output,
             changes.rows(
@@ -216,7 +217,7 @@ final class KeyCheck {
     Attribute slice = Exprs.attribute("deleted_slice", DataTypes.IntegerType, false);
     Attribute position = Exprs.attribute("deleted_position", DataTypes.LongType, false);
     LogicalPlan deleted =
-        Plans.ofRows(
+        Constructors.LINE.ofRows(
             session,
             Arrays.asList(slice, position),
             changes.rows(Change.DELETE, change -> new Object[] {change.slice(), change.position()}),

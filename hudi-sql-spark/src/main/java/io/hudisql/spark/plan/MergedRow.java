@@ -1,7 +1,7 @@
 package io.hudisql.spark.plan;
 
 import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.read.RowMerger;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class MergedRow implements Computed.Body {
 
   private final TableSchema schema;
   private final List<FieldPath> ordering;
-  private transient @Nullable RowMerger merger;
+  private transient TableReader.@Nullable Merger merger;
 
   MergedRow(TableSchema schema) {
     this.schema = schema;
@@ -52,7 +52,7 @@ final class MergedRow implements Computed.Body {
   @Override
   public synchronized @Nullable Object apply(InternalRow arguments) {
     if (merger == null) {
-      merger = new RowMerger(schema);
+      merger = TableReader.LINE.merger(schema);
     }
     try {
       return merge(merger, arguments);
@@ -62,7 +62,8 @@ final class MergedRow implements Computed.Body {
   }
 
   @SuppressWarnings("ReferenceEquality") // The merger says "unchanged" by identity.
-  private @Nullable InternalRow merge(RowMerger rules, InternalRow arguments) throws IOException {
+  private @Nullable InternalRow merge(TableReader.Merger rules, InternalRow arguments)
+      throws IOException {
     int width = schema.columns().length();
     ArrayData given = arguments.getArray(1);
     List<InternalRow> changes = new ArrayList<>();

@@ -2,10 +2,10 @@ package io.hudisql.spark.plan;
 
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.scan.ScanScope;
-import io.hudisql.spark.scan.SliceStatistics;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.statement.Target;
 import java.util.Collections;
@@ -22,7 +22,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** The target's slices as one attempt sees them: which it drops whole, and which it reads. */
 public final class TargetSlices {
-  private final Snapshot snapshot;
+  private final TableSnapshot snapshot;
   private final TableSchema schema;
   private final Footprint footprint;
   private final Predicate<Slice> scope;
@@ -32,14 +32,14 @@ public final class TargetSlices {
   private final Map<HoodieFileGroupId, Slice> dropped = new LinkedHashMap<>();
 
   public TargetSlices(
-      Snapshot snapshot, TableSchema schema, Footprint footprint, Predicate<Slice> scope) {
+      TableSnapshot snapshot, TableSchema schema, Footprint footprint, Predicate<Slice> scope) {
     this.scope = scope;
     this.snapshot = snapshot;
     this.schema = schema;
     this.footprint = footprint;
   }
 
-  public Snapshot snapshot() {
+  public TableSnapshot snapshot() {
     return snapshot;
   }
 
@@ -70,7 +70,7 @@ public final class TargetSlices {
             .filter(slice -> scope.test(slice) && !dropped.containsKey(slice.group()))
             .collect(Collectors.toList());
     slices.forEach(slice -> considered.add(slice.group()));
-    return SliceStatistics.prune(snapshot, schema, slices, conditions);
+    return TableReader.LINE.prune(snapshot, schema, slices, conditions);
   }
 
   LogicalPlan scan(Target target, List<Slice> slices) {

@@ -6,8 +6,7 @@ import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.upkeep.PlannedClustering;
 import java.io.IOException;
@@ -143,9 +142,9 @@ final class Clusterings {
 
   private static PartitionFilter satisfying(GuardedCall call) {
     Expression condition =
-        Plans.resolve(
+        QueryPlans.resolve(
             call.session,
-            Parsing.expression(call.session, call.arguments.text("predicate").orElse("true")),
+            Exprs.parse(call.session, call.arguments.text("predicate").orElse("true")),
             call.target.all());
     PartitionFilter filter = new PartitionFilter(call.target.schema(), Exprs.conjuncts(condition));
     if (!(condition.dataType() instanceof BooleanType)

@@ -2,7 +2,7 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.Results;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ final class CommitReports {
               commit.fetchTotalRecordsWritten(),
               commit.fetchTotalUpdateRecordsWritten(),
               commit.fetchTotalWriteErrors());
-          return TableAction.row(row.toArray()).stream();
+          return Results.row(row.toArray()).stream();
         });
   }
 

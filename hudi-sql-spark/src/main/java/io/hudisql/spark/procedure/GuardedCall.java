@@ -9,6 +9,7 @@ import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.List;
@@ -48,7 +49,7 @@ final class GuardedCall {
     List<Row> result = transactions.lock().holding(() -> work.run(this));
     TableCaches.refresh(session, target.relation());
     // A rollback can bring back partitions and columns.
-    Optional<CatalogTable> entry = target.table().entry();
+    Optional<CatalogTable> entry = HudiTable.from(target.table()).entry();
     if (entry.isPresent()) {
       CatalogSync.afterCommit(session, HudiTables.load(session, entry.get()));
     }

@@ -4,9 +4,9 @@ import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.CatalogEntries;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.TableLookup;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.List;
@@ -34,7 +34,7 @@ final class HiveCalls {
         && arguments.count() == 1
         && !conf.contains(SYNC + "metastore.uris")) {
       CatalogEntries.repair(session, entry, table.handle().latest());
-      return TableAction.row("hive sync success.");
+      return Results.row("hive sync success.");
     }
     String address =
         arguments
@@ -69,7 +69,7 @@ final class HiveCalls {
     List<Row> result = BundleCalls.run(session, copy, arguments);
     // If that was the session's own metastore, a folder with an escaped name may be listed twice.
     CatalogEntries.repairExisting(
-        session, HudiTables.entry(session, entry.identifier()), table.handle().latest());
+        session, HudiEntries.entry(session, entry.identifier()), table.handle().latest());
     return result;
   }
 
@@ -77,6 +77,6 @@ final class HiveCalls {
     if (!arguments.text("hive_server_url").orElse("").matches(URL_WITH_HOST)) {
       throw arguments.invalid("hive_server_url must be a JDBC URL that names a host");
     }
-    return TableAction.row(new SyncValidation(session, arguments).compare());
+    return Results.row(new SyncValidation(session, arguments).compare());
   }
 }

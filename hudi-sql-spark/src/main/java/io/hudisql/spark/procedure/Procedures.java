@@ -1,6 +1,7 @@
 package io.hudisql.spark.procedure;
 
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.TableAction;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +51,7 @@ public final class Procedures {
   }
 
   static List<Row> help(Arguments arguments) {
-    return TableAction.row(
+    return Results.row(
         arguments.has("cmd")
             ? named(arguments.text("cmd").get().trim().toLowerCase(Locale.ROOT)).describe()
             : "CALL help('name') gives a procedure's parameters and result.\nprocedures:\n\t"

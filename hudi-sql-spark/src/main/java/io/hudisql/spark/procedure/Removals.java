@@ -3,10 +3,11 @@ package io.hudisql.spark.procedure;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Exprs;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.statement.RowStatement;
 import io.hudisql.spark.statement.Target;
@@ -42,7 +43,7 @@ final class Removals {
         call.arguments.settings(
             "ttl_policy", HoodieTTLConfig.PARTITION_TTL_STRATEGY_TYPE.key(),
             "retain_days", HoodieTTLConfig.DAYS_RETAIN.key());
-    Snapshot snapshot = target.table().snapshot();
+    Snapshot snapshot = HudiTable.from(target.table()).snapshot();
     HoodieWriteConfig config = HudiConfigs.forServices(snapshot, EngineType.SPARK, settings);
     Set<String> expired =
         new TreeSet<>(
@@ -61,13 +62,13 @@ final class Removals {
 
   static List<Row> dropPartition(SparkSession session, Arguments arguments) throws IOException {
     remove(session, arguments, "DROP PARTITION", "partition");
-    return TableAction.row("Success");
+    return Results.row("Success");
   }
 
   static List<Row> truncateTable(SparkSession session, Arguments arguments) throws IOException {
     long start = System.currentTimeMillis();
     remove(session, arguments, "TRUNCATE TABLE", "partitions");
-    return TableAction.row("SUCCESS", System.currentTimeMillis() - start);
+    return Results.row("SUCCESS", System.currentTimeMillis() - start);
   }
 
   /** Removes the partitions whose paths the argument lists, with * for any text; or else all. */
@@ -84,7 +85,7 @@ final class Removals {
                 .map(Pattern::quote)
                 .collect(Collectors.joining(".*"));
         List<String> found =
-            target.table().snapshot().partitions().stream()
+            HudiTable.from(target.table()).snapshot().partitions().stream()
                 .filter(path -> path.matches(pattern))
                 .collect(Collectors.toList());
         if (found.isEmpty() && !wanted.contains("*")) {

@@ -7,7 +7,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.AppendOnly;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.Markers;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import java.io.IOException;
 import java.util.Collections;
@@ -54,7 +54,7 @@ final class RollbackCalls {
             HoodieWriteConfig.ROLLBACK_USING_MARKERS_ENABLE.key(),
             Boolean.toString(snapshot.definition().version() < 8));
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = client(call, snapshot, byMarkers)) {
-      return TableAction.row(client.rollback(instant));
+      return Results.row(client.rollback(instant));
     }
   }
 
@@ -103,7 +103,7 @@ final class RollbackCalls {
     if (cancels) {
       Instants.withdraw(call.handle.open(), service.getAction(), time);
     }
-    return TableAction.row(time, Long.toString(System.currentTimeMillis() - start));
+    return Results.row(time, Long.toString(System.currentTimeMillis() - start));
   }
 
   static List<Row> deleteMarkers(GuardedCall call) throws IOException {
@@ -115,7 +115,7 @@ final class RollbackCalls {
     for (String instant : instants) {
       new Markers(snapshot.metaClient().getStorage(), call.handle.location(), instant).delete();
     }
-    return TableAction.row(true);
+    return Results.row(true);
   }
 
   private static void refuseBeating(GuardedCall call, Snapshot snapshot, String instant)

@@ -5,7 +5,7 @@ import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.AppendOnly;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.upkeep.IndexCommands;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class Savepoints {
     HoodieInstant commit = call.arguments.commit("commit_time", table);
     String time = commit.requestedTime();
     if (of(table).containsInstant(time)) {
-      return TableAction.row(false);
+      return Results.row(false);
     }
     // Fails if a clean has taken its files.
     new Versions(table).at(commit);
@@ -45,7 +45,7 @@ final class Savepoints {
           .invalid("commit " + time + " is older than what the last clean retained")
           .causedBy(beforeTheLastClean);
     }
-    return TableAction.row(true);
+    return Results.row(true);
   }
 
   static List<Row> delete(GuardedCall call) {
@@ -54,7 +54,7 @@ final class Savepoints {
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(table, call.engine()).client()) {
       times.forEach(client::deleteSavepoint);
     }
-    return TableAction.row(true);
+    return Results.row(true);
   }
 
   /** Hudi deletes the metadata table if that was compacted after the savepoint. */
@@ -75,7 +75,7 @@ final class Savepoints {
       IndexCommands.readyForIndexer(call.session, call.handle, "REFRESH INDEX");
       indexes.ensure(before);
     }
-    return TableAction.row(true);
+    return Results.row(true);
   }
 
   private static List<String> named(GuardedCall call, Snapshot table) {

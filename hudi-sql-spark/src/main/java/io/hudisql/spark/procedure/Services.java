@@ -12,7 +12,7 @@ import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.upkeep.Compactions;
@@ -78,7 +78,7 @@ final class Services {
     new MetadataTable(call.handle.latest(), call.engine()).mendAfterClean();
     return done == null
         ? Collections.emptyList()
-        : TableAction.row(
+        : Results.row(
             done.getStartCleanTime(),
             done.getTimeTakenInMillis(),
             done.getTotalFilesDeleted(),
@@ -140,7 +140,7 @@ final class Services {
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = call.engine().client(config)) {
       client.archive();
     }
-    return TableAction.row(0);
+    return Results.row(0);
   }
 
   static List<Row> createMetadataTable(GuardedCall call) throws IOException {
@@ -154,7 +154,7 @@ final class Services {
     }
     new Indexes(call.handle, new ExecutorEngine(call.session))
         .build(IndexNames.FILES, Optional.empty());
-    return TableAction.row(
+    return Results.row(
         (creates ? "Created" : "Initialized")
             + " Metadata Table in "
             + HoodieTableMetadata.getMetadataTableBasePath(call.handle.location()));
@@ -164,7 +164,7 @@ final class Services {
     HoodieTableMetaClient table = call.handle.open();
     HoodieTableMetadataUtil.deleteMetadataTable(
         table, new HoodieLocalEngineContext(table.getStorageConf()), false);
-    return TableAction.row(
+    return Results.row(
         "Deleted Metadata Table at '"
             + HoodieTableMetadata.getMetadataTableBasePath(call.handle.location())
             + "'");
@@ -183,7 +183,7 @@ final class Services {
     if (arguments.procedure().startsWith("up")
         && VersionFive.upgrade(session, arguments.table(session))
         && wanted == HoodieTableVersion.SIX) {
-      return TableAction.row(true);
+      return Results.row(true);
     }
     return GuardedCall.alone(call -> changeVersion(call, wanted)).run(session, arguments);
   }
@@ -213,6 +213,6 @@ final class Services {
               SparkUpgradeDowngradeHelper.getInstance())
           .run(wanted, null);
     }
-    return TableAction.row(call.handle.latest().definition().version() == wanted.versionCode());
+    return Results.row(call.handle.latest().definition().version() == wanted.versionCode());
   }
 }

@@ -1,6 +1,7 @@
 package io.hudisql.spark.read;
 
 import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.RowAddress;
 import io.hudisql.spark.schema.TableSchema;
@@ -72,7 +73,7 @@ final class MergedBatches implements Batches {
     log =
         new SliceLog(
             blocks,
-            schema.definition().history(),
+            TableDefinition.from(schema.definition()).history(),
             logColumns,
             logKey,
             action -> readKeys(file, all, Objects.requireNonNull(key), action),

@@ -1,5 +1,6 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.TableSchema;
 import java.io.IOException;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A table's own merger, on rows with the table's columns. */
-public final class RowMerger {
+public final class RowMerger implements TableReader.Merger {
   private final TableMerger rules;
   private final ValueAdapter.Conversion toMerger;
   private final ValueAdapter.Conversion fromMerger;
@@ -22,11 +23,7 @@ public final class RowMerger {
     fromMerger = ValueAdapter.between(columns, schema.columns());
   }
 
-  /**
-   * Null if the row is gone, and {@code stored} itself if it is unchanged.
-   *
-   * @param changes at least one, oldest first
-   */
+  @Override
   public @Nullable InternalRow merge(@Nullable InternalRow stored, List<InternalRow> changes)
       throws IOException {
     BufferedRecord<InternalRow> change = null;

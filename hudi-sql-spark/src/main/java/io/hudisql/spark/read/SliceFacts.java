@@ -2,6 +2,7 @@ package io.hudisql.spark.read;
 
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
+import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
@@ -77,7 +78,7 @@ public final class SliceFacts {
     try {
       for (HoodieCommitMetadata commit :
           Requests.map(commits, each -> Commits.read(snapshot.metaClient(), each))) {
-        if (commit.getMetadata(Commits.OPERATION) != null) {
+        if (commit.getMetadata(CommitContents.OPERATION) != null) {
           commit.getWriteStats().stream()
               .filter(stat -> stat.getPath() != null)
               .forEach(
@@ -123,7 +124,7 @@ public final class SliceFacts {
 
   /** Known for our own logs, whose records each update or delete one row that is there. */
   private OptionalLong deletedByLogs(Slice slice) {
-    TableDefinition table = schema.definition();
+    TableDefinition table = TableDefinition.from(schema.definition());
     boolean recordsMaySayMore =
         table.isChangelog() || table.hasOwnMerger() || schema.deleteMarker().isPresent();
     long deleted = 0;

@@ -5,7 +5,9 @@ import io.hudisql.core.fetch.ReadAhead.Use;
 import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Footers;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.session.SharedConf;
@@ -74,7 +76,7 @@ public final class SliceJobs {
       Snapshot snapshot,
       TableSchema schema,
       List<Slice> slices,
-      KeyTest test) {
+      TableReader.KeyTest test) {
     List<Boolean> found =
         each(
             session,
@@ -138,11 +140,6 @@ public final class SliceJobs {
                     || Footers.remembersDeletedKeys(files.base().get().footer())));
   }
 
-  /** A test of a record key. */
-  public interface KeyTest extends Serializable {
-    boolean passes(String partition, String key);
-  }
-
   /** Work on one slice, with a reader of no columns. */
   interface Job<T> extends Serializable {
     T run(SliceReader reader, SliceFiles files, Configuration conf) throws IOException;
@@ -168,7 +165,8 @@ public final class SliceJobs {
             each -> {
               List<Slice> own = new ArrayList<>();
               each.forEachRemaining(own::add);
-              ReadAhead line = new ReadAhead(schema.definition(), conf.value().get());
+              ReadAhead line =
+                  new ReadAhead(TableDefinition.from(schema.definition()), conf.value().get());
               own.forEach(slice -> line.add(slice, use));
               List<T> results = new ArrayList<>();
               while (results.size() < own.size()) {

@@ -30,7 +30,7 @@ public final class SlicePart implements Serializable {
     return slice;
   }
 
-  int number() {
+  public int number() {
     return number;
   }
 
@@ -44,7 +44,7 @@ public final class SlicePart implements Serializable {
   }
 
   /** The row groups whose middle is in this range. */
-  List<BlockMetaData> choose(List<BlockMetaData> rowGroups) {
+  public List<BlockMetaData> choose(List<BlockMetaData> rowGroups) {
     return rowGroups.stream()
         .filter(
             group ->

@@ -6,6 +6,7 @@ import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.log.LogBlocks;
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
@@ -60,7 +61,7 @@ public final class SliceReader implements Serializable {
   /** Rows that cannot pass the filters may be left out. */
   public SliceReader(
       Snapshot snapshot, TableSchema schema, StructType output, List<Filter> filters) {
-    TableFeatures.checkReadable(schema.definition());
+    TableFeatures.checkReadable(TableDefinition.from(schema.definition()));
     this.schema = schema;
     this.partitioning = new Partitioning(schema);
     this.logBlocks = new LogBlocks(snapshot);
@@ -103,7 +104,7 @@ public final class SliceReader implements Serializable {
         known.containsAll(Arrays.asList(output.fieldNames()))
             ? ReadAhead.Use.ROW_COUNT
             : ReadAhead.Use.VALUES;
-    ReadAhead line = new ReadAhead(schema.definition(), conf);
+    ReadAhead line = new ReadAhead(TableDefinition.from(schema.definition()), conf);
     slices.forEach(slice -> line.add(slice, use));
     return line;
   }
@@ -151,7 +152,8 @@ public final class SliceReader implements Serializable {
                             && !field.name().equals(RowAddress.POSITION))
                 .toArray(StructField[]::new));
     List<HoodieLogBlock> blocks = logBlocks(files.logs());
-    FileColumns names = FileColumns.at(schema.definition().history(), slice.baseInstant());
+    FileColumns names =
+        FileColumns.at(TableDefinition.from(schema.definition()).history(), slice.baseInstant());
     ParquetSource base =
         files.base().map(file -> new ParquetSource(conf, file, names)).orElse(null);
     List<Filter> onFile =

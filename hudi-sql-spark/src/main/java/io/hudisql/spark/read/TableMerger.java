@@ -52,7 +52,7 @@ public final class TableMerger {
   private final Option<String> payloadClass;
 
   public TableMerger(TableSchema tableSchema) {
-    TableDefinition table = tableSchema.definition();
+    TableDefinition table = TableDefinition.from(tableSchema.definition());
     columns = columns(tableSchema);
     schema = HoodieSchemaUtils.addMetadataFields(table.schema());
     TypedProperties given = new TypedProperties();

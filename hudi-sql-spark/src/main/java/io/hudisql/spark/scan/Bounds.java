@@ -71,15 +71,15 @@ public final class Bounds {
     return max;
   }
 
-  int minVersus(Object value) {
+  public int minVersus(Object value) {
     return Integer.signum(order.compare(min, value));
   }
 
-  int maxVersus(Object value) {
+  public int maxVersus(Object value) {
     return Integer.signum(order.compare(max, value));
   }
 
-  boolean mayHold(@Nullable Object value) {
+  public boolean mayHold(@Nullable Object value) {
     return value != null && minVersus(value) <= 0 && maxVersus(value) >= 0;
   }
 }

@@ -5,6 +5,7 @@ import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.core.table.Succession;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
@@ -22,6 +23,7 @@ import java.util.Set;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
@@ -40,9 +42,9 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
-/** A Hudi table in a plan. Its writes never run through this class: HoodieAnalysis takes them. */
+/** A Hudi table as Spark's data source API sees it. */
 public final class HudiTable
-    implements SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
+    implements PlannedTable, SupportsRead, SupportsMetadataColumns, V2TableWithV1Fallback {
 
   private final SparkSession session;
   private final TableSchema schema;
@@ -90,6 +92,10 @@ public final class HudiTable
         entry == null ? Collections.emptyList() : Arrays.asList(entry.schema().fieldNames()));
   }
 
+  public static HudiTable from(PlannedTable table) {
+    return (HudiTable) table;
+  }
+
   /** The table that a plan node reads, if it is one of these. */
   public static Optional<HudiTable> of(LogicalPlan node) {
     return node instanceof DataSourceV2Relation
@@ -98,9 +104,9 @@ public final class HudiTable
         : Optional.empty();
   }
 
-  /** This table, held at one snapshot. */
-  public HudiTable pinned(Snapshot at, ScanScope newScope) {
-    return new HudiTable(session, at, schema, entry, newScope, filters, view);
+  @Override
+  public HudiTable pinned(TableSnapshot at, ScanScope newScope) {
+    return new HudiTable(session, Snapshot.from(at), schema, entry, newScope, filters, view);
   }
 
   public HudiTable viewing(SliceView newView) {
@@ -153,6 +159,27 @@ public final class HudiTable
     return this;
   }
 
+  @Override
+  public HudiTable withOptions(SparkSession current, Map<String, String> options) {
+    return reopened(handle(current).withOptions(options).latest());
+  }
+
+  @Override
+  public LogicalPlan reading(List<AttributeReference> output) {
+    return Relations.reading(this, output);
+  }
+
+  @Override
+  public LogicalPlan inPlaceOf(LogicalPlan node) {
+    return Relations.withTable(node, this);
+  }
+
+  @Override
+  public List<AttributeReference> withMetaColumns(LogicalPlan node) {
+    return Relations.withMetaColumns(node);
+  }
+
+  @Override
   public boolean isPinned() {
     return scope != null;
   }
@@ -178,6 +205,7 @@ public final class HudiTable
     return snapshot;
   }
 
+  @Override
   public TableSchema tableSchema() {
     return schema;
   }
@@ -186,6 +214,7 @@ public final class HudiTable
     return Optional.ofNullable(entry);
   }
 
+  @Override
   public String location() {
     return schema.definition().location();
   }

@@ -1,7 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.spark.compat.Catalogs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -28,12 +28,12 @@ public final class Relations {
   }
 
   public static LogicalPlan reading(HudiTable table, List<AttributeReference> output) {
-    return Plans.relation(table, output);
+    return QueryPlans.relation(table, output);
   }
 
   public static LogicalPlan withTable(LogicalPlan node, HudiTable table) {
     DataSourceV2Relation relation = (DataSourceV2Relation) node;
-    return Plans.withTable(relation, table, relation.options());
+    return QueryPlans.withTable(relation, table, relation.options());
   }
 
   /** The node's columns, and then the meta columns. */

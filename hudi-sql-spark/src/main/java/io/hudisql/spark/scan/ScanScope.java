@@ -2,7 +2,7 @@ package io.hudisql.spark.scan;
 
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.spark.read.SlicePart;
 import java.util.Collections;
 import java.util.HashSet;
@@ -47,7 +47,7 @@ public final class ScanScope {
     return new ScanScope(partitions -> {}, slices, numbers);
   }
 
-  List<Slice> candidates(Snapshot snapshot, Predicate<String> partitions) {
+  public List<Slice> candidates(TableSnapshot snapshot, Predicate<String> partitions) {
     reads.accept(partitions);
     List<Slice> whole =
         slices == null
@@ -73,12 +73,12 @@ public final class ScanScope {
   }
 
   /** Whether indexes of keys have nothing to add: they know only the latest rows. */
-  boolean isPruned() {
+  public boolean isPruned() {
     return slices != null || parts != null;
   }
 
   /** Fixed tasks keep their number and order even when pruning has left some with nothing. */
-  List<List<SlicePart>> tasks(SparkSession session, List<Slice> remaining) {
+  public List<List<SlicePart>> tasks(SparkSession session, List<Slice> remaining) {
     if (tasks.isEmpty()) {
       return ScanTasks.pack(session, remaining, numbers);
     }

@@ -2,8 +2,10 @@ package io.hudisql.spark.scan;
 
 import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.session.Sessions;
@@ -132,7 +134,7 @@ final class Summary {
     List<NamedExpression> weighed = new ArrayList<>(columns);
     weighed.add(Exprs.standingFor(Exprs.literal(1L), weight));
     HudiTable rest = table.pinned(table.snapshot(), ScanScope.of(scanned, slice -> 0));
-    return Plans.union(
+    return QueryPlans.union(
         Arrays.asList(
             Plans.project(weighed, Relations.withTable(relation, rest)),
             known(
@@ -141,7 +143,7 @@ final class Summary {
   }
 
   private LogicalPlan known(SparkSession session, List<Attribute> output) {
-    return Plans.ofRows(
+    return Constructors.LINE.ofRows(
         session,
         output,
         Sessions.context(session).parallelize(rows, 1),

@@ -1,59 +1,25 @@
 package io.hudisql.spark.schema;
 
-import io.hudisql.core.table.TableDefinition;
-import java.util.List;
-import java.util.stream.Collectors;
+import io.hudisql.core.storage.Implementations;
+import io.hudisql.core.table.Definition;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.hudi.AvroConversionUtils;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaField;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
-import scala.Tuple2;
 
 /** Converts between Spark's types and Avro's, by the Hudi release in use. */
-final class AvroSchemas {
-  private AvroSchemas() {}
+public interface AvroSchemas {
+  AvroSchemas LINE = Implementations.of(AvroSchemas.class);
 
-  static String json(StructType columns, String tableName) {
-    Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName);
-    return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
-            columns, name._1(), name._2())
-        .toString();
-  }
+  String json(StructType columns, String tableName);
 
-  static StructType columns(TableDefinition table) {
-    return HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(table.schema());
-  }
+  StructType columns(Definition table);
 
-  static Stream<String> names(TableDefinition table) {
-    return table.schema().getFields().stream().map(HoodieSchemaField::name);
-  }
+  Stream<String> names(Definition table);
 
-  static boolean isInMillis(TableDefinition table, FieldPath field) {
-    return HoodieSchemaUtils.getNestedField(table.schema(), field.name())
-        .get()
-        .getRight()
-        .schema()
-        .toString()
-        .contains("timestamp-millis");
-  }
+  boolean isInMillis(Definition table, FieldPath field);
 
   /** Turns rows into records in which any column may be NULL. */
-  static Function1<InternalRow, GenericRecord> lenientConverter(TableSchema schema) {
-    List<HoodieSchemaField> fields =
-        schema.definition().schema().getFields().stream()
-            .map(
-                field ->
-                    HoodieSchemaField.of(field.name(), HoodieSchema.createNullable(field.schema())))
-            .collect(Collectors.toList());
-    return AvroConversionUtils.createInternalRowToAvroConverter(
-        schema.columns().asNullable(),
-        HoodieSchema.createRecord("keyed_row", null, null, fields),
-        false);
-  }
+  Function1<InternalRow, GenericRecord> lenientConverter(TableSchema schema);
 }

@@ -1,6 +1,6 @@
 package io.hudisql.spark.schema;
 
-import io.hudisql.spark.compat.ColumnTypes;
+import io.hudisql.spark.compat.CatalogRules;
 import io.hudisql.spark.compat.Scala;
 import java.util.Arrays;
 import java.util.Collections;
@@ -67,7 +67,7 @@ public final class DeclaredColumns {
 
   /** The reverse of {@link #asWritten}, which also checks the defaults. */
   public static StructType declared(StructType written) {
-    return ColumnTypes.declared(written, "ALTER TABLE");
+    return CatalogRules.LINE.declared(written, "ALTER TABLE");
   }
 
   public static StructType changed(StructType columns, List<TableChange> changes) {

@@ -2,7 +2,7 @@ package io.hudisql.spark.schema;
 
 import io.hudisql.core.keys.RecordKeys;
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class KeyEncoder implements Serializable {
   private transient @Nullable TableKeyGenerator generator;
 
   public KeyEncoder(TableSchema schema, Supplier<Optional<String>> storedKey) {
-    TableDefinition table = schema.definition();
+    Definition table = schema.definition();
     this.schema = schema;
     fields = schema.keys();
     spelling = new RecordKeys(table, storedKey);
@@ -44,7 +44,7 @@ public final class KeyEncoder implements Serializable {
                 .orElse(table.settings().flag(Setting.LOGICAL_TIMESTAMP_KEYS));
     inMillis = new boolean[fields.size()];
     for (int i = 0; i < inMillis.length; i++) {
-      inMillis[i] = AvroSchemas.isInMillis(table, fields.get(i));
+      inMillis[i] = AvroSchemas.LINE.isInMillis(table, fields.get(i));
     }
   }
 

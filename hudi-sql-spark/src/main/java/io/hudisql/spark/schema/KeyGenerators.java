@@ -1,6 +1,6 @@
 package io.hudisql.spark.schema;
 
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import java.time.LocalDate;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.spark.sql.types.DataType;
@@ -11,7 +11,7 @@ public final class KeyGenerators {
   private KeyGenerators() {}
 
   /** Whether keys and paths are just the values of their columns. */
-  static boolean isPlain(TableDefinition table) {
+  static boolean isPlain(Definition table) {
     String name = table.config().getKeyGeneratorClassName();
     return name == null
         || name.matches(
@@ -20,7 +20,7 @@ public final class KeyGenerators {
   }
 
   /** Whether record keys are just the values of their columns, whatever the paths are. */
-  static boolean hasPlainKeys(TableDefinition table) {
+  static boolean hasPlainKeys(Definition table) {
     return isPlain(table)
         || table.config().getKeyGeneratorClassName().startsWith("org.apache.hudi.keygen.");
   }

@@ -2,7 +2,7 @@ package io.hudisql.spark.schema;
 
 import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.keys.PartitionPaths;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import io.hudisql.spark.compat.Exprs;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class Partitioning implements Serializable {
 
   /** The columns whose values can be taken from the path. */
   public List<FieldPath> columnsInPath() {
-    TableDefinition table = schema.definition();
+    Definition table = schema.definition();
     boolean onlyInPath = table.config().shouldDropPartitionColumns();
     // Other writers spell a timestamp in their own zone, or as a number.
     return fields.stream()

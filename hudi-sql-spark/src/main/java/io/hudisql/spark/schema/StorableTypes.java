@@ -39,7 +39,7 @@ public final class StorableTypes {
       }
     }
     check(columns, "", 0);
-    return AvroSchemas.json((StructType) stored(columns), tableName);
+    return AvroSchemas.LINE.json((StructType) stored(columns), tableName);
   }
 
   /**

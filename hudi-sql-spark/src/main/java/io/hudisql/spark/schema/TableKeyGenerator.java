@@ -1,7 +1,7 @@
 package io.hudisql.spark.schema;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.TableProperties;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -30,10 +30,10 @@ final class TableKeyGenerator {
     generator = load(schema.definition());
     columns = schema.columns().asNullable();
     // A row that is only asked for its path has NULL in its other columns.
-    toAvro = AvroSchemas.lenientConverter(schema);
+    toAvro = AvroSchemas.LINE.lenientConverter(schema);
   }
 
-  private static KeyGenerator load(TableDefinition table) {
+  private static KeyGenerator load(Definition table) {
     TypedProperties properties = new TypedProperties();
     table.settings().asMap().forEach(properties::setProperty);
     properties.setProperty(

@@ -3,8 +3,8 @@ package io.hudisql.spark.schema;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.error.ErrorClass;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.StoredSettings;
-import io.hudisql.core.table.TableDefinition;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,13 +30,13 @@ public final class TableSchema implements Serializable {
   private static final Cache<List<Object>, StructType> COLUMNS =
       Caffeine.newBuilder().maximumSize(200).build();
 
-  private final TableDefinition definition;
+  private final Definition definition;
   private final StructType columns;
 
   /**
    * @param catalogOrder the order of columns to use if the table declares none
    */
-  public TableSchema(TableDefinition definition, List<String> catalogOrder) {
+  public TableSchema(Definition definition, List<String> catalogOrder) {
     this.definition = definition;
     Optional<String> declared = definition.settings().text(StoredSettings.COLUMNS);
     this.columns =
@@ -44,7 +44,7 @@ public final class TableSchema implements Serializable {
             COLUMNS.get(
                 Arrays.asList(definition.schemaJson(), declared, catalogOrder),
                 key -> {
-                  StructType stored = AvroSchemas.columns(definition);
+                  StructType stored = AvroSchemas.LINE.columns(definition);
                   return declared.isPresent()
                       ? declare(stored, (StructType) DataType.fromJson(declared.get()))
                       : inOrder(stored.fields(), catalogOrder);
@@ -88,7 +88,7 @@ public final class TableSchema implements Serializable {
     return HoodieRecord.HOODIE_META_COLUMNS_WITH_OPERATION.contains(name.toLowerCase(Locale.ROOT));
   }
 
-  public TableDefinition definition() {
+  public Definition definition() {
     return definition;
   }
 
@@ -100,11 +100,11 @@ public final class TableSchema implements Serializable {
   /** The same columns in the order of the Avro schema. */
   public StructType inStoredOrder() {
     return new StructType(
-        AvroSchemas.names(definition).map(columns::apply).toArray(StructField[]::new));
+        AvroSchemas.LINE.names(definition).map(columns::apply).toArray(StructField[]::new));
   }
 
   /** Whether these columns still mean the same in a later state of the table. */
-  public boolean canRead(TableDefinition later) {
+  public boolean canRead(Definition later) {
     if (definition.hasColumnsOf(later)) {
       return true;
     }

@@ -1,10 +1,10 @@
 package io.hudisql.spark.session;
 
 import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.snapshot.TableAddress;
 import io.hudisql.core.storage.LocalFiles;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkAdapter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class Sessions {
 
   /** A session with the same state, whose settings can be changed apart. */
   public static SparkSession copy(SparkSession session) {
-    return SparkAdapter.classic(session).cloneSession();
+    return Execution.LINE.copy(session);
   }
 
   public static JavaSparkContext context(SparkSession session) {
@@ -53,11 +53,11 @@ public final class Sessions {
   }
 
   /** The table at a location, with the normalized properties of its catalog entry. */
-  public static TableHandle handle(
+  public static TableAddress address(
       SparkSession session, String name, Path location, Map<String, String> properties)
       throws IOException {
     Configuration conf = hadoopConf(session);
-    return new TableHandle(
+    return new TableAddress(
         name,
         location.getFileSystem(conf).makeQualified(location).toString(),
         conf,

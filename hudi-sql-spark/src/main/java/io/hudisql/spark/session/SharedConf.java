@@ -2,7 +2,7 @@ package io.hudisql.spark.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.hudisql.core.storage.InlineFiles;
+import io.hudisql.core.storage.Libraries;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ public final class SharedConf implements Serializable {
     if (conf == null) {
       Configuration built = new Configuration(false);
       entries.forEach(built::set);
-      InlineFiles.useIn(built);
+      Libraries.IN_USE.readLogBlocksWith(built);
       conf = built;
     }
     return conf;

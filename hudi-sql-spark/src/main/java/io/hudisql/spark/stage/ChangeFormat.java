@@ -1,7 +1,7 @@
 package io.hudisql.spark.stage;
 
 import io.hudisql.core.keys.Buckets;
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.TableSchema;
@@ -33,7 +33,7 @@ public final class ChangeFormat implements Serializable {
    * @param tracksRepeats whether a join may pair one row with several
    */
   public ChangeFormat(
-      Snapshot snapshot,
+      TableSnapshot snapshot,
       TableSchema schema,
       KeyEncoder keys,
       List<String> updatedColumns,

@@ -1,7 +1,7 @@
 package io.hudisql.spark.stage;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.spark.schema.FieldPath;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangePacker implements Staged.Packer<ChangeSummary> {
   private final ChangeFormat format;
   private final boolean logsByKey;
-  private final TableDefinition table;
+  private final Definition table;
   private final ChangeSummary summary;
   private final boolean listsMatches;
   private final boolean keyed;

@@ -2,7 +2,7 @@ package io.hudisql.spark.stage;
 
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.core.write.RowCounts;
-import io.hudisql.spark.compat.PhysicalPlans;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import java.io.Serializable;
@@ -40,18 +40,18 @@ public final class StagedChanges implements AutoCloseable {
 
   /** Runs a query that ends in the expression payload. */
   public void add(LogicalPlan payload) {
-    stage(queries.rows(payload, PhysicalPlans::rows), false);
+    stage(queries.rows(payload, Execution.LINE::rows), false);
   }
 
   /** Runs such a query over a join whose two sides are already in matching tasks. */
   public void addCoLocated(LogicalPlan payload) {
-    stage(queries.rows(payload, PhysicalPlans::rowsOfCoLocatedJoin), false);
+    stage(queries.rows(payload, Execution.LINE::rowsOfCoLocatedJoin), false);
   }
 
   /** Runs such a query over matched rows only, and returns the ids of their source rows. */
   public Roaring64NavigableMap addMatched(LogicalPlan payload) {
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
-    stage(queries.rows(payload, PhysicalPlans::rows), true)
+    stage(queries.rows(payload, Execution.LINE::rows), true)
         .summaries()
         .forEach(task -> matched.or(task.matchedSourceRows));
     return matched;

@@ -1,7 +1,8 @@
 package io.hudisql.spark.stage;
 
+import io.hudisql.spark.compat.Constructors;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public final class StagedSource implements AutoCloseable {
     LogicalPlan query = Plans.project(kept, source);
     staged =
         new Staged<>(
-            queries.rows(query, PhysicalPlans::rows),
+            queries.rows(query, Execution.LINE::rows),
             tasks -> new Summary(ordinals, types, hashed, tasks));
     unread = queries.areRehearsed();
     bytes =
@@ -131,7 +132,7 @@ public final class StagedSource implements AutoCloseable {
 
   /** The rows whose ids are not among these. */
   public LogicalPlan without(Roaring64NavigableMap ids) {
-    return Plans.ofRows(session, output, rows(staged.blocks(), ids), bytes());
+    return Constructors.LINE.ofRows(session, output, rows(staged.blocks(), ids), bytes());
   }
 
   /** Chooses a row's task from its summarized values. */
@@ -166,7 +167,8 @@ public final class StagedSource implements AutoCloseable {
                     : Math.floorMod(Long.hashCode(row.getLong(fields - 1) >> 14), tasks);
               };
             });
-    return Plans.ofRows(session, output, rows(blocks, new Roaring64NavigableMap()), bytes());
+    return Constructors.LINE.ofRows(
+        session, output, rows(blocks, new Roaring64NavigableMap()), bytes());
   }
 
   public JavaRDD<InternalRow> rows() {

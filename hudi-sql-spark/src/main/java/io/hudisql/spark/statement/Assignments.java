@@ -31,7 +31,8 @@ public final class Assignments {
   /** A value for each column, from an UPDATE's SET list. */
   public List<Expression> forUpdate(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
-    return finish(StoreAssignment.forUpdate(target.table().name(), target.columns(), assignments));
+    return finish(
+        StoreAssignment.LINE.forUpdate(target.table().name(), target.columns(), assignments));
   }
 
   /** A value for each column, from a MERGE's INSERT list. */
@@ -41,10 +42,10 @@ public final class Assignments {
     for (AttributeReference column : target.columns()) {
       if (assignments.stream()
           .noneMatch(assignment -> assignment.key().references().contains(column))) {
-        all.add(new Assigned(column, StoreAssignment.defaultOf(column)));
+        all.add(new Assigned(column, StoreAssignment.LINE.defaultOf(column)));
       }
     }
-    return finish(StoreAssignment.forInsert(target.table().name(), target.columns(), all));
+    return finish(StoreAssignment.LINE.forInsert(target.table().name(), target.columns(), all));
   }
 
   private void checkAssignable(Assigned assignment) {

@@ -63,7 +63,7 @@ public final class InsertedRows {
                       column,
                       text.isEmpty()
                           ? Exprs.literal(null, column.dataType())
-                          : StoreAssignment.forPartition(text, column, conf)));
+                          : StoreAssignment.LINE.forPartition(text, column, conf)));
         });
     return fixed;
   }
@@ -91,7 +91,7 @@ public final class InsertedRows {
               });
     }
     query = withTypedText(query, expected, byName);
-    List<Expression> fitted = StoreAssignment.forQuery(table, expected, query, byName, conf);
+    List<Expression> fitted = StoreAssignment.LINE.forQuery(table, expected, query, byName, conf);
     List<Alias> values = new ArrayList<>();
     for (Attribute column : target.columns()) {
       Expression value =
@@ -100,7 +100,7 @@ public final class InsertedRows {
               : fixed.getOrDefault(
                   column,
                   Exprs.cast(
-                      StoreAssignment.defaultOf(column),
+                      StoreAssignment.LINE.defaultOf(column),
                       column.dataType(),
                       conf.sessionLocalTimeZone(),
                       true));
@@ -170,7 +170,7 @@ public final class InsertedRows {
   }
 
   private List<Attribute> resolve(List<String> names, Map<Attribute, Expression> fixed) {
-    StoreAssignment.checkDistinct(names, conf);
+    StoreAssignment.LINE.checkDistinct(names, conf);
     List<Attribute> columns = new ArrayList<>();
     for (String name : names) {
       if (TableSchema.isMetaColumn(name)) {
@@ -180,7 +180,7 @@ public final class InsertedRows {
           named(target.columns(), name)
               .orElseThrow(
                   () ->
-                      StoreAssignment.noSuchColumn(
+                      StoreAssignment.LINE.noSuchColumn(
                           name,
                           Arrays.asList(target.schema().columns().fieldNames()),
                           target.relation().origin()));

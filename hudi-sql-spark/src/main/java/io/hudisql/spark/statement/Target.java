@@ -1,12 +1,12 @@
 package io.hudisql.spark.statement;
 
-import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableSnapshot;
 import io.hudisql.spark.compat.Computed;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.scan.PlannedTable;
 import io.hudisql.spark.scan.ScanScope;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.schema.FieldPath;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.schema.RowAddress;
@@ -27,7 +27,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 /** The table that a statement changes, with the attributes by which its expressions know it. */
 public final class Target {
   private final LogicalPlan relation;
-  private final HudiTable table;
+  private final PlannedTable table;
   private final List<AttributeReference> columns;
   private final List<AttributeReference> all;
   private final AttributeReference slice =
@@ -37,8 +37,8 @@ public final class Target {
 
   public Target(LogicalPlan relation) {
     this.relation = relation;
-    table = HudiTable.of(relation).get();
-    all = Relations.withMetaColumns(relation);
+    table = TableReader.LINE.tableOf(relation).get();
+    all = table.withMetaColumns(relation);
     columns = new ArrayList<>(all.subList(0, table.tableSchema().columns().length()));
     all.add(slice);
     all.add(position);
@@ -53,7 +53,7 @@ public final class Target {
     return relation;
   }
 
-  public HudiTable table() {
+  public PlannedTable table() {
     return table;
   }
 
@@ -91,8 +91,8 @@ public final class Target {
     return all.stream().filter(attribute -> attribute.name().equals(name)).findFirst().get();
   }
 
-  public LogicalPlan scan(Snapshot snapshot, ScanScope scope) {
-    return Relations.reading(table.pinned(snapshot, scope), all);
+  public LogicalPlan scan(TableSnapshot snapshot, ScanScope scope) {
+    return table.pinned(snapshot, scope).reading(all);
   }
 
   /**

@@ -1,7 +1,8 @@
 package io.hudisql.spark.stream;
 
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.SourceOptions;
@@ -71,16 +72,16 @@ final class StatementSink implements Sink {
     SparkSession session = batch.sparkSession();
     // The batch's plan is a stream's, and must not be planned again.
     LogicalPlan rows =
-        Plans.ofRows(
+        Constructors.LINE.ofRows(
             session,
             Exprs.attributes(batch.schema()),
             batch.queryExecution().toRdd().toJavaRDD(),
             Sessions.conf(session).defaultSizeInBytes());
-    Plans.dataset(session, rows).createOrReplaceTempView(QuotingUtils.quoteIdentifier(view));
+    QueryPlans.dataset(session, rows).createOrReplaceTempView(QuotingUtils.quoteIdentifier(view));
 
     String stream = session.sparkContext().getLocalProperty("sql.streaming.queryId");
     // Spark runs a command as soon as it is a Dataset.
-    Plans.dataset(
+    QueryPlans.dataset(
         session,
         new UnresolvedTransaction(
             statement, Arrays.asList(Exprs.text(stream), Exprs.literal(number))));

@@ -5,7 +5,7 @@ import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.TableProperties;
 import io.hudisql.parser.ConstraintClause;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import java.util.Comparator;
@@ -47,7 +47,7 @@ final class ConstraintProperties {
     return ParsedTable.of(parsed)
         .filter(
             table ->
-                table.provider().filter(HudiTables::isHudi).isPresent()
+                table.provider().filter(HudiEntries::isHudi).isPresent()
                     && table.isInSessionCatalog(session))
         .map(
             table -> {

@@ -13,6 +13,7 @@ import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Scala;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.ReadNew;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public final class HudiSqlParser extends ParserNode {
   }
 
   public static Function2<SparkSession, ParserInterface, ParserInterface> builder() {
-    return builder(HudiSqlParser::new);
+    return builder((session, next) -> SparkAdapter.completed(new HudiSqlParser(session, next)));
   }
 
   @Override

@@ -11,11 +11,11 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /** Rewrites plans as they leave the parser, where Spark would refuse them before our rules run. */
-final class ParsedPlans {
+public final class ParsedPlans {
   /** Each rule gets a whole statement or query, in this order. */
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 
-  ParsedPlans(SparkSession session) {
+  public ParsedPlans(SparkSession session) {
     rules.add(plan -> WhenExists.markReplace(session, plan));
     rules.add(HiddenOptions::hide);
     rules.add(UnresolvedDescription::mark);
@@ -23,7 +23,7 @@ final class ParsedPlans {
         plan -> Plans.rewrite(plan, node -> MixedValues.hold(PendingTarget.mark(session, node))));
   }
 
-  LogicalPlan rewrite(LogicalPlan parsed) {
+  public LogicalPlan rewrite(LogicalPlan parsed) {
     if (parsed instanceof ExplainCommand) {
       ExplainCommand explain = (ExplainCommand) parsed;
       return DdlPlans.explaining(explain, rewrite(explain.logicalPlan()));

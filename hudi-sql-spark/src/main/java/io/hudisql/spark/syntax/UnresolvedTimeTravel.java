@@ -2,6 +2,7 @@ package io.hudisql.spark.syntax;
 
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
 import io.hudisql.spark.scan.TimeTravel;
@@ -53,7 +54,7 @@ public final class UnresolvedTimeTravel extends UnresolvedNode {
 
   /** Spark's own node, for a table of another format. */
   public LogicalPlan unmarked() {
-    return Plans.asOf(written, time());
+    return QueryPlans.asOf(written, time());
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.read.FileAudit;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
@@ -64,7 +65,7 @@ public final class CheckTable {
       return findings;
     }
     Target target = table.target();
-    Snapshot snapshot = target.table().snapshot();
+    Snapshot snapshot = HudiTable.from(target.table()).snapshot();
     Optional<String> unwritable = refusal(() -> TableFeatures.checkWritable(snapshot.definition()));
     report("features", PROBLEM, unwritable, "all are supported");
     if (checkFiles(target, snapshot)) {

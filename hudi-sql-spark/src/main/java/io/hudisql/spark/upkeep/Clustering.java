@@ -9,9 +9,10 @@ import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.TableSchema;
 import io.hudisql.spark.session.JobPhases;
@@ -141,9 +142,9 @@ final class Clustering {
         Arrays.stream(ClusterJob.columns(schema).fieldNames())
             .map(target::named)
             .collect(Collectors.toList());
-    return PhysicalPlans.rows(
+    return Execution.LINE.rows(
         session,
-        Plans.project(stored, Plans.sortedInRanges(Plans.append(rows, keys), order, files)));
+        Plans.project(stored, QueryPlans.sortedInRanges(Plans.append(rows, keys), order, files)));
   }
 
   /** By halves, since a chain of a thousand unions would overflow the stack. */

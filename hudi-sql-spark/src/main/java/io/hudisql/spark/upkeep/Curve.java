@@ -1,8 +1,8 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.spark.compat.Computed;
+import io.hudisql.spark.compat.Execution;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.PhysicalPlans;
 import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
@@ -57,7 +57,8 @@ final class Curve implements Computed.Body {
     List<Alias> named =
         columns.stream().map(column -> Exprs.alias(column, "z")).collect(Collectors.toList());
     List<InternalRow> sample =
-        PhysicalPlans.rows(session, Plans.project(named, rows))
+        Execution.LINE
+            .rows(session, Plans.project(named, rows))
             .map(InternalRow::copy)
             .takeSample(false, SAMPLE_ROWS, 1);
     List<DataType> types = columns.stream().map(Expression::dataType).collect(Collectors.toList());

@@ -46,7 +46,7 @@ public final class IndexCommands {
   public IndexCommands(SparkSession session, Target target) {
     this.session = session;
     this.target = target;
-    this.handle = target.table().handle(session);
+    this.handle = HudiTable.from(target.table()).handle(session);
     this.indexes = new Indexes(handle, new ExecutorEngine(session));
   }
 

@@ -75,7 +75,7 @@ public final class IndexRequest {
       String using,
       List<String> written,
       Map<String, String> options) {
-    this.table = schema.definition();
+    this.table = TableDefinition.from(schema.definition());
     this.name = name;
     this.options = options;
     require(name.matches("\\w+"), "an index's name may have only letters, digits and underscores");

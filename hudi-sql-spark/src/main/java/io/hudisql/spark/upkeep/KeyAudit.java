@@ -5,6 +5,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.compat.Computed;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.ScanScope;
 import io.hudisql.spark.schema.KeyEncoder;
@@ -100,7 +101,7 @@ final class KeyAudit {
 
   private Dataset<Row> select(Expression condition, Expression example, Expression scope) {
     JobPhases.enter(session.sparkContext(), "checking keys");
-    return Plans.dataset(
+    return QueryPlans.dataset(
         session,
         Plans.project(
             Arrays.asList(Exprs.alias(example, "example"), Exprs.alias(scope, "scope")),

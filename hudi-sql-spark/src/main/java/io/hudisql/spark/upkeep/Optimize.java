@@ -10,11 +10,12 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.read.FileAudit;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.schema.Partitioning;
 import io.hudisql.spark.session.JobPhases;
@@ -86,7 +87,8 @@ public final class Optimize {
   }
 
   public List<Row> run(SparkSession session) throws IOException {
-    Transactions transactions = StatementRun.transactions(session, target.table().handle(session));
+    Transactions transactions =
+        StatementRun.transactions(session, HudiTable.from(target.table()).handle(session));
     Compaction compactions = SliceRewriter.compaction(session, transactions);
     if (target.schema().definition().mergeOnRead()) {
       // One that failed, as on a damaged file, still claims its file groups.
@@ -119,8 +121,8 @@ public final class Optimize {
               commit -> added.addAll(Commits.read(latest.metaClient(), commit).getWriteStats()));
     }
     TableCaches.refresh(session, target.relation());
-    CatalogSync.afterCommit(session, target.table());
-    return TableAction.row(
+    CatalogSync.afterCommit(session, HudiTable.from(target.table()));
+    return Results.row(
         removed.stream().mapToLong(slice -> slice.files().size()).sum(),
         (long) added.size(),
         removed.stream().mapToLong(Slice::bytes).sum(),

@@ -7,7 +7,8 @@ import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.statement.Target;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -63,7 +64,8 @@ public final class PlannedClustering {
 
   /** The caller holds the table, and has seen that the plan is pending. */
   public void execute(String time) throws IOException {
-    StatementRun.transactions(session, target.table().handle(session).withOptions(asked))
+    StatementRun.transactions(
+            session, HudiTable.from(target.table()).handle(session).withOptions(asked))
         .runLocked(STATEMENT, transaction -> execute(transaction, time));
   }
 
@@ -118,7 +120,7 @@ public final class PlannedClustering {
     for (String name : settings.getOrDefault(COLUMNS, "").split(",", -1)) {
       if (!name.trim().isEmpty()) {
         Expression named = Parsing.column(Arrays.asList(name.trim().split("\\.", -1)));
-        Expression column = Plans.resolve(session, named, target.all());
+        Expression column = QueryPlans.resolve(session, named, target.all());
         if (!RowOrdering.isOrderable(column.dataType())) {
           throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
               "the order of a clustering", name + " has a type without an order");

@@ -19,10 +19,11 @@ import io.hudisql.core.table.Retention;
 import io.hudisql.core.table.Settings;
 import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.read.SliceJobs;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.statement.Target;
@@ -71,7 +72,7 @@ public final class Vacuum {
     }
     this.session = session;
     this.target = target;
-    this.handle = target.table().handle(session);
+    this.handle = HudiTable.from(target.table()).handle(session);
     this.transactions = StatementRun.transactions(session, handle);
     this.retained =
         hours.map(
@@ -117,8 +118,8 @@ public final class Vacuum {
                   return files;
                 });
     TableCaches.refresh(session, target.relation());
-    CatalogSync.afterCommit(session, target.table());
-    return TableAction.row(
+    CatalogSync.afterCommit(session, HudiTable.from(target.table()));
+    return Results.row(
         (long) deleted.size(),
         deleted.stream().mapToLong(StoragePathInfo::getLength).sum(),
         new Generations(new Versions(handle.latest()))

@@ -1,6 +1,7 @@
 package io.hudisql.spark.write;
 
 import io.hudisql.core.snapshot.Slice;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.CdcFileWriter;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.spark.schema.FieldPath;
@@ -31,7 +32,7 @@ final class ChangeCapture implements Closeable {
 
   ChangeCapture(TaskFiles files, Slice slice, ChangeFormat format) throws IOException {
     TableSchema schema = format.schema();
-    HoodieSchema avro = schema.definition().schema();
+    HoodieSchema avro = TableDefinition.from(schema.definition()).schema();
     columns = schema.inStoredOrder();
     toAvro = AvroConversionUtils.createInternalRowToAvroConverter(columns, avro, false);
     StructType stored = GroupWriter.storedColumns(schema);

@@ -14,7 +14,6 @@ import io.hudisql.core.write.WriteContext;
 import io.hudisql.spark.plan.ChangePlanner;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import io.hudisql.spark.stage.StagedChanges;
-import io.hudisql.spark.statement.Clause;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.spark.sql.SparkSession;
 
 /** Turns an attempt's planned changes into files. */
@@ -69,7 +67,10 @@ public final class ChangeWriter {
       return new Written(Collections.emptyList(), blocked);
     }
     WriteContext context =
-        transaction.begin(operation(), routes.destinations(), new ArrayList<>(replaced.values()));
+        transaction.begin(
+            plan.operation(!replaced.isEmpty()),
+            routes.destinations(),
+            new ArrayList<>(replaced.values()));
     return new WriteJob(session, snapshot, context, changes.format())
         .run(session, routes, changes.blocks());
   }
@@ -110,18 +111,5 @@ public final class ChangeWriter {
       returning.forEach(slice -> groups.add(slice.group()));
     }
     return groups;
-  }
-
-  private WriteOperationType operation() {
-    boolean onlyDeletes =
-        inserts.isEmpty() && plan.statement().clauses(Clause.Action.UPDATE).isEmpty();
-    if (!replaced.isEmpty()) {
-      return onlyDeletes && !table.partitionFields().isEmpty()
-          ? WriteOperationType.DELETE_PARTITION
-          : WriteOperationType.INSERT_OVERWRITE;
-    }
-    return onlyDeletes
-        ? WriteOperationType.DELETE
-        : changes.bySlice().isEmpty() ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
   }
 }

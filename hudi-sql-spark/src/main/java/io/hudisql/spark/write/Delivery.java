@@ -21,7 +21,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 
 /** Brings each staged change to the task that writes its destination, and sorts it there. */
-final class Delivery<T> implements Serializable {
+public final class Delivery<T> implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final ChangeFormat format;
@@ -29,7 +29,7 @@ final class Delivery<T> implements Serializable {
   private final Writer<T> writer;
 
   /** Writes one task's files. */
-  interface Writer<T> extends Serializable {
+  public interface Writer<T> extends Serializable {
     /**
      * Writes each change to its destination.
      *
@@ -40,14 +40,14 @@ final class Delivery<T> implements Serializable {
         throws IOException;
   }
 
-  Delivery(SparkSession session, ChangeFormat format, Routes routes, Writer<T> writer) {
+  public Delivery(SparkSession session, ChangeFormat format, Routes routes, Writer<T> writer) {
     this.format = format;
     this.writer = writer;
     // They grow with tasks times partitions, too much to decode again for each task.
     sharedRoutes = Sessions.context(session).broadcast(routes);
   }
 
-  List<T> run(JavaSparkContext spark, JavaRDD<byte[]> staged) {
+  public List<T> run(JavaSparkContext spark, JavaRDD<byte[]> staged) {
     Routes routes = sharedRoutes.value();
     if (routes.destinations().isEmpty()) {
       return Collections.emptyList();

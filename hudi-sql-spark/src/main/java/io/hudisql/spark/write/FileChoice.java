@@ -3,13 +3,13 @@ package io.hudisql.spark.write;
 import io.hudisql.core.commit.Footprint;
 import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.core.table.Definition;
 import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.FileAssignment;
 import io.hudisql.core.write.InsertGroup;
 import io.hudisql.spark.plan.ChangePlanner;
-import io.hudisql.spark.read.SliceJobs;
+import io.hudisql.spark.scan.TableReader;
 import io.hudisql.spark.stage.ChangeFormat;
 import io.hudisql.spark.stage.ChangeSummary.Tally;
 import io.hudisql.spark.stage.StagedChanges;
@@ -27,17 +27,17 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Gives each planned change the file group that it goes to. */
-final class FileChoice {
+public final class FileChoice {
   private final SparkSession session;
   private final ChangePlanner plan;
   private final Footprint footprint;
-  private final Snapshot snapshot;
-  private final TableDefinition table;
+  private final TableSnapshot snapshot;
+  private final Definition table;
   private final StagedChanges changes;
   private final Map<InsertGroup, Tally> inserts;
   private final List<Slice> returning;
 
-  FileChoice(SparkSession session, ChangePlanner plan, Footprint footprint) {
+  public FileChoice(SparkSession session, ChangePlanner plan, Footprint footprint) {
     this.session = session;
     this.plan = plan;
     this.footprint = footprint;
@@ -49,7 +49,7 @@ final class FileChoice {
   }
 
   /** The slices whose logs delete a key that the statement brings back. */
-  List<Slice> returning() {
+  public List<Slice> returning() {
     return returning;
   }
 
@@ -57,7 +57,7 @@ final class FileChoice {
    * @param replaced the dropped groups that the commit replaces; the others are emptied
    * @param pending the groups that a table service is going to rewrite
    */
-  Routes routes(Set<HoodieFileGroupId> replaced, Set<HoodieFileGroupId> pending) {
+  public Routes routes(Set<HoodieFileGroupId> replaced, Set<HoodieFileGroupId> pending) {
     Set<HoodieFileGroupId> unavailable = new HashSet<>(pending);
     unavailable.addAll(replaced);
     FileAssignment assignment =
@@ -126,7 +126,7 @@ final class FileChoice {
     }
     long[] hashes = changes.keyHashes().orElse(null);
     ChangeFormat format = changes.format();
-    return SliceJobs.deletingAny(
+    return TableReader.LINE.deletingAny(
         session,
         snapshot,
         format.schema(),

@@ -81,7 +81,7 @@ final class GroupWriter {
     this.storedRows = storedRows;
     this.conf = conf;
     TableSchema schema = format.schema();
-    table = schema.definition();
+    table = TableDefinition.from(schema.definition());
     meta = new MetaColumns(files.context(), TaskContext.getPartitionId());
     updatedColumns = format.updatedColumns();
     List<String> all = Arrays.asList(schema.columns().fieldNames());

@@ -22,7 +22,7 @@ import java.util.stream.LongStream;
  * The destination of each staged change, and the task that writes each destination. That is the
  * task which already holds most of its changes, unless this would leave cores idle.
  */
-final class Routes implements Serializable {
+public final class Routes implements Serializable {
   private static final long serialVersionUID = 1L;
   static final int NOWHERE = -1;
 
@@ -38,7 +38,7 @@ final class Routes implements Serializable {
   private int tasks;
   private boolean shuffles;
 
-  Routes(
+  public Routes(
       List<Destination> destinations,
       List<ChangeSummary> staged,
       Map<Integer, Destination> ofSlice,
@@ -128,7 +128,7 @@ final class Routes implements Serializable {
     tasks = loads.size();
   }
 
-  List<Destination> destinations() {
+  public List<Destination> destinations() {
     return destinations;
   }
 

@@ -1,6 +1,7 @@
 package io.hudisql.spark.write;
 
 import io.hudisql.core.parquet.RowBuffer;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.RowValues;
 import io.hudisql.spark.schema.TableSchema;
@@ -31,7 +32,7 @@ final class RowShredder implements RowValues {
       ToIntFunction<String> changedOrdinal,
       ToIntFunction<String> storedOrdinal) {
     List<Type> fields =
-        FileSchemas.whole(schema.definition()).parquet().getFields().stream()
+        FileSchemas.whole(TableDefinition.from(schema.definition())).parquet().getFields().stream()
             .filter(field -> written.contains(field.getName()))
             .collect(Collectors.toList());
     columns =

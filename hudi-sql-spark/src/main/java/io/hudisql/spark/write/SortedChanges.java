@@ -14,7 +14,7 @@ import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterIterator;
 import org.jspecify.annotations.Nullable;
 
 /** One task's changes, by destination and then position, new rows last. They spill if they must. */
-final class SortedChanges implements AutoCloseable {
+public final class SortedChanges implements AutoCloseable {
   private static final int DESTINATION_SHIFT = 34;
   private static final long NEW_ROW = 1L << 33;
   private static final int MERGE_ALL_AT_ONCE = -1;
@@ -55,7 +55,7 @@ final class SortedChanges implements AutoCloseable {
   }
 
   /** Moves to the next change. Several deletes of one row count as one. */
-  void advance() throws IOException {
+  public void advance() throws IOException {
     if (sorted == null) {
       sorted = sorter.getSortedIterator();
     }
@@ -68,15 +68,15 @@ final class SortedChanges implements AutoCloseable {
     prefix = prefix == previous ? Long.MAX_VALUE : prefix;
   }
 
-  boolean hasStoredRowOf(int destination) {
+  public boolean hasStoredRowOf(int destination) {
     return prefix >>> DESTINATION_SHIFT == destination && (prefix & NEW_ROW) == 0;
   }
 
-  boolean hasAnyOf(int destination) {
+  public boolean hasAnyOf(int destination) {
     return prefix >>> DESTINATION_SHIFT == destination;
   }
 
-  Change current() {
+  public Change current() {
     return change;
   }
 

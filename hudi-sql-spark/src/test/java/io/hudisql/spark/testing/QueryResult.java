@@ -9,7 +9,7 @@ import org.apache.spark.sql.Row;
 public record QueryResult(
     @JsonProperty("columns") List<String> columns, @JsonProperty("rows") List<String> rows) {
   public static QueryResult of(Dataset<Row> result) {
-    List<String> printed = LineSpecifics.printed(result);
+    List<String> printed = LineSpecifics.LINE.printed(result);
     return new QueryResult(
         List.of(result.columns()), printed.stream().map(row -> row.replace('\t', '|')).toList());
   }

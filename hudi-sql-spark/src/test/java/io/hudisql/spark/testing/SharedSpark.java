@@ -15,7 +15,7 @@ public final class SharedSpark {
 
   /** A session with settings and temporary views of its own, made active on this thread. */
   public static SparkSession newSession() {
-    SparkSession session = LineSpecifics.withFunctionsOfCases(SESSION.newSession());
+    SparkSession session = LineSpecifics.LINE.withFunctionsOfCases(SESSION.newSession());
     SparkSession.setActiveSession(session);
     return session;
   }

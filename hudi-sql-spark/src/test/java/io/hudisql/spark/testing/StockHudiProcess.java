@@ -41,7 +41,8 @@ final class StockHudiProcess {
     PrintStream replies = new PrintStream(System.out, true, UTF_8);
     System.setOut(System.err);
     SparkSession spark =
-        LineSpecifics.forStockHudi(LocalSpark.builder(Path.of("warehouse").toAbsolutePath()))
+        LineSpecifics.LINE
+            .forStockHudi(LocalSpark.builder(Path.of("warehouse").toAbsolutePath()))
             .config("spark.sql.extensions", "org.apache.spark.sql.hudi.HoodieSparkSessionExtension")
             .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
 

@@ -78,7 +78,7 @@ public final class SparkAdapter {
         new QueryContext[0]);
   }
 
-  static ParserInterface completed(DelegatingParser parser) {
+  public static ParserInterface completed(DelegatingParser parser) {
     return parser;
   }
 

@@ -2,8 +2,8 @@ package io.hudisql.spark.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.compat.PhysicalPlans;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.Execution;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.testing.TestDatabase;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -40,7 +40,8 @@ class WideScanTest {
     Dataset<Row> rows =
         db.spark().sql("SELECT id, a, b FROM t WHERE id NOT IN (SELECT nullif(id + a, 9) FROM t)");
     assertThat(
-            PhysicalPlans.rows(db.spark(), Plans.of(rows))
+            Execution.LINE
+                .rows(db.spark(), QueryPlans.of(rows))
                 .map(row -> row instanceof UnsafeRow)
                 .collect())
         .containsExactly(true);

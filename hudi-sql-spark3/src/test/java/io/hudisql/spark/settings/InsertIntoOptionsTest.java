@@ -3,7 +3,7 @@ package io.hudisql.spark.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.TestDatabase;
@@ -67,11 +67,11 @@ class InsertIntoOptionsTest {
             Parsing.relation(List.of("t")),
             Scala.immutable(Map.of()),
             Scala.emptySeq(),
-            Plans.of(database.spark().sql("VALUES (3, 'a')")),
+            QueryPlans.of(database.spark().sql("VALUES (3, 'a')")),
             true,
             false,
             false);
-    assertThat(Failures.of(() -> Plans.dataset(database.spark(), insert))).contains("writeTo");
+    assertThat(Failures.of(() -> QueryPlans.dataset(database.spark(), insert))).contains("writeTo");
     database.sql("INSERT OVERWRITE IDENTIFIER('t') SELECT id + 1, p FROM t");
     assertThat(database.rows("SELECT * FROM t")).containsExactly("2|a", "3|b");
   }

@@ -3,6 +3,7 @@ package io.hudisql.spark.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.core.table.StoredSettings;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.CatalogTables;
 import io.hudisql.spark.compat.Scala;
@@ -50,7 +51,7 @@ class TablePropertiesTest {
             "hoodie.datasource.write.operation", "bulk_insert");
     Map<String, String> others =
         Map.of("primary_key", "id", "delta.appendOnly", "yes", "hoodie.table.tpye", "mor");
-    CatalogTable entry = HudiTables.entry(database.spark(), new TableIdentifier("t"));
+    CatalogTable entry = HudiEntries.entry(database.spark(), new TableIdentifier("t"));
     StoredSettings.update(
         HudiTables.handle(database.spark(), entry).open(), stored -> stored.putAll(hudis));
     Map<String, String> properties = Scala.map(entry.properties());

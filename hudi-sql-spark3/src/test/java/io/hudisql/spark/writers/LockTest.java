@@ -6,8 +6,8 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
@@ -36,7 +36,7 @@ class LockTest {
   static TableLock lockOf(SparkSession session, String location) throws IOException {
     return StatementRun.transactions(
             session,
-            Sessions.handle(session, "t", new org.apache.hadoop.fs.Path(location), Map.of()))
+            HudiTables.handle(session, "t", new org.apache.hadoop.fs.Path(location), Map.of()))
         .lock();
   }
 

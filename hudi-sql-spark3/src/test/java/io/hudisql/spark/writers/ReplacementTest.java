@@ -2,7 +2,7 @@ package io.hudisql.spark.writers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.ScratchFolders;
@@ -94,7 +94,7 @@ class ReplacementTest {
 
   @Test
   void aNameThatWasLeftBehindFollows() {
-    CatalogTable entry = HudiTables.entry(db.spark(), new TableIdentifier("t"));
+    CatalogTable entry = HudiEntries.entry(db.spark(), new TableIdentifier("t"));
     db.sql(BY_V + "SELECT 2 AS id, 20 AS v");
     Path replaced = db.location("t");
 

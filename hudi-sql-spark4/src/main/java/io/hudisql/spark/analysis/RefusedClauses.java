@@ -1,7 +1,7 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Scala;
 import java.util.Optional;
@@ -23,7 +23,7 @@ final class RefusedClauses implements StatementRule {
 
   @Override
   public Optional<LogicalPlan> apply(LogicalPlan node) {
-    if (node instanceof CreateTable create && HudiTables.isHudi(create.tableDesc())) {
+    if (node instanceof CreateTable create && HudiEntries.isHudi(create.tableDesc())) {
       CatalogTable wanted = create.tableDesc();
       String name = wanted.identifier().table();
       refuseIf(

@@ -85,7 +85,7 @@ public final class SparkAdapter {
         Scala.option(sql), place, place, "PARSE_SYNTAX_ERROR", Scala.immutable(parameters));
   }
 
-  static ParserInterface completed(DelegatingParser parser) {
+  public static ParserInterface completed(DelegatingParser parser) {
     return ParserBridge.around(parser);
   }
 

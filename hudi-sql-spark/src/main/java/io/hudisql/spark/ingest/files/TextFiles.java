@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
+import io.hudisql.spark.compat.Constructors;
 import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.spark.session.Sessions;
@@ -58,7 +58,7 @@ final class TextFiles implements SourceFormat {
             .flatMap(List::iterator)
             .flatMap(split -> split.rows(textFormat, textDecoding, reading, conf.value().get()));
     List<AttributeReference> columns = Exprs.attributes(reading.schema());
-    return Plans.ofRows(session, columns, rows, bytes);
+    return Constructors.LINE.ofRows(session, columns, rows, bytes);
   }
 
   private List<List<TextSplit>> tasks(List<InputFile> files, long cost) {

@@ -2,6 +2,7 @@ package io.hudisql.spark.ingest.files;
 
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.io.IOException;
@@ -71,9 +72,11 @@ final class TypedFiles implements SourceFormat {
     for (List<InputFile> group :
         groups(files, file -> inFile(file, () -> reading.fromFolders(file.path())))) {
       parts.add(
-          inFile(group.get(0), () -> fitted(Plans.of(load(group)), group.get(0).path(), reading)));
+          inFile(
+              group.get(0),
+              () -> fitted(QueryPlans.of(load(group)), group.get(0).path(), reading)));
     }
-    return parts.size() == 1 ? parts.get(0) : Plans.union(parts);
+    return parts.size() == 1 ? parts.get(0) : QueryPlans.union(parts);
   }
 
   private static <T> T inFile(InputFile file, Supplier<T> work) {

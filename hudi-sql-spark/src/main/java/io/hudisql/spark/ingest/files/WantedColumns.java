@@ -2,6 +2,7 @@ package io.hudisql.spark.ingest.files;
 
 import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Plans;
+import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.DeclaredColumns;
 import io.hudisql.spark.session.Sessions;
@@ -47,12 +48,13 @@ public final class WantedColumns implements Serializable {
       if (column.metadata().contains("CURRENT_DEFAULT")) {
         Expression value =
             Exprs.cast(
-                StoreAssignment.defaultOf(column),
+                StoreAssignment.LINE.defaultOf(column),
                 column.dataType(),
                 Sessions.conf(session).sessionLocalTimeZone(),
                 true);
         LogicalPlan query =
-            Plans.project(Collections.singletonList(Exprs.alias(value, "value")), Plans.oneRow());
+            Plans.project(
+                Collections.singletonList(Exprs.alias(value, "value")), QueryPlans.oneRow());
         InternalRow row = Plans.collect(session, query).get(0);
         columns.defaults[i] =
             row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, column.dataType()));

@@ -1,0 +1,64 @@
+package io.hudisql.spark.schema;
+
+import io.hudisql.core.table.Definition;
+import io.hudisql.core.table.TableDefinition;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hudi.AvroConversionUtils;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaField;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
+import scala.Tuple2;
+
+/** By Hudi 1.x. */
+public final class Hudi1AvroSchemas implements AvroSchemas {
+
+  @Override
+  public String json(StructType columns, String tableName) {
+    Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName);
+    return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
+            columns, name._1(), name._2())
+        .toString();
+  }
+
+  @Override
+  public StructType columns(Definition table) {
+    return HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(
+        TableDefinition.from(table).schema());
+  }
+
+  @Override
+  public Stream<String> names(Definition table) {
+    return TableDefinition.from(table).schema().getFields().stream().map(HoodieSchemaField::name);
+  }
+
+  @Override
+  public boolean isInMillis(Definition table, FieldPath field) {
+    return HoodieSchemaUtils.getNestedField(TableDefinition.from(table).schema(), field.name())
+        .get()
+        .getRight()
+        .schema()
+        .toString()
+        .contains("timestamp-millis");
+  }
+
+  @Override
+  public Function1<InternalRow, GenericRecord> lenientConverter(TableSchema schema) {
+    List<HoodieSchemaField> fields =
+        TableDefinition.from(schema.definition()).schema().getFields().stream()
+            .map(
+                field ->
+                    HoodieSchemaField.of(field.name(), HoodieSchema.createNullable(field.schema())))
+            .collect(Collectors.toList());
+    return AvroConversionUtils.createInternalRowToAvroConverter(
+        schema.columns().asNullable(),
+        HoodieSchema.createRecord("keyed_row", null, null, fields),
+        false);
+  }
+}
