@@ -84,7 +84,7 @@ final class AlterAnalysis implements StatementRule {
       return unset((UnsetTableProperties) node, table);
     }
     // Spark refuses SET NOT NULL because it cannot look at the rows.
-    if (!SparkAdapter.changesNullability(node)) {
+    if (!SparkAdapter.LINE.changesNullability(node)) {
       session.sessionState().analyzer().checkAnalysis(node);
     }
     List<TableChange> changes = DdlPlans.changes((AlterTableCommand) node);

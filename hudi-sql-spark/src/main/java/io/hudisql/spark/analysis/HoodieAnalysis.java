@@ -17,9 +17,12 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
   private final SparkSession session;
   private final StatementRules rules;
 
-  public HoodieAnalysis(SparkSession session) {
+  /**
+   * @param ofTheLine the rules for what only one line of Spark can say, which run first
+   */
+  public HoodieAnalysis(SparkSession session, List<StatementRule> ofTheLine) {
     this.session = session;
-    List<StatementRule> all = new ArrayList<>(LineRules.all(session));
+    List<StatementRule> all = new ArrayList<>(ofTheLine);
     all.addAll(
         Arrays.asList(
             new ReadAnalysis(session),

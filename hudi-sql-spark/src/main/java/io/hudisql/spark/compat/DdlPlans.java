@@ -42,7 +42,7 @@ public final class DdlPlans {
       LogicalPlan plan, String provider, Function<Boolean, Map<String, String>> marks) {
     if (plan instanceof ReplaceTable) {
       ReplaceTable replace = (ReplaceTable) plan;
-      return SparkAdapter.asCreate(
+      return SparkAdapter.LINE.asCreate(
           replace, marked(replace.tableSpec(), provider, marks.apply(replace.orCreate())));
     }
     if (plan instanceof ReplaceTableAsSelect) {

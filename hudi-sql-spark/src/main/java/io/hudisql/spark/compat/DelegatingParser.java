@@ -38,12 +38,12 @@ public abstract class DelegatingParser implements ParserInterface {
   }
 
   /** As {@link #parsePlan(String)}, with another way to ask the next parser. */
-  protected LogicalPlan parsePlan(String sql, StandardParser standard) throws ParseException {
+  public LogicalPlan parsePlan(String sql, StandardParser standard) throws ParseException {
     return standard.of(sql);
   }
 
   /** Runs before the next parser answers what this one does not know of. */
-  protected void prepare() {}
+  public void prepare() {}
 
   @Override
   public Expression parseExpression(String sql) throws ParseException {

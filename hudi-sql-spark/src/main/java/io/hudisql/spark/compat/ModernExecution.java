@@ -27,7 +27,7 @@ public final class ModernExecution implements Execution {
 
   @Override
   public SparkSession copy(SparkSession session) {
-    return SparkAdapter.classic(session).cloneSession();
+    return SparkAdapter.LINE.copy(session);
   }
 
   @Override

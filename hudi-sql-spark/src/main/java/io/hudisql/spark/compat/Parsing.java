@@ -38,7 +38,7 @@ public final class Parsing {
     Map<String, String> parameters = new HashMap<>();
     parameters.put("error", "this place");
     parameters.put("hint", ": " + problem);
-    return SparkAdapter.syntaxError(sql, line, position, problem, parameters);
+    return SparkAdapter.LINE.syntaxError(sql, line, position, problem, parameters);
   }
 
   /** Replaces each {@code ${name}}, as Spark's own parser does first. */

@@ -82,6 +82,6 @@ public final class QueryPlans {
   }
 
   public static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {
-    return SparkAdapter.dataset(session, plan);
+    return SparkAdapter.LINE.dataset(session, plan);
   }
 }

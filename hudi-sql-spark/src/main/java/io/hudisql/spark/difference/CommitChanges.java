@@ -139,8 +139,8 @@ public final class CommitChanges {
   }
 
   private static Column ofItsCommit(@Nullable Object[] values, DataType type) {
-    return SparkAdapter.column(
-            Exprs.literal(new GenericArrayData(values), DataTypes.createArrayType(type)))
+    return SparkAdapter.LINE
+        .column(Exprs.literal(new GenericArrayData(values), DataTypes.createArrayType(type)))
         .apply(col(NUMBER));
   }
 

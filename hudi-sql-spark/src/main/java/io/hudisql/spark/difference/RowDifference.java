@@ -168,7 +168,7 @@ public final class RowDifference {
     Attribute values = QueryPlans.of(own).output().last();
     Computed bytes =
         new Computed(Scala.seqOf(values), DataTypes.BinaryType, new RowBytes(values.dataType()));
-    return own.withColumn(BYTES, SparkAdapter.column(bytes))
+    return own.withColumn(BYTES, SparkAdapter.LINE.column(bytes))
         .withColumn(OCCURRENCE, row_number().over(Window.partitionBy(IDENTITY).orderBy(BYTES)));
   }
 

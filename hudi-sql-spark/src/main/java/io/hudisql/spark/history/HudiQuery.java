@@ -80,7 +80,7 @@ public final class HudiQuery {
             "read without a Hudi bundle that knows table version "
                 + definition.version()
                 + ". Add "
-                + SparkAdapter.HUDI_BUNDLE);
+                + SparkAdapter.LINE.hudiBundle());
       }
       return BundleReader.read(session, table.location(), settings);
     }

@@ -98,22 +98,15 @@ final class MetadataRecords implements Serializable {
             .explicitInstants(committed)
             .build();
     ClosableIterator<IndexedRecord> records =
-        SparkAdapter.<IndexedRecord>fileGroupReader()
-            .withReaderContext(
-                new HoodieAvroReaderContext(
-                    storage.getConf(), table.getTableConfig(), Option.of(range), Option.empty()))
-            .withHoodieTableMetaClient(table)
-            .withLatestCommitTime(latest)
-            .withPartitionPath(slice.getPartitionPath())
-            .withBaseFileOption(slice.getBaseFile())
-            .withLogFiles(slice.getLogFiles())
-            .withDataSchema(RECORD)
-            .withRequestedSchema(RECORD)
-            .withProps(
-                ConfigUtils.buildFileGroupReaderProperties(
-                    HoodieMetadataConfig.newBuilder().build(), false))
-            .build()
-            .getClosableIterator();
+        SparkAdapter.LINE.records(
+            new HoodieAvroReaderContext(
+                storage.getConf(), table.getTableConfig(), Option.of(range), Option.empty()),
+            table,
+            latest,
+            slice,
+            RECORD,
+            ConfigUtils.buildFileGroupReaderProperties(
+                HoodieMetadataConfig.newBuilder().build(), false));
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> records.close());
     Function1<GenericRecord, scala.Option<InternalRow>> toRow =
         AvroConversionUtils.createAvroToInternalRowConverter(RECORD, COLUMNS);

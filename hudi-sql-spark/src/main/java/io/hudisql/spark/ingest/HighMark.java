@@ -135,7 +135,7 @@ final class HighMark implements Comparable<HighMark> {
 
   /** A typed literal, which Spark's dialect writes into the query. */
   private Column shifted(long micros) {
-    return SparkAdapter.column(
+    return SparkAdapter.LINE.column(
         Exprs.literal(micros == 0 ? value : (Object) ((Long) value + micros), type));
   }
 }

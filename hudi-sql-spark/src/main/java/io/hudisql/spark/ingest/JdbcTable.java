@@ -81,7 +81,7 @@ final class JdbcTable {
 
   /** As {@link HighMark#plainText} spells it. */
   Column risingAsText() {
-    return SparkAdapter.column(
+    return SparkAdapter.LINE.column(
         Exprs.cast(UnresolvedAttribute.quoted(rising.name()), DataTypes.StringType, "UTC", true));
   }
 

@@ -24,7 +24,7 @@ public final class HudiBundle {
       throw ErrorClass.HUDI_BUNDLE_UNSUPPORTED.with(
           what,
           isPresent() ? "one of another release, or out of this jar's reach" : "none",
-          SparkAdapter.HUDI_BUNDLE);
+          SparkAdapter.LINE.hudiBundle());
     }
   }
 

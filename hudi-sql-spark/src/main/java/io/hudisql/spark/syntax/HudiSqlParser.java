@@ -46,11 +46,12 @@ public final class HudiSqlParser extends ParserNode {
   }
 
   public static Function2<SparkSession, ParserInterface, ParserInterface> builder() {
-    return builder((session, next) -> SparkAdapter.completed(new HudiSqlParser(session, next)));
+    return builder(
+        (session, next) -> SparkAdapter.LINE.completed(new HudiSqlParser(session, next)));
   }
 
   @Override
-  protected void prepare() {
+  public void prepare() {
     HudiSqlCatalog.install(session);
   }
 
@@ -60,7 +61,7 @@ public final class HudiSqlParser extends ParserNode {
   }
 
   @Override
-  protected LogicalPlan parsePlan(String written, StandardParser standard) throws ParseException {
+  public LogicalPlan parsePlan(String written, StandardParser standard) throws ParseException {
     if (!org.apache.commons.lang3.StringUtils.containsIgnoreCase(written, ReadNew.NAME)) {
       return parse(written, standard);
     }

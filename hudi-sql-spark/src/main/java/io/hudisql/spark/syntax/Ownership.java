@@ -37,7 +37,7 @@ final class Ownership {
     if (statement instanceof Call) {
       Call call = (Call) statement;
       boolean known = Procedures.exists(CommandPlans.procedureName(call));
-      return known && !SparkAdapter.namesProcedureCatalog(session, call.procedure().parts());
+      return known && !SparkAdapter.LINE.namesProcedureCatalog(session, call.procedure().parts());
     }
     return !(statement instanceof TableCommand)
         || plans
@@ -66,7 +66,7 @@ final class Ownership {
 
   /** Spark reads {@code DESCRIBE HISTORY t} as column t of a table called history. */
   boolean isMisread(LogicalPlan plan) {
-    if (SparkAdapter.isCallWithoutCatalog(session, plan)) {
+    if (SparkAdapter.LINE.isCallWithoutCatalog(session, plan)) {
       return true;
     }
     if (!(plan instanceof DescribeColumn)) {
