@@ -1,7 +1,7 @@
 package io.hudisql;
 
-import io.hudisql.spark.analysis.UnsafeWriteCheck;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.analysis.UnsafeWriteCheck;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark2.analysis.Spark2Analysis;
 import io.hudisql.spark2.compat.RequiredBundle;
 import io.hudisql.spark2.read.OneCommitPerQuery;

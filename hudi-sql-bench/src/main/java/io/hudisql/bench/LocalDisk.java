@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
  * for Hadoop's other API, by which Delta and streams commit.
  */
 public final class LocalDisk extends ChecksumFs {
-  static final String FILE_SYSTEM = "io.hudisql.core.storage.LocalFiles";
+  static final String FILE_SYSTEM = "io.hudisql.table.storage.LocalFiles";
 
   /** Constants, which the JVM that starts the engines can read without Hadoop. */
   static final String FILE_SYSTEM_SETTING = "spark.hadoop.fs.file.impl=" + FILE_SYSTEM;

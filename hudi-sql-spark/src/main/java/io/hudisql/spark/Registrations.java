@@ -1,10 +1,10 @@
 package io.hudisql.spark;
 
+import io.hudisql.planner.analysis.UnsafeWriteCheck;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.HudisOwnOptions;
 import io.hudisql.spark.analysis.StatementRule;
-import io.hudisql.spark.analysis.UnsafeWriteCheck;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.history.ApplyQueryType;
 import io.hudisql.spark.history.TableFunctions;

@@ -3,9 +3,8 @@ package io.hudisql.spark;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.spark.catalog.CatalogSync;
-import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.testing.Failures;
@@ -15,6 +14,7 @@ import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.error.ErrorClass;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,14 +1,14 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.CommitLog;
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.Heartbeat;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.HadoopFiles;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.Markers;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.CommitLog;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

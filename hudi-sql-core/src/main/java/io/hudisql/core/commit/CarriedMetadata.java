@@ -1,8 +1,8 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.snapshot.CommitContents;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Succession;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.time.ZoneId;
 import org.apache.hudi.common.model.HoodieCommitMetadata;

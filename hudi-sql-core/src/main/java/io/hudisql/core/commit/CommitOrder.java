@@ -1,9 +1,10 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
+import io.hudisql.table.commit.LostRace;
+import io.hudisql.table.snapshot.CommitContents;
 import java.util.Collections;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.WriteOperationType;

@@ -1,17 +1,17 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.Heartbeat;
-import io.hudisql.core.snapshot.CommitContents;
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Settings;
 import io.hudisql.core.timeline.Instants;
-import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.PendingServices;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,18 +1,19 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.schema.SchemaFiles;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Changelogs;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Interrupts;
-import io.hudisql.core.table.Declarations;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.commit.LostRace;
+import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.storage.Interrupts;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

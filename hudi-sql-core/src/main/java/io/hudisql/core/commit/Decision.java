@@ -1,19 +1,20 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.Interrupts;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.commit.LostRace;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.protocol.Undecided;
+import io.hudisql.table.storage.Interrupts;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,10 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.timeline.PartitionFile;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.commit.LostRace;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,20 +1,20 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.Heartbeat;
 import io.hudisql.core.service.Leftovers;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.MetaFiles;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.Markers;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.MetaFiles;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.Undecided;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.Undecided;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;

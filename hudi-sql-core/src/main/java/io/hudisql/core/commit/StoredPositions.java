@@ -2,6 +2,7 @@ package io.hudisql.core.commit;
 
 import io.hudisql.core.history.CarriedPositions;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.commit.LostRace;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;

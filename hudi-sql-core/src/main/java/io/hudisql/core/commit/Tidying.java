@@ -1,14 +1,14 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.Leftovers;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.Background;
-import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.storage.Background;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;

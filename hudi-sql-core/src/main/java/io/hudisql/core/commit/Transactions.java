@@ -1,14 +1,15 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.lock.ProviderLock;
-import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableFeatures;
+import io.hudisql.table.commit.RetryLoop;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.lock.TableLock;
 import java.io.IOException;
 import java.util.function.Supplier;
 

@@ -1,4 +1,4 @@
-/** Transactions: from a snapshot to a commit, or to nothing at all. */
+/** The transaction of Hudi 1.x: from a snapshot to a commit, or to nothing at all. */
 @NullMarked
 package io.hudisql.core.commit;
 

@@ -1,9 +1,9 @@
 package io.hudisql.core.fetch;
 
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.storage.SmallObjects;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package io.hudisql.core.fetch;
 
-import io.hudisql.core.storage.Requests;
-import io.hudisql.core.storage.Requests.Reply;
-import io.hudisql.core.storage.SmallObjects;
+import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.Requests.Reply;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;

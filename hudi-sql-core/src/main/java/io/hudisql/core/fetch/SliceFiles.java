@@ -1,9 +1,9 @@
 package io.hudisql.core.fetch;
 
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.hudisql.core.fetch;
 
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.SmallObjects;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;

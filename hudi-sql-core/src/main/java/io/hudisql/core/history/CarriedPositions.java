@@ -1,11 +1,11 @@
 package io.hudisql.core.history;
 
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.table.StoredSettings;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

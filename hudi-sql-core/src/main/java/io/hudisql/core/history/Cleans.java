@@ -1,9 +1,9 @@
 package io.hudisql.core.history;
 
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

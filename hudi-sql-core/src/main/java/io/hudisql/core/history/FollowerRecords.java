@@ -1,8 +1,8 @@
 package io.hudisql.core.history;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.table.StoredSettings;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,12 +2,12 @@ package io.hudisql.core.history;
 
 import io.hudisql.core.history.FollowerRecords.Entry;
 import io.hudisql.core.history.FollowerRecords.Follower;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.table.Succession;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;

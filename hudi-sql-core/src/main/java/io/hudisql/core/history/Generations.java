@@ -1,10 +1,10 @@
 package io.hudisql.core.history;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Succession;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.hudisql.core.history;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.Snapshots;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

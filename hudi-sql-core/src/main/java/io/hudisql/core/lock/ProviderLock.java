@@ -1,6 +1,7 @@
 package io.hudisql.core.lock;
 
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.lock.ExternalLock;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;

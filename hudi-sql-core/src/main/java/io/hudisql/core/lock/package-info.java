@@ -1,4 +1,4 @@
-/** The lock that orders the commits to one table. */
+/** Hudi 1.x's lock providers, taken beside our own lock. */
 @NullMarked
 package io.hudisql.core.lock;
 

@@ -1,5 +1,6 @@
 package io.hudisql.core.parquet;
 
+import io.hudisql.table.definition.ParquetSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

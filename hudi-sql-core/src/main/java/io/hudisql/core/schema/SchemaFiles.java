@@ -2,8 +2,8 @@ package io.hudisql.core.schema;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

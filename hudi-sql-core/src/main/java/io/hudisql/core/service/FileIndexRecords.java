@@ -2,13 +2,13 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.IndexedColumns;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,18 +1,18 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.Snapshots;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.core.table.NewTable;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.table.definition.NewTable;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.MetaFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

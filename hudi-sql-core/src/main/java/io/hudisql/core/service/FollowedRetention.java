@@ -2,10 +2,10 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.history.Followers;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.Settings;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.storage.TouchedFile;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.TouchedFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.apache.hudi.common.table.HoodieTableMetaClient;

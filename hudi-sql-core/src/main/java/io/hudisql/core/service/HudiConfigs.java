@@ -1,13 +1,13 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.HudiClock;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.setting.Setting;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.IndexedColumns;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.core.table.Settings;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;

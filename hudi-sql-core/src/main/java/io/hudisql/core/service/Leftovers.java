@@ -1,9 +1,9 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.write.Markers;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

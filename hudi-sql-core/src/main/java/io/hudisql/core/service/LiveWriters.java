@@ -1,8 +1,8 @@
 package io.hudisql.core.service;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,10 +1,10 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.write.Markers;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.hudisql.core.snapshot;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;

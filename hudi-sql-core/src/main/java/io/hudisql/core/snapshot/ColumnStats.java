@@ -3,6 +3,8 @@ package io.hudisql.core.snapshot;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -2,7 +2,8 @@ package io.hudisql.core.snapshot;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.MetaFiles;
 import java.io.FileNotFoundException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;

@@ -2,6 +2,9 @@ package io.hudisql.core.snapshot;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

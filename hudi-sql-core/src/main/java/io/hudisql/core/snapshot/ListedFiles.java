@@ -1,6 +1,7 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.storage.Requests;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

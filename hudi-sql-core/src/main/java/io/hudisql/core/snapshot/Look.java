@@ -1,6 +1,6 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.table.storage.MetaFiles;
 import java.util.Collections;
 import java.util.Set;
 import org.apache.hudi.common.table.HoodieTableMetaClient;

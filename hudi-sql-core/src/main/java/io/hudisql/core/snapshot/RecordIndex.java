@@ -1,6 +1,7 @@
 package io.hudisql.core.snapshot;
 
 import io.hudisql.core.table.IndexNames;
+import io.hudisql.table.snapshot.Slice;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,13 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.storage.Background;
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.Succession;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.Background;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

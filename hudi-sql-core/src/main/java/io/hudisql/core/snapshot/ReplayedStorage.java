@@ -1,8 +1,8 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.storage.WholeFileStorage;
+import io.hudisql.table.storage.MetaFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,6 +2,8 @@ package io.hudisql.core.snapshot;
 
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;

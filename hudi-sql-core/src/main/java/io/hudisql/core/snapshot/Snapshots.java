@@ -1,16 +1,16 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.schema.ColumnHistory;
-import io.hudisql.core.storage.MetaFiles;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.table.Declarations;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
+import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.storage.MetaFiles;
+import io.hudisql.table.storage.Requests;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

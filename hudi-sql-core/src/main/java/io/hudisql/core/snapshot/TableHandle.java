@@ -1,6 +1,8 @@
 package io.hudisql.core.snapshot;
 
-import io.hudisql.core.storage.MetaFiles;
+import io.hudisql.table.snapshot.StoredTable;
+import io.hudisql.table.snapshot.TableAddress;
+import io.hudisql.table.storage.MetaFiles;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;

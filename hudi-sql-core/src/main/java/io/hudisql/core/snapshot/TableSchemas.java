@@ -2,11 +2,12 @@ package io.hudisql.core.snapshot;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.SchemaFiles;
-import io.hudisql.core.table.Declarations;
-import io.hudisql.core.table.StoredSettings;
+import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;

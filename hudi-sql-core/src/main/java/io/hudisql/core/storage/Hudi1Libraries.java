@@ -1,5 +1,6 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.library.Libraries;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

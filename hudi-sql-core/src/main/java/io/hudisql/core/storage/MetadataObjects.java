@@ -2,6 +2,9 @@ package io.hudisql.core.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

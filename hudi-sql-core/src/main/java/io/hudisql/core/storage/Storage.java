@@ -1,5 +1,6 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collections;

@@ -1,5 +1,8 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.storage.Fence;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

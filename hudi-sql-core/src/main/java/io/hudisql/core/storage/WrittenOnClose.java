@@ -1,5 +1,6 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.storage.Requests;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 

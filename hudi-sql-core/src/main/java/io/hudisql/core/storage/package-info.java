@@ -1,4 +1,4 @@
-/** Access to the file system under a table. */
+/** Hudi 1.x's storage, on Hadoop's file systems. */
 @NullMarked
 package io.hudisql.core.storage;
 

@@ -1,7 +1,11 @@
 package io.hudisql.core.table;
 
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.table.definition.FirstProperties;
+import io.hudisql.table.definition.NewTable;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.Setting;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;

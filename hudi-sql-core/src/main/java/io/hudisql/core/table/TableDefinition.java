@@ -2,7 +2,10 @@ package io.hudisql.core.table;
 
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.Lineage;
-import io.hudisql.core.setting.Setting;
+import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.Setting;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,7 +1,8 @@
 package io.hudisql.core.table;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Setting;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Locale;

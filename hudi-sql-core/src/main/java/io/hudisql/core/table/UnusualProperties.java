@@ -1,6 +1,9 @@
 package io.hudisql.core.table;
 
-import io.hudisql.core.setting.Setting;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

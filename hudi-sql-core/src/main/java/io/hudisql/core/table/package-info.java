@@ -1,4 +1,4 @@
-/** What a table is: its definition, its settings, and how one is created. */
+/** The definition of a table of Hudi 1.x, and which of its features we honour. */
 @NullMarked
 package io.hudisql.core.table;
 

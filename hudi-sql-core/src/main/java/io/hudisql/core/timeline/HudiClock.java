@@ -1,7 +1,7 @@
 package io.hudisql.core.timeline;
 
-import io.hudisql.core.storage.Fence;
-import io.hudisql.core.storage.Interrupts;
+import io.hudisql.table.storage.Fence;
+import io.hudisql.table.storage.Interrupts;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;

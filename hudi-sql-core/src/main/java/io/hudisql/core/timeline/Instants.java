@@ -1,6 +1,6 @@
 package io.hudisql.core.timeline;
 
-import io.hudisql.core.setting.Setting;
+import io.hudisql.table.setting.Setting;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.LocalDateTime;

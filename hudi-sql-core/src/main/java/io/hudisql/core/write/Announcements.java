@@ -1,6 +1,6 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.storage.Requests;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;

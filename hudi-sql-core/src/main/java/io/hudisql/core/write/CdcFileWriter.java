@@ -1,7 +1,7 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.Slice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,13 +1,13 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.snapshot.Slice;
+import io.hudisql.table.snapshot.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;

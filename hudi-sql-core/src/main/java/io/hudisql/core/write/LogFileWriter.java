@@ -1,12 +1,13 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.parquet.ColumnarFileWriter;
-import io.hudisql.core.parquet.ParquetSettings;
 import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.snapshot.ColumnRange;
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.definition.ParquetSettings;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.write.Destination;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Requests;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

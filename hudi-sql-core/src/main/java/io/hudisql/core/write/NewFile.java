@@ -1,10 +1,10 @@
 package io.hudisql.core.write;
 
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.storage.Libraries;
-import io.hudisql.core.storage.SmallObjects;
-import io.hudisql.core.storage.SmallUploads;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.library.Libraries;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.SmallObjects;
+import io.hudisql.table.storage.SmallUploads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.IndexedColumns;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.snapshot.Slice;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;

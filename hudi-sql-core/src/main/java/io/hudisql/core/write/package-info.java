@@ -1,4 +1,4 @@
-/** Writes base files and log files for one commit, in tasks, and decides which files those are. */
+/** Writes base files and log files for one commit, in tasks. */
 @NullMarked
 package io.hudisql.core.write;
 

@@ -2,6 +2,7 @@ package io.hudisql.core.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.table.definition.ParquetSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;

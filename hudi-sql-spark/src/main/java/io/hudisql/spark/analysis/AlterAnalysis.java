@@ -1,8 +1,7 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ddl.CheckConstraints;
 import io.hudisql.spark.ddl.ColumnChange;
@@ -12,6 +11,7 @@ import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.AddConstraint;
 import io.hudisql.spark.syntax.DropConstraint;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;

@@ -1,14 +1,14 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.syntax.EvolvingTarget;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

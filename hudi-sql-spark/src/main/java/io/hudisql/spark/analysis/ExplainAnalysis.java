@@ -1,8 +1,8 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.command.ExplainQueriesCommand;
-import io.hudisql.spark.command.Explainable;
-import io.hudisql.spark.compat.Plans;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,5 +1,6 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.planner.analysis.StatementRules;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.session.ObjectSizes;
 import java.util.ArrayList;

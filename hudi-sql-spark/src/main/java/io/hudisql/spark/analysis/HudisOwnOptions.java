@@ -1,10 +1,10 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.setting.SettingCheck;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.setting.SettingCheck;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.DataSource;

@@ -1,16 +1,18 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Setting;
+import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.analysis.WriteOptions;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.InsertIntoCatalog;
 import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.MultiInsertCommand;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,13 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.setting.Setting;
+import io.hudisql.planner.analysis.WriteOptions;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.InsertIntoCatalog;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.DmlPlans;
-import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.setting.Setting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,15 +1,17 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.spark.analysis.ResolvedClause.Lacking;
+import io.hudisql.planner.analysis.ResolvedClause;
+import io.hudisql.planner.analysis.ResolvedClause.Lacking;
+import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.Clause.Action;
+import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.DmlPlans;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
-import io.hudisql.spark.statement.Clause.Action;
-import io.hudisql.spark.statement.Clause.When;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

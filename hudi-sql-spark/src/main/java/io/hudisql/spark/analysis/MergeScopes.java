@@ -1,13 +1,13 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.compat.StoreAssignment;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.compat.DmlPlans;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkCall;
-import io.hudisql.spark.compat.SparkErrors;
-import io.hudisql.spark.compat.StoreAssignment;
-import io.hudisql.spark.schema.FieldPath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,15 +1,15 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.bundle.BundleReader;
-import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.history.HudisColumns;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

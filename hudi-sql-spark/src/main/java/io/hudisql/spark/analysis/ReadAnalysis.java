@@ -1,9 +1,9 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.bundle.BundleReader;
-import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.ReplacedEntries;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.setting.SettingCheck;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,12 +1,9 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.setting.SettingCheck;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.history.TableChanges;
@@ -14,6 +11,9 @@ import io.hudisql.spark.history.VersionRange;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.SliceView;
 import io.hudisql.spark.scan.TimeTravel;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.setting.SettingCheck;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

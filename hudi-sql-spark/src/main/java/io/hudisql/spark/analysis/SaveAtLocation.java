@@ -1,13 +1,13 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.planner.analysis.TableRequest;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.DdlCommand;
-import io.hudisql.spark.ddl.TableRequest;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.Collections;
 import java.util.Optional;

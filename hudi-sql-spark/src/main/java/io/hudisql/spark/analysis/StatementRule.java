@@ -1,9 +1,10 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,17 +1,17 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Catalogs;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.ddl.CreateStatement;
 import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.EntryStatements;
 import io.hudisql.spark.ddl.PartitionStatements;
 import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

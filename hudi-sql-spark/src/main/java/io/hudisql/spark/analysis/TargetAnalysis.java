@@ -1,13 +1,13 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import io.hudisql.spark.compat.ShieldedTarget;
-import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.PendingTarget;
+import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -1,9 +1,10 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.DmlPlans;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;

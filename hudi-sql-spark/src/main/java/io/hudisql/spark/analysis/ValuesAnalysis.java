@@ -1,10 +1,10 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.Target;
-import io.hudisql.spark.statement.TextConstants;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.statement.Target;
+import io.hudisql.planner.statement.TextConstants;
 import io.hudisql.spark.syntax.MixedValues;
 import java.util.Arrays;
 import java.util.Collections;

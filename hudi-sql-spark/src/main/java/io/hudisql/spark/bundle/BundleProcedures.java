@@ -1,6 +1,6 @@
 package io.hudisql.spark.bundle;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.bundle;
 
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.HudiBundle;
-import io.hudisql.spark.session.Sessions;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.bundle;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.util.Utils;

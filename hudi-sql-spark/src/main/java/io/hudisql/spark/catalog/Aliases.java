@@ -1,8 +1,9 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,15 +1,17 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.FixedProperties;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.catalog.InputFormats;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.StorableTypes;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.TableProperties;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

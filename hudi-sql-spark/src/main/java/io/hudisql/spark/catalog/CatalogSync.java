@@ -1,9 +1,10 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Succession;
+import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;

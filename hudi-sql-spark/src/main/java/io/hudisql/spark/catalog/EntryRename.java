@@ -1,6 +1,6 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.spark.compat.DdlPlans;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.planner.session.Sessions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,13 +1,15 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.catalog.InputFormats;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;

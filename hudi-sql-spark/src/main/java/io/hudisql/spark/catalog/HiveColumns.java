@@ -1,8 +1,8 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package io.hudisql.spark.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.snapshot.CommitContents;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,13 +1,14 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.TimeTravel;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;

@@ -1,10 +1,11 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;

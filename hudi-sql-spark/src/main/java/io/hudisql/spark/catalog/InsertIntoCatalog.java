@@ -1,9 +1,9 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.storage.HadoopFiles;
-import io.hudisql.core.table.Succession;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.storage.HadoopFiles;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;

@@ -1,10 +1,11 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.error.ErrorClass;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;

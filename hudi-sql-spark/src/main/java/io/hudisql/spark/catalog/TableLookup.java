@@ -1,14 +1,15 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

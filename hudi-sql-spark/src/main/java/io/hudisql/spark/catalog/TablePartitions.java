@@ -1,10 +1,10 @@
 package io.hudisql.spark.catalog;
 
-import io.hudisql.core.keys.PartitionPaths;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.keys.PartitionPaths;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.Slice;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.write.RowCounts;
 import io.hudisql.spark.ingest.NumberedBatch;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.write.RowCounts;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,10 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.command.Results;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.spark.ingest.NumberedBatch;
-import io.hudisql.spark.statement.RowStatement;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;

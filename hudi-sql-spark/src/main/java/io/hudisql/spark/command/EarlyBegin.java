@@ -1,11 +1,11 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.statement.Clause;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.RowStatement.Trait;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.statement.Clause;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.RowStatement.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;

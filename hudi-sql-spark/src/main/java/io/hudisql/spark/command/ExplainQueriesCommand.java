@@ -1,6 +1,7 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.compat.Plans;
 import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.Row;

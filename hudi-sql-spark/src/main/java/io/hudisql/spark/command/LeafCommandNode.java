@@ -1,9 +1,9 @@
 package io.hudisql.spark.command;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.compat.CommandNode;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.session.JobPhases;
 import java.io.IOException;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package io.hudisql.spark.command;
 
+import io.hudisql.planner.command.Explainable;
 import io.hudisql.spark.compat.QueryPlans;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.core.commit.LostRace;
 import io.hudisql.core.commit.Transaction;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.stage.Staged;
+import io.hudisql.planner.stage.Staged;
+import io.hudisql.table.commit.LostRace;
+import io.hudisql.table.error.HudiSqlException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 

@@ -1,10 +1,10 @@
 package io.hudisql.spark.command;
 
 import io.hudisql.core.commit.Transaction;
-import io.hudisql.core.write.RowCounts;
 import io.hudisql.core.write.WrittenFile;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.plan.ChangePlanner;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.plan.ChangePlanner;
+import io.hudisql.table.write.RowCounts;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package io.hudisql.spark.command;
 
+import io.hudisql.planner.command.CommandBody;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.compat.SparkCall;
 import io.hudisql.spark.scan.HudiTable;
 import java.util.ArrayList;
 import java.util.List;

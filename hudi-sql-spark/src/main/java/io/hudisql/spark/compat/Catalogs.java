@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.SparkCall;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

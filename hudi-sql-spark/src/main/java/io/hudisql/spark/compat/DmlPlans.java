@@ -1,5 +1,8 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Assigned;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.CatalogRules;
+import io.hudisql.planner.compat.Scala;
 import java.net.URI;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.TableIdentifier;

@@ -1,5 +1,8 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;

@@ -1,7 +1,9 @@
 package io.hudisql.spark.compat;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.planner.compat.ErrorTypes;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;

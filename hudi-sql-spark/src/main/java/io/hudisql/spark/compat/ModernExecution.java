@@ -1,5 +1,8 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Execution;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

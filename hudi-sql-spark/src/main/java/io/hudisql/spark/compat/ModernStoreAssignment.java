@@ -1,5 +1,12 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Assigned;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.compat.StoreAssignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

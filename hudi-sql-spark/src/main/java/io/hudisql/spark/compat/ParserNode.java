@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.DelegatingParser;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.types.StructType;

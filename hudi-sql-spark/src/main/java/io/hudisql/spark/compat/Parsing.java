@@ -1,5 +1,8 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
+import io.hudisql.planner.compat.SparkErrors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

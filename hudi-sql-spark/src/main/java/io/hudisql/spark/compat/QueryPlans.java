@@ -1,5 +1,9 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.Dataset;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Scala;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SQLContext;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;

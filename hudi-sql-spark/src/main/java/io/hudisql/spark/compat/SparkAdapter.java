@@ -1,6 +1,7 @@
 package io.hudisql.spark.compat;
 
-import io.hudisql.core.storage.Implementations;
+import io.hudisql.planner.compat.DelegatingParser;
+import io.hudisql.table.library.Implementations;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** Scala interop and calls to Catalyst's constructors, which differ between Spark's versions. */
+/** The constructors and the base classes of Catalyst on Spark 3 and later. */
 @NullMarked
 package io.hudisql.spark.compat;
 

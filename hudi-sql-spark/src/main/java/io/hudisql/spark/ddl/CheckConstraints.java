@@ -1,12 +1,12 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.table.Declarations;
-import io.hudisql.core.table.StoredSettings;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.plan.Constraints;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.plan.Constraints;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;

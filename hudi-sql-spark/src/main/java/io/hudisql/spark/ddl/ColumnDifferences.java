@@ -1,10 +1,10 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.schema.Lineage;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.spark.schema.DeclaredColumns;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.StorableTypes;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

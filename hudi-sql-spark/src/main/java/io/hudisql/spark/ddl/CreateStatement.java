@@ -1,11 +1,11 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.table.definition.TableProperties;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

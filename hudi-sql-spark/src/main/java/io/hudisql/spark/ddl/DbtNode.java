@@ -1,9 +1,9 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.table.definition.TableProperties;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

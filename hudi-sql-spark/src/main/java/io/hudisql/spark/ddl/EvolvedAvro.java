@@ -2,7 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.schema.Lineage;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.schema.StorableTypes;
+import io.hudisql.planner.schema.StorableTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.ddl;
 
 import io.hudisql.core.schema.Lineage;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.statement.InsertedRows;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.statement.InsertedRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TablePartitions;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.Partitioning;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,19 +1,20 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.core.commit.ClaimedFolder;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.service.FirstFiles;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.TableProperties;
+import io.hudisql.planner.analysis.TableRequest;
+import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.planner.statement.Inserts;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Inserts;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.commit.ClaimedFolder;
+import io.hudisql.table.definition.TableProperties;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.hudisql.spark.ddl;
 
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
-import io.hudisql.spark.compat.Scala;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;

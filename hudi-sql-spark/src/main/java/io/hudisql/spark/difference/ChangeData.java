@@ -1,12 +1,12 @@
 package io.hudisql.spark.difference;
 
-import io.hudisql.core.snapshot.CommitContents;
-import io.hudisql.core.snapshot.DataFile;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Constructors;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.DataFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

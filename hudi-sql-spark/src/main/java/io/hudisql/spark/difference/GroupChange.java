@@ -1,6 +1,6 @@
 package io.hudisql.spark.difference;
 
-import io.hudisql.core.snapshot.DataFile;
+import io.hudisql.table.snapshot.DataFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -2,13 +2,13 @@ package io.hudisql.spark.difference;
 
 import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.fetch.StoredFile;
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.Batches;
-import io.hudisql.spark.read.SlicePart;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

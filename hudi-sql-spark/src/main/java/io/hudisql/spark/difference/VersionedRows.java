@@ -1,14 +1,14 @@
 package io.hudisql.spark.difference;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.scan.ScanScope;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;

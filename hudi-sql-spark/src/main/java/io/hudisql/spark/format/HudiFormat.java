@@ -1,15 +1,15 @@
 package io.hudisql.spark.format;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.analysis.ReadFallback;
 import io.hudisql.spark.analysis.TablePath;
 import io.hudisql.spark.bundle.BundleReader;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SinkProviderNode;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

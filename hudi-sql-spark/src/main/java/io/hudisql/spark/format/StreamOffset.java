@@ -1,7 +1,7 @@
 package io.hudisql.spark.format;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.storage.HadoopFiles;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;

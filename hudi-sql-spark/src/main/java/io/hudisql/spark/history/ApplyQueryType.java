@@ -1,9 +1,9 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;

@@ -1,9 +1,9 @@
 package io.hudisql.spark.history;
 
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.command.Results;
 import io.hudisql.spark.command.ChangeCommand;
-import io.hudisql.spark.command.Explainable;
 import io.hudisql.spark.command.LeafCommandNode;
-import io.hudisql.spark.command.Results;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.statement.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

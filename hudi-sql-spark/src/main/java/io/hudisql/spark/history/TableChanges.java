@@ -1,17 +1,17 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.snapshot.CommitContents;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.difference.CommitChanges;
 import io.hudisql.spark.difference.CommitChanges.Pairing;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.CommitContents;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

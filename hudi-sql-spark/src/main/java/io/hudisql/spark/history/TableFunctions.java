@@ -1,9 +1,9 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
@@ -11,7 +11,7 @@ import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.SliceView;
 import io.hudisql.spark.scan.TimeTravel;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package io.hudisql.spark.history;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Requests;
 import io.hudisql.spark.compat.QueryPlans;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

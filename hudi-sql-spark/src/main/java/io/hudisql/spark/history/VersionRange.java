@@ -1,10 +1,10 @@
 package io.hudisql.spark.history;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.scan.TimeTravel;
+import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.common.table.timeline.HoodieInstant;

@@ -2,10 +2,10 @@ package io.hudisql.spark.ingest;
 
 import static org.apache.spark.sql.functions.greatest;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Exprs;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.session.Sessions;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -3,11 +3,11 @@ package io.hudisql.spark.ingest;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
 
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.schema.FieldPath;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.core.table.TableProperties;
 import io.hudisql.spark.compat.QueryPlans;
+import io.hudisql.table.definition.TableProperties;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

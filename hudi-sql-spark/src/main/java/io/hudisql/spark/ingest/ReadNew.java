@@ -1,10 +1,10 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.files.FileSource;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

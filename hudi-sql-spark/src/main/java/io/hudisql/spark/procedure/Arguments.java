@@ -1,14 +1,14 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.setting.SettingCheck;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;

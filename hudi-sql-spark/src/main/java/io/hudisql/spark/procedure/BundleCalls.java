@@ -1,16 +1,16 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.service.HudiConfigs;
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableProperties;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.session.HudiBundle;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;

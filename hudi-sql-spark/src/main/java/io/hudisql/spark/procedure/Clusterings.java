@@ -1,14 +1,14 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.scan.PartitionFilter;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.scan.PartitionFilter;
 import io.hudisql.spark.upkeep.PlannedClustering;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.keys.UndeclaredIndexes;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.command.Results;
+import io.hudisql.planner.command.Results;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

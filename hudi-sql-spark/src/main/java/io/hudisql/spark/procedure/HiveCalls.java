@@ -1,13 +1,13 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.command.Results;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.bundle.BundleProcedures;
 import io.hudisql.spark.catalog.CatalogEntries;
-import io.hudisql.spark.catalog.HudiEntries;
 import io.hudisql.spark.catalog.TableLookup;
-import io.hudisql.spark.command.Results;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;

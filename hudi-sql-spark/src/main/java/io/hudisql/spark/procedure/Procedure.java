@@ -1,6 +1,6 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.procedure;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.command.Results;
+import io.hudisql.planner.command.Results;
 import io.hudisql.spark.command.TableAction;
+import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

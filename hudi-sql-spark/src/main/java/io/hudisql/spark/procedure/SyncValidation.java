@@ -2,8 +2,8 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.catalog.TableLookup;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;

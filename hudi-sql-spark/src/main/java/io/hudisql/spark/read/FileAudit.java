@@ -1,14 +1,14 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.Commits;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

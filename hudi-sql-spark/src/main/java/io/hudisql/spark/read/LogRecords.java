@@ -3,7 +3,7 @@ package io.hudisql.spark.read;
 import io.hudisql.core.fetch.ByteRange;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.log.LogBlocks;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.schema.FileColumns;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,10 +1,10 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.RowAddress;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.RowAddress;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;

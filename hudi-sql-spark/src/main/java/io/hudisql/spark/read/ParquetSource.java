@@ -3,7 +3,7 @@ package io.hudisql.spark.read;
 import io.hudisql.core.fetch.ScanPlan;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.schema.FileColumns;
 import java.io.Closeable;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.spark.scan.TableReader;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.scan.TableReader;
+import io.hudisql.planner.schema.TableSchema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.core.table.TableProperties;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.StorableTypes;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.session.RowContext;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.avro.generic.IndexedRecord;

@@ -1,9 +1,9 @@
 package io.hudisql.spark.read;
 
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.spark.compat.Sources;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.StorableTypes;
 import java.util.Arrays;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;

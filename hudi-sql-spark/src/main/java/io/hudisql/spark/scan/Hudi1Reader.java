@@ -1,14 +1,16 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.snapshot.ColumnStats;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.snapshot.TableSnapshot;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.scan.Bounds;
+import io.hudisql.planner.scan.TableReader;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.RowMerger;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

@@ -1,14 +1,16 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.scan.PartitionFilter;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.Partitioning;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

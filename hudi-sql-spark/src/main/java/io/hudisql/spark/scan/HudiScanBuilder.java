@@ -1,10 +1,12 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.scan.PartitionFilter;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.snapshot.Slice;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -1,17 +1,19 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.SettingCheck;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.snapshot.TableSnapshot;
-import io.hudisql.core.table.Succession;
-import io.hudisql.spark.compat.CatalogTables;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.scan.PlannedTable;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.definition.Succession;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.SettingCheck;
+import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;

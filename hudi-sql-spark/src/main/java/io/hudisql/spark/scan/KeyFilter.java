@@ -1,16 +1,16 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.keys.Buckets;
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.RecordIndex;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.KeyEncoder;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.KeyEncoder;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.keys.Buckets;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.snapshot.Slice;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.HashMap;

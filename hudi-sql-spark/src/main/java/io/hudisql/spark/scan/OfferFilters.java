@@ -1,8 +1,8 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;

@@ -1,12 +1,13 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.setting.Setting;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.scan.Bounds;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.snapshot.Slice;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

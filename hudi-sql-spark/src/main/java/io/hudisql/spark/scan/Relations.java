@@ -1,8 +1,8 @@
 package io.hudisql.spark.scan;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;

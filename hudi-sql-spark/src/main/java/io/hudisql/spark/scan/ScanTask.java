@@ -1,6 +1,6 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.spark.read.SlicePart;
+import io.hudisql.planner.scan.SlicePart;
 import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
 

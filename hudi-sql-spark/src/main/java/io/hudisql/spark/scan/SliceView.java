@@ -1,6 +1,6 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.Slice;
+import io.hudisql.table.snapshot.Slice;
 import java.util.Collections;
 import java.util.stream.Stream;
 

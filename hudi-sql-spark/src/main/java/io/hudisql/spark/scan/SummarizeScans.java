@@ -1,11 +1,11 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.setting.Setting;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.Partitioning;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,14 +1,16 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.compat.Constructors;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.scan.Bounds;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.read.SliceFacts;
-import io.hudisql.spark.schema.Partitioning;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -2,8 +2,8 @@ package io.hudisql.spark.scan;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
-import io.hudisql.core.storage.Requests;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

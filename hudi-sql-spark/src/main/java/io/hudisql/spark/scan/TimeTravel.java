@@ -1,11 +1,11 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.setting.Setting;
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.time.Instant;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;

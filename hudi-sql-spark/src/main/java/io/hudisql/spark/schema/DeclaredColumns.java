@@ -1,7 +1,7 @@
 package io.hudisql.spark.schema;
 
-import io.hudisql.spark.compat.CatalogRules;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.CatalogRules;
+import io.hudisql.planner.compat.Scala;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

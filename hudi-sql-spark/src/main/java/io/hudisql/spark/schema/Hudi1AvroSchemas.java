@@ -1,7 +1,10 @@
 package io.hudisql.spark.schema;
 
-import io.hudisql.core.table.Definition;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.schema.AvroSchemas;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.definition.Definition;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-/** A table's columns, keys and partitions in Spark's types. */
+/** Columns as Hudi 1.x stores them. */
 @NullMarked
 package io.hudisql.spark.schema;
 

@@ -1,6 +1,6 @@
 package io.hudisql.spark.session;
 
-import io.hudisql.core.storage.Interrupts;
+import io.hudisql.table.storage.Interrupts;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

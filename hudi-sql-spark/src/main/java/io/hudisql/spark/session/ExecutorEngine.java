@@ -2,6 +2,7 @@ package io.hudisql.spark.session;
 
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.storage.WholeFileFactory;
+import io.hudisql.planner.session.Sessions;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.session;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.compat.SparkAdapter;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import org.apache.spark.util.Utils;
 

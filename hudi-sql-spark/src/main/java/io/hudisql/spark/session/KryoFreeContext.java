@@ -1,5 +1,6 @@
 package io.hudisql.spark.session;
 
+import io.hudisql.planner.session.Sessions;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.session;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.avro.generic.IndexedRecord;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.session;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.table.error.ErrorClass;
 
 /** Says plainly when Spark is not the one that this jar is for. */
 public final class SparkLine {

@@ -1,4 +1,7 @@
-/** What the product takes from a Spark session: settings, storage configuration and executors. */
+/**
+ * What the product takes from a session of Spark 3 or later: executors, job labels, and Hudi's
+ * bundle.
+ */
 @NullMarked
 package io.hudisql.spark.session;
 

@@ -1,7 +1,7 @@
 package io.hudisql.spark.stream;
 
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.compat.SinkProviderNode;
-import io.hudisql.spark.compat.SparkErrors;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.execution.streaming.Sink;

@@ -1,12 +1,12 @@
 package io.hudisql.spark.stream;
 
-import io.hudisql.spark.compat.Constructors;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.SourceOptions;
-import io.hudisql.spark.session.Sessions;
 import io.hudisql.spark.syntax.UnresolvedTransaction;
 import java.util.Arrays;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.hudisql.spark.syntax;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.table.Declarations;
-import io.hudisql.core.table.TableProperties;
 import io.hudisql.parser.ConstraintClause;
-import io.hudisql.spark.catalog.HudiEntries;
+import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
+import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -1,13 +1,13 @@
 package io.hudisql.spark.syntax;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
 import io.hudisql.spark.ingest.ReadNew;
+import io.hudisql.table.error.ErrorClass;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.syntax;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 

@@ -1,7 +1,7 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.DmlPlans;
-import io.hudisql.spark.compat.Scala;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
 import java.util.List;

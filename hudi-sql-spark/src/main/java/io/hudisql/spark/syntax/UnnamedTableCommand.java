@@ -1,8 +1,8 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,9 +2,9 @@ package io.hudisql.spark.syntax;
 
 import io.hudisql.parser.StatementText;
 import io.hudisql.parser.TableCommand.Kind;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Parsing;
-import io.hudisql.spark.compat.Plans;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.UnresolvedNode;
 import io.hudisql.spark.scan.TimeTravel;
 import java.util.Collections;

@@ -1,21 +1,21 @@
 package io.hudisql.spark.upkeep;
 
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.core.keys.UndeclaredIndexes;
 import io.hudisql.core.service.LiveWriters;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.Settings;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.read.FileAudit;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.JobPhases;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.keys.UndeclaredIndexes;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.commit.Compaction;
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.write.SliceRewriter;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

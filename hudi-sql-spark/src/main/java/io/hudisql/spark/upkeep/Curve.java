@@ -1,10 +1,10 @@
 package io.hudisql.spark.upkeep;
 
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Execution;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Execution;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

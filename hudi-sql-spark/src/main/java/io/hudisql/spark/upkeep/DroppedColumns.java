@@ -1,13 +1,13 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.schema.ColumnHistory;
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.upkeep;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

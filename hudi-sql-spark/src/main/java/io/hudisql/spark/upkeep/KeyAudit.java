@@ -1,16 +1,16 @@
 package io.hudisql.spark.upkeep;
 
-import io.hudisql.core.error.HudiSqlException;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.KeyEncoder;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.scan.ScanScope;
-import io.hudisql.spark.schema.KeyEncoder;
 import io.hudisql.spark.session.JobPhases;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.HudiSqlException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,15 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.commit.Transaction;
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.core.service.Heartbeat;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

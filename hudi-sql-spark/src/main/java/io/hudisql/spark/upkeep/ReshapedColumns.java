@@ -1,8 +1,8 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.schema.ColumnHistory;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.snapshot.Slice;
 import org.apache.hudi.internal.schema.Types;
 
 /**

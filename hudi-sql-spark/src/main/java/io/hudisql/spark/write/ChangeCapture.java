@@ -1,13 +1,13 @@
 package io.hudisql.spark.write;
 
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.CdcFileWriter;
 import io.hudisql.core.write.TaskFiles;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.stage.ChangeFormat;
-import io.hudisql.spark.stage.Outcome;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.stage.ChangeFormat;
+import io.hudisql.planner.stage.Outcome;
+import io.hudisql.table.snapshot.Slice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.IntPredicate;

@@ -1,18 +1,18 @@
 package io.hudisql.spark.write;
 
 import io.hudisql.core.fetch.ReadAhead;
-import io.hudisql.core.snapshot.Slice;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.write.BaseFileWriter;
-import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.MetaColumns;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.SharedConf;
-import io.hudisql.spark.stage.ChangeFormat;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

@@ -4,7 +4,7 @@ import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.RowValues;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.TableSchema;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToIntFunction;

@@ -2,7 +2,7 @@ package io.hudisql.spark.write;
 
 import io.hudisql.core.parquet.LeafValues;
 import io.hudisql.core.parquet.RowBuffer;
-import io.hudisql.spark.schema.FieldPath;
+import io.hudisql.planner.schema.FieldPath;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.parquet.schema.GroupType;

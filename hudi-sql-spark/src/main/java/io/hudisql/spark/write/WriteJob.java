@@ -1,14 +1,17 @@
 package io.hudisql.spark.write;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.write.Destination;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WriteTokens;
+import io.hudisql.planner.route.Delivery;
+import io.hudisql.planner.route.Routes;
+import io.hudisql.planner.route.SortedChanges;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
-import io.hudisql.spark.stage.ChangeFormat;
+import io.hudisql.table.write.Destination;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;

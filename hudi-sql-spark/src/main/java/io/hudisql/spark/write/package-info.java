@@ -1,4 +1,4 @@
-/** Sends staged changes to the tasks that write their file groups. */
+/** The tasks that write base files and logs from staged changes. */
 @NullMarked
 package io.hudisql.spark.write;
 

@@ -2,8 +2,8 @@ package io.hudisql.spark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.parser.StatementParser;
+import io.hudisql.table.error.ErrorClass;
 import org.junit.jupiter.api.Test;
 
 /** A reread by stock Hudi proves nothing if our classes take part in it. */

@@ -1,17 +1,17 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.parser.Assignment;
 import io.hudisql.parser.Fragment;
-import io.hudisql.spark.analysis.RowExpressions;
-import io.hudisql.spark.compat.Assigned;
-import io.hudisql.spark.compat.CatalogRules;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.analysis.RowExpressions;
+import io.hudisql.planner.compat.Assigned;
+import io.hudisql.planner.compat.CatalogRules;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import io.hudisql.spark2.syntax.UnresolvedChange;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,10 +1,10 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark2.read.HudiRelation;
 import io.hudisql.spark2.read.HudiRelations;
 import java.util.List;

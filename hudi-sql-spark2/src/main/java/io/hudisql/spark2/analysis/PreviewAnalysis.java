@@ -1,15 +1,15 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.command.Explainable;
-import io.hudisql.spark.command.Results;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.command.Results;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark2.command.Spark2Action;
 import io.hudisql.spark2.command.Spark2ChangeCommand;
 import io.hudisql.spark2.compat.ParsedStatement;
 import io.hudisql.spark2.compat.Spark2Plans;
 import io.hudisql.spark2.syntax.Spark2DryRun;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.spark.analysis.StatementRules;
+import io.hudisql.planner.analysis.StatementRules;
 import java.util.Arrays;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,14 +1,14 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.spark.analysis.FirstRows;
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.analysis.RowStatements;
-import io.hudisql.spark.analysis.WriteOptions;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.ddl.TableRequest;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.analysis.FirstRows;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.analysis.TableRequest;
+import io.hudisql.planner.analysis.WriteOptions;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark2.catalog.TableNames;
 import io.hudisql.spark2.command.Spark2Action;
 import io.hudisql.spark2.command.Spark2ChangeCommand;

@@ -1,12 +1,12 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.analysis.RowStatements;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark2.command.Spark2ChangeCommand;
 import io.hudisql.spark2.syntax.UnresolvedInsert;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

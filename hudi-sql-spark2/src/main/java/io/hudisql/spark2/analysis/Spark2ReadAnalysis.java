@@ -1,14 +1,14 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.table.FixedProperties;
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark2.catalog.Spark2OverwriteGuard;
 import io.hudisql.spark2.read.HudiRelation;
 import io.hudisql.spark2.read.HudiRelations;
 import io.hudisql.spark2.table.Hudi0Definition;
 import io.hudisql.spark2.table.Hudi0Features;
+import io.hudisql.table.definition.FixedProperties;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;

@@ -1,18 +1,18 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.analysis.NodeRule;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.statement.InsertedRows;
-import io.hudisql.spark.statement.Inserts;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.analysis.NodeRule;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.planner.statement.Inserts;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark2.catalog.TableNames;
 import io.hudisql.spark2.command.Spark2Action;
 import io.hudisql.spark2.command.Spark2ChangeCommand;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import io.hudisql.spark2.read.HudiRelations;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

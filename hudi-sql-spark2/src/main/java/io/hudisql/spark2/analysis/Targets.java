@@ -1,13 +1,13 @@
 package io.hudisql.spark2.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.statement.Target;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark2.catalog.TableNames;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import io.hudisql.spark2.read.HudiRelation;
 import io.hudisql.spark2.read.HudiRelations;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;

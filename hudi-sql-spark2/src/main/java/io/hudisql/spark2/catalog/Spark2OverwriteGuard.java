@@ -1,7 +1,7 @@
 package io.hudisql.spark2.catalog;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.catalog.HudiEntries;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.table.error.ErrorClass;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 

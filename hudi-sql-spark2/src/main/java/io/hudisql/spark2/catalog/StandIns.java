@@ -1,7 +1,7 @@
 package io.hudisql.spark2.catalog;
 
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.CatalogRules;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogRules;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import io.hudisql.spark2.compat.Spark2Plans;
 import java.util.Collections;

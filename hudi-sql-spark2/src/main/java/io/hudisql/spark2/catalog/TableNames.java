@@ -1,7 +1,7 @@
 package io.hudisql.spark2.catalog;
 
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Scala;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;

@@ -1,6 +1,6 @@
 package io.hudisql.spark2.command;
 
-import io.hudisql.spark.command.CommandBody;
+import io.hudisql.planner.command.CommandBody;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;

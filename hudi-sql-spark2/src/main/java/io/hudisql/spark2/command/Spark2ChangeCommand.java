@@ -1,11 +1,11 @@
 package io.hudisql.spark2.command;
 
-import io.hudisql.core.commit.Footprint;
-import io.hudisql.spark.command.Explainable;
-import io.hudisql.spark.command.Results;
-import io.hudisql.spark.plan.ChangePlanner;
-import io.hudisql.spark.statement.RowStatement;
+import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.command.Results;
+import io.hudisql.planner.plan.ChangePlanner;
+import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.spark2.read.HudiRelation;
+import io.hudisql.table.commit.Footprint;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Row;

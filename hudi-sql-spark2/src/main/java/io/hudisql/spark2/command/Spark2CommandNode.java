@@ -1,8 +1,8 @@
 package io.hudisql.spark2.command;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;

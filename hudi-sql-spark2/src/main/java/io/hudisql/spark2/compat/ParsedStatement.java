@@ -1,6 +1,6 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import scala.collection.Seq;

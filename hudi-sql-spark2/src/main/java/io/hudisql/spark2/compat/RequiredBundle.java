@@ -1,6 +1,6 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.table.error.ErrorClass;
 
 /** Says plainly when Spark or Hudi's bundle is not the one that this jar is for. */
 public final class RequiredBundle {

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

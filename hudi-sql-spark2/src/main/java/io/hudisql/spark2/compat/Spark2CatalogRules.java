@@ -1,9 +1,9 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.CatalogRules;
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.CatalogRules;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Locale;

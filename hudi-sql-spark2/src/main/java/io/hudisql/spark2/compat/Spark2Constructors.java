@@ -1,9 +1,9 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Constructors;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.JoinHints;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.JoinHints;
+import io.hudisql.planner.compat.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;

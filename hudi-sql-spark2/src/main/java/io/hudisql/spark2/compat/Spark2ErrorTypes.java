@@ -1,9 +1,9 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.core.error.HudiSqlException;
-import io.hudisql.spark.compat.ErrorTypes;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.compat.ErrorTypes;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.table.error.HudiSqlException;
 import org.apache.spark.sql.AnalysisException;
 
 /** The types of error that Spark 2.4's clients expect. The class is only in their text. */

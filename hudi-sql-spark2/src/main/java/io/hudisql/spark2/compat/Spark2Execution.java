@@ -1,7 +1,7 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Execution;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Execution;
+import io.hudisql.planner.compat.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;

@@ -1,6 +1,6 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.spark.compat.Assigned;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.StoreAssignment;
+import io.hudisql.planner.compat.Assigned;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.StoreAssignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.hudisql.spark2.compat;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.TableSchema;
 import java.util.Properties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.stage.Producer;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.spark2.table.Hudi0Snapshot;
 import java.io.Serializable;
 import java.util.Collections;

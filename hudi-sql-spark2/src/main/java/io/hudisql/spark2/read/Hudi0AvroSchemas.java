@@ -1,13 +1,13 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.core.table.Definition;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.schema.AvroSchemas;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.StorableTypes;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.AvroSchemas;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark2.compat.Rows;
 import io.hudisql.spark2.table.Hudi0Definition;
+import io.hudisql.table.definition.Definition;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.spark.scan.TableReader;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.scan.TableReader;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark2.compat.Rows;
 import io.hudisql.spark2.table.Hudi0Definition;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.TableSnapshot;
-import io.hudisql.spark.read.SlicePart;
-import io.hudisql.spark.scan.TableReader;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.planner.scan.TableReader;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark2.table.Hudi0Definition;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;

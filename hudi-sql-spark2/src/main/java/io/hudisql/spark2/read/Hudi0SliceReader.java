@@ -1,16 +1,16 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.core.snapshot.DataFile;
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.spark.read.SlicePart;
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.RowAddress;
-import io.hudisql.spark.schema.TableSchema;
-import io.hudisql.spark.session.SharedConf;
-import io.hudisql.spark.stage.Producer;
+import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.RowAddress;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.spark2.compat.Rows;
 import io.hudisql.spark2.table.Hudi0Definition;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.snapshot.DataFile;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark2.table.Hudi0Table;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;

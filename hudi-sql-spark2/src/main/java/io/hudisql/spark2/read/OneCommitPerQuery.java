@@ -1,7 +1,7 @@
 package io.hudisql.spark2.read;
 
-import io.hudisql.spark.compat.Plans;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark2.table.Hudi0Snapshot;
 import java.util.Arrays;
 import java.util.HashMap;

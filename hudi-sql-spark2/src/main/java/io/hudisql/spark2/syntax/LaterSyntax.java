@@ -1,8 +1,8 @@
 package io.hudisql.spark2.syntax;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.parser.StatementText;
-import io.hudisql.spark.compat.SparkErrors;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.table.error.ErrorClass;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package io.hudisql.spark2.syntax;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.parser.DryRun;
 import io.hudisql.parser.InsertHead;
 import io.hudisql.parser.RowChangeStatement;
@@ -8,15 +7,16 @@ import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
 import io.hudisql.parser.TableCommand;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.DelegatingParser;
-import io.hudisql.spark.compat.SparkErrors;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.DelegatingParser;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark2.catalog.StandIns;
 import io.hudisql.spark2.catalog.TableNames;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import io.hudisql.spark2.compat.Spark2Plans;
 import io.hudisql.spark2.read.HudiRelations;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;

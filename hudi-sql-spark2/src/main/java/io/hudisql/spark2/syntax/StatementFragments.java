@@ -3,7 +3,7 @@ package io.hudisql.spark2.syntax;
 import io.hudisql.parser.Fragment;
 import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.Relation;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark2.compat.Spark2Parsing;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.TableIdentifier;

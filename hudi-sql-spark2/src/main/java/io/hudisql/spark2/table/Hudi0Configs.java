@@ -1,6 +1,6 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.storage.MetaFolder;
+import io.hudisql.table.storage.MetaFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.table.Definition;
-import io.hudisql.core.table.FixedProperties;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableProperties;
+import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.table.Settings;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.error.ErrorClass;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

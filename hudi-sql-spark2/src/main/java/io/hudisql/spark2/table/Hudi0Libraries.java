@@ -1,6 +1,6 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.storage.Libraries;
+import io.hudisql.table.library.Libraries;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.table.FirstProperties;
-import io.hudisql.core.table.FixedProperties;
-import io.hudisql.core.table.NewTable;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.TableProperties;
+import io.hudisql.table.definition.FirstProperties;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.NewTable;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

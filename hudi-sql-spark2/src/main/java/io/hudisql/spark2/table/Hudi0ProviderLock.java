@@ -1,6 +1,6 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.lock.ExternalLock;
+import io.hudisql.table.lock.ExternalLock;
 import java.io.IOException;
 import org.apache.hudi.client.transaction.lock.LockManager;
 import org.apache.hudi.common.table.HoodieTableMetaClient;

@@ -1,8 +1,8 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.snapshot.TableSnapshot;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,14 +1,14 @@
 package io.hudisql.spark2.table;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.snapshot.CommitContents;
-import io.hudisql.core.snapshot.StoredTable;
-import io.hudisql.core.snapshot.TableAddress;
-import io.hudisql.core.storage.MetaFolder;
-import io.hudisql.core.table.FixedProperties;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.table.StoredSettings;
-import io.hudisql.core.table.TableProperties;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.StoredSettings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.StoredTable;
+import io.hudisql.table.snapshot.TableAddress;
+import io.hudisql.table.storage.MetaFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.parquet.ParquetSettings;
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.table.Settings;
-import io.hudisql.core.write.Destination;
-import io.hudisql.spark.schema.RowAddress;
-import io.hudisql.spark.stage.Change;
-import io.hudisql.spark.stage.ChangeFormat;
-import io.hudisql.spark.stage.Outcome;
-import io.hudisql.spark.write.SortedChanges;
+import io.hudisql.planner.route.SortedChanges;
+import io.hudisql.planner.schema.RowAddress;
+import io.hudisql.planner.stage.Change;
+import io.hudisql.planner.stage.ChangeFormat;
+import io.hudisql.planner.stage.Outcome;
 import io.hudisql.spark2.compat.Rows;
 import io.hudisql.spark2.table.Hudi0Definition;
+import io.hudisql.table.definition.ParquetSettings;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.write.Destination;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,6 +1,6 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.planner.session.Sessions;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.commit.RetryLoop;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.commit.RetryLoop;
 
 /** A statement's transactions on a table, by Hudi 0.11. */
 public final class Hudi0Transactions extends RetryLoop<Hudi0Snapshot, Hudi0Transaction> {

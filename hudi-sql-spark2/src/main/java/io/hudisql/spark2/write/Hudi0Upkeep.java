@@ -1,11 +1,11 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.snapshot.CommitContents;
-import io.hudisql.core.table.Retention;
-import io.hudisql.core.table.Settings;
 import io.hudisql.spark2.table.Hudi0Commits;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.definition.Retention;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,17 +1,17 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.core.timeline.PendingServices;
-import io.hudisql.core.write.Destination;
-import io.hudisql.spark.read.SlicePart;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.stage.ChangeFormat;
-import io.hudisql.spark.write.Delivery;
-import io.hudisql.spark.write.Routes;
-import io.hudisql.spark.write.SortedChanges;
+import io.hudisql.planner.route.Delivery;
+import io.hudisql.planner.route.Routes;
+import io.hudisql.planner.route.SortedChanges;
+import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark2.read.Hudi0SliceReader;
 import io.hudisql.spark2.table.Hudi0Definition;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.snapshot.PendingServices;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.write.Destination;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

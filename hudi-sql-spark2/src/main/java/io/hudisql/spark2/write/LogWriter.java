@@ -1,14 +1,14 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.snapshot.Slice;
-import io.hudisql.spark.stage.Change;
-import io.hudisql.spark.stage.ChangeFormat;
-import io.hudisql.spark.stage.Outcome;
-import io.hudisql.spark.stage.Producer;
-import io.hudisql.spark.write.SortedChanges;
+import io.hudisql.planner.route.SortedChanges;
+import io.hudisql.planner.stage.Change;
+import io.hudisql.planner.stage.ChangeFormat;
+import io.hudisql.planner.stage.Outcome;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.spark2.compat.Rows;
 import io.hudisql.spark2.read.AvroRows;
 import io.hudisql.spark2.table.Hudi0Definition;
+import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -1,9 +1,9 @@
 package io.hudisql.spark2.write;
 
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.spark2.table.Hudi0Configs;
 import io.hudisql.spark2.table.Hudi0Snapshot;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.Entry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.testing;
 
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.hudisql.spark3.compat;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
 import java.io.IOException;
 import java.util.Map;

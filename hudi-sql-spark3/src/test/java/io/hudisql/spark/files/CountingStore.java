@@ -1,6 +1,6 @@
 package io.hudisql.spark.files;
 
-import io.hudisql.core.storage.SmallObjects;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;

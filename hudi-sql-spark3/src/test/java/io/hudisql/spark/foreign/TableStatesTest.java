@@ -5,10 +5,10 @@ import static io.hudisql.spark.testing.TableType.COW;
 import static io.hudisql.spark.testing.TableType.MOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.timeline.PendingServices;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.snapshot.PendingServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

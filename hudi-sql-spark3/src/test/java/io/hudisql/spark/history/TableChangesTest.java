@@ -3,8 +3,8 @@ package io.hudisql.spark.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.QueryResult;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.FreePorts;
 import io.hudisql.spark.testing.ScratchFolders;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package io.hudisql.spark.ingest;
 
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.statement.RowStatement;
-import io.hudisql.spark.statement.Target;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
 

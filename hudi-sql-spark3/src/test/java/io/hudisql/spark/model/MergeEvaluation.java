@@ -1,7 +1,7 @@
 package io.hudisql.spark.model;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.model.MergeClause.Kind;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.model;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

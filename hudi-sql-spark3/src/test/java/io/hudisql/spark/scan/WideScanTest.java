@@ -2,7 +2,7 @@ package io.hudisql.spark.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.compat.Execution;
+import io.hudisql.planner.compat.Execution;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.testing.TestDatabase;
 import org.apache.spark.sql.Dataset;

@@ -2,9 +2,9 @@ package io.hudisql.spark.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.TestDatabase;
 import java.util.List;

@@ -2,12 +2,12 @@ package io.hudisql.spark.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.table.StoredSettings;
-import io.hudisql.spark.catalog.HudiEntries;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.catalog.HudiTables;
-import io.hudisql.spark.compat.CatalogTables;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.definition.StoredSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

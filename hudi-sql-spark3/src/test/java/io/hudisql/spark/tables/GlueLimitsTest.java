@@ -3,7 +3,7 @@ package io.hudisql.spark.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.SqlEngine;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.hudisql.spark.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
-import io.hudisql.core.storage.SmallObjects;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

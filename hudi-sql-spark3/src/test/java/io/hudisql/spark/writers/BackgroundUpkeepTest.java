@@ -3,11 +3,11 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.HudiSqlExtension;
-import io.hudisql.core.storage.Background;
 import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.storage.Background;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;

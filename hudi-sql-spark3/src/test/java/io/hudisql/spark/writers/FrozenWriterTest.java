@@ -3,11 +3,11 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.hudisql.core.protocol.Entry;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
+import io.hudisql.table.protocol.Entry;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.protocol.HoldLost;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;

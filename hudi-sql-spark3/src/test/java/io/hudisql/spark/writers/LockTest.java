@@ -3,7 +3,6 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.core.commit.Transactions;
-import io.hudisql.core.lock.TableLock;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
@@ -12,6 +11,7 @@ import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
+import io.hudisql.table.lock.TableLock;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

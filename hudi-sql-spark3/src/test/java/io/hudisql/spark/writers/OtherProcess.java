@@ -2,11 +2,11 @@ package io.hudisql.spark.writers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.protocol.CommitLog;
-import io.hudisql.core.protocol.Entry;
-import io.hudisql.core.protocol.TableStore;
-import io.hudisql.core.protocol.Writer;
-import io.hudisql.core.storage.BegunUploads;
+import io.hudisql.table.protocol.CommitLog;
+import io.hudisql.table.protocol.Entry;
+import io.hudisql.table.protocol.TableStore;
+import io.hudisql.table.protocol.Writer;
+import io.hudisql.table.storage.BegunUploads;
 import java.io.IOException;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;

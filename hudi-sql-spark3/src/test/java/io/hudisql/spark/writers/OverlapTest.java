@@ -3,11 +3,11 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hudisql.core.storage.Background;
-import io.hudisql.core.storage.Interrupts;
-import io.hudisql.core.storage.MetaFiles;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.storage.Background;
+import io.hudisql.table.storage.Interrupts;
+import io.hudisql.table.storage.MetaFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.hudisql.spark.writers;
 
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;

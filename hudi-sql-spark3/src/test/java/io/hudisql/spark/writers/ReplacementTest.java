@@ -2,7 +2,7 @@ package io.hudisql.spark.writers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.catalog.HudiEntries;
+import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.ScratchFolders;

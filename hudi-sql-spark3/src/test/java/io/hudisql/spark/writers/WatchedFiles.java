@@ -1,6 +1,6 @@
 package io.hudisql.spark.writers;
 
-import io.hudisql.core.storage.LocalFiles;
+import io.hudisql.table.storage.LocalFiles;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.hudisql.core.lock.TableLock;
-import io.hudisql.core.protocol.HoldLost;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.lock.TableLock;
+import io.hudisql.table.protocol.HoldLost;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,8 @@
 package io.hudisql.spark4.analysis;
 
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.StatementRule;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.syntax.UnresolvedCall;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package io.hudisql.spark4.analysis;
 
-import io.hudisql.core.error.ErrorClass;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.StatementRule;
 import io.hudisql.spark.analysis.TableAnalysis;
-import io.hudisql.spark.catalog.HudiEntries;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.analysis.SQLFunctionExpression;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;

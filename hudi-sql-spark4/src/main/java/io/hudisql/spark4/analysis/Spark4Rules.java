@@ -1,7 +1,7 @@
 package io.hudisql.spark4.analysis;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.StatementRule;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.EvolvingTarget;

@@ -1,13 +1,13 @@
 package io.hudisql.spark4.analysis;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.setting.Scope;
-import io.hudisql.core.setting.Setting;
-import io.hudisql.core.setting.SettingCheck;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.catalog.TableLookup;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkErrors;
-import io.hudisql.spark.session.Sessions;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Scope;
+import io.hudisql.table.setting.Setting;
+import io.hudisql.table.setting.SettingCheck;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,8 +1,8 @@
 package io.hudisql.spark4.analysis;
 
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import io.hudisql.spark.analysis.StatementRule;
-import io.hudisql.spark.compat.Scala;
-import io.hudisql.spark.compat.SparkCall;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;

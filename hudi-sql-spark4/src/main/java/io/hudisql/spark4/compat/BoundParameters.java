@@ -1,8 +1,8 @@
 package io.hudisql.spark4.compat;
 
-import io.hudisql.spark.compat.DelegatingParser;
-import io.hudisql.spark.compat.NamedCall;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.DelegatingParser;
+import io.hudisql.planner.compat.NamedCall;
+import io.hudisql.planner.compat.Scala;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.analysis.NameParameterizedQuery;

@@ -1,6 +1,6 @@
 package io.hudisql.spark4.compat;
 
-import io.hudisql.spark.compat.DelegatingParser;
+import io.hudisql.planner.compat.DelegatingParser;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;

@@ -1,10 +1,10 @@
 package io.hudisql.spark4.compat;
 
+import io.hudisql.planner.compat.DelegatingParser;
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
 import io.hudisql.spark.compat.Catalogs;
-import io.hudisql.spark.compat.DelegatingParser;
-import io.hudisql.spark.compat.Scala;
 import io.hudisql.spark.compat.SparkAdapter;
-import io.hudisql.spark.compat.SparkCall;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

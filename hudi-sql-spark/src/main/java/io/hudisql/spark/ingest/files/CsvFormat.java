@@ -1,6 +1,6 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.util.ArrayList;

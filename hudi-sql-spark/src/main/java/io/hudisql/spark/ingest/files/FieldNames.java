@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.schema.FieldPath;
-import io.hudisql.spark.schema.TableSchema;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.TableSchema;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;

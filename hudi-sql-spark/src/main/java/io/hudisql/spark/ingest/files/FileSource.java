@@ -1,12 +1,12 @@
 package io.hudisql.spark.ingest.files;
 
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.ingest.FileLedger;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.Intake;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.ingest.SourceOptions;
-import io.hudisql.spark.session.Sessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.ingest.files;
 
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.ingest.InputFile;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;

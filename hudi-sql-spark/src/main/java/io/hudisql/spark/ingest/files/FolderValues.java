@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.ingest.InputFile;
-import io.hudisql.spark.schema.FieldPath;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

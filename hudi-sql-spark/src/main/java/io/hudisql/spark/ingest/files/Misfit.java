@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.core.error.ErrorClass;
-import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 
 /** Input that cannot be read as it is asked for. Those who catch it add where it stands. */
 final class Misfit extends RuntimeException {

@@ -1,8 +1,8 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.core.error.ErrorClass;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.compat.Constructors;
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.session.SharedConf;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;

@@ -1,8 +1,8 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.core.error.HudiSqlException;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.spark.ingest.InputFile;
-import io.hudisql.spark.stage.Producer;
+import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;

@@ -1,7 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;

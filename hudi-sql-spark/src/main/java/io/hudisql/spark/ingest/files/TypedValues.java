@@ -1,8 +1,8 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.compat.Computed;
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Scala;
+import io.hudisql.planner.compat.Computed;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.ingest.InputFile;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;

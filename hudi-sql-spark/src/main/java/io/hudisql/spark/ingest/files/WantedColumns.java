@@ -1,12 +1,12 @@
 package io.hudisql.spark.ingest.files;
 
-import io.hudisql.spark.compat.Exprs;
-import io.hudisql.spark.compat.Plans;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.StoreAssignment;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
-import io.hudisql.spark.compat.StoreAssignment;
 import io.hudisql.spark.schema.DeclaredColumns;
-import io.hudisql.spark.session.Sessions;
-import io.hudisql.spark.statement.Target;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

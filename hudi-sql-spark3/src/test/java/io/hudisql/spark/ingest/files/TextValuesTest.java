@@ -3,7 +3,7 @@ package io.hudisql.spark.ingest.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hudisql.spark.compat.Exprs;
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.spark.ingest.SourceOptions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;

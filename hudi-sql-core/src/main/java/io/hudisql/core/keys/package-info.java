@@ -1,5 +1,0 @@
-/** How Hudi spells record keys and partition paths, and which bucket a key falls in. */
-@NullMarked
-package io.hudisql.core.keys;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Every setting's name and meaning, and what becomes of any other name that a user gives. */
-@NullMarked
-package io.hudisql.core.setting;
-
-import org.jspecify.annotations.NullMarked;

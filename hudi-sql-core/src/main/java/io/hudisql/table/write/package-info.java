@@ -1,0 +1,5 @@
+/** Decides which file groups a commit writes. */
+@NullMarked
+package io.hudisql.table.write;
+
+import org.jspecify.annotations.NullMarked;

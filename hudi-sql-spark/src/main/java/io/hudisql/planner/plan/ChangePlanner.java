@@ -1,0 +1,249 @@
+package io.hudisql.planner.plan;
+
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.scan.PartitionFilter;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.scan.TableReader;
+import io.hudisql.planner.schema.KeyEncoder;
+import io.hudisql.planner.stage.Queries;
+import io.hudisql.planner.stage.StagedChanges;
+import io.hudisql.planner.statement.Clause;
+import io.hudisql.planner.statement.Clause.Action;
+import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.JoinKeys;
+import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.RowStatement.Trait;
+import io.hudisql.planner.statement.Target;
+import io.hudisql.table.commit.Footprint;
+import io.hudisql.table.definition.Definition;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
+import io.hudisql.table.write.RowCounts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/**
+ * Works out, on one snapshot, everything that a statement changes, and checks it. It writes
+ * nothing.
+ */
+public final class ChangePlanner implements AutoCloseable {
+  private final SparkSession session;
+  private final RowStatement statement;
+  private final Target target;
+  private final TargetSlices slices;
+  private final JoinKeys keys;
+  private final ExpressionPayload payload;
+  private final Queries queries;
+  private final StagedChanges changes;
+  private RowCounts counts = RowCounts.NONE;
+
+  public ChangePlanner(
+      SparkSession session, RowStatement analysed, TableSnapshot snapshot, Footprint footprint) {
+    this.session = session;
+    target = analysed.target();
+    RowStatement pinned =
+        analysed.rewriteReads(
+            node ->
+                TableReader.LINE
+                    .tableOf(node)
+                    .filter(
+                        table ->
+                            !table.isPinned() && table.location().equals(target.table().location()))
+                    .map(
+                        table ->
+                            table.pinned(snapshot, ScanScope.recordedIn(footprint)).inPlaceOf(node))
+                    .orElse(node));
+    statement = FinalForm.of(session, pinned);
+    slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
+    keys = new JoinKeys(statement);
+    payload = new ExpressionPayload(statement, keys);
+    queries = new Queries(session);
+    changes =
+        new StagedChanges(
+            queries, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+  }
+
+  /** Stages the changes; fails if they break a rule of the statement or the table. */
+  public void plan() {
+    RowProtection.beforeReading(statement, slices);
+    Expression removed = dropPartitions();
+    if (statement.is(Trait.COUNTS_REMOVED) && !slices.dropped().isEmpty()) {
+      List<Slice> dropped = new ArrayList<>(slices.dropped().values());
+      counts =
+          RowCounts.deleted(
+              TableReader.LINE.countRows(session, slices.snapshot(), target.schema(), dropped));
+    }
+    stage(removed);
+    counts = counts.plus(changes.counts());
+    checkCardinality();
+    RowProtection.afterPlanning(statement, slices, counts);
+    Definition table = slices.snapshot().definition();
+    // Rows are found by the record index of our own tables, and it has one place for a key.
+    boolean indexed = table.createdHere() && table.hasRowIndex();
+    if (table.keyed() && (indexed || !statement.is(Trait.APPENDS_BLINDLY))) {
+      new KeyCheck(session, target.newInstance(), slices, changes).run();
+    }
+  }
+
+  /**
+   * Drops the partitions that the statement removes whole. Returns what is left to remove row by
+   * row.
+   */
+  private Expression dropPartitions() {
+    Expression removed = statement.removed();
+    PartitionFilter partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(removed));
+    if (removed.equals(Exprs.FALSE)
+        || (statement.is(Trait.RETRACTS_REMOVED) && target.schema().definition().logsOperations())
+        || !partitions.decides(slices.snapshot().partitions())) {
+      return removed;
+    }
+    slices.drop(partitions);
+    return Exprs.FALSE;
+  }
+
+  private void stage(Expression removed) {
+    boolean joins =
+        !statement.on().equals(Exprs.FALSE)
+            || statement.has(When.NOT_MATCHED_BY_SOURCE)
+            || statement.is(Trait.KEEPS_NEWEST)
+            || statement.is(Trait.OVERWRITES_ITS_PARTITIONS);
+    if (statement.source().isPresent() && joins) {
+      stageJoin(removed);
+      return;
+    }
+    stageRemoval(removed);
+    if (statement.source().isPresent()) {
+      stageAlone(payload, JoinedRows.ofOneSide(statement.source().get(), target, When.NOT_MATCHED));
+    } else if (!statement.clauses().isEmpty()) {
+      storedRows(statement.where()).ifPresent(rows -> stageAlone(payload, rows));
+    }
+  }
+
+  private void stageRemoval(Expression removed) {
+    if (!removed.equals(Exprs.FALSE)) {
+      Clause delete = new Clause(When.NOT_MATCHED_BY_SOURCE, Exprs.TRUE, Action.DELETE);
+      RowStatement deletion =
+          new RowStatement(statement.name(), target).withClauses(Collections.singletonList(delete));
+      storedRows(removed)
+          .ifPresent(
+              rows -> stageAlone(new ExpressionPayload(deletion, new JoinKeys(deletion)), rows));
+    }
+  }
+
+  /** Rows that need no join, and compete with no others. */
+  private void stageAlone(ExpressionPayload clauses, JoinedRows rows) {
+    changes.add(clauses.over(rows, Collections.emptyList(), false));
+  }
+
+  private Optional<JoinedRows> storedRows(Expression condition) {
+    List<Slice> candidates = slices.matching(Exprs.conjuncts(condition));
+    // Spark finds the mistakes in a subquery only once it is part of a query.
+    boolean hasSubquery =
+        statement.expressions().stream().anyMatch(SubqueryExpression::hasSubquery);
+    return candidates.isEmpty() && !hasSubquery
+        ? Optional.empty()
+        : Optional.of(
+            JoinedRows.ofOneSide(
+                Plans.filter(condition, slices.scan(target, candidates)),
+                target,
+                When.NOT_MATCHED_BY_SOURCE));
+  }
+
+  private void stageJoin(Expression removed) {
+    try (SourceJoin join = new SourceJoin(session, queries, statement, keys, payload, slices)) {
+      if (statement.is(Trait.OVERWRITES_ITS_PARTITIONS)) {
+        slices.drop(join.partitions()::contains);
+      }
+      Expression survivors = removed.equals(Exprs.FALSE) ? Exprs.TRUE : Exprs.notTrue(removed);
+      join.stage(changes, survivors, false);
+      // A table seldom holds a key twice, so the plan for that is the second one tried.
+      if (statement.is(Trait.COLLAPSES_DUPLICATES) && changes.sourceRowRepeats()) {
+        changes.close();
+        join.stage(changes, survivors, true);
+      }
+      stageRemoval(removed);
+    }
+  }
+
+  private void checkCardinality() {
+    List<Clause> matched =
+        statement.clauses().stream()
+            .filter(clause -> clause.when() == When.MATCHED)
+            .collect(Collectors.toList());
+    long surplus =
+        matched.isEmpty() || statement.is(Trait.KEEPS_NEWEST)
+            ? 0
+            : changes.repeatedTargets().surplus();
+    boolean bareDelete =
+        matched.size() == 1
+            && matched.get(0).action() == Action.DELETE
+            && matched.get(0).condition().equals(Exprs.TRUE);
+    if (surplus > 0 && !bareDelete) {
+      throw ErrorClass.MERGE_CARDINALITY_VIOLATION.with(target.table().name());
+    }
+    counts = counts.plus(RowCounts.deleted(-surplus));
+  }
+
+  /**
+   * The queries that {@link #plan} would run, as far as they are known before the source is read.
+   */
+  public List<LogicalPlan> queries() {
+    return queries.rehearse(() -> stage(dropPartitions()));
+  }
+
+  private Optional<String> anyStoredKey() {
+    LogicalPlan keyColumn =
+        Plans.project(
+            Collections.singletonList(target.recordKey()),
+            target.scan(slices.snapshot(), ScanScope.unrecorded()));
+    return Plans.collect(session, Plans.first(keyColumn)).stream()
+        .filter(row -> !row.isNullAt(0))
+        .map(row -> row.getString(0))
+        .filter(key -> !key.isEmpty())
+        .findAny();
+  }
+
+  /** What Hudi calls the commit of these changes. */
+  public WriteOperationType operation(boolean replacesGroups) {
+    boolean onlyDeletes = changes.byGroup().isEmpty() && statement.clauses(Action.UPDATE).isEmpty();
+    if (replacesGroups) {
+      return onlyDeletes && !slices.snapshot().definition().partitionFields().isEmpty()
+          ? WriteOperationType.DELETE_PARTITION
+          : WriteOperationType.INSERT_OVERWRITE;
+    }
+    return onlyDeletes
+        ? WriteOperationType.DELETE
+        : changes.bySlice().isEmpty() ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
+  }
+
+  public RowStatement statement() {
+    return statement;
+  }
+
+  public RowCounts counts() {
+    return counts;
+  }
+
+  public StagedChanges changes() {
+    return changes;
+  }
+
+  public TargetSlices slices() {
+    return slices;
+  }
+
+  @Override
+  public void close() {
+    changes.close();
+  }
+}

@@ -1,0 +1,148 @@
+package io.hudisql.planner.schema;
+
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.error.ErrorClass;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Which of Spark's columns Hudi can store, and as what. */
+public final class StorableTypes {
+  private static final int DEEPEST_NESTING = 50;
+
+  private StorableTypes() {}
+
+  /** The Avro schema for declared columns. All of it is nullable: we enforce NOT NULL ourselves. */
+  public static String avro(StructType columns, String tableName) {
+    for (StructField column : columns.fields()) {
+      if (TableSchema.isMetaColumn(column.name())) {
+        throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(
+            column.name(), "that is the name of one of Hudi's meta columns");
+      }
+    }
+    check(columns, "", 0);
+    return AvroSchemas.LINE.json((StructType) stored(columns), tableName);
+  }
+
+  /**
+   * Hudi's streaming source puts partition columns last, but names columns in the schema's order.
+   */
+  public static StructType partitionsLast(StructType columns, List<String> partitions) {
+    return new StructType(
+        Arrays.stream(columns.fields())
+            .sorted(Comparator.comparingInt(column -> partitions.indexOf(column.name())))
+            .toArray(StructField[]::new));
+  }
+
+  /** The type as it comes back from Avro, which has no small integers. */
+  public static DataType stored(DataType type) {
+    if (type instanceof StructType) {
+      return new StructType(
+          Arrays.stream(((StructType) type).fields())
+              .map(
+                  field ->
+                      new StructField(
+                          field.name(), stored(field.dataType()), true, commentOnly(field)))
+              .toArray(StructField[]::new));
+    }
+    if (type instanceof ArrayType) {
+      return DataTypes.createArrayType(stored(((ArrayType) type).elementType()));
+    }
+    if (type instanceof MapType) {
+      return DataTypes.createMapType(DataTypes.StringType, stored(((MapType) type).valueType()));
+    }
+    return type instanceof ByteType || type instanceof ShortType ? DataTypes.IntegerType : type;
+  }
+
+  private static Metadata commentOnly(StructField field) {
+    return Scala.optional(field.getComment())
+        .map(comment -> new MetadataBuilder().putString("comment", comment).build())
+        .orElse(Metadata.empty());
+  }
+
+  private static void check(DataType type, String path, int depth) {
+    refuseIf(
+        depth > DEEPEST_NESTING,
+        path,
+        "it is nested more than " + DEEPEST_NESTING + " levels deep");
+    if (type instanceof StructType) {
+      refuseIf(((StructType) type).isEmpty(), path, "a struct needs at least one field");
+      Set<String> names = new HashSet<>();
+      for (StructField field : ((StructType) type).fields()) {
+        String fieldPath = path.isEmpty() ? field.name() : path + "." + field.name();
+        refuseIf(
+            !field.name().matches("[\\p{L}_][\\p{L}\\p{Nd}_]*"),
+            "`" + fieldPath + "`",
+            "an Avro name has only letters, digits and underscores, and starts with no digit. Rename it");
+        refuseIf(
+            !names.add(field.name().toLowerCase(Locale.ROOT)), fieldPath, "the name occurs twice");
+        check(field.dataType(), fieldPath, depth + 1);
+      }
+    } else if (type instanceof ArrayType) {
+      check(((ArrayType) type).elementType(), path, depth + 1);
+    } else if (type instanceof MapType) {
+      refuseIf(
+          !(((MapType) type).keyType() instanceof StringType),
+          path,
+          "the keys of a map must be strings");
+      check(((MapType) type).keyType(), path, depth + 1);
+      check(((MapType) type).valueType(), path, depth + 1);
+    } else {
+      refuseIf(
+          type.typeName().startsWith("string collate"),
+          path,
+          "it has no collations. Declare or cast it as STRING, and write COLLATE in queries");
+      refuseIf(
+          type.typeName().equals("variant"),
+          path,
+          "hudi-sql does not write VARIANT. Store it as JSON text or as a struct");
+      refuseIf(
+          !isScalar(type),
+          path,
+          "it has no type for " + type.sql() + ". Cast the value to another type");
+    }
+  }
+
+  public static boolean isScalar(DataType type) {
+    return type instanceof NumericType
+        || type instanceof BooleanType
+        || type instanceof StringType
+        || type instanceof BinaryType
+        || type instanceof DateType
+        || isTimestamp(type);
+  }
+
+  /** With a time zone or without. */
+  static boolean isTimestamp(DataType type) {
+    return type.typeName().startsWith("timestamp");
+  }
+
+  /** Whether Hudi's readers can compare two values of the type. */
+  public static boolean isComparable(DataType type) {
+    return isScalar(type) && !(type instanceof BinaryType);
+  }
+
+  private static void refuseIf(boolean refused, String path, String reason) {
+    if (refused) {
+      throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(path, reason);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package io.hudisql.planner.stage;
+
+import io.hudisql.table.storage.Interrupts;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of a query, computed once and kept on executors, with a summary of each task's share.
+ * It is never computed again, since a second run might differ: if a part is lost, the attempt
+ * fails.
+ */
+public final class Staged<S extends Serializable> implements AutoCloseable {
+  private final JavaRDD<Part<S>> parts;
+  private final List<S> summaries = new ArrayList<>();
+  private final long[] attempts;
+
+  /** Packs one task's rows and sums them up. */
+  public interface Packer<S> {
+    void add(UnsafeRow row, Block block);
+
+    S summary();
+  }
+
+  /** Makes a task's packer. */
+  public interface Packers<S> extends Serializable {
+    Packer<S> create(int tasks);
+  }
+
+  public Staged(JavaRDD<InternalRow> rows, Packers<S> packers) {
+    int tasks = rows.getNumPartitions();
+    parts = rows.mapPartitions(input -> pack(input, packers.create(tasks)));
+    parts.rdd().localCheckpoint();
+    attempts = new long[tasks];
+    boolean staged = false;
+    try {
+      for (Part<S> last : parts.filter(part -> part.summary != null).collect()) {
+        attempts[summaries.size()] = last.attempt;
+        summaries.add(Objects.requireNonNull(last.summary));
+      }
+      staged = true;
+    } finally {
+      if (!staged) {
+        close();
+      }
+    }
+  }
+
+  private static <S> Iterator<Part<S>> pack(Iterator<InternalRow> rows, Packer<S> packer) {
+    long attempt = TaskContext.get().taskAttemptId();
+    Block block = new Block();
+    return new Producer<Part<S>>() {
+      private boolean summarized;
+
+      @Override
+      protected @Nullable Part<S> produce() {
+        while (!summarized && !block.isFull() && rows.hasNext()) {
+          packer.add((UnsafeRow) rows.next(), block);
+        }
+        if (block.size() > 0) {
+          return new Part<>(attempt, block.take(), null);
+        }
+        Part<S> last = summarized ? null : new Part<>(attempt, new byte[0], packer.summary());
+        summarized = true;
+        return last;
+      }
+    };
+  }
+
+  /** One for each task, in order. */
+  public List<S> summaries() {
+    return summaries;
+  }
+
+  public JavaRDD<byte[]> blocks() {
+    long[] expected = attempts;
+    // A speculative task may have stored a copy too, with the rows in another order.
+    return new Rereading<>(parts)
+        .toJavaRDD()
+        .mapPartitionsWithIndex(
+            (task, stored) ->
+                Producer.of(
+                    () -> {
+                      Part<S> part = stored.hasNext() ? stored.next() : null;
+                      if (part != null && part.attempt != expected[task]) {
+                        throw new Lost();
+                      }
+                      return part == null ? null : part.block;
+                    }),
+            false);
+  }
+
+  /** Whether a job failed because staged rows are gone, so that a new attempt may succeed. */
+  public static boolean wasLost(Throwable failure) {
+    return ExceptionUtils.indexOfType(failure, Lost.class) >= 0;
+  }
+
+  @Override
+  public void close() {
+    Interrupts.despite(() -> parts.context().unpersistRDD(parts.id(), false));
+  }
+
+  private static final class Part<S> implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    final long attempt;
+    final byte[] block;
+    final @Nullable S summary;
+
+    Part(long attempt, byte[] block, @Nullable S summary) {
+      this.attempt = attempt;
+      this.block = block;
+      this.summary = summary;
+    }
+  }
+
+  /** Thrown by a task that does not find the very rows that were staged. */
+  static final class Lost extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Lost() {
+      super("The executor that held some of the statement's rows is gone");
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package io.hudisql.planner.stage;
+
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Execution;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * A statement's source, evaluated once. Each row has an id that rises in the source's order. In a
+ * rehearsal it is taken to have rows of any values, and the size that Spark expects.
+ */
+public final class StagedSource implements AutoCloseable {
+  private final SparkSession session;
+  private final List<Attribute> output;
+  private final List<DataType> summarized;
+  private final int[] summarizedOrdinals;
+  private final Staged<Summary> staged;
+  private final boolean unread;
+  private final long bytes;
+
+  /**
+   * @param columns those of the source to keep, which lead each staged row
+   * @param summarize expressions whose values will prune the target
+   * @param identity expressions that {@link #identityRepeats} judges by; none if it is not needed
+   */
+  public StagedSource(
+      Queries queries,
+      LogicalPlan source,
+      List<Attribute> columns,
+      List<Expression> summarize,
+      List<Expression> identity) {
+    session = queries.session();
+    List<NamedExpression> kept = new ArrayList<>(columns);
+    int[] ordinals = new int[summarize.size()];
+    summarizedOrdinals = ordinals;
+    for (int i = 0; i < ordinals.length; i++) {
+      Expression value = summarize.get(i);
+      ordinals[i] =
+          IntStream.range(0, columns.size())
+              .filter(column -> columns.get(column).semanticEquals(value))
+              .findFirst()
+              .orElse(kept.size());
+      if (ordinals[i] == kept.size()) {
+        kept.add(Exprs.alias(value, "summarized"));
+      }
+    }
+    kept.add(
+        Exprs.alias(
+            identity.isEmpty() ? Exprs.literal(0L, DataTypes.LongType) : Exprs.hash(identity),
+            "identity"));
+    kept.add(Exprs.alias(Exprs.rowId(), "_source_row"));
+    output = kept.stream().map(NamedExpression::toAttribute).collect(Collectors.toList());
+    summarized = summarize.stream().map(Expression::dataType).collect(Collectors.toList());
+    List<DataType> types = summarized;
+    boolean hashed = !identity.isEmpty();
+    LogicalPlan query = Plans.project(kept, source);
+    staged =
+        new Staged<>(
+            queries.rows(query, Execution.LINE::rows),
+            tasks -> new Summary(ordinals, types, hashed, tasks));
+    unread = queries.areRehearsed();
+    bytes =
+        unread
+            ? expectedBytes(query)
+            : staged.summaries().stream().mapToLong(summary -> summary.bytes).sum();
+  }
+
+  private long expectedBytes(LogicalPlan query) {
+    return (long) Plans.prepare(session, query).optimizedPlan().stats().sizeInBytes().doubleValue();
+  }
+
+  public Attribute id() {
+    return output.get(output.size() - 1);
+  }
+
+  public boolean hasMoreRowsThan(long count) {
+    return unread || staged.summaries().stream().mapToLong(summary -> summary.rows).sum() > count;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** A condition that {@code other} passes wherever it equals a summarized value of some row. */
+  public Expression covering(int index, Expression other, boolean nullSafe) {
+    List<ValueSummary> values =
+        staged.summaries().stream()
+            .map(summary -> summary.values.get(index))
+            .collect(Collectors.toList());
+    return unread
+        ? Exprs.TRUE
+        : ValueSummary.merge(summarized.get(index), values).covering(other, nullSafe);
+  }
+
+  /** False only if no two rows have the same identity. */
+  public boolean identityRepeats() {
+    int fields = output.size();
+    long offset = UnsafeRow.calculateBitSetWidthInBytes(fields) + 8L * (fields - 2);
+    List<Numbers> hashes =
+        staged.summaries().stream().map(summary -> summary.hashes).collect(Collectors.toList());
+    return Repeats.find(
+                hashes,
+                staged::blocks,
+                (record, hash) ->
+                    hash.accept(Platform.getLong(record.base(), record.offset() + offset)))
+            .surplus()
+        > 0;
+  }
+
+  public LogicalPlan plan() {
+    return without(new Roaring64NavigableMap());
+  }
+
+  /** The rows whose ids are not among these. */
+  public LogicalPlan without(Roaring64NavigableMap ids) {
+    return Constructors.LINE.ofRows(session, output, rows(staged.blocks(), ids), bytes());
+  }
+
+  /** Chooses a row's task from its summarized values. */
+  public interface Placement extends Serializable {
+    int ANY_TASK = -1;
+
+    int taskOf(IntFunction<@Nullable Object> summarizedValues);
+  }
+
+  /** The rows, each moved to the task that the placement names. */
+  public LogicalPlan placed(Placement placement, int tasks) {
+    int fields = output.size();
+    int[] ordinals = summarizedOrdinals;
+    List<DataType> types = summarized;
+    JavaRDD<byte[]> blocks =
+        BlockShuffle.send(
+            staged.blocks(),
+            tasks,
+            () -> {
+              UnsafeRow row = new UnsafeRow(fields);
+              IntFunction<@Nullable Object> values =
+                  index ->
+                      row.isNullAt(ordinals[index])
+                          ? null
+                          : row.get(ordinals[index], types.get(index));
+              return record -> {
+                row.pointTo(record.base(), record.offset(), record.length());
+                int task = placement.taskOf(values);
+                // Runs of neighbours stay together, so that new rows keep their order in files.
+                return task != Placement.ANY_TASK
+                    ? task
+                    : Math.floorMod(Long.hashCode(row.getLong(fields - 1) >> 14), tasks);
+              };
+            });
+    return Constructors.LINE.ofRows(
+        session, output, rows(blocks, new Roaring64NavigableMap()), bytes());
+  }
+
+  public JavaRDD<InternalRow> rows() {
+    return rows(staged.blocks(), new Roaring64NavigableMap());
+  }
+
+  private JavaRDD<InternalRow> rows(JavaRDD<byte[]> records, Roaring64NavigableMap excluded) {
+    int fields = output.size();
+    return records.mapPartitions(
+        blocks -> {
+          Block.Cursor cursor = new Block.Cursor(blocks);
+          UnsafeRow row = new UnsafeRow(fields);
+          boolean all = excluded.isEmpty();
+          return Producer.<InternalRow>of(
+              () -> {
+                while (cursor.next()) {
+                  row.pointTo(cursor.base(), cursor.offset(), cursor.length());
+                  if (all || !excluded.contains(row.getLong(fields - 1))) {
+                    return row;
+                  }
+                }
+                return null;
+              });
+        });
+  }
+
+  @Override
+  public void close() {
+    staged.close();
+  }
+
+  private static final class Summary implements Staged.Packer<Summary>, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    final int[] ordinals;
+    final List<DataType> types;
+    final List<ValueSummary> values;
+    final boolean hashed;
+    final Numbers hashes;
+    long rows;
+    long bytes;
+
+    Summary(int[] ordinals, List<DataType> types, boolean hashed, int tasks) {
+      this.ordinals = ordinals;
+      this.types = types;
+      this.values = types.stream().map(ValueSummary::new).collect(Collectors.toList());
+      this.hashed = hashed;
+      this.hashes = new Numbers(tasks);
+    }
+
+    @Override
+    public void add(UnsafeRow row, Block block) {
+      long offset = block.add(row.getSizeInBytes());
+      row.writeToMemory(block.bytes(), offset);
+      rows++;
+      bytes += row.getSizeInBytes();
+      for (int i = 0; i < ordinals.length; i++) {
+        values.get(i).add(row.isNullAt(ordinals[i]) ? null : row.get(ordinals[i], types.get(i)));
+      }
+      if (hashed) {
+        hashes.add(row.getLong(row.numFields() - 2));
+      }
+    }
+
+    @Override
+    public Summary summary() {
+      return this;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The one planner behind every statement: from a snapshot to the staged changes of its rows. */
-@NullMarked
-package io.hudisql.spark.plan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Rows and changes held on executors between the steps of a statement, with what the driver knows
- * of them.
- */
-@NullMarked
-package io.hudisql.spark.stage;
-
-import org.jspecify.annotations.NullMarked;

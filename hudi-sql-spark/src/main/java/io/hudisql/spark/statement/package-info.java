@@ -1,5 +1,0 @@
-/** What INSERT, UPDATE, DELETE and MERGE mean, in one form: all are a MERGE in the end. */
-@NullMarked
-package io.hudisql.spark.statement;
-
-import org.jspecify.annotations.NullMarked;
