@@ -18,11 +18,14 @@
   </licenses>
 
   <modules>
+    <module>hudi-sql-table</module>
     <module>hudi-sql-core</module>
     <module>hudi-sql-parser</module>
-    <module>hudi-sql-relocation</module>
+    <module>hudi-sql-planner</module>
+    <module>hudi-sql-conformance</module>
     <module>hudi-sql-spark</module>
-    <module>hudi-sql-spark2-asm</module>
+    <module>hudi-sql-relocation</module>
+    <module>build/spark2-asm</module>
     <module>hudi-sql-spark2</module>
     <module>hudi-sql-spark3</module>
     <module>hudi-sql-spark4</module>
@@ -43,10 +46,10 @@
     <spark3.kafka.version>3.5.5</spark3.kafka.version>
     <kafka.version>3.4.1</kafka.version>
     <caffeine.version>2.9.3</caffeine.version>
-    <!-- Tests load our parser, not yet relocated, beside Spark's: both need the same runtime. -->
     <antlr.version>4.9.3</antlr.version>
 
-    <conf.dir>${maven.multiModuleProjectDirectory}/conf</conf.dir>
+    <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
+    <conf.dir>${root.dir}/conf</conf.dir>
     <skipped.tags>long</skipped.tags>
     <!-- Whether each conformance case runs on both table types, or on one. -->
     <hudisql.types>both</hudisql.types>
@@ -149,6 +152,11 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
         </plugin>
@@ -242,7 +250,7 @@
             <!--
               Analysis has passes of its own, whose classes are not used, so that what a quick build
               compiled does not count as checked. Both use the testCompile goal, which does not make
-              its output the module's artifact.
+              its output the module's artifact. Each module analyses only its own source.
             -->
             <executions>
               <execution>
@@ -252,7 +260,7 @@
                   <goal>testCompile</goal>
                 </goals>
                 <configuration>
-                  <compileSourceRoots>${project.compileSourceRoots}</compileSourceRoots>
+                  <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
                   <!-- At release 8, javac always warns about the MODULE target of @NullMarked. -->
                   <testRelease>9</testRelease>
                   <outputDirectory>${project.build.directory}/analysed-classes</outputDirectory>
@@ -272,6 +280,7 @@
                   <goal>testCompile</goal>
                 </goals>
                 <configuration>
+                  <compileSourceRoots>${project.build.testSourceDirectory}</compileSourceRoots>
                   <outputDirectory>${project.build.directory}/analysed-test-classes</outputDirectory>
                   <failOnWarning>true</failOnWarning>
                   <compilerArgs>

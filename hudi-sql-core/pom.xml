@@ -11,24 +11,18 @@
   </parent>
 
   <artifactId>hudi-sql-core</artifactId>
-  <description>Table settings, the change model, file writers and the transaction. No Spark.</description>
+  <description>The table, the snapshot and the transaction of Hudi 1.x, and the readers and writers of its files. No Spark.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.hudisql</groupId>
+      <artifactId>hudi-sql-table</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.hudi</groupId>
       <artifactId>hudi-java-client</artifactId>
       <version>${hudi.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
-      <version>${caffeine.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -11,19 +11,45 @@
   </parent>
 
   <artifactId>hudi-sql-spark</artifactId>
-  <packaging>pom</packaging>
-  <description>The extension's one source. Each Spark line's module compiles it beside an adapter.</description>
+  <description>The extension on Spark 3.5 and later. It is checked here against Spark 3.5.</description>
 
   <properties>
-    <shared.dir>${project.basedir}/../hudi-sql-spark</shared.dir>
-    <packed.dir>${project.build.directory}/packed</packed.dir>
+    <!-- The tests are only compiled here. Each line runs them, against its own jar. -->
+    <skipTests>true</skipTests>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.hudisql</groupId>
-      <artifactId>hudi-sql-relocation</artifactId>
+      <artifactId>hudi-sql-planner</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hudisql</groupId>
+      <artifactId>hudi-sql-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hudisql</groupId>
+      <artifactId>hudi-sql-parser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.12</artifactId>
+      <version>${spark3.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive_2.12</artifactId>
+      <version>${spark3.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hudi</groupId>
+      <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
     </dependency>
     <!-- Spark's Kafka source brings it. It is loaded only when that source is read. -->
     <dependency>
@@ -38,222 +64,34 @@
         </exclusion>
       </exclusions>
     </dependency>
+
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-avro_2.12</artifactId>
+      <version>${spark3.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>${shared.dir}/src/main/resources</directory>
-      </resource>
-    </resources>
-    <testResources>
-      <testResource>
-        <directory>src/test/resources</directory>
-      </testResource>
-      <testResource>
-        <directory>${shared.dir}/src/test/resources</directory>
-      </testResource>
-    </testResources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
-            <id>shared-source</id>
-            <goals>
-              <goal>add-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>${shared.dir}/src/main/java</source>
-              </sources>
-            </configuration>
-          </execution>
-          <execution>
-            <id>shared-tests</id>
+            <id>helpers-of-tests</id>
             <goals>
               <goal>add-test-source</goal>
             </goals>
             <configuration>
               <sources>
-                <source>${shared.dir}/src/test/java</source>
+                <source>${root.dir}/hudi-sql-conformance/src/test/java</source>
               </sources>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- For the sources and javadoc jars: the jar holds these modules too. -->
-            <id>shaded-source</id>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>add-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>${shared.dir}/../hudi-sql-core/src/main/java</source>
-                <source>${shared.dir}/../hudi-sql-relocation/src/main/java</source>
-                <source>${shared.dir}/../hudi-sql-parser/src/main/java</source>
-                <source>${shared.dir}/../hudi-sql-parser/src/main/antlr4</source>
-              </sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <inherited>false</inherited>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-        <executions>
-          <execution>
-            <!-- Packs the module with every dependency that is not provided. -->
-            <id>pack</id>
-            <inherited>true</inherited>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-cp</argument>
-                <classpath/>
-                <argument>io.hudisql.relocation.Pack</argument>
-                <argument>${packed.dir}</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- The tests run what users get. The plain classes come behind, for those that read them. -->
-          <classesDirectory>${packed.dir}</classesDirectory>
-          <additionalClasspathElements>${project.build.outputDirectory}</additionalClasspathElements>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <classesDirectory>${packed.dir}</classesDirectory>
-        </configuration>
-      </plugin>
-
-      <!-- What only an installed artifact needs comes after the package phase, which stays quick. -->
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.7.3</version>
-        <inherited>false</inherited>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-        <executions>
-          <execution>
-            <!-- A pom without parents, so that the jar and its pom resolve from any repository. -->
-            <inherited>true</inherited>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>flatten</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}</outputDirectory>
-              <flattenedPomFilename>${project.build.finalName}.pom</flattenedPomFilename>
-              <flattenMode>oss</flattenMode>
-              <pomElements>
-                <dependencies>remove</dependencies>
-              </pomElements>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.3</version>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <doclint>none</doclint>
-              <quiet>true</quiet>
-              <detectOfflineLinks>false</detectOfflineLinks>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <!-- What the jar finds beside it at run time, for the tests of packaging. -->
-            <id>spark-alone</id>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>compile</includeScope>
-              <excludeGroupIds>io.hudisql,org.apache.hudi,org.ow2.asm,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
-              <outputFile>${project.build.directory}/spark.classpath</outputFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-            <configuration>
-              <systemPropertyVariables>
-                <hudisql.artifact>${project.build.directory}/${project.build.finalName}</hudisql.artifact>
-                <hudisql.coordinates>${project.groupId}:${project.artifactId}:${project.version}</hudisql.coordinates>
-                <hudisql.conf>${conf.dir}</hudisql.conf>
-              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Active only in this folder, where there is no Spark to compile against. -->
-    <profile>
-      <id>source-only</id>
-      <activation>
-        <file>
-          <exists>${basedir}/src/main/java/io/hudisql/spark/plan</exists>
-        </file>
-      </activation>
-      <properties>
-        <maven.test.skip>true</maven.test.skip>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -6,17 +6,15 @@
 
   <parent>
     <groupId>io.hudisql</groupId>
-    <artifactId>hudi-sql-spark</artifactId>
+    <artifactId>hudi-sql-line</artifactId>
     <version>0.1.0</version>
-    <relativePath>../hudi-sql-spark</relativePath>
+    <relativePath>../build/line</relativePath>
   </parent>
 
   <artifactId>hudi-sql-spark2</artifactId>
   <description>The extension for Spark 2.4 and Hudi 0.11, as the one jar that users add.</description>
 
   <properties>
-    <listed.dir>${project.build.directory}/generated-sources/shared</listed.dir>
-    <listed.tests.dir>${project.build.directory}/generated-sources/shared-tests</listed.tests.dir>
     <hudisql.types>one</hudisql.types>
   </properties>
 
@@ -72,79 +70,29 @@
   </dependencies>
 
   <build>
-    <!-- The shared resources name classes of later lines. -->
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-    </resources>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>${root.dir}/hudi-sql-conformance/src/test/resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
-      <!--
-        Only the listed part of the shared source compiles on this line. Where it names a class that
-        is not listed, this module has one of that name for Spark 2.4 and Hudi 0.11.
-      -->
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>list-shared-source</id>
-            <phase>initialize</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${listed.dir}</outputDirectory>
-              <resources>
-                <resource>
-                  <directory>${shared.dir}/../hudi-sql-core/src/main/java</directory>
-                  <includes>
-                    <include>**/io/hudisql/table/**</include>
-                  </includes>
-                </resource>
-                <resource>
-                  <directory>${shared.dir}/src/main/java</directory>
-                  <includes>
-                    <include>**/io/hudisql/planner/**</include>
-                  </includes>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-          <execution>
-            <id>list-shared-tests</id>
-            <phase>initialize</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${listed.tests.dir}</outputDirectory>
-              <resources>
-                <resource>
-                  <directory>${shared.dir}/src/test/java</directory>
-                  <includes>
-                    <include>**/conformance/*.java</include>
-                    <include>**/testing/*.java</include>
-                  </includes>
-                  <excludes>
-                    <exclude>**/LineSpecifics.java</exclude>
-                    <exclude>**/StockHudiTest.java</exclude>
-                    <exclude>**/TableFolder.java</exclude>
-                  </excludes>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <executions>
           <execution>
+            <!-- Compiled again, for this line's Scala, Hadoop and Hudi. -->
             <id>shared-source</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
             <configuration>
               <sources>
-                <source>${listed.dir}</source>
+                <source>${root.dir}/hudi-sql-table/src/main/java</source>
+                <source>${root.dir}/hudi-sql-planner/src/main/java</source>
               </sources>
             </configuration>
           </execution>
@@ -152,35 +100,18 @@
             <id>shared-tests</id>
             <configuration>
               <sources>
-                <source>${listed.tests.dir}</source>
+                <source>${root.dir}/hudi-sql-conformance/src/test/java</source>
               </sources>
             </configuration>
           </execution>
           <execution>
-            <id>shaded-source</id>
+            <id>packed-source</id>
             <configuration>
               <sources>
-                <source>${shared.dir}/../hudi-sql-parser/src/main/java</source>
-                <source>${shared.dir}/../hudi-sql-parser/src/main/antlr4</source>
+                <source>${root.dir}/hudi-sql-parser/src/main/java</source>
+                <source>${root.dir}/hudi-sql-parser/src/main/antlr4</source>
+                <source>${root.dir}/hudi-sql-relocation/src/main/java</source>
               </sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <!-- The shared source is analysed where Spark 3.5 compiles it. -->
-        <executions>
-          <execution>
-            <id>analyse-main</id>
-            <configuration>
-              <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
-            </configuration>
-          </execution>
-          <execution>
-            <id>analyse-tests</id>
-            <configuration>
-              <compileSourceRoots>${project.build.testSourceDirectory}</compileSourceRoots>
             </configuration>
           </execution>
         </executions>

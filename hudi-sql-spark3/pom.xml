@@ -6,9 +6,9 @@
 
   <parent>
     <groupId>io.hudisql</groupId>
-    <artifactId>hudi-sql-spark</artifactId>
+    <artifactId>hudi-sql-line</artifactId>
     <version>0.1.0</version>
-    <relativePath>../hudi-sql-spark</relativePath>
+    <relativePath>../build/line</relativePath>
   </parent>
 
   <artifactId>hudi-sql-spark3</artifactId>
@@ -17,13 +17,21 @@
   <dependencies>
     <dependency>
       <groupId>io.hudisql</groupId>
-      <artifactId>hudi-sql-core</artifactId>
+      <artifactId>hudi-sql-spark</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Spark's Kafka source brings it. It is loaded only when that source is read. -->
     <dependency>
-      <groupId>io.hudisql</groupId>
-      <artifactId>hudi-sql-parser</artifactId>
-      <version>${project.version}</version>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>

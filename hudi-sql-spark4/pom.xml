@@ -6,9 +6,9 @@
 
   <parent>
     <groupId>io.hudisql</groupId>
-    <artifactId>hudi-sql-spark</artifactId>
+    <artifactId>hudi-sql-line</artifactId>
     <version>0.1.0</version>
-    <relativePath>../hudi-sql-spark</relativePath>
+    <relativePath>../build/line</relativePath>
   </parent>
 
   <artifactId>hudi-sql-spark4</artifactId>
@@ -16,10 +16,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- Spark 4's. It cannot load a parser that 4.9 generated, so this module generates its own. -->
-    <antlr.version>4.13.1</antlr.version>
-    <parser.dir>${project.basedir}/../hudi-sql-parser</parser.dir>
     <hudisql.types>one</hudisql.types>
+    <tested.packages>**/conformance/*Test.java,**/testing/*Test.java,**/spark4/**/*Test.java</tested.packages>
   </properties>
 
   <dependencies>
@@ -40,9 +38,29 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.hudisql</groupId>
+      <artifactId>hudi-sql-parser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Spark's own, for its parser. The jar carries the release that generated ours. -->
+    <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
-      <version>${antlr.version}</version>
+      <version>4.13.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Spark's Kafka source brings it. It is loaded only when that source is read. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>
@@ -86,26 +104,64 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${root.dir}/hudi-sql-spark/src/main/resources</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
-        <groupId>org.antlr</groupId>
-        <artifactId>antlr4-maven-plugin</artifactId>
-        <configuration>
-          <sourceDirectory>${parser.dir}/src/main/antlr4</sourceDirectory>
-        </configuration>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>our-antlr</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.antlr</groupId>
+                  <artifactId>antlr4-runtime</artifactId>
+                  <version>${antlr.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>pack</id>
+            <configuration>
+              <arguments combine.children="append">
+                <argument>${project.build.directory}/dependency/antlr4-runtime-${antlr.version}.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>parser-source</id>
+            <!-- Compiled again, for this line's Scala. -->
+            <id>shared-source</id>
             <goals>
               <goal>add-source</goal>
             </goals>
             <configuration>
               <sources>
-                <source>${parser.dir}/src/main/java</source>
+                <source>${root.dir}/hudi-sql-planner/src/main/java</source>
+                <source>${root.dir}/hudi-sql-spark/src/main/java</source>
               </sources>
             </configuration>
           </execution>
@@ -113,22 +169,20 @@
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <!-- The shared source is analysed where Spark 3.5 compiles it. -->
         <executions>
           <execution>
             <id>analyse-main</id>
             <configuration>
-              <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
               <testRelease>17</testRelease>
             </configuration>
           </execution>
-          <execution>
-            <id>analyse-tests</id>
-            <configuration>
-              <compileSourceRoots>${project.build.testSourceDirectory}</compileSourceRoots>
-            </configuration>
-          </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <includes>${tested.packages}</includes>
+        </configuration>
       </plugin>
     </plugins>
   </build>
@@ -138,62 +192,9 @@
       <id>long</id>
       <properties>
         <hudisql.types>both</hudisql.types>
+        <!-- Adds the tests of hudi-sql-spark. -->
+        <tested.packages>**/*Test.java</tested.packages>
       </properties>
-      <!-- Adds those of Spark 3.5's tests that turn on Spark's or Hudi's release and need no other jar. -->
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>build-helper-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>borrowed-tests</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>${project.basedir}/../hudi-sql-spark3/src/test/java</source>
-                  </sources>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <testIncludes>
-                    <include>io/hudisql/spark/conformance/*.java</include>
-                    <include>io/hudisql/spark/testing/*.java</include>
-                    <include>io/hudisql/spark/spark4/*.java</include>
-                    <include>io/hudisql/spark/packaging/ArtifactIT.java</include>
-                    <include>io/hudisql/spark/packaging/QuickstartIT.java</include>
-                    <include>io/hudisql/spark/DataFrameWriteTest.java</include>
-                    <include>io/hudisql/spark/DocumentationTest.java</include>
-                    <include>io/hudisql/spark/foreign/ChangeCaptureTest.java</include>
-                    <include>io/hudisql/spark/foreign/MergersTest.java</include>
-                    <include>io/hudisql/spark/foreign/QueryTypesTest.java</include>
-                    <include>io/hudisql/spark/foreign/StreamingReadTest.java</include>
-                    <include>io/hudisql/spark/ingest/StreamSinkTest.java</include>
-                    <include>io/hudisql/spark/model/StatementSequenceTest.java</include>
-                    <include>io/hudisql/spark/procedure/ProceduresTest.java</include>
-                    <include>io/hudisql/spark/session/JobPhasesTest.java</include>
-                    <include>io/hudisql/spark/syntax/*.java</include>
-                    <include>io/hudisql/spark/tables/ColumnEvolutionTest.java</include>
-                    <include>io/hudisql/spark/tables/HiveMetastoreTest.java</include>
-                    <include>io/hudisql/spark/tables/TableDefinitionTest.java</include>
-                    <include>io/hudisql/spark/upkeep/*.java</include>
-                    <include>io/hudisql/spark/writers/CancelRequestTest.java</include>
-                  </testIncludes>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

@@ -25,7 +25,7 @@ build_if_stale() {
   local jar
   jar=$(extension_jar)
   # Folders count too, so that deleting a source file is noticed.
-  if [[ ! -f $jar || -n $(find "$root"/{,hudi-sql-*/}pom.xml "$root"/hudi-sql-*/src/main -newer "$jar") ]]; then
+  if [[ ! -f $jar || -n $(find "$root"/{,hudi-sql-*/,build/*/}pom.xml "$root"/hudi-sql-*/src/main -newer "$jar") ]]; then
     echo "Building hudi-sql..." >&2
     rm -f "$jar"
     maven -Pquick -Dmaven.test.skip package -pl "$module" -am || {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +39,14 @@ public final class Pack {
 
   private Pack() {}
 
-  /** The argument is the folder to fill. */
+  /** The arguments are the folder to fill, and any jars to pack besides the class path. */
   public static void main(String[] arguments) throws IOException {
     Pack pack = new Pack();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       pack.add(Paths.get(entry));
+    }
+    for (String jar : Arrays.asList(arguments).subList(1, arguments.length)) {
+      pack.add(Paths.get(jar));
     }
     pack.writeTo(Paths.get(arguments[0]));
   }

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 import org.apache.xbean.asm9.ClassReader;
 import org.apache.xbean.asm9.Opcodes;
 import org.apache.xbean.asm9.tree.ClassNode;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Core is compiled once, against the Hudi and Parquet of Spark 3.5. Here it meets newer ones. */
 class CoreLinkageTest {
@@ -33,9 +34,10 @@ class CoreLinkageTest {
 
   private final Map<String, ClassNode> loaded = new HashMap<>();
 
-  @Test
-  void everyMemberThatCoreUsesExists() throws IOException {
-    Path core = TestClasspath.module("hudi-sql-core");
+  @ParameterizedTest
+  @ValueSource(strings = {"hudi-sql-table", "hudi-sql-core"})
+  void everyMemberThatItUsesExists(String module) throws IOException {
+    Path core = TestClasspath.module(module);
     Set<Reference> references = new HashSet<>();
     try (FileSystem jar = Files.isDirectory(core) ? null : FileSystems.newFileSystem(core);
         Stream<Path> files = Files.walk(jar == null ? core : jar.getPath("/"))) {

@@ -2,7 +2,6 @@ package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.testing.ChildJvm;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.QueryResult;
@@ -83,7 +82,7 @@ final class OwnJvm {
   static SparkSession spark(Map<String, String> hadoopSettings) {
     SparkSession.Builder builder = LocalSpark.builder(Path.of("warehouse").toAbsolutePath());
     hadoopSettings.forEach((key, value) -> builder.config("spark.hadoop." + key, value));
-    return builder.withExtensions(new HudiSqlExtension()).getOrCreate();
+    return builder.withExtensions(LocalSpark.extension()).getOrCreate();
   }
 
   static SqlEngine engine(SparkSession spark) {

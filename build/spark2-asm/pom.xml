@@ -8,6 +8,7 @@
     <groupId>io.hudisql</groupId>
     <artifactId>hudi-sql</artifactId>
     <version>0.1.0</version>
+    <relativePath>../..</relativePath>
   </parent>
 
   <artifactId>hudi-sql-spark2-asm</artifactId>

@@ -2,8 +2,8 @@ package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.HudiSqlExtension;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ class HiveMetastoreTest {
   static final class Scenario {
     private final Metastore metastore = new Metastore();
     private final SparkSession spark =
-        builder().withExtensions(new HudiSqlExtension()).getOrCreate();
+        builder().withExtensions(LocalSpark.extension()).getOrCreate();
     private final SqlEngine sql = OwnJvm.engine(spark);
     private final HiveClient hive =
         ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped()).client();
