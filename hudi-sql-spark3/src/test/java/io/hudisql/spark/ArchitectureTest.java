@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nam
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -14,14 +15,26 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
 import io.hudisql.spark.testing.TestClasspath;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT = classesIn(TestClasspath.product());
+
+  private static final List<String> MODULES =
+      List.of("table", "core", "parser", "planner", "spark", "spark2", "spark3", "spark4");
+  private static final String ENTRY_POINT = "io/hudisql/HudiSqlExtension.java";
 
   /** What Hudi keeps among its commands, but is ours to reuse. */
   private static final DescribedPredicate<JavaClass> REUSABLE =
@@ -46,16 +59,71 @@ class ArchitectureTest {
           .and(DescribedPredicate.not(nameMatching(".*(Row|ArrayData|MapData|Vector|Exception)")));
 
   @ParameterizedTest
-  @ValueSource(strings = {"hudi-sql-core", "hudi-sql-parser"})
+  @ValueSource(strings = {"table", "core", "parser"})
   void moduleUsesNoSpark(String module) {
     noClasses()
+        .that()
+        .resideInAPackage("io.hudisql." + module + "..")
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("org.apache.spark..", "scala..")
                 // Hudi's bundle puts its Spark classes on core's classpath.
                 .or(nameMatching("org\\.apache\\.hudi\\..*Spark.*")))
         .because("every Spark line shares the module")
-        .check(classesIn(List.of(TestClasspath.module(module))));
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "table, table",
+    "parser, parser",
+    "core, table|core",
+    "planner, table|planner",
+    "spark, table|core|parser|planner|spark",
+    "spark2, table|parser|planner|spark2",
+    "spark3, table|core|parser|planner|spark|spark3",
+    "spark4, table|core|parser|planner|spark|spark4"
+  })
+  void moduleUsesOnlyThoseBeneathIt(String module, String allowed) throws IOException {
+    Pattern ours = Pattern.compile("\\bio\\.hudisql\\.([a-z]\\w*)\\.");
+    List<String> used = new ArrayList<>();
+    for (String file : sourcesOf(module)) {
+      ours.matcher(Files.readString(sourceRoot(module).resolve(file)))
+          .results()
+          .forEach(name -> used.add(name.group(1)));
+    }
+    assertThat(used).contains(module).allMatch(name -> name.matches(allowed));
+  }
+
+  @Test
+  void eachModuleHasPackagesOfItsOwn() throws IOException {
+    for (String module : MODULES) {
+      assertThat(sourcesOf(module))
+          .filteredOn(file -> !file.equals(ENTRY_POINT))
+          .allMatch(file -> file.startsWith("io/hudisql/" + module + "/"));
+    }
+  }
+
+  @Test
+  void onlyTheEntryPointOccursInTwoModules() throws IOException {
+    Map<String, List<String>> owners = new TreeMap<>();
+    for (String module : MODULES) {
+      sourcesOf(module)
+          .forEach(file -> owners.computeIfAbsent(file, unused -> new ArrayList<>()).add(module));
+    }
+    owners.values().removeIf(modules -> modules.size() == 1);
+    assertEquals(Map.of(ENTRY_POINT, List.of("spark2", "spark3", "spark4")), owners);
+  }
+
+  @Test
+  void noPomListsSourceFiles() throws IOException {
+    for (String folder :
+        Stream.concat(MODULES.stream().map("hudi-sql-"::concat), Stream.of(".", "build/line"))
+            .toList()) {
+      assertThat(Files.readString(Path.of("..", folder, "pom.xml")))
+          .as(folder)
+          .doesNotContainPattern("/\\w+\\.java");
+    }
   }
 
   @Test
@@ -105,7 +173,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"core", "spark"})
+  @ValueSource(strings = {"table", "core", "planner", "spark"})
   void packagesHaveNoCycles(String part) {
     slices().matching("io.hudisql." + part + ".(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
@@ -113,5 +181,18 @@ class ArchitectureTest {
   private static JavaClasses classesIn(List<Path> entries) {
     return new ClassFileImporter()
         .importLocations(entries.stream().map(entry -> Location.of(entry.toUri())).toList());
+  }
+
+  private static Path sourceRoot(String module) {
+    return Path.of("../hudi-sql-" + module, "src/main/java");
+  }
+
+  private static List<String> sourcesOf(String module) throws IOException {
+    try (Stream<Path> files = Files.walk(sourceRoot(module))) {
+      return files
+          .filter(Files::isRegularFile)
+          .map(file -> sourceRoot(module).relativize(file).toString().replace('\\', '/'))
+          .toList();
+    }
   }
 }
