@@ -25,7 +25,10 @@ public final class LocalSpark {
   public static Function1<SparkSessionExtensions, BoxedUnit> extension() {
     try {
       return (Function1<SparkSessionExtensions, BoxedUnit>)
-          Class.forName(SharedSpark.EXTENSION).getConstructor().newInstance();
+          Class.forName(SharedSpark.EXTENSION)
+              .asSubclass(Function1.class)
+              .getConstructor()
+              .newInstance();
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

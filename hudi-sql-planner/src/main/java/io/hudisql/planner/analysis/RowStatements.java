@@ -48,6 +48,8 @@ public final class RowStatements {
   }
 
   /**
+   * An INSERT.
+   *
    * @param spec the PARTITION clause: an empty value is dynamic, and a null one is NULL
    * @param listed the columns after the table's name, if any
    */
