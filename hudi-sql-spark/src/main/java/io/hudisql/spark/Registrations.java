@@ -4,6 +4,7 @@ import io.hudisql.planner.analysis.UnsafeWriteCheck;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.HudisOwnOptions;
+import io.hudisql.spark.analysis.ReadNewCall;
 import io.hudisql.spark.analysis.StatementRule;
 import io.hudisql.spark.compat.TableFunction;
 import io.hudisql.spark.history.ApplyQueryType;
@@ -34,7 +35,7 @@ public final class Registrations {
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(HudisOwnOptions::check)));
 
     TableFunctions.register(extensions);
-    TableFunction.inject(extensions, ReadNew.NAME, ReadNew::relation);
+    TableFunction.inject(extensions, ReadNew.NAME, ReadNewCall::relation);
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
     extensions.injectPlanNormalizationRule(Scala.function(ApplyQueryType::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));

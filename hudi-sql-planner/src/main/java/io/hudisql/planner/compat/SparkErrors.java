@@ -17,6 +17,11 @@ public final class SparkErrors {
     return translate(work, ErrorTypes.LINE::ofAnalysis);
   }
 
+  /** Throws the error as one of analysis. */
+  public static RuntimeException refusal(HudiSqlException error) {
+    throw unchecked(ErrorTypes.LINE.ofAnalysis(error));
+  }
+
   public static <T> T whileRunning(Work<T> work) {
     return translate(work, ErrorTypes.LINE::ofRun);
   }

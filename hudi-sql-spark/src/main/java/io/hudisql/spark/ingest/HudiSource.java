@@ -28,7 +28,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** The net changes of another Hudi table, found by comparing the file groups that they touched. */
-final class HudiSource implements Source {
+public final class HudiSource implements Source {
   private final SparkSession session;
   private final Target table;
   private final String name;
@@ -37,7 +37,7 @@ final class HudiSource implements Source {
   private final boolean fromStreamer;
   private final boolean isNamed;
 
-  HudiSource(SparkSession session, SourceOptions options) throws IOException {
+  public HudiSource(SparkSession session, SourceOptions options) throws IOException {
     this.session = session;
     String named =
         options

@@ -23,7 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 
 /** The rows of a database's table past the high mark of a rising column, read by Spark's source. */
-final class JdbcSource implements Source {
+public final class JdbcSource implements Source {
   private static final int OVERLAP_ROWS = 10_000;
 
   /** The driver holds their hashes. */
@@ -46,7 +46,7 @@ final class JdbcSource implements Source {
   private final Optional<String> startingValue;
   private final boolean fromStreamer;
 
-  JdbcSource(SparkSession session, SourceOptions options) {
+  public JdbcSource(SparkSession session, SourceOptions options) {
     String wanted = options.require("column");
     String url = options.require("url");
     Optional<String> givenName = options.take("name");

@@ -16,7 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 
 /** The records of Kafka topics, read by Spark's source. Each topic has a position of its own. */
-final class KafkaSource implements Source {
+public final class KafkaSource implements Source {
   private final SparkSession session;
   private final SourceOptions options;
   private final Optional<String> listed;
@@ -30,7 +30,7 @@ final class KafkaSource implements Source {
   private final Map<String, String> forSpark;
   private final StructType schema;
 
-  KafkaSource(SparkSession session, SourceOptions options) {
+  public KafkaSource(SparkSession session, SourceOptions options) {
     this.session = session;
     this.options = options;
     listed = options.take("subscribe");

@@ -2,23 +2,15 @@ package io.hudisql.spark.ingest;
 
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
-import io.hudisql.spark.compat.Constants;
-import io.hudisql.spark.ingest.files.FileSource;
 import io.hudisql.table.error.ErrorClass;
-import java.io.IOException;
 import java.util.EnumSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -32,26 +24,6 @@ public final class ReadNew implements SupportsRead {
 
   private ReadNew(Source source) {
     this.source = source;
-  }
-
-  public static LogicalPlan relation(List<Expression> arguments) throws IOException {
-    if (arguments.size() != 2 || !(arguments.get(1).dataType() instanceof MapType)) {
-      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
-          NAME, "it takes a format and then map('option', 'value', ...)");
-    }
-    String format = Constants.text(arguments.get(0), NAME);
-    SourceOptions options = SourceOptions.of(NAME, arguments.get(1));
-    SparkSession session = SparkSession.active();
-    switch (format.toLowerCase(Locale.ROOT)) {
-      case "kafka":
-        return relation(new KafkaSource(session, options));
-      case "jdbc":
-        return relation(new JdbcSource(session, options));
-      case "hudi":
-        return relation(new HudiSource(session, options));
-      default:
-        return relation(new FileSource(session, format, options, null));
-    }
   }
 
   public static LogicalPlan relation(Source source) {
@@ -84,11 +56,9 @@ public final class ReadNew implements SupportsRead {
   /** Only a query that no statement of ours has taken gets this far. */
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return SparkErrors.whileAnalysing(
-        () -> {
-          throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
-              NAME,
-              "it can be read only by an INSERT or MERGE into a Hudi table, which stores how far it has read");
-        });
+    throw SparkErrors.refusal(
+        ErrorClass.HUDI_INVALID_ARGUMENT.with(
+            NAME,
+            "it can be read only by an INSERT or MERGE into a Hudi table, which stores how far it has read"));
   }
 }

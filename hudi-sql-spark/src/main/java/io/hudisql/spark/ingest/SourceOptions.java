@@ -31,7 +31,7 @@ public final class SourceOptions {
     this.user = user;
   }
 
-  static SourceOptions of(String user, Expression map) {
+  public static SourceOptions of(String user, Expression map) {
     SourceOptions options = new SourceOptions(user);
     MapType type = (MapType) map.dataType();
     if (!Exprs.isFunctionOf(map, Collections.emptyList())) {
