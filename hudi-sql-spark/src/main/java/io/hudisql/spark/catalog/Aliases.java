@@ -3,7 +3,6 @@ package io.hudisql.spark.catalog;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.spark.compat.DdlPlans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -53,7 +52,7 @@ public final class Aliases {
   /** Drops the aliases of a table; nothing for an entry that is one. */
   public static void drop(SparkSession session, CatalogTable entry) {
     if (!isAlias(entry)) {
-      of(session, entry).forEach(alias -> DdlPlans.drop(alias.identifier(), false).run(session));
+      of(session, entry).forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
     }
   }
 

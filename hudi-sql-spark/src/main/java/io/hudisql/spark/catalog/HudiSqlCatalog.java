@@ -48,8 +48,8 @@ public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   public static synchronized void install(SparkSession session) {
     setAsDefault(session);
     CatalogPlugin outer = load(session);
+    SaveAsTableGuard.install(session.sharedState().externalCatalog());
     if (EXTENDED.add(outer)) {
-      SaveAsTableGuard.install(session);
       InputFormatNames.supply(session);
       ExtensionOrder.check(session);
       if (outer instanceof CatalogExtension && !(outer instanceof HudiSqlCatalog)) {

@@ -47,10 +47,6 @@ public final class SaveAsTableGuard implements ExternalCatalogEventListener {
     this.catalog = catalog;
   }
 
-  static void install(SparkSession session) {
-    install(session.sharedState().externalCatalog());
-  }
-
   /** To be called for each statement, as Spark removes a listener that a cancellation meets. */
   static synchronized void install(ExternalCatalogWithListener catalog) {
     if (catalog.listeners().stream().noneMatch(SaveAsTableGuard.class::isInstance)) {
