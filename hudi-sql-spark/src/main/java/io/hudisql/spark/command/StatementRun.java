@@ -160,12 +160,18 @@ public final class StatementRun {
             transaction -> {
               prepare(transaction);
               UndeclaredIndexes.check(transaction.snapshot());
-              RowStatement fed = Intake.forDryRun(session, transaction).feed(statement);
-              try (ChangePlanner planner =
-                  new ChangePlanner(
-                      session, fed, transaction.snapshot(), transaction.footprint())) {
+              try (Intake intake = Intake.forDryRun(session, transaction);
+                  ChangePlanner planner =
+                      new ChangePlanner(
+                          session,
+                          intake.feed(statement),
+                          transaction.snapshot(),
+                          transaction.footprint())) {
                 planner.plan();
                 return planner.counts();
+              } catch (Exception | FSError failure) {
+                Retries.askIfWorthwhile(failure, transaction);
+                throw failure;
               }
             });
   }

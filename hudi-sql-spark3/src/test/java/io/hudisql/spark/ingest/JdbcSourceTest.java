@@ -2,6 +2,7 @@ package io.hudisql.spark.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +51,23 @@ class JdbcSourceTest {
         .containsExactly("jdbc:" + source + ".id|jdbc|4");
     add("(NULL, NULL)");
     assertThat(database.error(insert("'column', 'id'"))).contains("NULL in id");
+  }
+
+  @Test
+  void noRowsStayOnExecutorsAfterADryRunOrAFailure() throws SQLException {
+    add("(1, NULL)");
+    SparkContext spark = database.spark().sparkContext();
+    // Other tests share the context, so this one's RDDs are known by where they were made.
+    spark.setCallSite(source);
+    try {
+      assertThat(database.rows("DRY RUN " + insert("'column', 'id'"))).containsExactly("1|0|0|1|0");
+      add("(NULL, NULL)");
+      assertThat(database.error(insert("'column', 'id'"))).contains("NULL in id");
+    } finally {
+      spark.clearCallSite();
+    }
+    assertThat(Scala.map(spark.getPersistentRDDs()).values())
+        .noneMatch(rdd -> rdd.getCreationSite().equals(source));
   }
 
   @Test

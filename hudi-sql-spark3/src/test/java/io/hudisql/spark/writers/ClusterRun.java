@@ -38,18 +38,12 @@ final class ClusterRun {
   public static void main(String[] args) {
     int status = 1;
     try (SparkSession spark =
-        LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
-            .master(startCluster())
-            .config("spark.sql.extensions", HudiSqlExtension.class.getName())
-            .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
-            .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
+        onCluster(UnluckyFiles.class)
             .config("spark.speculation", true)
             .config("spark.speculation.task.duration.threshold", "8s")
             .config("spark.speculation.minTaskRuntime", "8s")
             .config("spark.speculation.quantile", 0.5)
             .config("spark.speculation.efficiency.enabled", false)
-            .config("spark.hadoop.fs.file.impl", UnluckyFiles.class.getName())
-            .config("spark.hadoop.fs.file.impl.disable.cache", true)
             .getOrCreate()) {
       for (TableType type : TableType.values()) {
         run(spark, type);
@@ -59,6 +53,16 @@ final class ClusterRun {
       System.err.println(Failures.describe(failure));
     }
     System.exit(status);
+  }
+
+  static SparkSession.Builder onCluster(Class<? extends LocalFileSystem> files) {
+    return LocalSpark.builder(Path.of("warehouse").toAbsolutePath())
+        .master(startCluster())
+        .config("spark.sql.extensions", HudiSqlExtension.class.getName())
+        .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+        .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
+        .config("spark.hadoop.fs.file.impl", files.getName())
+        .config("spark.hadoop.fs.file.impl.disable.cache", true);
   }
 
   /** As Spark's local-cluster, but under two host names: it speculates only on another host. */

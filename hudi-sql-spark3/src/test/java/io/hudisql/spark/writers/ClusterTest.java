@@ -10,18 +10,27 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Runs {@link ClusterRun} in a JVM of its own, since a JVM can have only one Spark. */
+/** Runs each scenario in a JVM of its own, since a JVM can have only one Spark. */
 @Tag("long")
 class ClusterTest {
   @Test
   void failedRepeatedAndLostTasksLeaveNoTrace() throws IOException, InterruptedException {
+    run(ClusterRun.class);
+  }
+
+  @Test
+  void executorsAreHeldOnlyWhileAStatementNeedsThem() throws IOException, InterruptedException {
+    run(DynamicAllocationRun.class);
+  }
+
+  private static void run(Class<?> scenario) throws IOException, InterruptedException {
     Path home = ScratchFolders.create("cluster");
     // Workers look for these two before they start an executor, whose classes come from ours.
     Files.createDirectory(home.resolve("jars"));
     Files.createFile(home.resolve("RELEASE"));
     Path log = home.resolve("driver.log");
     ProcessBuilder driver =
-        ChildJvm.running(ClusterRun.class)
+        ChildJvm.running(scenario)
             .directory(home.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
