@@ -91,26 +91,24 @@ public final class Compaction {
         .filter(file -> file.isLog() && settings.inlineCompaction())
         .forEach(log -> added.put(log.group(), log.stat().getFileSizeInBytes()));
     Set<HoodieFileGroupId> due = new HashSet<>();
-    for (Slice slice : before.slices(partitionsOf(added.keySet()))) {
+    for (Slice slice : before.slicesOf(added.keySet())) {
       long baseBytes = slice.base().map(DataFile::bytes).orElse(0L);
       long logBytes = slice.bytes() - baseBytes + added.getOrDefault(slice.group(), 0L);
       boolean costly =
           slice.logs().size() + 1 >= settings.maxLogFiles()
               || logBytes > Math.max(LARGE_LOG_BYTES, baseBytes * 2 / 3);
-      if (costly && added.containsKey(slice.group())) {
+      if (costly) {
         due.add(slice.group());
       }
     }
     return due;
   }
 
-  private static Set<String> partitionsOf(Set<HoodieFileGroupId> groups) {
-    return groups.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
-  }
-
   private void compact(Set<HoodieFileGroupId> groups) throws IOException {
     if (!groups.isEmpty()) {
-      compact(partitionsOf(groups)::contains, slice -> groups.contains(slice.group()));
+      Set<String> partitions =
+          groups.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+      compact(partitions::contains, slice -> groups.contains(slice.group()));
     }
   }
 

@@ -6,7 +6,6 @@ import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.table.definition.Succession;
-import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.storage.HadoopFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -26,7 +25,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
 import org.slf4j.Logger;
@@ -197,18 +195,13 @@ public final class Followers {
     Predicate<HoodieInstant> settled = settled(versions.latest());
     HoodieInstant last = version;
     for (HoodieInstant next : versions.after(version)) {
-      if (!settled.test(next) || changesRows(Commits.read(versions.latest().metaClient(), next))) {
+      if (!settled.test(next)
+          || Commits.changesRows(Commits.read(versions.latest().metaClient(), next))) {
         break;
       }
       last = next;
     }
     return last;
-  }
-
-  private static boolean changesRows(HoodieCommitMetadata commit) {
-    return commit.getOperationType() != WriteOperationType.COMPACT
-        && commit.getOperationType() != WriteOperationType.CLUSTER
-        && !CommitContents.touchedGroups(commit).isEmpty();
   }
 
   /**

@@ -2,6 +2,7 @@ package io.hudisql.core.snapshot;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -9,6 +10,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieArchivedTimeline;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -94,6 +96,15 @@ public final class Commits {
   public static void remember(
       HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
     RECENT.put(key(table, instant), commit);
+  }
+
+  /** False for a table service, and for a commit without files. */
+  public static boolean changesRows(HoodieCommitMetadata commit) {
+    WriteOperationType operation = commit.getOperationType();
+    return operation != WriteOperationType.COMPACT
+        && operation != WriteOperationType.LOG_COMPACT
+        && operation != WriteOperationType.CLUSTER
+        && !CommitContents.touchedGroups(commit).isEmpty();
   }
 
   private static String key(HoodieTableMetaClient table, String instant) {

@@ -126,9 +126,7 @@ public final class ReplacedTables {
 
   /** Every folder but the table's own. */
   public List<String> all() {
-    List<String> folders = new ArrayList<>(expired(Optional.of(Duration.ZERO)));
-    folders.addAll(abandoned());
-    return folders;
+    return unneeded(Optional.of(Duration.ZERO));
   }
 
   /** Deletes what the table's retention no longer covers, if the table cleans by itself. */

@@ -2,18 +2,16 @@ package io.hudisql.planner.analysis;
 
 import io.hudisql.planner.command.CommandBody;
 import io.hudisql.planner.compat.CatalogTables;
-import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
-import io.hudisql.planner.compat.Raise;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.plan.Constraints;
 import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.statement.Inserts;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.setting.Scope;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -23,10 +21,8 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.RunnableCommand;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -71,13 +67,7 @@ public final class FirstRows {
         Plans.output(query).stream()
             .map(AttributeReference.class::cast)
             .collect(Collectors.toList());
-    Expression failure =
-        new Raise(
-            DataTypes.BooleanType,
-            ErrorClass.HUDI_CHECK_VIOLATION,
-            Arrays.asList(table, "REPLACE WHERE", sql));
-    return Plans.filter(
-        Exprs.ifElse(Constraints.resolve(columns, sql), Exprs.TRUE, failure), query);
+    return Inserts.passing(query, Constraints.resolve(columns, sql), sql, table);
   }
 
   /** The command for the request, which runs under those options. */

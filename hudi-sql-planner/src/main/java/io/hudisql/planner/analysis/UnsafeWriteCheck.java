@@ -21,13 +21,11 @@ public final class UnsafeWriteCheck {
               .filter(files -> files.getClass().getSimpleName().contains("Hoodie"))
               .isPresent()
           || Scala.optional(write.catalogTable()).filter(HudiEntries::isHudi).isPresent()) {
-        SparkErrors.whileAnalysing(
-            () -> {
-              throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                  "write through a view or a read-only alias",
-                  write.outputPath(),
-                  "name the table itself");
-            });
+        throw SparkErrors.refusal(
+            ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                "write through a view or a read-only alias",
+                write.outputPath(),
+                "name the table itself"));
       }
     }
   }

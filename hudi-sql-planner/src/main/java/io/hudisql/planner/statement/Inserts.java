@@ -107,16 +107,18 @@ public final class Inserts {
                     ? row.get(
                         FieldPath.indexOf(target.schema().columns(), ((Attribute) part).name()))
                     : part);
+    LogicalPlan rows = passing(source, onNewRow, condition.sql(), target.table().name());
+    return overwrite("INSERT REPLACE", target, rows, condition).with(Trait.COUNTS_REMOVED, true);
+  }
+
+  /** The rows, which fail the statement unless each passes the condition of its REPLACE WHERE. */
+  public static LogicalPlan passing(
+      LogicalPlan rows, Expression condition, String sql, String table) {
     Expression failure =
         new Raise(
             DataTypes.BooleanType,
             ErrorClass.HUDI_CHECK_VIOLATION,
-            Arrays.asList(target.table().name(), "REPLACE WHERE", condition.sql()));
-    return overwrite(
-            "INSERT REPLACE",
-            target,
-            Plans.filter(Exprs.ifElse(onNewRow, Exprs.TRUE, failure), source),
-            condition)
-        .with(Trait.COUNTS_REMOVED, true);
+            Arrays.asList(table, "REPLACE WHERE", sql));
+    return Plans.filter(Exprs.ifElse(condition, Exprs.TRUE, failure), rows);
   }
 }

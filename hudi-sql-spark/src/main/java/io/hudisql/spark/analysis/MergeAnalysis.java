@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.planner.analysis.ResolvedClause;
 import io.hudisql.planner.analysis.ResolvedClause.Lacking;
 import io.hudisql.planner.analysis.RowStatements;
+import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.statement.Clause.Action;
@@ -72,18 +73,13 @@ final class MergeAnalysis implements StatementRule {
     if (action instanceof DeleteAction) {
       return new ResolvedClause(when, condition, Action.DELETE, Collections.emptyList());
     }
-    return action instanceof UpdateAction
-        ? new ResolvedClause(
-            when,
-            condition,
-            Action.UPDATE,
-            DmlPlans.assigned(((UpdateAction) action).assignments()),
-            lacking)
-        : new ResolvedClause(
-            when,
-            condition,
-            Action.INSERT,
-            DmlPlans.assigned(((InsertAction) action).assignments()),
-            lacking);
+    boolean updates = action instanceof UpdateAction;
+    List<Assigned> assigned =
+        DmlPlans.assigned(
+            updates
+                ? ((UpdateAction) action).assignments()
+                : ((InsertAction) action).assignments());
+    return new ResolvedClause(
+        when, condition, updates ? Action.UPDATE : Action.INSERT, assigned, lacking);
   }
 }

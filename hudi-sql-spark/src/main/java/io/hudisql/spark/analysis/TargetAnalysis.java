@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkCall;
+import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.ShieldedTarget;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.PendingTarget;
@@ -45,8 +46,8 @@ final class TargetAnalysis implements StatementRule {
       InsertIntoStatement insert = (InsertIntoStatement) node;
       LogicalPlan name = ((PendingTarget) insert.table()).child();
       return Optional.of(
-          PendingTarget.into(
-              hudiTable(Plans.prepare(session, name).analyzed()).orElse(name), insert));
+          DmlPlans.withTable(
+              insert, hudiTable(Plans.prepare(session, name).analyzed()).orElse(name)));
     }
     return Optional.empty();
   }

@@ -6,6 +6,7 @@ import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TablePartitions;
 import io.hudisql.table.error.ErrorClass;
@@ -100,10 +101,7 @@ final class PartitionClause {
           target.partitionPath(),
           matches(snapshot).stream().map(UTF8String::fromString).collect(Collectors.toList()));
     }
-    return Exprs.and(
-        values.entrySet().stream()
-            .<Expression>map(value -> Exprs.same(value.getKey(), value.getValue()))
-            .collect(Collectors.toList()));
+    return Inserts.inPartitions(values);
   }
 
   /** The path of the one partition that the clause names in full. */

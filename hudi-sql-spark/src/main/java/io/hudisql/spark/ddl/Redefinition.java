@@ -93,7 +93,7 @@ final class Redefinition {
               preparation.prepare(transaction);
               check(transaction);
               transaction.redefine(after);
-              transaction.note("hudi-sql.application", session.sparkContext().applicationId());
+              transaction.note(StatementRun.APPLICATION, session.sparkContext().applicationId());
               // No commit may get a later instant than this one and yet have the earlier schema.
               return transactions
                   .lock()

@@ -138,7 +138,7 @@ public final class ChangeFeed {
     Map<HoodieInstant, Snapshot> snapshots = new HashMap<>();
     for (HoodieInstant version : commitsAfter(previous)) {
       HoodieCommitMetadata commit = Commits.read(table.snapshot().metaClient(), version);
-      if (TableChanges.changesRows(commit)) {
+      if (Commits.changesRows(commit)) {
         changes.add(
             version.requestedTime(),
             commit,

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -53,7 +52,7 @@ public final class TableChanges {
     Optional<HoodieInstant> previous = range.beforeStart();
     for (HoodieInstant version : commits) {
       HoodieCommitMetadata commit = read(version);
-      if (changesRows(commit)) {
+      if (Commits.changesRows(commit)) {
         Snapshot after = at(version);
         changes.add(
             version.requestedTime(),
@@ -100,14 +99,6 @@ public final class TableChanges {
                         changedBy(version, before).definition(), Collections.emptyList()))
             .filter(earlier -> !earlier.canRead(at(version).definition()))
             .isPresent();
-  }
-
-  static boolean changesRows(HoodieCommitMetadata commit) {
-    WriteOperationType operation = commit.getOperationType();
-    return operation != WriteOperationType.COMPACT
-        && operation != WriteOperationType.LOG_COMPACT
-        && operation != WriteOperationType.CLUSTER
-        && !CommitContents.touchedGroups(commit).isEmpty();
   }
 
   /** Our own commits have counted what they did. Of another writer's, only the kind is known. */

@@ -36,11 +36,8 @@ final class HiddenOptions {
 
   private static Expression inArgument(Expression argument) {
     if (argument instanceof NamedArgumentExpression) {
-      return SparkErrors.whileAnalysing(
-          () -> {
-            throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
-                ReadNew.NAME, "its arguments have no names");
-          });
+      throw SparkErrors.refusal(
+          ErrorClass.HUDI_INVALID_ARGUMENT.with(ReadNew.NAME, "its arguments have no names"));
     }
     return argument instanceof Literal ? argument : Exprs.rewrite(argument, HiddenOptions::hidden);
   }

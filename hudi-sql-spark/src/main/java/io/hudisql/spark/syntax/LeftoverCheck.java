@@ -11,16 +11,11 @@ public final class LeftoverCheck {
   private LeftoverCheck() {}
 
   public static void check(LogicalPlan plan) {
-    plan.foreachUp(
-        Scala.procedure(
-            node ->
-                statementOf(node)
-                    .ifPresent(
-                        statement ->
-                            SparkErrors.whileAnalysing(
-                                () -> {
-                                  throw ErrorClass.HUDI_NOT_HUDI.with(statement);
-                                }))));
+    plan.foreachUp(Scala.procedure(node -> statementOf(node).ifPresent(LeftoverCheck::refuse)));
+  }
+
+  private static void refuse(String statement) {
+    throw SparkErrors.refusal(ErrorClass.HUDI_NOT_HUDI.with(statement));
   }
 
   private static Optional<String> statementOf(LogicalPlan node) {

@@ -33,7 +33,7 @@ public final class PendingTarget extends TargetMark {
                   .sessionState()
                   .catalog()
                   .isTempView(((UnresolvedRelation) insert.table()).multipartIdentifier());
-      return namesView ? into(new PendingTarget(insert.table()), insert) : node;
+      return namesView ? DmlPlans.withTable(insert, new PendingTarget(insert.table())) : node;
     }
     if (!(node instanceof UpdateTable
         || node instanceof DeleteFromTable
@@ -47,11 +47,6 @@ public final class PendingTarget extends TargetMark {
     }
     children.set(0, new PendingTarget(table));
     return node.withNewChildren(Scala.seq(children));
-  }
-
-  /** The same INSERT, into this table. */
-  public static LogicalPlan into(LogicalPlan table, InsertIntoStatement insert) {
-    return DmlPlans.withTable(insert, table);
   }
 
   @Override

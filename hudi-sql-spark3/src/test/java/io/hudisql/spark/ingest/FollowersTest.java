@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
@@ -238,7 +239,9 @@ class FollowersTest {
   private Set<String> holding(Duration later) throws IOException {
     Versions people =
         new Versions(TableLookup.of(database.spark(), "people", "a test").handle().latest());
-    return new Followers(people, Instant.now().plus(later), version -> false).versions().keySet();
+    return new Followers(people, Instant.now().plus(later), Predicate.isEqual(null))
+        .versions()
+        .keySet();
   }
 
   private Path records() {
