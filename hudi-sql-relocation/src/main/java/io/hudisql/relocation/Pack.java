@@ -35,7 +35,7 @@ public final class Pack {
   private final Map<String, Path> files = new TreeMap<>();
   private final Map<String, String> versions = new TreeMap<>();
   private final Relocator relocator =
-      new Relocator(name -> !name.startsWith(OURS) && files.containsKey(name + ".class"));
+      new Relocator(name -> !isOurs(name) && files.containsKey(name + ".class"));
 
   private Pack() {}
 
@@ -49,6 +49,11 @@ public final class Pack {
       pack.add(Paths.get(jar));
     }
     pack.writeTo(Paths.get(arguments[0]));
+  }
+
+  /** One class must be under Spark's name, for Spark to prefer it to a bundle's data source. */
+  private static boolean isOurs(String path) {
+    return path.startsWith(OURS) || path.startsWith("org/apache/spark/hudisql/");
   }
 
   private void add(Path entry) throws IOException {
@@ -100,7 +105,7 @@ public final class Pack {
     for (Map.Entry<String, Path> file : files.entrySet()) {
       String path = file.getKey();
       if (!HudiParts.isLeftOut(path)) {
-        boolean stays = path.startsWith(OURS) || path.startsWith("META-INF/");
+        boolean stays = isOurs(path) || path.startsWith("META-INF/");
         write(
             folder.resolve(stays ? path : PublicNames.FOLDER + path),
             packed(path, Files.readAllBytes(file.getValue())));

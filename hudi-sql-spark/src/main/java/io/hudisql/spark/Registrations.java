@@ -3,10 +3,10 @@ package io.hudisql.spark;
 import io.hudisql.planner.analysis.UnsafeWriteCheck;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.HoodieAnalysis;
-import io.hudisql.spark.analysis.HudisOwnOptions;
 import io.hudisql.spark.analysis.ReadNewCall;
 import io.hudisql.spark.analysis.StatementRule;
 import io.hudisql.spark.compat.TableFunction;
+import io.hudisql.spark.format.JobSink;
 import io.hudisql.spark.history.ApplyQueryType;
 import io.hudisql.spark.history.TableFunctions;
 import io.hudisql.spark.ingest.ReadNew;
@@ -32,7 +32,8 @@ public final class Registrations {
         Scala.function(session -> new HoodieAnalysis(session, rulesOfTheLine.apply(session))));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(UnsafeWriteCheck::check)));
     extensions.injectCheckRule(Scala.function(session -> Scala.procedure(LeftoverCheck::check)));
-    extensions.injectCheckRule(Scala.function(session -> Scala.procedure(HudisOwnOptions::check)));
+    extensions.injectCheckRule(
+        Scala.function(session -> Scala.procedure(plan -> JobSink.start(session, plan))));
 
     TableFunctions.register(extensions);
     TableFunction.inject(extensions, ReadNew.NAME, ReadNewCall::relation);

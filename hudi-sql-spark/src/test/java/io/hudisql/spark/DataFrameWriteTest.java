@@ -188,10 +188,10 @@ class DataFrameWriteTest {
                     newRow()
                         .write()
                         .format("hudi")
-                        .option("hoodie.datasource.write.operation", "delete")
+                        .option("hoodie.datasource.write.operation", "bootstrap")
                         .mode("append")
                         .saveAsTable("t")))
-        .contains("say it by DELETE");
+        .contains("use one of upsert");
     assertThat(
             Failures.of(
                 () -> newRow().writeTo("t").option("hoodie.index.type", "GLOBAL_SIMPLE").append()))

@@ -128,7 +128,13 @@ class ArchitectureTest {
 
   @Test
   void nothingOfOursLivesInAnotherProjectsPackage() {
-    classes().should().resideInAPackage("io.hudisql..").check(PRODUCT);
+    // Spark chooses among sources of one name by their packages.
+    classes()
+        .that()
+        .doNotHaveSimpleName("PreferredFormat")
+        .should()
+        .resideInAPackage("io.hudisql..")
+        .check(PRODUCT);
   }
 
   @Test

@@ -72,9 +72,11 @@ public final class StockHudi implements SqlEngine {
 
   /** Writes a query's rows with {@code format("hudi").save}, which creates the table if need be. */
   public void save(String query, Path location, Map<String, String> options) {
-    sql(
-        StockHudiProcess.SAVE_MARK
-            + JSON.valueToTree(new StockHudiProcess.Save(query, location.toString(), options)));
+    run(new HudiJob(query, location.toString(), "append", options));
+  }
+
+  public void run(HudiJob job) {
+    sql(StockHudiProcess.SAVE_MARK + JSON.valueToTree(job));
   }
 
   /** Runs a query in which {@code reread} is the folder, read under these options. */

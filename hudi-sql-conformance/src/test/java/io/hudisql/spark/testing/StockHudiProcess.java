@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +25,8 @@ final class StockHudiProcess {
       @JsonProperty("result") @Nullable QueryResult result,
       @JsonProperty("error") @Nullable String error) {}
 
-  /** Starts a request that is a {@link Save}, in JSON, rather than SQL. */
+  /** Starts a request that is a {@link HudiJob}, in JSON, rather than SQL. */
   static final String SAVE_MARK = "save:";
-
-  /** An append of a query's rows through Hudi's data source, as a job writes. */
-  record Save(
-      @JsonProperty("query") String query,
-      @JsonProperty("path") String path,
-      @JsonProperty("options") Map<String, String> options) {}
 
   private StockHudiProcess() {}
 
@@ -62,16 +55,9 @@ final class StockHudiProcess {
   private static Reply answer(SparkSession spark, String statement) {
     try {
       if (statement.startsWith(SAVE_MARK)) {
-        Save save =
-            new ObjectMapper().readValue(statement.substring(SAVE_MARK.length()), Save.class);
-        spark
-            .sql(save.query())
-            .write()
-            .format("hudi")
-            .options(save.options())
-            .option("hoodie.embed.timeline.server", false)
-            .mode("append")
-            .save(save.path());
+        new ObjectMapper()
+            .readValue(statement.substring(SAVE_MARK.length()), HudiJob.class)
+            .run(spark);
         return new Reply(null, null);
       }
       return new Reply(QueryResult.of(spark.sql(statement)), null);

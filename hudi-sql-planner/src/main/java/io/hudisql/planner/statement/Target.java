@@ -119,12 +119,14 @@ public final class Target {
         identityFields().stream().map(field -> field.of(row)).collect(Collectors.toList());
     Partitioning partitioning = new Partitioning(schema());
     if (partitioning.isGenerated() && !schema().definition().settings().globalIndex()) {
-      identity.add(row.equals(columns) ? partitionPath() : path(partitioning, row));
+      identity.add(row.equals(columns) ? partitionPath() : pathOf(row));
     }
     return identity;
   }
 
-  private static Expression path(Partitioning partitioning, List<? extends Expression> row) {
+  /** The path of the partition for a row of expressions, one for each column. */
+  public Expression pathOf(List<? extends Expression> row) {
+    Partitioning partitioning = new Partitioning(schema());
     List<Expression> needed = new ArrayList<>();
     for (int column = 0; column < row.size(); column++) {
       int index = column;

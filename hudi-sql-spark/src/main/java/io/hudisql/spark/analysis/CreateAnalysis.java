@@ -73,10 +73,10 @@ final class CreateAnalysis implements StatementRule {
     TableIdentifier name = catalog.qualifyIdentifier(wanted.identifier());
     boolean overwrites =
         mode == SaveMode.Overwrite && SaveAsTableGuard.restore(session, name, wanted);
-    if (query != null && (overwrites || (mode == SaveMode.Append && catalog.tableExists(name)))) {
+    if (source != null && (overwrites || (mode == SaveMode.Append && catalog.tableExists(name)))) {
       CatalogTable existing = HudiEntries.entry(session, name);
       return HudiEntries.isHudi(existing)
-          ? Optional.of(save(existing, wanted, query, overwrites))
+          ? Optional.of(save(existing, wanted, source, overwrites))
           : Optional.empty();
     }
     if (!HudiEntries.isHudi(wanted)) {
@@ -100,7 +100,13 @@ final class CreateAnalysis implements StatementRule {
         query == null
             ? new CreateTableCommand(
                 new TableRequest(session, description, null), whenExists, dbt == DbtNode.SEED)
-            : new FirstRows(session, description, query)
+            : new FirstRows(
+                    session,
+                    CatalogTables.withProperties(
+                        description,
+                        Scala.map(description.properties()),
+                        HudiOperation.forNewTable(Scala.map(description.storage().properties()))),
+                    query)
                 .command(
                     TableAction::new,
                     request -> new CreateTableCommand(request, whenExists, replacesAll(mode))));
@@ -126,17 +132,20 @@ final class CreateAnalysis implements StatementRule {
   }
 
   private LogicalPlan save(
-      CatalogTable existing, CatalogTable wanted, LogicalPlan query, boolean overwrites) {
+      CatalogTable existing, CatalogTable wanted, LogicalPlan source, boolean overwrites) {
+    LogicalPlan query = InsertedRows.withoutMetaColumns(source);
     if (overwrites) {
       return new SavedOverwrite(session, existing, wanted, query).command();
     }
     SaveAsTableGuard.checkIsSameTable(session, existing, wanted, "append");
     HudiTable table = ReplacedEntries.load(session, existing);
     Target target = new Target(Relations.named(session, table, table.entry().get()));
-    new TableRequest(session, wanted, query).checkAgreesWith(target.schema().definition());
-    return new DataFrameWrite(
-            session, target, Scala.map(wanted.storage().properties()), query, true)
-        .append();
+    Map<String, String> options = Scala.map(wanted.storage().properties());
+    CatalogTable asked =
+        CatalogTables.withProperties(
+            wanted, Scala.map(wanted.properties()), HudiOperation.settingsAmong(options));
+    new TableRequest(session, asked, query).checkAgreesWith(target.schema().definition());
+    return new DataFrameWrite(session, target, options, source, true).append();
   }
 
   private Optional<LogicalPlan> like(CreateTableLikeCommand like) {

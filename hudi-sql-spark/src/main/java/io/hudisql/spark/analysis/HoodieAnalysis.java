@@ -1,7 +1,9 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.planner.analysis.StatementRules;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
+import io.hudisql.spark.compat.EarlyRules;
 import io.hudisql.spark.session.ObjectSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 public final class HoodieAnalysis extends Rule<LogicalPlan> {
   private final SparkSession session;
   private final StatementRules rules;
+  private final ReplaceByWriter replaceByWriter = new ReplaceByWriter();
 
   /**
    * @param ofTheLine the rules for what only one line of Spark can say, which run first
@@ -45,10 +48,16 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
     ObjectSizes.measureWithoutAgents();
   }
 
+  public static boolean isIn(SparkSession session) {
+    return Scala.stream(session.sessionState().analyzer().extendedResolutionRules())
+        .anyMatch(HoodieAnalysis.class::isInstance);
+  }
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     HudiSqlCatalog.install(session);
 
+    EarlyRules.install(session, replaceByWriter);
     return rules.apply(plan);
   }
 }

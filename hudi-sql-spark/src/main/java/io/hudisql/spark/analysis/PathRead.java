@@ -1,7 +1,6 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.planner.compat.Exprs;
-import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.QueryPlans;
@@ -40,8 +39,11 @@ public final class PathRead extends BaseRelation {
     this.context = context;
     this.options = options;
     this.wanted = wanted;
-    if (Scala.stream(context.sparkSession().sessionState().analyzer().extendedResolutionRules())
-        .noneMatch(HoodieAnalysis.class::isInstance)) {
+    requireExtension(context.sparkSession(), options);
+  }
+
+  public static void requireExtension(SparkSession session, Map<String, String> options) {
+    if (!HoodieAnalysis.isIn(session)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "use the format hudi",
           pathIn(options),

@@ -2,7 +2,6 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.planner.analysis.TableRequest;
-import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.catalog.HudiTables;
@@ -15,7 +14,6 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.StructType;
 
 /** {@code saveAsTable} that appends to or overwrites a table at a path, which has no entry yet. */
 final class SaveAtLocation {
@@ -32,16 +30,7 @@ final class SaveAtLocation {
       return Optional.empty();
     }
     TableRequest entry =
-        new TableRequest(
-            session,
-            CatalogTables.describe(
-                wanted.identifier(),
-                "hudi",
-                CatalogTables.withOptions(wanted.storage(), Collections.emptyMap()),
-                new StructType(),
-                Collections.emptyList(),
-                Collections.emptyMap()),
-            null);
+        CreateTableCommand.registration(session, wanted.identifier(), wanted.location());
     TableHandle table =
         SparkErrors.whileAnalysing(
             () ->

@@ -73,7 +73,8 @@ final class SavedOverwrite {
       return new FirstRows(session, with(rest), query)
           .command(TableAction::new, request -> new ReplaceRowsCommand(request, table));
     }
-    new TableRequest(session, with(rest), query).checkAgreesWith(definition);
+    new TableRequest(session, with(HudiOperation.settingsAmong(rest)), query)
+        .checkAgreesWith(definition);
     checkFits(query.schema(), table.tableSchema().columns(), "");
     Target target = new Target(Relations.named(session, table, table.entry().get()));
     DataFrameWrite write = new DataFrameWrite(session, target, rest, query, true);

@@ -30,13 +30,18 @@ public final class BundleSource {
           path,
           reason + ". Hudi's Spark bundle could, if it were on the classpath");
     }
-    if (TOLD.add(path + "\n" + reason)) {
-      LOG.warn("Hudi's bundle runs this job on {}, in place of hudi-sql: {}", path, reason);
-    }
+    tell("runs this job", path, reason);
     try {
       return role.cast(Utils.classForName(FORMAT, true, false).getConstructor().newInstance());
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Hudi's bundle has no usable data source", e);
+    }
+  }
+
+  /** Logs what the bundle does in our place, unless the log has that already. */
+  public static void tell(String what, String path, String reason) {
+    if (TOLD.add(path + "\n" + reason)) {
+      LOG.warn("For {}, Hudi's bundle {} in place of hudi-sql: {}", path, what, reason);
     }
   }
 }

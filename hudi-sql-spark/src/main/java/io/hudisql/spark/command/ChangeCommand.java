@@ -19,6 +19,7 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
   private final StatementMetrics metrics = new StatementMetrics();
 
   private final @Nullable NumberedBatch batch;
+  private StatementRun.Preparation preparation = transaction -> false;
 
   public ChangeCommand(RowStatement statement) {
     this(statement, null);
@@ -31,13 +32,18 @@ public final class ChangeCommand extends LeafCommandNode implements Explainable 
     this.batch = batch;
   }
 
+  public ChangeCommand preparedBy(StatementRun.Preparation newPreparation) {
+    preparation = newPreparation;
+    return this;
+  }
+
   public RowStatement statement() {
     return statement;
   }
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    StatementRun run = new StatementRun(session, statement, metrics);
+    StatementRun run = new StatementRun(session, statement, metrics).preparedBy(preparation);
     return Results.counts(
         batch == null
             ? BatchNumbers.once(session, run, StatementRun::commit)

@@ -8,6 +8,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.command.Explainable;
+import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.planner.schema.TableSchema;
@@ -30,6 +31,7 @@ import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
+import java.net.URI;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +39,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
@@ -64,6 +67,21 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     this.request = request;
     this.whenExists = whenExists;
     this.rebuilds = rebuilds || (whenExists.replaces() && !request.columns().isEmpty());
+  }
+
+  /** The request that gives the table at a location a name. */
+  public static TableRequest registration(
+      SparkSession session, TableIdentifier name, URI location) {
+    return new TableRequest(
+        session,
+        CatalogTables.describe(
+            name,
+            "hudi",
+            CatalogTables.storage(location, Collections.emptyMap()),
+            new StructType(),
+            Collections.emptyList(),
+            Collections.emptyMap()),
+        null);
   }
 
   @Override

@@ -190,6 +190,17 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
             });
   }
 
+  /** The table with the request's columns, for a statement that replaces all its rows. */
+  public static HudiTable withColumnsOf(
+      SparkSession session, HudiTable table, TableRequest request) {
+    return hasSameColumns(request, table.tableSchema().columns())
+        ? table
+        : new HudiTable(
+            session,
+            table.snapshot().redefined(redefine(table.snapshot().definition(), request, true)),
+            table.entry().orElse(null));
+  }
+
   private static TableDefinition redefine(
       TableDefinition table, TableRequest request, boolean keepsDefinition) {
     Settings settings =

@@ -20,11 +20,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Lays down a new table in a claimed folder. */
-final class TableBuild {
+public final class TableBuild {
   private TableBuild() {}
 
   /**
@@ -45,8 +46,27 @@ final class TableBuild {
             FirstFiles.of(
                 request.newTable(all),
                 handle,
-                request.name().database().get(),
-                request.name().table()));
+                recorded(request, "hoodie.database.name", request.name().database().get()),
+                recorded(request, "hoodie.table.name", request.name().table())));
+  }
+
+  /** A table that goes by its path may say what it is called. */
+  private static String recorded(TableRequest request, String key, String otherwise) {
+    return request.isByPath() ? request.settings().getOrDefault(key, otherwise) : otherwise;
+  }
+
+  /** Makes a table without a name, unless the folder holds one. A failure leaves nothing. */
+  public static boolean create(
+      SparkSession session, TableRequest request, TableHandle handle, Consumer<Target> firstCommit)
+      throws IOException {
+    Optional<ClaimedFolder> claimed = claim(request, Collections.emptyMap(), handle);
+    if (claimed.isPresent()) {
+      try (ClaimedFolder folder = claimed.get()) {
+        firstCommit.accept(empty(session, handle));
+        folder.keep();
+      }
+    }
+    return claimed.isPresent();
   }
 
   /** The table of a claimed folder, as a statement's target. */

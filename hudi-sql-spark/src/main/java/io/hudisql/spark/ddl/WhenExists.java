@@ -7,6 +7,7 @@ import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -32,27 +33,29 @@ public enum WhenExists {
             table -> parsed.nodeName().startsWith("Replace") && table.isInSessionCatalog(session))
         .flatMap(ParsedTable::provider)
         .filter(HudiEntries::isHudi)
-        .map(
-            provider ->
-                DdlPlans.replaceAsCreate(
-                    parsed,
-                    provider,
-                    orCreate ->
-                        Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name())))
+        .map(provider -> DdlPlans.replaceAsCreate(parsed, provider, WhenExists::mark))
         .orElse(parsed);
   }
 
+  /** The property, or the option of a write, by which a CREATE says that it was a REPLACE. */
+  public static Map<String, String> mark(boolean orCreate) {
+    return Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name());
+  }
+
   public static WhenExists of(CatalogTable wanted, boolean ifNotExists) {
-    return Scala.optional(wanted.properties().get(MARK))
+    Map<String, String> marks = Scala.map(wanted.storage().properties());
+    marks.putAll(Scala.map(wanted.properties()));
+    return Optional.ofNullable(marks.get(MARK))
         .map(mark -> mark.equals(REPLACE.name()) ? REPLACE : MUST_REPLACE)
         .orElse(ifNotExists ? SKIP : FAIL);
   }
 
   public static CatalogTable unmarked(CatalogTable wanted) {
     Map<String, String> properties = Scala.map(wanted.properties());
+    Map<String, String> options = Scala.map(wanted.storage().properties());
     properties.remove(MARK);
-    return CatalogTables.withProperties(
-        wanted, properties, Scala.map(wanted.storage().properties()));
+    options.remove(MARK);
+    return CatalogTables.withProperties(wanted, properties, options);
   }
 
   public boolean replaces() {

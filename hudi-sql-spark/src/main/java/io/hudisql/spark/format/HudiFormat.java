@@ -2,6 +2,7 @@ package io.hudisql.spark.format;
 
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.analysis.ReadFallback;
 import io.hudisql.spark.analysis.TablePath;
@@ -9,7 +10,6 @@ import io.hudisql.spark.bundle.BundleReader;
 import io.hudisql.spark.compat.SinkProviderNode;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
-import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,6 +18,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.streaming.Sink;
 import org.apache.spark.sql.execution.streaming.Source;
 import org.apache.spark.sql.sources.BaseRelation;
@@ -32,8 +33,8 @@ import scala.Option;
 import scala.Tuple2;
 
 /**
- * The format {@code hudi}, where no bundle provides it. It is a V1 source as Hudi's is, so that
- * Spark plans a statement in one way, whichever of the two it finds.
+ * The format {@code hudi}. It is a V1 source as Hudi's is, so that Spark plans a statement in one
+ * way, whichever of the two it finds.
  */
 public class HudiFormat extends SinkProviderNode
     implements DataSourceRegister,
@@ -53,10 +54,19 @@ public class HudiFormat extends SinkProviderNode
     return "hudi";
   }
 
-  /** Spark refuses a name that two sources have. It asks at each lookup. */
+  /** Spark asks at each lookup. In a session without our extension, a bundle keeps the name. */
   @Override
   public final String shortName() {
-    return HudiBundle.isPresent() ? getClass().getName() : name();
+    if (!HudiBundle.isPresent()) {
+      return name();
+    }
+    RivalWarning.silence();
+    Option<SparkSession> active = SparkSession.getActiveSession();
+    boolean extended =
+        Scala.optional(active.isDefined() ? active : SparkSession.getDefaultSession())
+            .filter(HoodieAnalysis::isIn)
+            .isPresent();
+    return extended ? name() : getClass().getName();
   }
 
   @Override
@@ -79,17 +89,16 @@ public class HudiFormat extends SinkProviderNode
       SaveMode mode,
       scala.collection.immutable.Map<String, String> options,
       Dataset<Row> rows) {
-    throw needsBundle(
-        "use format(\"hudi\").save",
-        Scala.map(options),
-        "saveAsTable with the option path, or writeTo(\"hudi.`path`\")");
+    PathRead.requireExtension(context.sparkSession(), Scala.map(options));
+    return SparkErrors.whileRunning(
+        () -> new PathSave(context, rows).run(Scala.map(options), mode));
   }
 
   @Override
   protected final Sink sink(
       Map<String, String> options, List<String> partitionColumns, OutputMode mode) {
-    throw needsBundle(
-        "use writeStream.format(\"hudi\")", options, "format(\"hudi-sql\") with the option table");
+    PathRead.requireExtension(SparkSession.active(), options);
+    return new JobSink(options, partitionColumns, mode);
   }
 
   @Override
@@ -140,18 +149,6 @@ public class HudiFormat extends SinkProviderNode
                       new HudiStream(
                           context, table, options, Scala.optional(columns).orElse(null))),
               () -> bundles.apply(BundleReader.streams()));
-        });
-  }
-
-  private static RuntimeException needsBundle(
-      String what, Map<String, String> options, String instead) {
-    return SparkErrors.whileAnalysing(
-        () -> {
-          throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-              what,
-              PathRead.pathIn(options),
-              "that needs Hudi's Spark bundle, and none is on the classpath. Add it, or use "
-                  + instead);
         });
   }
 }

@@ -163,7 +163,7 @@ public final class HudiTable
 
   @Override
   public HudiTable withOptions(SparkSession current, Map<String, String> options) {
-    return reopened(handle(current).withOptions(options).latest());
+    return reopened(handle(current).withOptions(options).recent());
   }
 
   @Override

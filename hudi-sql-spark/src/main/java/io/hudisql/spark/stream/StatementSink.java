@@ -1,10 +1,8 @@
 package io.hudisql.spark.stream;
 
-import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
-import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.spark.syntax.UnresolvedTransaction;
@@ -70,16 +68,10 @@ final class StatementSink implements Sink {
   @Override
   public void addBatch(long number, Dataset<Row> batch) {
     SparkSession session = batch.sparkSession();
-    // The batch's plan is a stream's, and must not be planned again.
-    LogicalPlan rows =
-        Constructors.LINE.ofRows(
-            session,
-            Exprs.attributes(batch.schema()),
-            batch.queryExecution().toRdd().toJavaRDD(),
-            Sessions.conf(session).defaultSizeInBytes());
+    LogicalPlan rows = MicroBatches.rows(batch);
     QueryPlans.dataset(session, rows).createOrReplaceTempView(QuotingUtils.quoteIdentifier(view));
 
-    String stream = session.sparkContext().getLocalProperty("sql.streaming.queryId");
+    String stream = MicroBatches.streamId(session);
     // Spark runs a command as soon as it is a Dataset.
     QueryPlans.dataset(
         session,

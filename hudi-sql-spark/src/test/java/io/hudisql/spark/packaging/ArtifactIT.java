@@ -29,7 +29,8 @@ class ArtifactIT {
 
     assertThat(ours)
         .contains("io/hudisql/HudiSqlExtension.class")
-        .allMatch(name -> name.startsWith("io/hudisql/"));
+        .filteredOn(name -> !name.startsWith("io/hudisql/"))
+        .containsExactly("org/apache/spark/hudisql/PreferredFormat.class");
   }
 
   @Test

@@ -117,7 +117,7 @@ class OptionsTest {
                 assertThat(Failures.of(() -> read().option(name, true).table("t")))
                     .contains(remedy));
     assertThat(Failures.of(() -> read().format("hudi").option("versionAsOf", 1).load(path)))
-        .contains("table(");
+        .contains("HUDI_VERSION_NOT_FOUND");
     assertThat(
             Failures.of(
                 () -> database.spark().readStream().option("readChangeFeed", true).table("t")))
@@ -125,8 +125,8 @@ class OptionsTest {
     assertThat(
             Failures.of(
                 () ->
-                    save(rows("3, 'a'"), "overwrite").option("replaceWhere", "p = 'a'").save(path)))
-        .contains("saveAsTable");
+                    save(rows("3, 'b'"), "overwrite").option("replaceWhere", "p = 'a'").save(path)))
+        .contains("REPLACE WHERE");
     assertThat(
             QueryResult.of(read().option("hoodie.enable.data.skipping", false).table("t")).rows())
         .containsExactlyInAnyOrder("1|a", "2|b");

@@ -115,8 +115,15 @@ class FormatWithoutBundleTest {
       String option = "hoodie.datasource.read.schema.use.end.instanttime";
       assertThatThrownBy(() -> spark.read().format("hudi").option(option, true).load(location()))
           .hasMessageContainingAll("HUDI_SETTING_REFUSED", option);
-      assertThatThrownBy(() -> spark.range(1).write().format("hudi").save(path))
-          .hasMessageContainingAll("HUDI_UNSUPPORTED_OPERATION", "bundle", "saveAsTable");
+      assertThatThrownBy(
+              () ->
+                  spark
+                      .range(1)
+                      .write()
+                      .format("hudi")
+                      .option("hoodie.clustering.inline", true)
+                      .save(path + "2"))
+          .hasMessageContainingAll("HUDI_SETTING_REFUSED", "hoodie.clustering.inline");
       assertThatThrownBy(() -> spark.read().format("hudi").load())
           .hasMessageContaining("the path of one table");
     }

@@ -29,7 +29,8 @@ public final class RecordKeys implements Serializable {
     fields = definition.keyFields();
     if (fields.size() != 1 || !definition.hasComplexKeyGenerator()) {
       named = fields.size() > 1;
-    } else if (definition.version() >= 9 || definition.createdHere()) {
+    } else if (definition.version() >= 9
+        || (definition.createdHere() && !definition.settings().flag(Setting.NEW_KEY_ENCODING))) {
       named = true;
     } else {
       // Hudi 0.14.1 to 1.0.2 left the name out of a one-column complex key, and did not record it.

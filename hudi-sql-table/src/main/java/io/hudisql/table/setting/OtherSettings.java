@@ -34,7 +34,10 @@ public final class OtherSettings {
                       use(Setting.AUTO_CLEAN) + " and " + Setting.INLINE_COMPACTION,
                       "hoodie.table.services.enabled")
                   .unless("true"),
-              refused(use(Setting.DUPLICATE_POLICY), "hoodie.combine.before.insert")
+              refused(
+                      "Only a DataFrame's write takes it, beside its operation. "
+                          + use(Setting.DUPLICATE_POLICY),
+                      "hoodie.combine.before.insert")
                   .unless("false"),
               refused(
                       use(Setting.INSERT_OPERATION),
@@ -42,13 +45,15 @@ public final class OtherSettings {
                       "hoodie.merge.allow.duplicate.on.inserts")
                   .unless("true"),
               refused(
-                      "A row always moves with its partition columns. " + LEAVE_OUT,
+                      "Only a DataFrame's upsert takes it. In SQL a row moves with its partition columns",
                       "hoodie.*.index.update.partition.path")
                   .unless("true"),
               refused(use(Setting.BASE_FILE_FORMAT), "hoodie.base.file.format").unless("PARQUET"),
               refused(use(Setting.KEY_GENERATOR), "hoodie.datasource.write.keygenerator.type"),
               refused(use(Setting.INDEX_TYPE), "hoodie.index.class"),
-              refused("Use DELETE", "hoodie.datasource.write.partitions.to.delete"),
+              refused(
+                  "Use DELETE, or give it to a write with the operation delete_partition",
+                  "hoodie.datasource.write.partitions.to.delete"),
               refused(
                   "Use ALTER TABLE ... ADD CONSTRAINT name CHECK (condition), or at CREATE the"
                       + " property hudi-sql.constraint.<name>",

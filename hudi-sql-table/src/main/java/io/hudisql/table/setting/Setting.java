@@ -211,7 +211,9 @@ public final class Setting {
               oneOf("upsert", "insert", "bulk_insert")
                   .or("say it by DELETE, MERGE or INSERT OVERWRITE"))
           .in(SESSION, WRITE)
-          .means(INSERTS, "The same, and wins where both are given");
+          .means(
+              INSERTS,
+              "The same, and wins where both are given. A write also takes [the other operations](dataframes.md#operations)");
   public static final Setting INSERT_MODE =
       named("hoodie.sql.insert.mode")
           .takes(oneOf("upsert", "strict", "non-strict"))

@@ -1,5 +1,6 @@
 package io.hudisql.table.snapshot;
 
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -91,6 +92,8 @@ public class TableAddress {
     Map<String, String> settings = new HashMap<>(table.getTableConfig().propsMap());
     settings.putAll(catalogSettings);
     settings.putAll(stored);
+    // Unlike a session, a write is checked against the table before it may name the index.
+    settings.computeIfPresent(Setting.INDEX_TYPE.key(), options::getOrDefault);
     return settings;
   }
 

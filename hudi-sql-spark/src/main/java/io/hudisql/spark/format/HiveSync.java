@@ -1,0 +1,186 @@
+package io.hudisql.spark.format;
+
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.spark.bundle.BundleSource;
+import io.hudisql.spark.bundle.BundleSync;
+import io.hudisql.spark.catalog.CatalogEntries;
+import io.hudisql.spark.ddl.CreateTableCommand;
+import io.hudisql.spark.ddl.WhenExists;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The catalog entry that a job's {@code hive_sync} options ask for. We keep it in the session's
+ * metastore. For any other catalog or shape of entry, the bundle's tool runs after our commit.
+ */
+final class HiveSync {
+  static final String OPTIONS =
+      "(?i)hoodie\\.(datasource\\.)?(hive_sync|meta[._]sync)\\..*|hoodie\\.gcp\\..*";
+
+  private static final String PREFIX = "hoodie.datasource.hive_sync.";
+  static final String EXTRACTOR = PREFIX + "partition_extractor_class";
+  private static final String TOOL = "hoodie.meta.sync.client.tool.class";
+  private static final String HIVE_TOOL = "org.apache.hudi.hive.HiveSyncTool";
+  private static final String GLUE_TOOL = "org.apache.hudi.aws.sync.AwsGlueCatalogSyncTool";
+
+  /** The values under which an entry is like ours. */
+  private static final String[][] USUAL = {
+    {PREFIX + "mode", "hms|jdbc|hiveql"},
+    {TOOL, Pattern.quote(HIVE_TOOL)},
+    {
+      EXTRACTOR,
+      "org\\.apache\\.hudi\\.hive\\.(MultiPartKeysValue|(HiveStyle|SinglePart)PartitionValue|NonPartitioned)Extractor"
+    },
+    {PREFIX + "sync_as_datasource", "true"},
+    {PREFIX + "create_managed_table", "false"},
+    {PREFIX + "omit_metadata_fields", "false"},
+    {PREFIX + "bucket_sync", "false"},
+    {PREFIX + "ignore_exceptions", "false"},
+    {PREFIX + "table_properties", ""},
+    {PREFIX + "serde_properties", ""}
+  };
+
+  private static final String[][] USUAL_WITH_LOGS = {
+    {PREFIX + "skip_ro_suffix", "false"},
+    {PREFIX + "table.strategy", "ALL"},
+    {"hoodie.meta.sync.sync_snapshot_with_table_name", "true"}
+  };
+
+  private final SparkSession session;
+  private final JobOptions job;
+  private final TableIdentifier name;
+  private @Nullable CatalogTable entry;
+  private boolean byBundle;
+
+  private HiveSync(SparkSession session, JobOptions job, HoodieTableConfig table) {
+    this.session = session;
+    this.job = job;
+    String database =
+        Optional.ofNullable(table.getDatabaseName())
+            .filter(own -> !own.isEmpty())
+            .orElse("default");
+    name =
+        CatalogTables.name(
+            job.get(PREFIX + "database").orElse(database),
+            job.get(PREFIX + "table").orElse(table.getTableName()));
+  }
+
+  /** To be called before the write. Fails if nothing could do what the job asks. */
+  static Optional<HiveSync> of(SparkSession session, JobOptions job, TableDefinition table) {
+    if (!job.isOn(PREFIX + "enable") && !job.isOn("hoodie.datasource.meta.sync.enable")) {
+      return Optional.empty();
+    }
+    HiveSync sync = new HiveSync(session, job, table.config());
+    Optional<String> obstacle = sync.obstacle(table);
+    if (obstacle.isPresent() && !HudiBundle.isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "follow the option " + PREFIX + "enable",
+          table.name(),
+          obstacle.get() + ". Hudi's Spark bundle could sync it, if it were on the classpath");
+    }
+    obstacle.ifPresent(reason -> BundleSource.tell("syncs the catalog", table.location(), reason));
+    sync.byBundle = obstacle.isPresent();
+    return Optional.of(sync);
+  }
+
+  private Optional<String> obstacle(TableDefinition table) {
+    String uris = Sessions.hadoopConf(session).get("hive.metastore.uris", "");
+    if (!CatalogEntries.isHive(session)
+        || !job.get(PREFIX + "metastore.uris").orElse(uris).equals(uris)) {
+      return Optional.of(
+          "that metastore is not the session's. Start Spark with Hive support and its hive.metastore.uris");
+    }
+    String partitions = Pattern.quote(String.join(",", CatalogEntries.partitionColumns(table)));
+    List<String[]> usual = new ArrayList<>(Arrays.asList(USUAL));
+    usual.add(
+        new String[] {PREFIX + "partition_fields", partitions.replace(",", "\\E\\s*,\\s*\\Q")});
+    if (table.mergeOnRead()) {
+      Collections.addAll(usual, USUAL_WITH_LOGS);
+    }
+    for (String[] option : usual) {
+      if (job.get(option[0]).filter(value -> !value.matches("(?i)" + option[1])).isPresent()) {
+        return Optional.of("hudi-sql does not act on that value of " + option[0]);
+      }
+    }
+    if (session.sessionState().catalog().tableExists(name)) {
+      CatalogTable found = HudiEntries.entry(session, name);
+      if (!HudiEntries.isOursToRead(found)
+          || !new Path(found.location()).equals(new Path(table.location()))) {
+        return Optional.of(
+            HudiEntries.displayName(name) + " is another table, or reads only base files");
+      }
+      entry = found;
+    }
+    return Optional.empty();
+  }
+
+  /** The table with the entry that there is, which a statement on it keeps current. */
+  HudiTable named(HudiTable table) {
+    return entry == null ? table : new HudiTable(session, table.snapshot(), entry);
+  }
+
+  /** Does what the write has left to do. */
+  void finish(TableHandle table) {
+    try {
+      if (byBundle) {
+        runTools(table);
+      } else if (entry == null) {
+        register(table);
+      }
+    } catch (Exception | LinkageError failure) {
+      throw ErrorClass.HUDI_CATALOG_BEHIND.with(table.name(), failure.toString()).causedBy(failure);
+    }
+  }
+
+  private void register(TableHandle table) {
+    String database = name.database().get();
+    if (!session.sessionState().catalog().databaseExists(database)
+        && job.get(PREFIX + "auto_create_database").map(Boolean::valueOf).orElse(true)) {
+      session.sql("CREATE DATABASE IF NOT EXISTS " + QuotingUtils.quoteIdentifier(database));
+    }
+    new CreateTableCommand(
+            CreateTableCommand.registration(session, name, new Path(table.location()).toUri()),
+            WhenExists.SKIP,
+            false)
+        .run(session);
+  }
+
+  private void runTools(TableHandle table) throws IOException {
+    Map<String, String> settings = new HashMap<>(table.recent().definition().config().propsMap());
+    settings.putAll(job.given());
+    settings.put(PREFIX + "database", name.database().get());
+    settings.put(PREFIX + "table", name.table());
+    settings.put("hoodie.meta_sync.spark.version", session.version());
+    Set<String> tools = new TreeSet<>(TableProperties.columnList(job.get(TOOL).orElse(HIVE_TOOL)));
+    if (job.get(PREFIX + "mode").equals(Optional.of("GLUE"))) {
+      tools.add(GLUE_TOOL);
+    }
+    for (String tool : tools) {
+      BundleSync.run(tool, table.location(), settings, session.sessionState().newHadoopConf());
+    }
+  }
+}

@@ -1,0 +1,274 @@
+package io.hudisql.spark.format;
+
+import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.analysis.TableRequest;
+import io.hudisql.planner.analysis.WriteOptions;
+import io.hudisql.planner.compat.CatalogTables;
+import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.statement.Target;
+import io.hudisql.spark.analysis.DataFrameWrite;
+import io.hudisql.spark.analysis.HudiOperation;
+import io.hudisql.spark.analysis.PathRead;
+import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.command.ChangeCommand;
+import io.hudisql.spark.ddl.MergeEvolution;
+import io.hudisql.spark.ddl.ReplaceRowsCommand;
+import io.hudisql.spark.ddl.TableBuild;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.Settings;
+import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.Setting;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
+
+/** One write of a job to Hudi's data source. It creates the table if there is none. */
+final class JobWrite {
+  private final SparkSession session;
+  private final JobOptions job;
+  private final LogicalPlan rows;
+  private final LogicalPlan data;
+  private final TableHandle handle;
+  private Optional<HiveSync> sync = Optional.empty();
+  private boolean replacesColumns;
+
+  JobWrite(SparkSession session, JobOptions job, LogicalPlan rows) throws IOException {
+    this.session = session;
+    this.job = job;
+    this.rows = rows;
+    data = withoutMetaColumns(rows);
+    String path = PathRead.pathIn(job.given());
+    handle = HudiTables.handle(session, path, new Path(path), Collections.emptyMap());
+  }
+
+  static LogicalPlan withoutMetaColumns(LogicalPlan rows) {
+    List<Attribute> columns = Plans.output(rows);
+    return columns.removeIf(column -> HoodieRecord.HOODIE_META_COLUMNS.contains(column.name()))
+        ? Plans.project(columns, rows)
+        : rows;
+  }
+
+  /** The table at the job's path. */
+  Optional<HudiTable> find() {
+    try {
+      Snapshot latest = handle.latest();
+      return Optional.of(new HudiTable(session, latest, null));
+    } catch (HudiSqlException failure) {
+      if (failure.errorClass() != ErrorClass.HUDI_NOT_A_TABLE) {
+        throw failure;
+      }
+      return Optional.empty();
+    }
+  }
+
+  void run(Optional<HudiTable> found, SaveMode mode) throws IOException {
+    if (job.operation().deletes() && (mode != SaveMode.Append || !found.isPresent())) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          "the operation " + job.operation(),
+          "it needs append mode, and a table at " + handle.name());
+    }
+    if (!found.isPresent()) {
+      if (!create()) {
+        run(find(), mode);
+        return;
+      }
+    } else if (mode == SaveMode.ErrorIfExists) {
+      throw ErrorClass.HUDI_LOCATION_IN_USE.with(
+          "a table", handle.location(), "one already exists there. Use append or overwrite mode");
+    } else if (mode != SaveMode.Ignore) {
+      change(found.get(), mode == SaveMode.Overwrite);
+    }
+    sync.ifPresent(entry -> entry.finish(handle));
+  }
+
+  /** Returns false if another job got there first. */
+  private boolean create() throws IOException {
+    Map<String, String> definition = job.definitionAtPath(data.schema());
+    for (String key :
+        Arrays.asList(TableProperties.PRIMARY_KEY, TableProperties.PARTITION_FIELDS)) {
+      for (String field : TableProperties.columnList(definition.getOrDefault(key, ""))) {
+        if (!FieldPath.find(data.schema(), field.split(":", -1)[0]).isPresent()) {
+          throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
+              handle.name(),
+              "the DataFrame lacks the column " + field + ", which " + key + " names");
+        }
+      }
+    }
+    return TableBuild.create(
+        session,
+        request(definition),
+        handle,
+        empty -> {
+          refuseTimestampPartitions(empty.schema());
+          TableDefinition table = TableDefinition.from(empty.schema().definition());
+          sync = HiveSync.of(session, job, table);
+          Map<String, String> options = job.forWrite(table, data.schema());
+          // Hudi's readers find no columns in a table without a commit.
+          noting(new DataFrameWrite(session, empty, options, data, true).firstRows(), true)
+              .run(session);
+        });
+  }
+
+  private void refuseTimestampPartitions(TableSchema table) {
+    if (!new Partitioning(table).isGenerated()
+        && table.partitionFields().stream()
+            .anyMatch(field -> field.type() instanceof TimestampType)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "partition by a timestamp as Hudi does",
+          handle.name(),
+          "its operations spell one in different ways. Partition by a date, or use TimestampBasedKeyGenerator");
+    }
+  }
+
+  private TableRequest request(Map<String, String> settings) {
+    return new TableRequest(
+        session,
+        CatalogTables.describe(
+            CatalogTables.name("hudi", handle.location()),
+            "hudi",
+            CatalogStorageFormat.empty(),
+            new StructType(),
+            Collections.emptyList(),
+            settings),
+        data);
+  }
+
+  private void change(HudiTable found, boolean overwrites) throws IOException {
+    TableDefinition stored = TableDefinition.from(found.tableSchema().definition());
+    checkIsTheJobs(stored, found.entry().isPresent());
+    sync = HiveSync.of(session, job, stored);
+    HudiTable table = underJobsIndex(sync.map(entry -> entry.named(found)).orElse(found));
+    Map<String, String> options = job.forWrite(stored, data.schema());
+    HudiOperation operation = job.operation();
+    boolean dynamic = WriteOptions.asksForDynamic(options);
+    boolean startsAnew =
+        overwrites
+            && !dynamic
+            && operation != HudiOperation.INSERT_OVERWRITE_TABLE
+            && !Setting.REPLACE_WHERE.among(options).isPresent();
+    if (startsAnew && operation == HudiOperation.INSERT_OVERWRITE) {
+      options.put(Setting.WRITE_OPERATION.key(), HudiOperation.INSERT.toString());
+    }
+    DataFrameWrite write =
+        new DataFrameWrite(
+            session,
+            new Target(HudiTables.relation(table)),
+            options,
+            overwrites ? data : withMadeUpKeys(),
+            true,
+            startsAnew ? this::withJobsColumns : this::evolved);
+    ChangeCommand command =
+        noting(overwrites ? write.overwrite(Exprs.TRUE) : write.append(), false);
+    if (replacesColumns) {
+      // No commit may get a later instant than this one and yet have the earlier columns.
+      Transactions.lockOf(HudiTable.from(command.statement().target().table()).snapshot())
+          .holding(() -> command.run(session));
+    } else {
+      Plans.collect(session, command);
+    }
+  }
+
+  /** A job may have dropped some of the meta columns, and writes pass over only all five. */
+  private LogicalPlan withMadeUpKeys() {
+    List<String> names = Arrays.asList(rows.schema().fieldNames());
+    List<Alias> absent =
+        HoodieRecord.HOODIE_META_COLUMNS.stream()
+            .filter(name -> !names.contains(name))
+            .map(name -> Exprs.alias(Exprs.literal(null, DataTypes.StringType), name))
+            .collect(Collectors.toList());
+    return names.contains(HoodieRecord.RECORD_KEY_METADATA_FIELD)
+        ? Plans.append(rows, absent)
+        : data;
+  }
+
+  /** No commit can change these, and the bundle's overwrite would delete the table to do it. */
+  private void checkIsTheJobs(TableDefinition table, boolean named) {
+    Map<String, String> asked = TableProperties.normalize(job.settings(data.schema()));
+    asked
+        .keySet()
+        .retainAll(
+            Arrays.asList(
+                named ? "" : JobOptions.NAME,
+                TableProperties.PRIMARY_KEY,
+                TableProperties.PARTITION_FIELDS,
+                TableProperties.TYPE));
+    // Before version 8, Hudi does not record how each partition field is spelled.
+    UnaryOperator<String> untyped = fields -> fields.replaceAll(":\\w+", "");
+    asked.forEach(
+        (key, value) ->
+            FixedProperties.conflict(table, key, value)
+                .filter(actual -> !untyped.apply(actual).equalsIgnoreCase(untyped.apply(value)))
+                .ifPresent(
+                    actual -> {
+                      throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
+                          table.name(),
+                          String.format(
+                              "the job has %s '%s', the table '%s'. To start another table there, delete its folder first",
+                              key, value, actual));
+                    }));
+  }
+
+  /** A job may take keys for global that the one which loaded the table did not. */
+  private HudiTable underJobsIndex(HudiTable table) {
+    TableDefinition stored = TableDefinition.from(table.tableSchema().definition());
+    Map<String, String> index =
+        Collections.singletonMap(
+            Settings.INDEX_TYPE, job.get(Settings.INDEX_TYPE).orElse("SIMPLE"));
+    boolean widens =
+        !stored.settings().globalIndex()
+            && stored.settings().with(index).globalIndex()
+            && !stored.settings().bucketIndex()
+            && !stored.config().contains(Settings.INDEX_TYPE);
+    return widens ? table.reopened(table.snapshot().handle().withOptions(index).recent()) : table;
+  }
+
+  private HudiTable withJobsColumns(HudiTable table) {
+    HudiTable replaced =
+        ReplaceRowsCommand.withColumnsOf(session, table, request(Collections.emptyMap()));
+    replacesColumns = replaced.snapshot().definition().succeeds(table.snapshot().definition());
+    return replaced;
+  }
+
+  private HudiTable evolved(HudiTable table) {
+    if (job.operation().deletes()) {
+      return table;
+    }
+    JobColumns.check(job, table, data.schema());
+    return SparkErrors.whileRunning(() -> MergeEvolution.promote(session, table, data.schema()));
+  }
+
+  private ChangeCommand noting(ChangeCommand command, boolean mustCommit) {
+    return command.preparedBy(
+        transaction -> {
+          job.notes().forEach(transaction::note);
+          return mustCommit || !job.notes().isEmpty();
+        });
+  }
+}
