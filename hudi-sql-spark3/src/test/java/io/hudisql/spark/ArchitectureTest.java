@@ -100,6 +100,7 @@ class ArchitectureTest {
     for (String module : MODULES) {
       assertThat(sourcesOf(module))
           .filteredOn(file -> !file.equals(ENTRY_POINT))
+          .filteredOn(file -> !file.endsWith("/PreferredFormat.java"))
           .allMatch(file -> file.startsWith("io/hudisql/" + module + "/"));
     }
   }

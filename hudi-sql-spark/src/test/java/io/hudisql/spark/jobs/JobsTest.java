@@ -1,0 +1,141 @@
+package io.hudisql.spark.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.StockHudi;
+import io.hudisql.spark.testing.TableFolder;
+import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What a write by path promises beyond doing as Hudi does. The session has no Kryo. */
+class JobsTest {
+  private final TestDatabase db = new TestDatabase();
+  private final Path path = db.folder().resolve("t");
+  private final String table = "hudi.`" + path + "`";
+
+  @Test
+  void modesAndHistory() {
+    write("errorifexists", "1 id, 'a' v, 'x' p", "key=id").partitionBy("p").save(path.toString());
+    String first = db.version(table);
+    assertThat(Failures.of(() -> save("errorifexists", "2 id, 'b' v, 'x' p", "")))
+        .contains("HUDI_LOCATION_IN_USE");
+    save("ignore", "2 id, 'b' v, 'x' p", "");
+    assertThat(Failures.of(() -> save("overwrite", "2 id, 'b' v, 'x' p", "key=v")))
+        .contains("HUDI_SCHEMA_MISMATCH", "'id'");
+    assertThat(Failures.of(() -> save("overwrite", "1 id, 'x' p", "op=delete")))
+        .contains("append mode");
+    assertThat(Failures.of(() -> save("append", "1 id, 'x' p", ""))).contains("lacks its column v");
+    assertThat(db.version(table)).isEqualTo(first);
+
+    save("overwrite", "3 id, 1.5D w, 'y' p", "_source=run7");
+
+    assertThat(db.rows("SELECT _hoodie_partition_path, * FROM " + table))
+        .containsExactly("y|3|1.5|y");
+    assertThat(db.rows("SELECT * FROM " + table + " VERSION AS OF " + first))
+        .containsExactly("1|a|x");
+    assertThat(path.resolve(".hoodie/timeline"))
+        .isDirectoryContaining(file -> holds(file, "_source") && holds(file, "run7"));
+  }
+
+  @Test
+  void theJobDecidesAndNotTheSessionOrAnEarlierJob() {
+    db.sql("SET hoodie.datasource.write.operation = bulk_insert");
+    save(
+        "append",
+        "1 id, 'a' v, 'x' p",
+        "key=id partition=p hoodie.datasource.insert.dup.policy=drop");
+    save(
+        "append",
+        "1 id, 'b' v, 'x' p",
+        "hoodie.index.type=BLOOM hoodie.bloom.index.filter.type=SIMPLE");
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("1|b|x");
+
+    save("append", "1 id, 'c' v, 'y' p", "hoodie.index.type=GLOBAL_BLOOM");
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("1|c|y");
+  }
+
+  @Test
+  void aWriteThatIsRefusedLeavesNoTable() {
+    assertThat(Failures.of(() -> save("append", "1 id", "hoodie.clustering.inline=true")))
+        .contains("hoodie.clustering.inline", "Kryo");
+    assertThat(Failures.of(() -> save("append", "1 id", "key=uuid")))
+        .contains("lacks the column uuid");
+    assertThat(Failures.of(() -> save("append", "now() at", "partition=at")))
+        .contains("by a timestamp");
+    assertThat(Failures.of(() -> save("append", "int(NULL) id", "key=id")))
+        .contains("HUDI_NULL_KEY");
+    assertThat(path).doesNotExist();
+  }
+
+  @Tag("long")
+  @Test
+  void aJobGoesOnCleaningATableThatHudiMade() {
+    StockHudi.current().save("SELECT 1 id, 0 v", path, BriefOptions.of("key=id"));
+    for (int v = 1; v < 20; v++) {
+      save("append", "1 id, " + v + " v", "");
+    }
+    db.sql("ALTER TABLE " + table + " ADD COLUMN w INT");
+    assertThat(new TableFolder(path).baseFiles()).hasSizeBetween(11, 12);
+  }
+
+  @Test
+  void writesByNameTakeEveryOperationAndReplace() throws Exception {
+    db.spark()
+        .range(3)
+        .selectExpr("id", "id % 2 p")
+        .writeTo("t")
+        .using("hudi")
+        .tableProperty("hoodie.datasource.write.partitionpath.field", "p")
+        .tableProperty("primaryKey", "id")
+        .createOrReplace();
+    String first = db.version("t");
+    write("append", "0 id, 0 p", "op=delete hoodie.table.name=t").saveAsTable("t");
+    write("append", "5 id, 1 p", "op=insert_overwrite hoodie.table.name=t").saveAsTable("t");
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("2|0", "5|1");
+
+    write(
+            "append",
+            "explode(array(1, 1)) id",
+            "key=id op=insert_overwrite hoodie.combine.before.insert=true")
+        .saveAsTable("u");
+    assertThat(db.rows("SELECT * FROM u")).containsExactly("1");
+
+    db.spark().sql("SELECT 'new' v").writeTo("t").using("hudi").createOrReplace();
+
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("new");
+    assertThat(db.rows("SELECT count(*) FROM t VERSION AS OF " + first)).containsExactly("3");
+    assertThat(Failures.of(() -> db.spark().range(1).writeTo("absent").using("hudi").replace()))
+        .contains("TABLE_OR_VIEW_NOT_FOUND");
+  }
+
+  private static boolean holds(Path file, String text) {
+    try {
+      return Files.isRegularFile(file)
+          && Files.readString(file, StandardCharsets.ISO_8859_1).contains(text);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void save(String mode, String values, String options) {
+    write(mode, values, options).save(path.toString());
+  }
+
+  private DataFrameWriter<Row> write(String mode, String values, String options) {
+    return db.spark()
+        .sql("SELECT " + values)
+        .write()
+        .format("hudi")
+        .mode(mode)
+        .options(BriefOptions.of(options));
+  }
+}
