@@ -182,7 +182,10 @@ class ArchitectureTest {
   @ParameterizedTest
   @ValueSource(strings = {"table", "core", "planner", "spark"})
   void packagesHaveNoCycles(String part) {
-    slices().matching("io.hudisql." + part + ".(*)..").should().beFreeOfCycles().check(PRODUCT);
+    // A nested package counts once as part of its parent, and once on its own.
+    for (String slice : List.of(".(*)..", ".(**)")) {
+      slices().matching("io.hudisql." + part + slice).should().beFreeOfCycles().check(PRODUCT);
+    }
   }
 
   private static JavaClasses classesIn(List<Path> entries) {
