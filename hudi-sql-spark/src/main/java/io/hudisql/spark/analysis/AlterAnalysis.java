@@ -1,11 +1,11 @@
 package io.hudisql.spark.analysis;
 
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ddl.CheckConstraints;
 import io.hudisql.spark.ddl.ColumnChange;
-import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.PropertyChange;
 import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
@@ -42,7 +42,7 @@ final class AlterAnalysis implements StatementRule {
       AddConstraint add = (AddConstraint) node;
       HudiTable table = constrained(add.child());
       return Optional.of(
-          DdlCommand.doing(
+          TableAction.doing(
               "ADD CONSTRAINT",
               table.name(),
               spark -> CheckConstraints.add(spark, table, add.name(), add.condition())));
@@ -51,7 +51,7 @@ final class AlterAnalysis implements StatementRule {
       DropConstraint drop = (DropConstraint) node;
       HudiTable table = constrained(drop.child());
       return Optional.of(
-          DdlCommand.doing(
+          TableAction.doing(
               "DROP CONSTRAINT",
               table.name(),
               spark -> CheckConstraints.drop(spark, table, drop.name(), drop.ifExists())));
@@ -98,7 +98,7 @@ final class AlterAnalysis implements StatementRule {
             .replace("AlterColumns", "AlterColumn")
             .replaceAll("(?<=.)(?=[A-Z])", " ")
             .toUpperCase(Locale.ROOT);
-    return DdlCommand.doing(statement, table.name(), spark -> change.commit(spark, statement));
+    return TableAction.doing(statement, table.name(), spark -> change.commit(spark, statement));
   }
 
   private LogicalPlan unset(UnsetTableProperties unset, HudiTable table) {
@@ -118,7 +118,7 @@ final class AlterAnalysis implements StatementRule {
 
   private static LogicalPlan properties(
       HudiTable table, Map<String, String> set, List<String> unset) {
-    return DdlCommand.doing(
+    return TableAction.doing(
         "ALTER TBLPROPERTIES", table.name(), new PropertyChange(table, set, unset)::apply);
   }
 }

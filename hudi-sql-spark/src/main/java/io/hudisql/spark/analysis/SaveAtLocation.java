@@ -5,8 +5,8 @@ import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.ddl.CreateTableCommand;
-import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.Collections;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class SaveAtLocation {
       return Optional.empty();
     }
     return Optional.of(
-        DdlCommand.doing(
+        TableAction.doing(
             "SAVE",
             entry.displayName(),
             spark -> {

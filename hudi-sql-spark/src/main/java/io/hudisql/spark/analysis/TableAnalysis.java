@@ -3,9 +3,9 @@ package io.hudisql.spark.analysis;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.ddl.CreateStatement;
-import io.hudisql.spark.ddl.DdlCommand;
 import io.hudisql.spark.ddl.EntryStatements;
 import io.hudisql.spark.ddl.PartitionStatements;
 import io.hudisql.spark.ddl.ShownProperties;
@@ -109,7 +109,7 @@ public final class TableAnalysis implements StatementRule {
     return hudiEntry(identifier)
         .map(
             entry ->
-                DdlCommand.doing(
+                TableAction.doing(
                     "DROP TABLE",
                     HudiEntries.displayName(entry.identifier()),
                     spark -> new EntryStatements(spark, entry).drop(drop.purge())));
@@ -129,7 +129,7 @@ public final class TableAnalysis implements StatementRule {
           CatalogTables.name(
               parts.size() > 1 ? parts.get(parts.size() - 2) : null, parts.get(parts.size() - 1));
       EntryStatements entry = named("RENAME", table);
-      return DdlCommand.doing("RENAME", table.name(), spark -> entry.rename(target));
+      return TableAction.doing("RENAME", table.name(), spark -> entry.rename(target));
     }
     if (node instanceof SetTableLocation) {
       SetTableLocation move = (SetTableLocation) node;
@@ -139,7 +139,7 @@ public final class TableAnalysis implements StatementRule {
           table,
           "partitions are folders inside the table");
       EntryStatements entry = named("SET LOCATION", table);
-      return DdlCommand.doing(
+      return TableAction.doing(
           "SET LOCATION", table.name(), spark -> entry.setLocation(move.location()));
     }
     if (node instanceof RepairTable || node instanceof RecoverPartitions) {
@@ -149,7 +149,7 @@ public final class TableAnalysis implements StatementRule {
           table,
           "the catalog follows the table's files. Use SYNC PARTITIONS");
       EntryStatements entry = named("REPAIR", table);
-      return DdlCommand.doing("REPAIR TABLE", table.name(), spark -> entry.repair());
+      return TableAction.doing("REPAIR TABLE", table.name(), spark -> entry.repair());
     }
     refuseIf(
         node instanceof AnalyzeTable || node instanceof AnalyzeColumn,
@@ -172,12 +172,12 @@ public final class TableAnalysis implements StatementRule {
 
   private @Nullable LogicalPlan partitions(LogicalPlan node, HudiTable table) {
     if (node instanceof TruncateTable) {
-      return DdlCommand.doing(
+      return TableAction.doing(
           "TRUNCATE", table.name(), spark -> new PartitionStatements(spark, table).truncate());
     }
     if (node instanceof TruncatePartition) {
       Map<String, String> clause = clause(((TruncatePartition) node).partitionSpec(), table);
-      return DdlCommand.doing(
+      return TableAction.doing(
           "TRUNCATE",
           table.name(),
           spark -> new PartitionStatements(spark, table).truncate(clause));
@@ -185,7 +185,7 @@ public final class TableAnalysis implements StatementRule {
     if (node instanceof AddPartitions) {
       AddPartitions add = (AddPartitions) node;
       List<Map<String, String>> clauses = clauses(add.parts(), table);
-      return DdlCommand.doing(
+      return TableAction.doing(
           "ADD PARTITION",
           table.name(),
           spark -> new PartitionStatements(spark, table).add(clauses, add.ifNotExists()));
@@ -198,7 +198,7 @@ public final class TableAnalysis implements StatementRule {
           table,
           "earlier versions still read its files. Drop it, then run VACUUM");
       List<Map<String, String>> clauses = clauses(drop.parts(), table);
-      return DdlCommand.doing(
+      return TableAction.doing(
           "DROP PARTITION",
           table.name(),
           spark -> new PartitionStatements(spark, table).drop(clauses, drop.ifExists()));
@@ -208,7 +208,7 @@ public final class TableAnalysis implements StatementRule {
           Scala.optional(((ShowPartitions) node).pattern())
               .map(spec -> clause(spec, table))
               .orElse(Collections.emptyMap());
-      return DdlCommand.showing(
+      return TableAction.showing(
           node, table.name(), spark -> new PartitionStatements(spark, table).show(clause));
     }
     refuseIf(
@@ -240,7 +240,7 @@ public final class TableAnalysis implements StatementRule {
           "SHOW CREATE TABLE AS SERDE",
           table,
           "leave out AS SERDE");
-      return DdlCommand.showing(
+      return TableAction.showing(
           node,
           table.name(),
           spark -> Collections.singletonList(RowFactory.create(CreateStatement.of(spark, table))));
@@ -257,7 +257,7 @@ public final class TableAnalysis implements StatementRule {
                       "SHOW COLUMNS IN " + database.mkString("."),
                       table,
                       "it is not in that database"));
-      return DdlCommand.showing(
+      return TableAction.showing(
           node,
           table.name(),
           spark ->
@@ -267,7 +267,7 @@ public final class TableAnalysis implements StatementRule {
     }
     if (node instanceof ShowTableProperties) {
       Optional<String> key = Scala.optional(((ShowTableProperties) node).propertyKey());
-      return DdlCommand.showing(
+      return TableAction.showing(
           node,
           table.name(),
           spark -> {
