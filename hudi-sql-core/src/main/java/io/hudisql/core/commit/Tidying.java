@@ -9,9 +9,9 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.table.lock.TableLock;
 import io.hudisql.table.storage.Background;
 import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.engine.EngineType;
 
@@ -45,17 +45,17 @@ final class Tidying {
     }
     Snapshot now = handle.recent();
     Leftovers leftovers = new Leftovers(now);
-    Supplier<List<Upkeep.Step>> steps =
+    Requests.Request<List<Upkeep.Step>> steps =
         () -> new Upkeep(now, engine).steps(compactMetadata, leftovers);
     if (!HadoopFiles.isObjectStore(handle.files()) || leftovers.countOfCommits() > MOST_LEFTOVERS) {
       sweep(leftovers);
-      take(steps.get());
+      take(steps.run());
     } else if (engine.type() != EngineType.JAVA) {
       // Spark may be stopped as soon as the statement returns.
-      take(steps.get());
+      take(steps.run());
       Background.start(folder, JOB, () -> sweep(leftovers));
     } else {
-      Background.start(folder, JOB, () -> runInLulls(steps.get(), leftovers));
+      Background.start(folder, JOB, () -> runInLulls(steps.run(), leftovers));
     }
   }
 
@@ -66,7 +66,7 @@ final class Tidying {
   }
 
   private void take(Upkeep.Step step) throws IOException {
-    lock.holding(() -> new Upkeep(handle.latest(), engine).take(step));
+    lock.holding(() -> new Upkeep(handle.latest(), engine).take(step)).finishStep();
   }
 
   private void runInLulls(List<Upkeep.Step> steps, Leftovers leftovers) throws IOException {

@@ -3,15 +3,27 @@ package io.hudisql.core.service;
 import io.hudisql.core.storage.WholeFileFactory;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.storage.Requests;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.function.FunctionWrapper;
+import org.apache.hudi.common.function.SerializableBiFunction;
+import org.apache.hudi.common.function.SerializablePairFlatMapFunction;
 import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
+import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.ImmutablePair;
+import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.metadata.HoodieTableMetadataWriter;
 import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
@@ -38,10 +50,41 @@ public final class DriverEngine implements HudiEngine {
   }
 
   /** Made on demand, since most statements run no service. */
-  private HoodieJavaEngineContext context() {
+  HoodieJavaEngineContext context() {
     HadoopStorageConfiguration own = new HadoopStorageConfiguration(conf, true);
     WholeFileFactory.useIn(own);
-    return new HoodieJavaEngineContext(own);
+    return new Context(own);
+  }
+
+  /** Hudi's own context would delete a clean's files one after another. */
+  @SuppressWarnings("unchecked") // A method that it inherits is.
+  private static final class Context extends HoodieJavaEngineContext {
+    private static final int MOST_AT_ONCE = 16;
+
+    Context(HadoopStorageConfiguration conf) {
+      super(conf);
+    }
+
+    @Override
+    public <I, K, V> Stream<ImmutablePair<K, V>> mapPartitionsToPairAndReduceByKey(
+        Stream<I> data,
+        SerializablePairFlatMapFunction<Iterator<I>, K, V> map,
+        SerializableBiFunction<V, V, V> reduce,
+        int parallelism) {
+      List<I> items = data.collect(Collectors.toList());
+      List<List<I>> shares = CollectionUtils.batches(items, items.size() / MOST_AT_ONCE + 1);
+      Function<Iterator<I>, Stream<Pair<K, V>>> one =
+          FunctionWrapper.throwingFlatMapToPairWrapper(map);
+      return super.mapPartitionsToPairAndReduceByKey(
+          Stream.empty(),
+          none ->
+              Requests.map(
+                      shares, share -> one.apply(share.iterator()).collect(Collectors.toList()))
+                  .stream()
+                  .flatMap(List::stream),
+          reduce,
+          parallelism);
+    }
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.timeline.Instants;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +30,6 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CleanerUtils;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -174,23 +172,7 @@ public final class Expiry {
     if (files.isEmpty()) {
       return;
     }
-    String time = Instants.nextTime(table, Instants.zone(table.getTableConfig()), "");
-    table
-        .getActiveTimeline()
-        .saveToCleanRequested(
-            table.createNewInstant(
-                HoodieInstant.State.REQUESTED, HoodieTimeline.CLEAN_ACTION, time),
-            Option.of(plan()));
-    new Upkeep(latest, engine).finishCleans();
-    if (!oldest
-        .handle()
-        .open()
-        .getActiveTimeline()
-        .filterCompletedInstants()
-        .containsInstant(time)) {
-      throw new IOException(
-          "Hudi did not run the clean " + time + "; are table services disabled?");
-    }
+    new Upkeep(latest, engine).carryOut(table, plan());
     for (String partition : emptiedPartitions) {
       StoragePath parent = oldest.definition().folder(partition).getParent();
       for (;
@@ -211,7 +193,16 @@ public final class Expiry {
                 expired.stream()
                     .map(file -> new HoodieCleanFileInfo(file.getPath().toString(), false))
                     .collect(Collectors.toList())));
-    HoodieInstant kept = oldest.commits().lastInstant().get();
+    return plan(
+        table, oldest.commits().lastInstant().get(), paths, emptiedPartitions, savepointsInTheWay);
+  }
+
+  static HoodieCleanerPlan plan(
+      HoodieTableMetaClient table,
+      HoodieInstant kept,
+      Map<String, List<HoodieCleanFileInfo>> paths,
+      List<String> emptiedPartitions,
+      Set<String> savepointsInTheWay) {
     return new HoodieCleanerPlan(
         new HoodieActionInstant(kept.requestedTime(), kept.getAction(), kept.getState().name()),
         Commits.completed(table).lastInstant().get().requestedTime(),

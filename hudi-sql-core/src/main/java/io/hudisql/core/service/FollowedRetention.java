@@ -34,8 +34,9 @@ public final class FollowedRetention {
     Retention.putAll(settings, asked);
     Versions versions = new Versions(table);
     String policy = Retention.policy(settings).orElse(BY_COMMITS);
+    boolean countsHours = policy.equals("KEEP_LATEST_BY_HOURS");
     long kept =
-        policy.equals("KEEP_LATEST_BY_HOURS")
+        countsHours
             ? since(
                 table,
                 versions.spell(Instant.now().minus(Duration.ofHours(Retention.hours(settings)))))
@@ -43,7 +44,10 @@ public final class FollowedRetention {
     // This policy removes replaced files at once, however few commits there are.
     boolean countsFiles = policy.equals("KEEP_LATEST_FILE_VERSIONS");
     if (!countsFiles && kept >= table.commits().countInstants()) {
-      return Collections.emptyMap();
+      // Hudi would keep nothing before the first active commit, though it lies within the hours.
+      return countsHours
+          ? keeping(Math.max(1, kept), table.definition().settings())
+          : Collections.emptyMap();
     }
 
     Predicate<HoodieInstant> stays =
@@ -60,13 +64,26 @@ public final class FollowedRetention {
         .orElse(Collections.emptyMap());
   }
 
-  /** Hudi goes by when commits began, and a later version may have begun earlier. */
+  /** That instant, or the earlier one from which on a follower needs every commit. */
+  static String reachingBack(Snapshot table, String instant) throws IOException {
+    Versions versions = new Versions(table);
+    Predicate<HoodieInstant> stays =
+        version -> firstFrom(version, versions).compareTo(instant) >= 0;
+    return new Followers(versions, Instant.now(), stays)
+        .versions().values().stream()
+            .map(version -> firstFrom(version, versions))
+            .reduce(instant, BinaryOperator.minBy(String::compareTo));
+  }
+
   private static long commitsFrom(HoodieInstant version, Versions versions) {
-    return since(
-        versions.latest(),
-        versions.after(version).stream()
-            .map(HoodieInstant::requestedTime)
-            .reduce(version.requestedTime(), BinaryOperator.minBy(String::compareTo)));
+    return since(versions.latest(), firstFrom(version, versions));
+  }
+
+  /** Hudi goes by when commits began, and a later version may have begun earlier. */
+  private static String firstFrom(HoodieInstant version, Versions versions) {
+    return versions.after(version).stream()
+        .map(HoodieInstant::requestedTime)
+        .reduce(version.requestedTime(), BinaryOperator.minBy(String::compareTo));
   }
 
   private static long since(Snapshot table, String instant) {

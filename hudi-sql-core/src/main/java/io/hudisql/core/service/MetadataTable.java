@@ -145,19 +145,21 @@ public final class MetadataTable {
     return recorded;
   }
 
+  static String lastCompaction(HoodieTableMetaClient metadata) {
+    return metadata
+        .getCommitTimeline()
+        .filterCompletedInstants()
+        .lastInstant()
+        .map(HoodieInstant::requestedTime)
+        .orElse("");
+  }
+
   private static boolean isCompactionDue(TableDefinition table, HoodieTableMetaClient metadata) {
-    String lastCompaction =
-        metadata
-            .getCommitTimeline()
-            .filterCompletedInstants()
-            .lastInstant()
-            .map(HoodieInstant::requestedTime)
-            .orElse("");
     int commits =
         metadata
                 .getActiveTimeline()
                 .getDeltaCommitTimeline()
-                .findInstantsAfter(lastCompaction)
+                .findInstantsAfter(lastCompaction(metadata))
                 .countInstants()
             + 1;
     return commits

@@ -4,7 +4,9 @@ import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.timeline.Instants;
 import io.hudisql.table.definition.Retention;
+import io.hudisql.table.storage.Fence;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,19 +15,26 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.avro.model.HoodieCleanerPlan;
 import org.apache.hudi.client.BaseHoodieWriteClient;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
 
 /** Cleans, archives and clears up after writers. */
 public final class Upkeep {
   private final Snapshot snapshot;
   private final TableDefinition table;
   private final HudiEngine engine;
+  private final EarlyArchive early;
 
   public Upkeep(Snapshot snapshot, HudiEngine engine) {
     this.snapshot = snapshot;
     this.table = snapshot.definition();
     this.engine = engine;
+    this.early = new EarlyArchive(snapshot);
   }
 
   /**
@@ -41,7 +50,7 @@ public final class Upkeep {
   }
 
   /** The steps that may have something to do. */
-  public List<Step> steps(boolean compactMetadata, Leftovers leftovers) {
+  public List<Step> steps(boolean compactMetadata, Leftovers leftovers) throws IOException {
     List<Step> steps = new ArrayList<>();
     if (leftovers.areAnyAbandoned()
         || !new ReplacedTables(snapshot).expired(Optional.empty()).isEmpty()) {
@@ -58,14 +67,31 @@ public final class Upkeep {
         steps.add(service(Upkeep::archive));
       }
     }
+    if (early.isDue()) {
+      if (Retention.cleansByItself(table.settings())) {
+        steps.add(service(Upkeep::cleanArchived));
+      }
+      steps.add(service(held -> held.early.write()));
+    }
     return steps;
   }
 
   /** The caller holds the table, and took the snapshot since. */
   public Upkeep take(Step step) throws IOException {
     snapshot.deleteEchoes();
-    step.takeOn(this);
+    Optional<Fence> fence = Fence.around(new Path(table.location()));
+    fence.ifPresent(held -> held.rememberProperties(true));
+    try {
+      step.takeOn(this);
+    } finally {
+      fence.ifPresent(held -> held.rememberProperties(false));
+    }
     return this;
+  }
+
+  /** The rest of a step, which needs no hold. */
+  public void finishStep() throws IOException {
+    early.remove();
   }
 
   /** Hudi's services roll back pending metadata commits, and its live writers have those. */
@@ -88,6 +114,37 @@ public final class Upkeep {
         client.clean();
       }
       new MetadataTable(snapshot, engine).mendAfterClean();
+    }
+  }
+
+  private void cleanArchived() throws IOException {
+    Optional<String> oldest = oldestRetained();
+    if (oldest.isPresent() && Retention.cleansByItself(table.settings()) && retainsEveryCommit()) {
+      Optional<HoodieCleanerPlan> plan = ArchivedClean.plan(snapshot, oldest.get());
+      if (plan.isPresent()) {
+        carryOut(snapshot.metaClient(), plan.get());
+      }
+    }
+  }
+
+  /** Deletes files by a clean on the timeline that {@code client} has. */
+  void carryOut(HoodieTableMetaClient client, HoodieCleanerPlan plan) throws IOException {
+    String time = Instants.nextTime(client, Instants.zone(client.getTableConfig()), "");
+    client
+        .getActiveTimeline()
+        .saveToCleanRequested(
+            client.createNewInstant(
+                HoodieInstant.State.REQUESTED, HoodieTimeline.CLEAN_ACTION, time),
+            Option.of(plan));
+    finishCleans();
+    if (!snapshot
+        .handle()
+        .open()
+        .getActiveTimeline()
+        .filterCompletedInstants()
+        .containsInstant(time)) {
+      throw new IOException(
+          "Hudi did not run the clean " + time + "; are table services disabled?");
     }
   }
 
@@ -114,16 +171,24 @@ public final class Upkeep {
 
   /** Hudi would take some hundred requests to find that there is nothing to do. */
   private boolean retainsEveryCommit() {
+    return oldestRetained()
+            .filter(time -> snapshot.commits().findInstantsBefore(time).empty())
+            .isPresent()
+        && snapshot
+            .metaClient()
+            .getActiveTimeline()
+            .getCleanerTimeline()
+            .filterInflightsAndRequested()
+            .empty();
+  }
+
+  /** Where a retention by hours begins. */
+  private Optional<String> oldestRetained() {
     Map<String, String> settings = table.settings().asMap();
-    if (!Retention.policy(settings).equals(Optional.of("KEEP_LATEST_BY_HOURS"))) {
-      return false;
-    }
-    String oldestRetained =
-        new Versions(snapshot)
-            .spell(Instant.now().minus(Duration.ofHours(Retention.hours(settings))));
-    HoodieTimeline timeline = snapshot.metaClient().getActiveTimeline();
-    return timeline.findInstantsBefore(oldestRetained).empty()
-        && timeline.getCleanerTimeline().filterInflightsAndRequested().empty();
+    return Retention.policy(settings)
+        .filter("KEEP_LATEST_BY_HOURS"::equals)
+        .map(hours -> Instant.now().minus(Duration.ofHours(Retention.hours(settings))))
+        .map(new Versions(snapshot)::spell);
   }
 
   public BaseHoodieWriteClient<?, ?, ?, ?> client() {

@@ -209,6 +209,12 @@ public class WholeFileStorage extends HoodieHadoopStorage {
       SmallObjects.keep(file, 0, content);
       return new ByteArrayInputStream(content);
     }
+    Optional<Fence> fence = Fence.around(file);
+    Optional<byte[]> properties =
+        fence.isPresent() ? fence.get().readProperties(files, file) : Optional.empty();
+    if (properties.isPresent()) {
+      return new ByteArrayInputStream(properties.get());
+    }
     return PENDING.matcher(path.getName()).matches()
         ? new ByteArrayInputStream(HadoopFiles.require(files, file))
         : super.open(path);

@@ -100,7 +100,9 @@ public final class TaskFiles implements Closeable {
 
   public List<WrittenFile> finish() throws IOException {
     uploads.awaitAll();
-    markers.checkOpen();
+    if (!created.isEmpty()) {
+      markers.checkOpen();
+    }
     created.clear();
     return written;
   }

@@ -8,6 +8,7 @@ import io.hudisql.table.storage.Fence;
 import io.hudisql.table.storage.MetaFiles;
 import io.hudisql.table.storage.TouchedFile;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -23,6 +24,9 @@ final class Hold extends Fence {
 
   /** A thread that is not the holder's may have met the fence just as it came down. */
   private boolean ended;
+
+  private final AtomicLong checksBegun = new AtomicLong();
+  private long lastGoodCheck;
 
   Hold(FileSystem files, Path table, CommitLog log, long beatMillis, boolean madeTable) {
     super(table);
@@ -61,10 +65,18 @@ final class Hold extends Fence {
   }
 
   @Override
-  public synchronized void confirm() throws IOException {
-    knowsTable = false;
-    MetaFiles.distrust(table);
-    check();
+  public void confirm() throws IOException {
+    long asked = checksBegun.get();
+    synchronized (this) {
+      knowsTable = false;
+      MetaFiles.distrust(table);
+      // Threads that have waited together share one check.
+      if (lastGoodCheck <= asked) {
+        long number = checksBegun.incrementAndGet();
+        check();
+        lastGoodCheck = number;
+      }
+    }
   }
 
   synchronized void check() throws IOException {

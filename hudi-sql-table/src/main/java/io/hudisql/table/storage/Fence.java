@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between the code that runs while this process holds a table, Hudi's included, and the
@@ -30,6 +31,7 @@ public abstract class Fence implements AutoCloseable {
       Pattern.compile("\\.hoodie/(metadata/\\.hoodie/)?\\.(temp|heartbeat)(/.*)?");
 
   private final String prefix;
+  private volatile @Nullable Map<Path, byte[]> properties;
 
   protected Fence(Path table) {
     prefix = table + "/";
@@ -80,7 +82,33 @@ public abstract class Fence implements AutoCloseable {
   }
 
   public final void put(Path path, byte[] content) throws IOException {
-    decide(relative(path), content);
+    try {
+      decide(relative(path), content);
+    } finally {
+      Optional.ofNullable(properties).ifPresent(known -> known.remove(path));
+    }
+  }
+
+  /** For work that changes them only through this fence. Hudi reads them anew at every turn. */
+  public final void rememberProperties(boolean remembers) {
+    properties = remembers ? new ConcurrentHashMap<>() : null;
+  }
+
+  /** Nothing unless the file is one that is remembered, and is there. */
+  public final Optional<byte[]> readProperties(FileSystem files, Path path) throws IOException {
+    Map<Path, byte[]> known = properties;
+    if (known == null
+        || !path.getName().matches("hoodie\\.properties|index\\.json")
+        || !decides(path)) {
+      return Optional.empty();
+    }
+    // As deciding is, so that no write comes between the read and its being remembered.
+    synchronized (this) {
+      if (!known.containsKey(path)) {
+        HadoopFiles.read(files, path).ifPresent(content -> known.put(path, content));
+      }
+      return Optional.ofNullable(known.get(path));
+    }
   }
 
   /** Deletes only what was there during the hold, however late the deletes arrive. */
