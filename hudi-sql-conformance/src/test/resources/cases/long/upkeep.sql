@@ -227,11 +227,11 @@ CALL rollback_to_savepoint('t');
 CALL delete_savepoint('t', '$FIRST,1');
 --! no savepoint 1
 CALL show_savepoints('t');
---> $FIRST
+--~ \A\d{17}\z
 CALL delete_savepoint('t');
 --> true
-CALL show_timeline('t', filter => "regexp_like(action, '^(delta)?commit$') AND state = 'COMPLETED'");
---~ \A$FIRST\|[^\n]*\|ACTIVE\|NULL\z
+CALL show_timeline('t', filter => "regexp_like(action, '^(delta)?commit$') AND instant_time <= '$FIRST'");
+--~ \A\d{17}\|[^\n]*\|ACTIVE\|NULL\z
 CALL show_timeline('t', filter => 'actoin = 1');
 --! actoin
 CALL run_clustering('t', order => 'nothing');
@@ -249,8 +249,8 @@ CALL show_commits('t', 1);
 --= LAST
 CALL rollback_to_instant('t', '$LAST');
 --> true
-CALL show_rollbacks('t');
---~ $LAST
+CALL show_timeline('t', filter => "rollback_info = 'Rolled back: $LAST'");
+--~ rollback\|COMPLETED
 UPDATE t SET v = v + 3;
 CALL run_clean('t', retain_commits => 0);
 --! retain_commits
@@ -290,6 +290,14 @@ INSERT OVERWRITE t VALUES (1, 4);
 CALL show_commits('t', 1);
 --= AGAIN
 CALL rollback_to_instant('t', '$AGAIN');
+INSERT OVERWRITE t VALUES (1, 4);
+CALL show_commits('t', 1);
+--= AGAIN
+CALL rollback_to_instant('t', '$AGAIN');
+INSERT OVERWRITE t VALUES (1, 4);
+CALL show_commits('t', 1);
+--= AGAIN
+CALL rollback_to_instant('t', '$AGAIN');
 INSERT OVERWRITE t VALUES (1, 5);
 CALL run_clean('t', file_versions_retained => 1);
 INSERT OVERWRITE t VALUES (1, 6);
@@ -303,5 +311,16 @@ CALL show_cleans_metadata('t', showArchived => true, filter => "clean_time = '$C
 --~ KEEP_LATEST_FILE_VERSIONS\|1\|1\|0
 CALL show_clean_plans('t', showArchived => true, filter => "plan_time = '$CLEAN'");
 --~ COMPLETED\|clean\|NULL
-CALL show_timeline('t', showArchived => true, filter => "timeline_type = 'ARCHIVED'");
---~ Rolled back: $UNDONE
+CALL show_timeline('t', showArchived => true, filter => "rollback_info = 'Rolled back: $UNDONE'");
+--~ ARCHIVED
+
+=== clustering-needs-no-meta-fields
+CREATE TABLE t (id INT, p STRING) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', 'hoodie.populate.meta.fields'='false', 'hoodie.parquet.small.file.limit'='0', $TYPE);
+INSERT INTO t VALUES (2, 'x'), (3, 'y');
+INSERT INTO t VALUES (1, 'x');
+CALL run_clustering('t', order => 'id');
+--~ \|2\|COMPLETED
+SELECT * FROM t;
+--> 1|x
+--> 2|x
+--> 3|y

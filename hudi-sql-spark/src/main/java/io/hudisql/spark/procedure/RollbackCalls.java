@@ -66,18 +66,19 @@ final class RollbackCalls {
     refuseBeating(call, snapshot, time);
     HoodieTimeline timeline = snapshot.metaClient().getActiveTimeline();
     boolean compaction = timeline.filterPendingCompactionTimeline().containsInstant(time);
+    boolean cancels = call.arguments.flag("delete_request_instant_file");
     HoodieInstant service =
         timeline
-            .filterInflights()
+            .filterInflightsAndRequested()
             .getInstantsAsStream()
             .filter(instant -> instant.requestedTime().equals(time))
             .filter(instant -> compaction || timeline.isPendingClusteringInstant(time))
+            .filter(instant -> instant.isInflight() || (cancels && !compaction))
             .findAny()
             .orElseThrow(
                 () ->
                     call.arguments.invalid(
                         "no compaction or clustering " + time + " has begun and not ended"));
-    boolean cancels = call.arguments.flag("delete_request_instant_file");
     if (cancels
         && compaction
         && snapshot.definition().version() < 8
@@ -96,7 +97,7 @@ final class RollbackCalls {
                   .getPendingRollbackInfo(table.getMetaClient(), target, false);
       if (compaction) {
         table.rollbackInflightCompaction(service, begun, client.getTransactionManager());
-      } else {
+      } else if (service.isInflight()) {
         table.rollbackInflightClustering(service, begun, client.getTransactionManager());
       }
     }

@@ -78,6 +78,14 @@ public final class PlannedClustering {
               + time
               + " is running elsewhere. Let it end; if its process is dead, roll it back with CALL run_rollback_inflight_tableservice");
     }
+    if (!snapshot.definition().history().changedSince(time).isEmpty()) {
+      // Its files would bear an instant at which their columns meant something else.
+      throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+          target.table().name(),
+          "its columns changed after clustering "
+              + time
+              + " was planned. Drop that plan with CALL run_rollback_inflight_tableservice and delete_request_instant_file");
+    }
     HoodieTableMetaClient table = snapshot.metaClient();
     HoodieInstant pending =
         table

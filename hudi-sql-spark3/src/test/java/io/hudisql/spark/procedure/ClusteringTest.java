@@ -147,6 +147,27 @@ class ClusteringTest {
     assertThat(database.rows(ROWS)).isEqualTo(before);
   }
 
+  @Test
+  void aPlanIsNotRunAfterAnotherWriterRenamedAColumn() throws IOException {
+    create(9, "cow");
+    List<String> before = database.rows(ROWS);
+    String plan = schedule("");
+    // Our own rename would run the plan first.
+    Path request =
+        database.location("t").resolve(".hoodie/timeline/" + plan + ".clustering.requested");
+    Path hidden = Files.move(request, database.folder().resolve("hidden"));
+    database.sql("ALTER TABLE t RENAME COLUMN v TO w");
+    Files.move(hidden, request);
+
+    assertThat(database.error("CALL run_clustering('t')")).contains("columns changed");
+    database.sql(
+        "CALL run_rollback_inflight_tableservice('t', pending_instant => '%s', delete_request_instant_file => true)"
+            .formatted(plan));
+    database.sql("CALL run_clustering('t')");
+    assertThat(database.rows(FILES)).containsExactly("2");
+    assertThat(database.rows(ROWS)).isEqualTo(before);
+  }
+
   /** A grid of 64 by 64, in four files. */
   @ParameterizedTest
   @CsvSource({"linear, 64", "z-order, 32", "hilbert, 32"})
