@@ -40,7 +40,7 @@ SELECT * FROM plain;
 --> (none)
 
 === archived-versions-are-read-until-they-are-cleaned
-CREATE TABLE t (id INT, v INT) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
+CREATE TABLE t (id INT, v INT) USING hudi TBLPROPERTIES (primaryKey='id', 'hoodie.table.cdc.enabled'='true', $TYPE);
 INSERT INTO t VALUES (1, 0);
 DESCRIBE HISTORY t LIMIT 1;
 --= FIRST
@@ -56,6 +56,10 @@ UPDATE t SET v = 6;
 CALL archive_commits(table => 't', min_commits => 2, max_commits => 3, retain_commits => 1);
 SELECT count(*) FROM hudi_query_timeline('t') WHERE timestamp = '$SECOND';
 --> 0
+SELECT state, total_updated_records_written FROM hudi_query_timeline('t', 'true') WHERE timestamp = '$SECOND';
+--> COMPLETED|1
+SELECT op, get_json_object(before, '$.v'), get_json_object(after, '$.v') FROM hudi_table_changes('t', 'cdc', '$FIRST', '$SECOND');
+--> u|0|1
 SELECT v FROM t VERSION AS OF $SECOND;
 --> 1
 DESCRIBE HISTORY t;

@@ -93,6 +93,7 @@ public final class PathRead extends BaseRelation {
         () -> BundleReader.read(session, pathIn(options), rest));
   }
 
+  /** As in Hudi, it stays at the version that it found: a job may use it after its own write. */
   private static LogicalPlan ours(
       SparkSession session, HudiTable table, Map<String, String> options) {
     DataSourceV2Relation relation =
@@ -103,11 +104,7 @@ public final class PathRead extends BaseRelation {
     LogicalPlan read = new ReadOptions(session, relation, table).plan().orElse(relation);
     HudiQuery query = HudiQuery.inSession(session, options);
     return HudiTable.of(read)
-        .map(
-            found ->
-                !found.isPinned() && query.changes(found)
-                    ? query.plan(found)
-                    : HudisColumns.from(read))
+        .map(found -> found.isPinned() ? HudisColumns.from(read) : query.plan(found))
         .orElse(read);
   }
 }

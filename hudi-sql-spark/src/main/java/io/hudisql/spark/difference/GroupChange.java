@@ -109,7 +109,7 @@ final class GroupChange implements Serializable {
     return each(
         group.whole(conf),
         row -> {
-          if (!isWritten(row)) {
+          if (before != null && !isWritten(row)) {
             return null;
           }
           UTF8String earlier = replaced.apply(row.getUTF8String(SliceRows.KEY));

@@ -27,6 +27,7 @@ import java.util.function.Predicate;
 import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** What Hudi's own read options ask of a table. */
@@ -89,7 +90,7 @@ public final class HudiQuery {
     }
     HudiTable read =
         value(settings, Setting.AS_OF_INSTANT)
-            .map(time -> TimeTravel.toTime(table, Exprs.text(time)))
+            .map(time -> TimeTravel.toTime(table, inDigits(time)))
             .orElseGet(() -> table.pinned(table.snapshot(), ScanScope.unrecorded()));
     return HudisColumns.from(Relations.of(read.viewing(viewOf(table))));
   }
@@ -141,7 +142,15 @@ public final class HudiQuery {
   }
 
   private static String instantOf(Versions versions, String time) {
-    return time.matches("0\\d*") ? time : TimeTravel.instantOf(versions, Exprs.text(time));
+    return time.matches("0\\d*") ? time : TimeTravel.instantOf(versions, inDigits(time));
+  }
+
+  /** To Hudi, a date and time is an instant with separators: it is in the timeline's zone. */
+  private static Expression inDigits(String time) {
+    return Exprs.text(
+        time.matches("\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,3})?)?")
+            ? (time.replaceAll("\\D", "") + "000000000").substring(0, 17)
+            : time);
   }
 
   /** Fails on what an incremental query or a stream could not heed. */

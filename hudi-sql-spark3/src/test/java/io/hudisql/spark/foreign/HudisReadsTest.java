@@ -43,6 +43,10 @@ class HudisReadsTest {
     assertSame(Map.of(TYPE, "read_optimized"));
     assertSame(Map.of("hoodie.datasource.merge.type", "skip_merge"));
     assertSame(Map.of("as.of.instant", versions.get(1)));
+    db.sql("SET TIME ZONE 'Asia/Tokyo'");
+    String spelled =
+        versions.get(0).replaceAll("(....)(..)(..)(..)(..)(..)(...)", "$1-$2-$3 $4:$5:$6.$7");
+    assertSame(Map.of("as.of.instant", spelled));
     assertSame(Map.of(TYPE, "incremental", BEGIN, "000", END, completionOf(1, version)));
     // From version 8 the bounds are times of completion, so this includes the commit that it names.
     assertSame(Map.of(TYPE, "incremental", BEGIN, versions.get(1)));
@@ -134,16 +138,19 @@ class HudisReadsTest {
   }
 
   @Test
-  void cachesOfEveryNameFollowAWrite() {
+  void cachesOfEveryNameFollowAWriteAndALoadedPathDoesNot() {
     fill("type='cow'");
     db.sql(
         "CREATE TABLE t_ro USING hudi OPTIONS ('hoodie.query.as.ro.table'='true') LOCATION '%s'"
             .formatted(db.location("t")));
-    List<Dataset<Row>> cached = List.of(read(OURS, Map.of()), db.spark().table("t_ro"));
+    List<Dataset<Row>> cached =
+        List.of(db.spark().table("hudi.`" + db.location("t") + "`"), db.spark().table("t_ro"));
+    Dataset<Row> loaded = read(OURS, Map.of());
     cached.forEach(rows -> assertThat(rows.cache().count()).isEqualTo(4));
     db.sql("DELETE FROM t WHERE id = 1");
     cached.forEach(rows -> assertThat(rows.count()).isEqualTo(3));
     cached.forEach(Dataset::unpersist);
+    assertThat(loaded.count()).isEqualTo(4);
   }
 
   private void fill(String properties) {
