@@ -2,7 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.SparkErrors;
-import io.hudisql.spark.bundle.BundleReader;
+import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.history.HudisColumns;
@@ -90,7 +90,7 @@ public final class PathRead extends BaseRelation {
         path.table(),
         rest,
         () -> path.restrict(ours(session, path.table(), rest)),
-        () -> BundleReader.read(session, pathIn(options), rest));
+        () -> BundleSource.read(session, pathIn(options), rest));
   }
 
   /** As in Hudi, it stays at the version that it found: a job may use it after its own write. */

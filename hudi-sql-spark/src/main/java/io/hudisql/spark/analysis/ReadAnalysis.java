@@ -2,7 +2,7 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.spark.bundle.BundleReader;
+import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.history.HudiQuery;
 import io.hudisql.spark.scan.HudiTable;
@@ -50,7 +50,7 @@ final class ReadAnalysis implements StatementRule {
             table,
             options,
             read::plan,
-            () -> Optional.of(BundleReader.read(session, table.location(), options)))
+            () -> Optional.of(BundleSource.read(session, table.location(), options)))
         : read.plan();
   }
 }

@@ -1,6 +1,6 @@
 package io.hudisql.spark.analysis;
 
-import io.hudisql.spark.bundle.BundleReader;
+import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -22,11 +22,11 @@ public final class ReadFallback {
     } catch (HudiSqlException refusal) {
       if ((refusal.errorClass() != ErrorClass.HUDI_SETTING_REFUSED
               && refusal.errorClass() != ErrorClass.HUDI_UNSUPPORTED_FEATURE)
-          || !BundleReader.canRead(table.snapshot().definition().version())
+          || !BundleSource.canRead(table.snapshot().definition().version())
           || !areHudis(options)) {
         throw refusal;
       }
-      BundleReader.announce(table.location(), String.valueOf(refusal.getMessage()));
+      BundleSource.tell("runs this read", table.location(), String.valueOf(refusal.getMessage()));
       return bundles.get();
     }
   }

@@ -6,7 +6,7 @@ import io.hudisql.spark.analysis.HoodieAnalysis;
 import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.analysis.ReadFallback;
 import io.hudisql.spark.analysis.TablePath;
-import io.hudisql.spark.bundle.BundleReader;
+import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.compat.SinkProviderNode;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
@@ -148,7 +148,7 @@ public class HudiFormat extends SinkProviderNode
                   ours.apply(
                       new HudiStream(
                           context, table, options, Scala.optional(columns).orElse(null))),
-              () -> bundles.apply(BundleReader.streams()));
+              () -> bundles.apply(BundleSource.as(StreamSourceProvider.class)));
         });
   }
 }

@@ -8,7 +8,7 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.session.Sessions;
-import io.hudisql.spark.bundle.BundleReader;
+import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.scan.HudiTable;
@@ -75,7 +75,7 @@ public final class HudiQuery {
   public LogicalPlan plan(HudiTable table) {
     TableDefinition definition = table.snapshot().definition();
     if (!TableFeatures.isReadable(definition)) {
-      if (!BundleReader.canRead(definition.version())) {
+      if (!BundleSource.canRead(definition.version())) {
         TableFeatures.checkReadable(
             definition,
             "read without a Hudi bundle that knows table version "
@@ -83,7 +83,7 @@ public final class HudiQuery {
                 + ". Add "
                 + SparkAdapter.LINE.hudiBundle());
       }
-      return BundleReader.read(session, table.location(), settings);
+      return BundleSource.read(session, table.location(), settings);
     }
     if (isIncremental()) {
       return incremental(table);

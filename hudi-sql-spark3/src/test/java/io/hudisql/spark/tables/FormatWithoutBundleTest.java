@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.SqlEngine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
@@ -41,6 +46,7 @@ class FormatWithoutBundleTest {
             scenario.readsByPath();
             scenario.otherReads();
             scenario.refusals();
+            scenario.unreadableFiles();
             scenario.sql.sql("DROP TABLE u");
             assertThat(scenario.rows("SHOW TABLES LIKE 'u*'")).isEmpty();
           });
@@ -109,6 +115,19 @@ class FormatWithoutBundleTest {
         throw new IllegalStateException(failure);
       }
       assertThat(rows("SELECT _hoodie_record_key, v FROM seen")).containsExactly("1|5");
+    }
+
+    private void unreadableFiles() {
+      Path settings = Path.of(URI.create(location())).resolve(".hoodie/hoodie.properties");
+      try {
+        Files.writeString(
+            settings, "\nhoodie.table.base.file.format=ORC\n", StandardOpenOption.APPEND);
+        Files.deleteIfExists(settings.resolveSibling(".hoodie.properties.crc"));
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+      assertThatThrownBy(() -> sql.sql("SELECT * FROM u"))
+          .hasMessageContainingAll("HUDI_UNSUPPORTED_FEATURE", "ORC", "without a Hudi bundle");
     }
 
     private void refusals() {
