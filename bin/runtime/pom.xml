@@ -15,6 +15,13 @@
   <packaging>pom</packaging>
   <description>The jars that the commands in bin/ run on, one profile for each set. Not part of the build.</description>
 
+  <properties>
+    <tested.line>3.5</tested.line>
+    <tested.scala>2.12</tested.scala>
+    <tested.spark>${spark3.version}</tested.spark>
+    <tested.hudi>1.2.0</tested.hudi>
+  </properties>
+
   <profiles>
     <profile>
       <id>hudi</id>
@@ -64,6 +71,48 @@
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-hive-thriftserver_2.12</artifactId>
           <version>${spark3.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- bin/test-spark sets the properties of the next two. -->
+    <profile>
+      <id>tested-spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_${tested.scala}</artifactId>
+          <version>${tested.spark}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-hive_${tested.scala}</artifactId>
+          <version>${tested.spark}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-avro_${tested.scala}</artifactId>
+          <version>${tested.spark}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>tested-bundle</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hudi</groupId>
+          <artifactId>hudi-spark${tested.line}-bundle_${tested.scala}</artifactId>
+          <version>${tested.hudi}</version>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -48,7 +48,7 @@ CREATE TABLE a (id INT, CONSTRAINT c CHECK (id > 0), CONSTRAINT C CHECK (id < 9)
 CREATE TABLE a (id INT CHECK (id > rand())) USING hudi;
 --! row alone
 CREATE TABLE a (id INT PRIMARY KEY) USING parquet;
---! Syntax error at or near 'PRIMARY'
+--! Syntax error at or near 'PRIMARY'|does not support CONSTRAINT
 SHOW TABLES;
 --> (none)
 

@@ -6,8 +6,6 @@ CREATE TABLE u (id INT, m MAP<STRING COLLATE UNICODE, INT>) USING hudi;
 --! NOT_STORABLE.*column m: it has no collations
 CREATE TABLE u USING hudi AS SELECT array('a' COLLATE UTF8_LCASE) AS v;
 --! NOT_STORABLE.*column v: it has no collations
-CREATE TABLE u (id INT, s STRUCT<v: VARIANT>) USING hudi;
---! NOT_STORABLE.*column s.v: .*VARIANT
 CREATE TABLE u (id INT, v STRING) USING hudi CLUSTER BY (v);
 --! HUDI_UNSUPPORTED_OPERATION.*CLUSTER BY
 CREATE OR REPLACE TABLE u USING hudi CLUSTER BY (id) AS SELECT 1 AS id;
@@ -28,13 +26,11 @@ ALTER TABLE t DEFAULT COLLATION UTF8_LCASE;
 ALTER TABLE t SET TBLPROPERTIES ('collation' = 'UTF8_LCASE');
 --! collation
 ALTER TABLE t ALTER COLUMN v TYPE STRING COLLATE UTF8_LCASE;
---! Cannot change column v from STRING to STRING COLLATE
+--! Cannot change column v from STRING( COLLATE UTF8_BINARY)? to STRING COLLATE
 ALTER TABLE t ALTER COLUMN v TYPE VARCHAR(2);
 --! change.*column.*\bv\b
 ALTER TABLE t ALTER COLUMN id SET NOT NULL, v TYPE VARCHAR(2);
 --! change.*column.*\bv\b
-ALTER TABLE t ADD COLUMN w VARIANT;
---! NOT_STORABLE.*VARIANT
 MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 1 AS id, 'a' COLLATE UNICODE AS w) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *;
 --! NOT_STORABLE.*collations
 
@@ -146,6 +142,9 @@ EXECUTE IMMEDIATE 'INSERT INTO t VALUES (?, ?)' USING 1, 'one';
 EXECUTE IMMEDIATE 'MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 1 AS id, :w AS w) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *' USING 7 AS w;
 SET spark.sql.scripting.enabled=true;
 BEGIN DECLARE i INT DEFAULT 2; WHILE i < 4 DO INSERT INTO t VALUES (i, 'loop', i); SET i = i + 1; END WHILE; UPDATE t SET w = i WHERE id = 2; END;
+BEGIN CALL create_savepoint(table => 't'); END;
+CALL show_savepoints('t');
+--~ \A\d{17}\z
 INSERT INTO t FROM range(4, 9) |> WHERE id = 5 |> SELECT id, 'pipe' AS v, 0 AS w;
 ALTER TABLE t ALTER COLUMN v COMMENT 'text', w TYPE BIGINT, id SET NOT NULL;
 SHOW CREATE TABLE t;
@@ -166,7 +165,7 @@ CALL repair_orphan_files(table => 't');
 CALL show_inflight_commits(table => 't');
 --> (none)
 DESCRIBE EXTENDED t AS JSON;
---! JSON
+--~ "columns":\[\{"name":"id".*"name":"w".*"provider":"hudi".*"primaryKey":"id"
 
 === options-after-a-name hudi
 CREATE TABLE t (id INT, v STRING) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);

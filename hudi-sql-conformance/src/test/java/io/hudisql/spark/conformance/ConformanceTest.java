@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -60,9 +61,17 @@ class ConformanceTest {
   private static List<DynamicTest> testsIn(String folder) throws IOException, URISyntaxException {
     List<KnownFailure> exceptions = KnownFailure.listed();
     return runsIn(folder).stream()
+        .filter(run -> isInShare(run.testCase()))
         .filter(run -> (run.hasTurn() || !ONE_TYPE) && WANTED.matcher(run.title()).find())
         .map(run -> dynamicTest(run.title(), () -> check(run, exceptions)))
         .toList();
+  }
+
+  /** {@code -Dhudisql.share=2/5} keeps the second fifth of the cases. */
+  private static boolean isInShare(Case testCase) {
+    String[] share = System.getProperty("hudisql.share", "1/1").split("/", -1);
+    return Math.floorMod(testCase.name().hashCode(), Integer.parseInt(share[1])) + 1
+        == Integer.parseInt(share[0]);
   }
 
   private static void check(Run run, List<KnownFailure> exceptions) {
@@ -90,7 +99,21 @@ class ConformanceTest {
   private static List<Path> caseFiles(String name) throws IOException, URISyntaxException {
     Path folder = Path.of(ConformanceTest.class.getResource(name).toURI());
     try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(".sql")).sorted().toList();
+      return files
+          .filter(file -> file.toString().endsWith(".sql") && fitsThisSpark(file))
+          .sorted()
+          .toList();
     }
+  }
+
+  /** A file such as since-4.1.sql uses the syntax of that Spark. */
+  private static boolean fitsThisSpark(Path file) {
+    Matcher since =
+        Pattern.compile("since-(\\d+)\\.(\\d+)\\.sql").matcher(file.getFileName().toString());
+    String[] spark = org.apache.spark.package$.MODULE$.SPARK_VERSION().split("\\D", -1);
+    return !since.matches()
+        || Runtime.Version.parse(spark[0] + "." + spark[1] + ".1")
+                .compareTo(Runtime.Version.parse(since.group(1) + "." + since.group(2) + ".1"))
+            >= 0;
   }
 }

@@ -30,7 +30,7 @@ public final class TestClasspath {
   /** The bundle that stands for stock Hudi: the one beside the product, unless another is named. */
   public static Path hudiBundle() {
     String named = System.getProperty("hudisql.stock.bundle");
-    return named == null ? only(HUDI_BUNDLE) : Path.of(named);
+    return named == null ? only(stockEntries(), HUDI_BUNDLE) : Path.of(named);
   }
 
   /** What the product's jar holds. */
@@ -40,18 +40,31 @@ public final class TestClasspath {
 
   /** Spark and the tests, with nothing that the product's jar holds and no Hudi. */
   public static List<Path> withoutProductOrHudi() {
-    String unwanted = String.join("|", ANY_MODULE, PACKED, SHADED_LIBRARY, HUDI_BUNDLE);
-    return entries().filter(entry -> !endsIn(entry, unwanted)).toList();
+    return withoutProductOrHudi(entries());
   }
 
-  /** The Spark that stock Hudi runs on, with the tests: this JVM's, unless another is named. */
+  /** The Spark that stock Hudi runs on, with the tests. */
   static List<Path> ofStockSpark() {
+    return withoutProductOrHudi(stockEntries());
+  }
+
+  /** This JVM's, unless it runs a Spark that Hudi has no bundle for. */
+  private static Stream<Path> stockEntries() {
     String named = System.getProperty("hudisql.stock.classpath");
-    return named == null ? withoutProductOrHudi() : entries(named).toList();
+    return named == null ? entries() : entries(named);
+  }
+
+  private static List<Path> withoutProductOrHudi(Stream<Path> entries) {
+    String unwanted = String.join("|", ANY_MODULE, PACKED, SHADED_LIBRARY, HUDI_BUNDLE);
+    return entries.filter(entry -> !endsIn(entry, unwanted)).toList();
   }
 
   private static Path only(String pattern) {
-    return entries()
+    return only(entries(), pattern);
+  }
+
+  private static Path only(Stream<Path> entries, String pattern) {
+    return entries
         .filter(entry -> endsIn(entry, pattern))
         .findFirst()
         .orElseThrow(() -> new IllegalStateException("Not on the classpath: " + pattern));

@@ -21,6 +21,10 @@ public final class TableFeatures {
 
   private TableFeatures() {}
 
+  public static boolean hasVariants(TableDefinition table) {
+    return VARIANT.matcher(table.schemaJson()).find();
+  }
+
   /** Whether our reader knows the table's files. Hudi's serves the latest rows of the others. */
   public static boolean isReadable(TableDefinition table) {
     return !unreadableFiles(table).isPresent();
@@ -51,9 +55,7 @@ public final class TableFeatures {
 
   private static Optional<String> unreadableFiles(TableDefinition table) {
     HoodieTableConfig config = table.config();
-    if (VARIANT.matcher(table.schemaJson()).find()) {
-      return Optional.of("a VARIANT column");
-    }
+
     if (config.isMultipleBaseFileFormatsEnabled()) {
       return Optional.of("several base file formats");
     }
@@ -68,6 +70,11 @@ public final class TableFeatures {
   public static void checkWritable(TableDefinition table) {
     checkReadable(table);
     Settings settings = table.settings();
+    refuseIf(
+        hasVariants(table) && table.schemaJson().contains("\"typed_value\""),
+        table,
+        "a shredded VARIANT column",
+        "write");
     refuseIf(
         table.config().isCDCEnabled() && !table.hasMetaFields(),
         table,

@@ -3,6 +3,7 @@ package io.hudisql.core.write;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableFeatures;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -15,7 +16,9 @@ import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaField;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 
 /** The Avro and Parquet schemas of a table's files, meta columns first. */
 public final class FileSchemas {
@@ -43,8 +46,34 @@ public final class FileSchemas {
     Configuration conf = new Configuration(false);
     conf.setBoolean("parquet.avro.write-old-list-structure", false);
     avro = schema.toString();
-    parquet = HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
+    MessageType converted =
+        HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
+    parquet =
+        TableFeatures.hasVariants(table)
+            ? new MessageType(converted.getName(), withValuesFirst(converted))
+            : converted;
     partial = !columns.containsAll(stored);
+  }
+
+  /**
+   * A VARIANT's two parts may stand in any order, but Spark 4.0's row reader takes the first for
+   * the value. Hudi reorders them for it only at the top level, and without schema on read.
+   */
+  private static List<Type> withValuesFirst(GroupType group) {
+    if (group.getFieldCount() == 2
+        && group.containsField("value")
+        && group.containsField("metadata")
+        && group.getFields().stream()
+            .allMatch(part -> part.isRepetition(Type.Repetition.REQUIRED))) {
+      return Arrays.asList(group.getType("value"), group.getType("metadata"));
+    }
+    return group.getFields().stream()
+        .map(
+            field ->
+                field.isPrimitive()
+                    ? field
+                    : field.asGroupType().withNewFields(withValuesFirst(field.asGroupType())))
+        .collect(Collectors.toList());
   }
 
   public static FileSchemas whole(TableDefinition table) {

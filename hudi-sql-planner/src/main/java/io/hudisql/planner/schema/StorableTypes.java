@@ -26,6 +26,10 @@ import org.apache.spark.sql.types.StructType;
 
 /** Which of Spark's columns Hudi can store, and as what. */
 public final class StorableTypes {
+  /** How Hudi stores a VARIANT, and how it shows one to Hive. */
+  public static final StructType VARIANT_PARTS =
+      new StructType().add("metadata", DataTypes.BinaryType).add("value", DataTypes.BinaryType);
+
   private static final int DEEPEST_NESTING = 50;
 
   private StorableTypes() {}
@@ -107,15 +111,11 @@ public final class StorableTypes {
       check(((MapType) type).valueType(), path, depth + 1);
     } else {
       refuseIf(
-          type.typeName().startsWith("string collate"),
+          type.typeName().matches("string collate (?!UTF8_BINARY$).*"),
           path,
           "it has no collations. Declare or cast it as STRING, and write COLLATE in queries");
       refuseIf(
-          type.typeName().equals("variant"),
-          path,
-          "hudi-sql does not write VARIANT. Store it as JSON text or as a struct");
-      refuseIf(
-          !isScalar(type),
+          !isScalar(type) && !isVariant(type),
           path,
           "it has no type for " + type.sql() + ". Cast the value to another type");
     }
@@ -130,9 +130,13 @@ public final class StorableTypes {
         || isTimestamp(type);
   }
 
+  public static boolean isVariant(DataType type) {
+    return type.typeName().equals("variant");
+  }
+
   /** With a time zone or without. */
   static boolean isTimestamp(DataType type) {
-    return type.typeName().startsWith("timestamp");
+    return type.typeName().matches("timestamp(_ntz)?");
   }
 
   /** Whether Hudi's readers can compare two values of the type. */

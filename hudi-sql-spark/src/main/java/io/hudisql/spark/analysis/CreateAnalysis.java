@@ -53,7 +53,6 @@ final class CreateAnalysis implements StatementRule {
     // Hudi's own extension, if it is listed too, has taken the statement before any rule of ours.
     if (node.nodeName().equals("CreateHoodieTableAsSelectCommand")) {
       return create(
-          node,
           (CatalogTable) node.productElement(0),
           (SaveMode) node.productElement(1),
           (LogicalPlan) node.productElement(2));
@@ -62,12 +61,11 @@ final class CreateAnalysis implements StatementRule {
       return Optional.empty();
     }
     CreateTable create = (CreateTable) node;
-    return create(
-        node, create.tableDesc(), create.mode(), Scala.optional(create.query()).orElse(null));
+    return create(create.tableDesc(), create.mode(), Scala.optional(create.query()).orElse(null));
   }
 
   private Optional<LogicalPlan> create(
-      LogicalPlan node, CatalogTable wanted, SaveMode mode, @Nullable LogicalPlan source) {
+      CatalogTable wanted, SaveMode mode, @Nullable LogicalPlan source) {
     LogicalPlan query = source == null ? null : InsertedRows.withoutMetaColumns(source);
     SessionCatalog catalog = session.sessionState().catalog();
     TableIdentifier name = catalog.qualifyIdentifier(wanted.identifier());
@@ -86,13 +84,13 @@ final class CreateAnalysis implements StatementRule {
         && (mode == SaveMode.Append || mode == SaveMode.Overwrite)
         && !catalog.tableExists(name)) {
       Optional<LogicalPlan> registered =
-          SaveAtLocation.command(session, wanted, () -> create(node, wanted, mode, source).get());
+          SaveAtLocation.command(session, wanted, () -> create(wanted, mode, source).get());
       if (registered.isPresent()) {
         return registered;
       }
     }
     refuseComputedColumns(wanted);
-    DbtNode dbt = DbtNode.of(node);
+    DbtNode dbt = DbtNode.of(wanted);
     CatalogTable description =
         dbt.keyed(WhenExists.unmarked(wanted), query == null ? wanted.schema() : query.schema());
     WhenExists whenExists = WhenExists.of(wanted, mode == SaveMode.Ignore);

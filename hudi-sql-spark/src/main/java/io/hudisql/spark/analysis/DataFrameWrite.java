@@ -25,6 +25,7 @@ import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -100,6 +101,14 @@ public final class DataFrameWrite {
   }
 
   static Map<String, String> optionsOf(V2WriteCommand write) {
+    Map<String, String> options = new HashMap<>(givenOptions(write));
+    if (Scala.field(write, "withSchemaEvolution").equals(Optional.of(true))) {
+      options.put(Setting.MERGE_SCHEMA.key(), "true");
+    }
+    return options;
+  }
+
+  private static Map<String, String> givenOptions(V2WriteCommand write) {
     if (write instanceof AppendData) {
       return Scala.map(((AppendData) write).writeOptions());
     }
@@ -111,7 +120,7 @@ public final class DataFrameWrite {
         : Collections.emptyMap();
   }
 
-  private static Target evolved(SparkSession session, Target target, LogicalPlan query) {
+  public static Target evolved(SparkSession session, Target target, LogicalPlan query) {
     return withColumnsOf(
         MergeEvolution.withColumnsOf(
             session,
@@ -126,7 +135,7 @@ public final class DataFrameWrite {
         : new Target(HudiTables.relation(table));
   }
 
-  private static LogicalPlan withAllFields(LogicalPlan query, Target target) {
+  public static LogicalPlan withAllFields(LogicalPlan query, Target target) {
     List<NamedExpression> columns = new ArrayList<>();
     for (Attribute given : Plans.output(query)) {
       int place = FieldPath.indexOf(target.schema().columns(), given.name());

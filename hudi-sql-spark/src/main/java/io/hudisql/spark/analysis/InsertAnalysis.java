@@ -28,7 +28,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 
 /** INSERT INTO and OVERWRITE, from SQL and {@code writeTo}. */
-final class InsertAnalysis implements StatementRule {
+public final class InsertAnalysis implements StatementRule {
   private final SparkSession session;
 
   InsertAnalysis(SparkSession session) {
@@ -77,7 +77,7 @@ final class InsertAnalysis implements StatementRule {
   }
 
   /** A table without a key asks for no operation, but Hudi's others would make this no insert. */
-  static void checkOperation(Target target) {
+  public static void checkOperation(Target target) {
     target.schema().definition().settings().text(Setting.WRITE_OPERATION);
   }
 

@@ -3,6 +3,7 @@ package io.hudisql.spark.catalog;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -46,7 +47,7 @@ final class HiveColumns {
             .orElse(column);
   }
 
-  /** With Hive's one timestamp type, which has no zone. */
+  /** With Hive's one timestamp type, which has no zone, and a struct for a VARIANT. */
   static StructType of(StructType columns) {
     return withTimestampsAs("timestamp", columns);
   }
@@ -89,7 +90,8 @@ final class HiveColumns {
             field
                 .dataType()
                 .json()
-                .replaceAll("(ype\":|^)\"timestamp(_ntz)?\"", "$1\"" + typeName + "\""));
+                .replaceAll("(ype\":|^)\"timestamp(_ntz)?\"", "$1\"" + typeName + "\"")
+                .replaceAll("(ype\":|^)\"variant\"", "$1" + StorableTypes.VARIANT_PARTS.json()));
     StructField column = DataTypes.createStructField(field.name(), type, true);
     return Scala.optional(field.getComment())
         .map(comment -> column.withComment(storable(comment)))

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FieldPosition;
+import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
@@ -120,5 +121,9 @@ public final class DdlPlans {
 
   public static Table asTable(CatalogTable entry) {
     return new V1Table(entry);
+  }
+
+  public static LogicalPlan withEntry(ResolvedTable table, CatalogTable entry) {
+    return ResolvedTable.create(table.catalog(), table.identifier(), asTable(entry));
   }
 }

@@ -58,6 +58,13 @@ public final class ParsedTable {
     return isHive ? Optional.empty() : Optional.of(conf.defaultDataSourceName());
   }
 
+  /** Whether Spark's parser has found any. */
+  public boolean hasConstraints() {
+    return Scala.field(spec, "constraints")
+        .filter(all -> ((scala.collection.Seq<?>) all).nonEmpty())
+        .isPresent();
+  }
+
   public Map<String, String> properties() {
     return Scala.map(spec.properties());
   }

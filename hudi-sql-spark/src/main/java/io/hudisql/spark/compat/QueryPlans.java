@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.datasources.LogicalRelation$;
@@ -51,6 +52,10 @@ public final class QueryPlans {
   /** A batch of a stream. */
   public static LogicalPlan streamed(BaseRelation rows) {
     return LogicalRelation$.MODULE$.apply(rows, true);
+  }
+
+  public static LogicalPlan aliased(List<String> name, LogicalPlan child) {
+    return SubqueryAlias$.MODULE$.apply(Scala.seq(name), child);
   }
 
   public static LogicalPlan oneRow() {

@@ -15,7 +15,9 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -79,5 +81,18 @@ public interface SparkAdapter {
 
   default StructType routineParameters(ParserInterface parser, String sql) throws ParseException {
     throw new UnsupportedOperationException("This Spark has no functions defined in SQL");
+  }
+
+  default boolean hasVariants() {
+    return false;
+  }
+
+  /** The two parts of a VARIANT: its metadata, then its value. */
+  default InternalRow variantParts(SpecializedGetters parent, int ordinal) {
+    throw new UnsupportedOperationException("This Spark has no VARIANT");
+  }
+
+  default Object variantOf(String json) {
+    throw new UnsupportedOperationException("This Spark has no VARIANT");
   }
 }

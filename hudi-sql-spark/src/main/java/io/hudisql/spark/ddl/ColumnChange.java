@@ -5,6 +5,7 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.Lineage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableFeatures;
 import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.StoreAssignment;
@@ -64,6 +65,12 @@ public final class ColumnChange {
             before
                 .settings()
                 .with(Collections.singletonMap(StoredSettings.COLUMNS, columns.json())));
+    if (!after.history().isEmpty() && TableFeatures.hasVariants(after)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "have both a VARIANT and a column that was renamed, dropped or given another type",
+          table.name(),
+          "Hudi could no longer read it. Rebuild it with CREATE OR REPLACE TABLE ... AS SELECT");
+    }
     CheckConstraints.checkStillHold(after, columns);
   }
 

@@ -54,6 +54,7 @@ public enum WhenExists {
     Map<String, String> properties = Scala.map(wanted.properties());
     Map<String, String> options = Scala.map(wanted.storage().properties());
     properties.remove(MARK);
+    properties.remove(DbtNode.MARK);
     options.remove(MARK);
     return CatalogTables.withProperties(wanted, properties, options);
   }

@@ -67,6 +67,19 @@ public final class VersionRange {
     beforeStart = startsAtVersion ? versions.before(versions.named(name)) : read;
   }
 
+  public void afterVersion(String name) {
+    if (!name.matches(BEGINNING)) {
+      new Generations(versions).checkChangesReach(name);
+      beforeStart = Optional.of(versions.named(name));
+    }
+  }
+
+  public void beforeVersion(String name) {
+    toVersion(name);
+    end = versions.before(versions.named(name));
+    startsAtVersion = false;
+  }
+
   public void fromTime(Expression time) {
     String instant = TimeTravel.instantOf(versions, time);
     if (versions.find(instant).isPresent()) {

@@ -6,6 +6,8 @@ import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -19,6 +21,12 @@ public final class Procedures {
   /** The answer is the same with and without a bundle. */
   public static boolean exists(String name) {
     return OwnProcedures.names().contains(name) || BundleCalls.knows(name);
+  }
+
+  public static List<String> names() {
+    return Stream.concat(OwnProcedures.names().stream(), BundleCalls.names().stream())
+        .sorted()
+        .collect(Collectors.toList());
   }
 
   /**

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -109,7 +110,10 @@ final class SelectedVector extends ColumnVector {
         ordinal,
         unused ->
             new SelectedVector(
-                ((StructType) type).fields()[ordinal].dataType(),
+                // The other type with children is VARIANT.
+                type instanceof StructType
+                    ? ((StructType) type).fields()[ordinal].dataType()
+                    : DataTypes.BinaryType,
                 Arrays.stream(vectors)
                     .map(vector -> vector.getChild(ordinal))
                     .toArray(ColumnVector[]::new),

@@ -65,7 +65,10 @@ public final class ValueAdapter {
         wanted instanceof DatetimeType
             && stored instanceof DatetimeType
             && wanted.defaultSize() == stored.defaultSize();
-    return timestamps || StorableTypes.stored(wanted).sameType(StorableTypes.stored(stored))
+    // A file holds a VARIANT as a struct.
+    return timestamps
+            || StorableTypes.isVariant(wanted)
+            || StorableTypes.stored(wanted).sameType(StorableTypes.stored(stored))
         ? wanted
         : stored;
   }

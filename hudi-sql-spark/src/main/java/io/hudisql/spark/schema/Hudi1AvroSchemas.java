@@ -1,10 +1,13 @@
 package io.hudisql.spark.schema;
 
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.table.TableFeatures;
 import io.hudisql.planner.schema.AvroSchemas;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.error.ErrorClass;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +35,11 @@ public final class Hudi1AvroSchemas implements AvroSchemas {
 
   @Override
   public StructType columns(Definition table) {
+    if (!SparkAdapter.LINE.hasVariants()
+        && TableFeatures.hasVariants(TableDefinition.from(table))) {
+      throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
+          table.name(), "a VARIANT column", "open on Spark 3.5. Use Spark 4");
+    }
     return HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(
         TableDefinition.from(table).schema());
   }

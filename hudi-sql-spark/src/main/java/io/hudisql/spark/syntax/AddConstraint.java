@@ -11,7 +11,7 @@ public final class AddConstraint extends UnresolvedNode {
   private final String name;
   private final String condition;
 
-  AddConstraint(LogicalPlan table, String name, String condition) {
+  public AddConstraint(LogicalPlan table, String name, String condition) {
     super(Collections.singletonList(table), Collections.emptyList());
     this.name = name;
     this.condition = condition;

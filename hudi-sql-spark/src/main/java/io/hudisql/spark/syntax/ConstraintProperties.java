@@ -66,7 +66,8 @@ final class ConstraintProperties {
 
   private void add(ConstraintClause clause) {
     String words = String.join(" ", clause.options());
-    if (!words.matches("((ENFORCED|ENABLE|VALIDATE|NOT DEFERRABLE|INITIALLY IMMEDIATE) ?)*")) {
+    if (!words.matches(
+        "((ENFORCED|ENABLE|VALIDATE|(NO)?RELY|NOT DEFERRABLE|INITIALLY IMMEDIATE) ?)*")) {
       throw invalid(clause, "every statement enforces it, so leave out " + words);
     }
     switch (clause.kind()) {

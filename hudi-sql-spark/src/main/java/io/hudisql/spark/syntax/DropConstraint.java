@@ -11,7 +11,7 @@ public final class DropConstraint extends UnresolvedNode {
   private final String name;
   private final boolean ifExists;
 
-  DropConstraint(LogicalPlan table, String name, boolean ifExists) {
+  public DropConstraint(LogicalPlan table, String name, boolean ifExists) {
     super(Collections.singletonList(table), Collections.emptyList());
     this.name = name;
     this.ifExists = ifExists;

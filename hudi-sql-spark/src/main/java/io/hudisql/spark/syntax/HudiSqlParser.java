@@ -12,6 +12,7 @@ import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.catalog.ExtensionOrder;
 import io.hudisql.spark.catalog.HudiSqlCatalog;
 import io.hudisql.spark.catalog.InsertIntoCatalog;
+import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.SparkAdapter;
@@ -24,6 +25,8 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
+import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Function2;
 import scala.collection.immutable.Seq;
@@ -89,7 +92,8 @@ public final class HudiSqlParser extends ParserNode {
     }
     if (!ours.isPresent()) {
       try {
-        return parsedPlans.rewrite(parseStandard(written, standard));
+        return parsedPlans.rewrite(
+            withOwnConstraints(sql, parseStandard(written, standard), standard));
       } catch (ParseException rejected) {
         return parsedPlans.rewrite(parseAgain(sql, rejected, standard));
       }
@@ -117,21 +121,40 @@ public final class HudiSqlParser extends ParserNode {
     if (lazy.isPresent()) {
       return Parsing.under(lazy.get(), () -> parseStandard(sql, standard));
     }
-    TableConstraints constraints;
+    return withConstraints(sql, standard).orElseThrow(() -> rejected);
+  }
+
+  /** Spark 4.1 reads constraints itself, and then refuses them in the session's catalog. */
+  private LogicalPlan withOwnConstraints(String sql, LogicalPlan parsed, StandardParser standard)
+      throws ParseException {
+    LogicalPlan statement =
+        parsed instanceof ExplainCommand ? ((ExplainCommand) parsed).logicalPlan() : parsed;
+    return statement instanceof V2CreateTablePlan
+            && ParsedTable.of(statement).filter(ParsedTable::hasConstraints).isPresent()
+        ? withConstraints(sql, standard).orElse(parsed)
+        : parsed;
+  }
+
+  /** Nothing unless the statement defines a Hudi table with constraints. */
+  private Optional<LogicalPlan> withConstraints(String sql, StandardParser standard)
+      throws ParseException {
+    Optional<TableConstraints> constraints;
     try {
-      constraints = TableConstraints.of(sql).orElseThrow(() -> rejected);
+      constraints = TableConstraints.of(sql);
     } catch (SqlSyntaxException malformed) {
       throw syntaxError(sql, malformed);
     }
+    if (!constraints.isPresent()) {
+      return Optional.empty();
+    }
     LogicalPlan plain;
     try {
-      plain = parseStandard(constraints.plainSql(), standard);
+      plain = parseStandard(constraints.get().plainSql(), standard);
     } catch (ParseException elsewhere) {
       throw elsewhere.withCommand(sql);
     }
     return SparkErrors.whileAnalysing(
-            () -> ConstraintProperties.add(session, plain, constraints.clauses()))
-        .orElseThrow(() -> rejected);
+        () -> ConstraintProperties.add(session, plain, constraints.get().clauses()));
   }
 
   private static ParseException syntaxError(String sql, SqlSyntaxException malformed) {

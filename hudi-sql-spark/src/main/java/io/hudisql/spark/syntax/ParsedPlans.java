@@ -2,6 +2,7 @@ package io.hudisql.spark.syntax;
 
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.compat.DdlPlans;
+import io.hudisql.spark.ddl.DbtNode;
 import io.hudisql.spark.ddl.WhenExists;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class ParsedPlans {
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 
   public ParsedPlans(SparkSession session) {
+    rules.add(plan -> DbtNode.mark(session, plan));
     rules.add(plan -> WhenExists.markReplace(session, plan));
     rules.add(HiddenOptions::hide);
     rules.add(UnresolvedDescription::mark);

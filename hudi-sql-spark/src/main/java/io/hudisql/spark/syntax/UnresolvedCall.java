@@ -13,7 +13,7 @@ public final class UnresolvedCall extends UnresolvedNode {
   private final String procedure;
   private final List<Optional<String>> names;
 
-  UnresolvedCall(String procedure, List<Optional<String>> names, List<Expression> values) {
+  public UnresolvedCall(String procedure, List<Optional<String>> names, List<Expression> values) {
     super(Collections.emptyList(), values);
     this.procedure = procedure;
     this.names = names;

@@ -3,6 +3,7 @@ package io.hudisql.spark.upkeep;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -18,7 +19,6 @@ import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.index.record.HoodieRecordIndex;
 import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.metadata.MetadataPartitionType;
-import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -83,7 +83,7 @@ public final class IndexRequest {
       FieldPath field =
           FieldPath.find(schema.columns(), column)
               .orElseThrow(() -> invalid(column + " is not a column"));
-      require(field.type() instanceof AtomicType, column + " is not of a simple type");
+      require(StorableTypes.isScalar(field.type()), column + " is not of a simple type");
       columns.add(field.name());
     }
     boolean onKey =

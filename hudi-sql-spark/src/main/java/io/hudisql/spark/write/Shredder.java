@@ -3,6 +3,8 @@ package io.hudisql.spark.write;
 import io.hudisql.core.parquet.LeafValues;
 import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.spark.compat.SparkAdapter;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.parquet.schema.GroupType;
@@ -52,6 +54,14 @@ abstract class Shredder {
     if (type instanceof StructType) {
       return new Struct((StructType) type, stored.asGroupType(), parentLevel);
     }
+    if (StorableTypes.isVariant(type)) {
+      return new Struct(StorableTypes.VARIANT_PARTS, stored.asGroupType(), parentLevel) {
+        @Override
+        InternalRow fieldsOf(SpecializedGetters parent, int ordinal) {
+          return SparkAdapter.LINE.variantParts(parent, ordinal);
+        }
+      };
+    }
     return stored.isPrimitive()
         ? new Scalar(type, stored.asPrimitiveType(), parentLevel)
         : new Repeated(type, stored.asGroupType(), parentLevel);
@@ -86,7 +96,7 @@ abstract class Shredder {
     return optional ? parentLevel + 1 : parentLevel;
   }
 
-  private static final class Struct extends Shredder {
+  private static class Struct extends Shredder {
     private final int width;
     private final int[] ordinals;
     private final Shredder[] fields;
@@ -104,6 +114,10 @@ abstract class Shredder {
               .toArray(Shredder[]::new);
     }
 
+    InternalRow fieldsOf(SpecializedGetters parent, int ordinal) {
+      return parent.getStruct(ordinal, width);
+    }
+
     @Override
     void addValue(
         SpecializedGetters parent,
@@ -112,7 +126,7 @@ abstract class Shredder {
         int leaf,
         int repetition,
         int depth) {
-      InternalRow struct = parent.getStruct(ordinal, width);
+      InternalRow struct = fieldsOf(parent, ordinal);
       for (int i = 0, next = leaf; i < fields.length; next += fields[i++].leaves) {
         fields[i].add(struct, ordinals[i], rows, next, repetition, depth);
       }

@@ -23,12 +23,16 @@ final class CommonExpressions implements StatementRule {
   public Optional<LogicalPlan> apply(LogicalPlan node) {
     return Spark4Rules.targetOf(node).isPresent() || node instanceof UnresolvedCall
         ? Optional.<LogicalPlan>of(
-                node.transformExpressionsUp(Scala.rule(CommonExpressions::spelledOut)))
+                node.mapExpressions(Scala.function(CommonExpressions::spelledOut)))
             .filter(rewritten -> rewritten != node)
         : Optional.empty();
   }
 
-  private static Expression spelledOut(Expression expression) {
+  static Expression spelledOut(Expression whole) {
+    return Exprs.rewrite(whole, CommonExpressions::inlined);
+  }
+
+  private static Expression inlined(Expression expression) {
     if (expression instanceof Between between && !(between.replacement() instanceof With)) {
       return between.replacement();
     }

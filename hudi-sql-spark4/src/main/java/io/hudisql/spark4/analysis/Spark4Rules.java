@@ -24,6 +24,10 @@ public final class Spark4Rules {
 
   /** Adds the rules that must run before tables are resolved. */
   public static void register(SparkSessionExtensions extensions) {
+
+    extensions.injectHintResolutionRule(Scala.function(ChangesClause::new));
+    extensions.injectHintResolutionRule(Scala.function(ProcedureStatements::new));
+    extensions.injectHintResolutionRule(Scala.function(SparksConstraints::new));
     extensions.injectHintResolutionRule(Scala.function(TableOptionsCheck::new));
     extensions.injectHintResolutionRule(Scala.function(NestedStatements::new));
   }
@@ -31,6 +35,8 @@ public final class Spark4Rules {
   public static List<StatementRule> all(SparkSession session) {
     return List.of(
         new RefusedClauses(),
+        new AsCatalogEntry(session),
+        new InsertClauses(session),
         new MergeWriterAnalysis(),
         new VariablesInUpdate(session),
         new CommonExpressions());

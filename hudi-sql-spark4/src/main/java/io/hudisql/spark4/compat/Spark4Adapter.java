@@ -19,8 +19,11 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedProcedure;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.AlterColumns;
@@ -33,6 +36,9 @@ import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.types.variant.Variant;
+import org.apache.spark.types.variant.VariantBuilder;
+import org.apache.spark.unsafe.types.VariantVal;
 
 /** The calls that Spark 4 spells in its own way. */
 public final class Spark4Adapter implements SparkAdapter {
@@ -137,5 +143,26 @@ public final class Spark4Adapter implements SparkAdapter {
   @Override
   public StructType routineParameters(ParserInterface parser, String sql) throws ParseException {
     return parser.parseRoutineParam(sql);
+  }
+
+  @Override
+  public boolean hasVariants() {
+    return true;
+  }
+
+  @Override
+  public InternalRow variantParts(SpecializedGetters parent, int ordinal) {
+    VariantVal variant = parent.getVariant(ordinal);
+    return new GenericInternalRow(new Object[] {variant.getMetadata(), variant.getValue()});
+  }
+
+  @Override
+  public Object variantOf(String json) {
+    try {
+      Variant variant = VariantBuilder.parseJson(json, false);
+      return new VariantVal(variant.getValue(), variant.getMetadata());
+    } catch (IOException | RuntimeException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 }

@@ -9,10 +9,13 @@ import static org.apache.xbean.asm9.Opcodes.ACC_STATIC;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,8 +68,8 @@ public final class Linkage {
   }
 
   /**
-   * What is missing for the roots, and for each class of ours that they lead to. Classes are named
-   * as in class files, with slashes.
+   * What is missing for the roots, and for each class of ours that they name or load as a service.
+   * Classes are named as in class files, with slashes.
    *
    * @param isChecked the classes of others that must be there
    */
@@ -91,9 +94,31 @@ public final class Linkage {
     }
     if (shape(name).isEmpty()) {
       missing.add(dotted(name));
-    } else if (isOurs.test(name)) {
+      return;
+    }
+    if (isOurs.test(name)) {
       waiting.add(name);
     }
+    if (isInterface(name)) {
+      providersOf(name).stream().filter(isOurs).forEach(this::visit);
+    }
+  }
+
+  private List<String> providersOf(String service) {
+    List<String> providers = new ArrayList<>();
+    try {
+      for (URL list :
+          Collections.list(loader.getResources("META-INF/services/" + dotted(service)))) {
+        try (InputStream stream = list.openStream()) {
+          new String(stream.readAllBytes(), StandardCharsets.UTF_8)
+              .lines()
+              .forEach(line -> providers.add(line.trim().replace('.', '/')));
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return providers;
   }
 
   private void checkReferences(ClassReader file) {

@@ -65,6 +65,9 @@ public enum ErrorClass {
   HUDI_SETTING_REFUSED("22023", "%s would have no effect: %s."),
   HUDI_SOURCE_CHANGED(
       "55000", "Source %s does not go on from where %s left it: %s. Nothing was written."),
+  HUDI_SPARK_TOO_NEW(
+      "0A000",
+      "Spark %s is newer than this jar of hudi-sql, which knows Spark up to %s, and these no longer fit: %s. Use a newer hudi-sql, or an older Spark."),
   HUDI_SPARK_UNSUPPORTED(
       "0A000",
       "This jar of hudi-sql is for Spark %s, and this is Spark %s. Each Spark line has a jar of its own."),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.hudisql.planner.schema.StorableTypes;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -107,6 +108,9 @@ final class JsonValues {
       return parser -> expecting(JsonToken.VALUE_STRING, parser, type).getBinaryValue();
     }
     Function<String, @Nullable Object> written = reading.values().parser(type);
+    if (StorableTypes.isVariant(type)) {
+      return parser -> written.apply(asJson(parser));
+    }
     Function<String, @Nullable Object> plain = reading.values().plain().parser(type);
     return parser ->
         parser.currentToken().isNumeric() && type instanceof NumericType
@@ -156,9 +160,10 @@ final class JsonValues {
 
   /** An object or an array stays JSON, with its numbers as they were written. */
   private String text(JsonParser parser) throws IOException {
-    if (parser.currentToken().isScalarValue()) {
-      return parser.getText();
-    }
+    return parser.currentToken().isScalarValue() ? parser.getText() : asJson(parser);
+  }
+
+  private String asJson(JsonParser parser) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator copy = json.createGenerator(text)) {
       int depth = 0;

@@ -1,5 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.io.Serializable;
 import java.time.DateTimeException;
@@ -86,6 +88,9 @@ final class TextValues implements Serializable {
   private Function<String, Object> ofTrimmed(DataType type) {
     if (type instanceof NumericType) {
       return numbers.parser(type);
+    }
+    if (StorableTypes.isVariant(type)) {
+      return SparkAdapter.LINE::variantOf;
     }
     if (type instanceof DatetimeType) {
       return times.parser(type);
