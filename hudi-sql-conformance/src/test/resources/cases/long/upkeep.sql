@@ -324,3 +324,19 @@ SELECT * FROM t;
 --> 1|x
 --> 2|x
 --> 3|y
+
+=== a-rename-runs-planned-clusterings-first
+CREATE TABLE t (id INT, a INT, b STRING) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
+INSERT INTO t VALUES (1, 10, 'x'), (2, 20, 'y');
+CALL run_clustering('t', op => 'schedule', order => 'a');
+ALTER TABLE t RENAME COLUMN a TO c;
+ALTER TABLE t DROP COLUMN b;
+ALTER TABLE t ADD COLUMN b STRING;
+CALL run_clustering('t', op => 'execute');
+--> (none)
+CALL show_clustering('t');
+--~ COMPLETED
+SELECT * FROM t;
+--> 1|10|NULL
+--> 2|20|NULL
+--? c = 20

@@ -17,10 +17,12 @@ import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
+import io.hudisql.spark.upkeep.PlannedClustering;
 import io.hudisql.spark.write.SliceRewriter;
 import io.hudisql.table.definition.FixedProperties;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.snapshot.PendingServices;
 import io.hudisql.table.storage.MetaFolder;
 import java.io.IOException;
 import java.util.Collections;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -237,9 +240,13 @@ public final class ColumnChange {
   private void prepareFiles(SparkSession session, Transactions transactions) throws IOException {
     HoodieTableMetaClient files = transactions.handle().open();
     Compaction compaction = SliceRewriter.compaction(session, transactions);
-    // A planned compaction names its files after an instant at which the old columns held.
+    // A planned service names its files after an instant at which the old columns held.
     for (String planned : Compaction.pending(files)) {
       compaction.execute(planned);
+    }
+    for (String planned : new TreeSet<>(new PendingServices(files).clusterings().values())) {
+      new PlannedClustering(session, new Target(HudiTables.relation(table)), Collections.emptyMap())
+          .execute(planned);
     }
     // Hudi's readers can neither map a partial log record to other columns nor merge across types.
     if (before.mergeOnRead() && (before.history().isEmpty() || !differences.retyped().isEmpty())) {
