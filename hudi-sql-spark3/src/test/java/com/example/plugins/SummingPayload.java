@@ -2,13 +2,12 @@ package com.example.plugins;
 
 import java.io.IOException;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.util.Option;
 
-/** Adds the column n of an upsert to the stored one. */
+/** Adds the column n of an upsert to the stored one, in place. */
 public final class SummingPayload extends OverwriteWithLatestAvroPayload {
   public SummingPayload(GenericRecord record, Comparable<?> order) {
     super(record, order);
@@ -21,8 +20,7 @@ public final class SummingPayload extends OverwriteWithLatestAvroPayload {
   @Override
   public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord stored, Schema schema)
       throws IOException {
-    GenericRecord merged =
-        (GenericRecord) GenericData.get().deepCopy(schema, getInsertValue(schema).get());
+    GenericRecord merged = (GenericRecord) getInsertValue(schema).get();
     merged.put("n", Sums.of(merged.get("n"), ((GenericRecord) stored).get("n")));
     return Option.of(merged);
   }

@@ -77,21 +77,23 @@ public final class TableMerger {
         context.getMergeMode() == RecordMergeMode.CUSTOM
             ? context.getPayloadClasses(properties).map(Pair::getLeft)
             : Option.empty();
+    orderingFields =
+        tableSchema.eventTime()
+            ? tableSchema.orderingFields().stream().map(FieldPath::name).toArray(String[]::new)
+            : new String[0];
     merger =
         BufferedRecordMergerFactory.create(
             context,
             context.getMergeMode(),
             false,
-            context.getRecordMerger(),
+            payloadClass.isPresent()
+                ? Option.of(new PayloadMerger(payloadClass.get(), orderingFields))
+                : context.getRecordMerger(),
             payloadClass,
             schema,
             properties,
             table.config().getPartialUpdateMode());
     deletes = new DeleteContext(properties, schema).withReaderSchema(schema);
-    orderingFields =
-        tableSchema.eventTime()
-            ? tableSchema.orderingFields().stream().map(FieldPath::name).toArray(String[]::new)
-            : new String[0];
   }
 
   /**
