@@ -7,20 +7,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.MapFromArrays;
 import org.apache.spark.sql.catalyst.expressions.MapKeys;
 import org.apache.spark.sql.catalyst.expressions.MapValues;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.internal.SQLConf;
@@ -149,7 +142,7 @@ final class StoredValues {
               return fit(Exprs.field(value, source), field, path + "." + field.name());
             });
     return value.nullable()
-        ? new If(new IsNull(value), Exprs.literal(null, struct.dataType()), struct)
+        ? Exprs.ifElse(Exprs.isNull(value), Exprs.literal(null, struct.dataType()), struct)
         : struct;
   }
 
@@ -159,21 +152,12 @@ final class StoredValues {
       parts.add(Exprs.text(type.fields()[i].name()));
       parts.add(values.apply(i));
     }
-    return new CreateNamedStruct(Scala.seq(parts));
+    return Exprs.namedStruct(parts);
   }
 
   private Expression fitArray(Expression array, DataType to, boolean nullable, String path) {
-    ArrayType from = (ArrayType) array.dataType();
-
-    NamedLambdaVariable element =
-        new NamedLambdaVariable(
-            "element",
-            from.elementType(),
-            from.containsNull(),
-            NamedExpression$.MODULE$.newExprId(),
-            new AtomicReference<>());
-    return new ArrayTransform(
-        array, new LambdaFunction(fit(element, to, nullable, path), Scala.seqOf(element), false));
+    NamedLambdaVariable element = Exprs.elementOf((ArrayType) array.dataType());
+    return Exprs.forEach(array, element, fit(element, to, nullable, path));
   }
 
   private RuntimeException incompatible(String path, String problem) {

@@ -2,11 +2,9 @@ package io.hudisql.spark2.table;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
-import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
@@ -35,16 +33,5 @@ public final class Hudi0Commits {
   public static Stream<HoodieCommitMetadata> newestFirst(
       HoodieTableMetaClient table, HoodieTimeline commits) {
     return commits.getReverseOrderedInstants().map(instant -> read(table, instant));
-  }
-
-  /** The files of the newest of these commits that wrote any. */
-  public static Stream<HoodieWriteStat> filesNewestFirst(
-      HoodieTableMetaClient table, HoodieTimeline commits) {
-    return newestFirst(table, commits)
-        .map(HoodieCommitMetadata::getWriteStats)
-        .filter(files -> !files.isEmpty())
-        .findFirst()
-        .map(List::stream)
-        .orElseGet(Stream::empty);
   }
 }

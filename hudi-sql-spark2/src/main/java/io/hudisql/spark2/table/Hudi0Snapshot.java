@@ -72,7 +72,8 @@ public final class Hudi0Snapshot implements TableSnapshot {
 
   @Override
   public Stream<HoodieWriteStat> filesNewestFirst() {
-    return Hudi0Commits.filesNewestFirst(table, commits);
+    return Hudi0Commits.newestFirst(table, commits)
+        .flatMap(commit -> commit.getWriteStats().stream());
   }
 
   @Override
