@@ -27,20 +27,25 @@ public record HudiJob(
       return;
     }
     try {
-      StreamingQuery stream =
-          spark
-              .readStream()
-              .schema(spark.read().parquet(rows).schema())
-              .parquet(rows)
-              .writeStream()
-              .format("hudi")
-              .options(all)
-              .outputMode(mode)
-              .start(path);
-      stream.processAllAvailable();
-      stream.stop();
+      stream(spark, all);
     } catch (TimeoutException failure) {
       throw new IllegalStateException(failure);
     }
+  }
+
+  /** Spark 2.4 declares no such exception. */
+  private void stream(SparkSession spark, Map<String, String> all) throws TimeoutException {
+    StreamingQuery stream =
+        spark
+            .readStream()
+            .schema(spark.read().parquet(rows).schema())
+            .parquet(rows)
+            .writeStream()
+            .format("hudi")
+            .options(all)
+            .outputMode(mode)
+            .start(path);
+    stream.processAllAvailable();
+    stream.stop();
   }
 }

@@ -68,7 +68,10 @@ class ArtifactIT {
     List<String> classes =
         List.of(
             "io/hudisql/HudiSqlExtension",
-            "io/hudisql/core/error/ErrorClass",
+            "io/hudisql/table/error/ErrorClass",
+            "io/hudisql/core/commit/Transaction",
+            "io/hudisql/planner/plan/ChangePlanner",
+            "io/hudisql/spark/Registrations",
             "io/hudisql/parser/StatementParser");
 
     assertThat(filesIn(BuiltArtifact.file("-sources.jar")))
