@@ -18,12 +18,19 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Enumeration;
 import scala.collection.immutable.Seq;
 
 /** A command that is fully analysed: what Scala's traits give a {@code LeafRunnableCommand}. */
 public abstract class LeafCommandNode extends CommandNode {
+  /**
+   * The Thrift server announces this column for a statement that has none, and then does not send
+   * it. PyHive, and so dbt, fails on that.
+   */
+  private static final StructType NO_RESULT = new StructType().add("Result", DataTypes.StringType);
+
   private final Seq<Attribute> output;
   private final String subject;
 
@@ -32,7 +39,7 @@ public abstract class LeafCommandNode extends CommandNode {
    */
   protected LeafCommandNode(String subject, StructType result) {
     this.subject = subject;
-    this.output = Scala.seq(Exprs.attributes(result));
+    this.output = Scala.seq(Exprs.attributes(result.isEmpty() ? NO_RESULT : result));
   }
 
   protected abstract List<Row> execute(SparkSession session) throws IOException;
