@@ -54,6 +54,8 @@ public final class FileChoice {
   }
 
   /**
+   * Chooses the groups, and the task for each.
+   *
    * @param replaced the dropped groups that the commit replaces; the others are emptied
    * @param pending the groups that a table service is going to rewrite
    */
