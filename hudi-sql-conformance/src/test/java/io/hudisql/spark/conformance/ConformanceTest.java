@@ -9,8 +9,8 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -106,14 +106,20 @@ class ConformanceTest {
     }
   }
 
-  /** A file such as since-4.1.sql uses the syntax of that Spark. */
+  /** A file such as since-4.2.sql uses the syntax of that Spark. */
   private static boolean fitsThisSpark(Path file) {
-    Matcher since =
-        Pattern.compile("since-(\\d+)\\.(\\d+)\\.sql").matcher(file.getFileName().toString());
-    String[] spark = org.apache.spark.package$.MODULE$.SPARK_VERSION().split("\\D", -1);
-    return !since.matches()
-        || Runtime.Version.parse(spark[0] + "." + spark[1] + ".1")
-                .compareTo(Runtime.Version.parse(since.group(1) + "." + since.group(2) + ".1"))
+    String name = file.getFileName().toString();
+    return !name.startsWith("since-")
+        || Arrays.compare(
+                numbersIn(org.apache.spark.package$.MODULE$.SPARK_VERSION()), numbersIn(name))
             >= 0;
+  }
+
+  private static int[] numbersIn(String text) {
+    return Pattern.compile("\\d+")
+        .matcher(text)
+        .results()
+        .mapToInt(number -> Integer.parseInt(number.group()))
+        .toArray();
   }
 }

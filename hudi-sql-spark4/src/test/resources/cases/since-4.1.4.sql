@@ -1,4 +1,4 @@
-# What Spark 4.1 adds. Each thing works, or is refused by name.
+# What Spark 4.1.4 has and 4.0 lacks. Each thing works, or is refused by name.
 === insert-with-schema-evolution hudi
 CREATE TABLE t (id INT, s STRUCT<a: INT>, p STRING) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', $TYPE);
 INSERT WITH SCHEMA EVOLUTION INTO t VALUES (1, named_struct('a', 1), 'x');
