@@ -1,6 +1,7 @@
 package io.hudisql.spark.procedure;
 
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
@@ -8,6 +9,7 @@ import io.hudisql.planner.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.upkeep.IndexCommands;
 import io.hudisql.table.definition.AppendOnly;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.client.BaseHoodieWriteClient;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.spark.sql.Row;
@@ -57,7 +60,6 @@ final class Savepoints {
     return Results.row(true);
   }
 
-  /** Hudi deletes the metadata table if that was compacted after the savepoint. */
   static List<Row> restore(GuardedCall call) throws IOException {
     Snapshot table = call.handle.latest();
     AppendOnly.allow(table.definition(), "CALL " + call.arguments.procedure());
@@ -68,7 +70,15 @@ final class Savepoints {
     ExecutorEngine engine = new ExecutorEngine(call.session);
     Indexes indexes = new Indexes(call.handle, engine);
     Map<String, Optional<HoodieIndexDefinition>> before = indexes.present();
-    try (BaseHoodieWriteClient<?, ?, ?, ?> client = new Upkeep(table, engine).client()) {
+    boolean keepsMetadata = !before.isEmpty() && metadataReaches(table, times.get(0));
+    if (!keepsMetadata) {
+      // Hudi would delete it too, but build it again before the restore, and then fail on it.
+      Services.deleteMetadataTable(call);
+    }
+    Map<String, String> settings =
+        Collections.singletonMap(Setting.METADATA_TABLE.key(), Boolean.toString(keepsMetadata));
+    try (BaseHoodieWriteClient<?, ?, ?, ?> client =
+        engine.client(HudiConfigs.forServices(call.handle.latest(), engine.type(), settings))) {
       client.restoreToSavepoint(times.get(0));
     }
     if (!indexes.present().keySet().containsAll(before.keySet())) {
@@ -76,6 +86,15 @@ final class Savepoints {
       indexes.ensure(before);
     }
     return Results.row(true);
+  }
+
+  /**
+   * Whether the metadata table can go back that far: not past a compaction, or into its archive.
+   */
+  private static boolean metadataReaches(Snapshot table, String time) {
+    HoodieTableMetaClient metadata = table.openMetadata();
+    return !metadata.getCommitsTimeline().isBeforeTimelineStarts(time)
+        && metadata.getCommitTimeline().findInstantsAfterOrEquals(time, 1).empty();
   }
 
   private static List<String> named(GuardedCall call, Snapshot table) {
