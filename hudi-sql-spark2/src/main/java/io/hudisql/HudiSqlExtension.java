@@ -7,12 +7,10 @@ import io.hudisql.spark2.compat.RequiredBundle;
 import io.hudisql.spark2.read.OneCommitPerQuery;
 import io.hudisql.spark2.syntax.Spark2Parser;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.jspecify.annotations.NullMarked;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
 /** Set {@code spark.sql.extensions=io.hudisql.HudiSqlExtension} to use hudi-sql. */
-@NullMarked
 public final class HudiSqlExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {

@@ -5,11 +5,9 @@ import io.hudisql.spark.session.SparkLine;
 import java.util.Collections;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
-import org.jspecify.annotations.NullMarked;
 import scala.runtime.BoxedUnit;
 
 /** Set {@code spark.sql.extensions=io.hudisql.HudiSqlExtension} to use hudi-sql. */
-@NullMarked
 public final class HudiSqlExtension implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
