@@ -2,6 +2,9 @@ name: shop
 version: "1.0"
 profile: shop
 
+flags:
+  send_anonymous_usage_stats: false
+
 seeds:
   +file_format: hudi
 
