@@ -21,8 +21,10 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.common.config.DFSPropertiesConfiguration;
 import org.apache.hudi.common.config.HoodieConfig;
+import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.HoodieTableConfigUtils;
 import org.apache.hudi.keygen.constant.KeyGeneratorType;
@@ -76,6 +78,11 @@ final class JobOptions {
         this::partitionBy);
     if (get(Setting.KEY_GENERATOR.key()).orElse("").matches(".*\\.Nonpartitioned\\w*")) {
       given.remove(Setting.PARTITION_FIELDS.key());
+    }
+    if ("false".equalsIgnoreCase(given.remove("hoodie.table.services.enabled"))) {
+      Stream.of(Setting.AUTO_CLEAN, Setting.AUTO_ARCHIVE, Setting.INLINE_COMPACTION)
+          .forEach(service -> put(service.key(), "false"));
+      put(ASYNC_COMPACTION, "false");
     }
     String prefix = get(WRITE + "commitmeta.key.prefix").orElse("_");
     options.forEach(
@@ -195,6 +202,7 @@ final class JobOptions {
     lasting.putIfAbsent(Setting.URL_ENCODE.key(), "false");
     lasting.putIfAbsent(Setting.TIMELINE_ZONE.key(), "LOCAL");
     HoodieConfig layout = new HoodieConfig();
+    layout.setValue(TableProperties.PARTITION_FIELDS, "");
     lasting.forEach(layout::setValue);
     get(HiveSync.EXTRACTOR)
         .map(Optional::of)
@@ -202,9 +210,14 @@ final class JobOptions {
             () -> HoodieTableConfigUtils.inferPartitionValueExtractorClass(layout).toJavaOptional())
         .ifPresent(
             name -> lasting.putIfAbsent(HoodieTableConfig.PARTITION_EXTRACTOR_CLASS.key(), name));
-    // The releases before table version 9 spell keys so, and the job may go back to its bundle.
-    if (HudiBundle.tableVersion().filter(newest -> newest < 9).isPresent()) {
+    // A job beside an older bundle counts on that one's spelling of keys, and its way to merge.
+    int newest = HudiBundle.tableVersion().orElse(9);
+    if (newest < 9) {
       lasting.putIfAbsent(Setting.NEW_KEY_ENCODING.key(), "true");
+    }
+    if (newest < 8 && !lasting.containsKey(TableProperties.MERGE_MODE)) {
+      lasting.putIfAbsent(
+          TableProperties.PAYLOAD_CLASS, OverwriteWithLatestAvroPayload.class.getName());
     }
     keepTenCommitsUnlessDeclared(lasting, Collections.emptyMap());
     return lasting;

@@ -96,7 +96,7 @@ final class JobWrite {
     }
     if (!found.isPresent()) {
       if (!create()) {
-        run(find(), mode);
+        run(Optional.of(find().orElseThrow(this::occupied)), mode);
         return;
       }
     } else if (mode == SaveMode.ErrorIfExists) {
@@ -108,7 +108,13 @@ final class JobWrite {
     sync.ifPresent(entry -> entry.finish(handle));
   }
 
-  /** Returns false if another job got there first. */
+  /** Hudi's writer takes such a folder. A first write of its own that failed leaves one. */
+  private HudiSqlException occupied() {
+    return ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+        "start", handle.name(), "its folder has files, but no table with columns. Empty it first");
+  }
+
+  /** Returns false if the folder is not empty, as when another job got there first. */
   private boolean create() throws IOException {
     Map<String, String> definition = job.definitionAtPath(data.schema());
     for (String key :
@@ -121,19 +127,23 @@ final class JobWrite {
         }
       }
     }
-    return TableBuild.create(
-        session,
-        request(definition),
-        handle,
-        empty -> {
-          refuseTimestampPartitions(empty.schema());
-          TableDefinition table = TableDefinition.from(empty.schema().definition());
-          sync = HiveSync.of(session, job, table);
-          Map<String, String> options = job.forWrite(table, data.schema());
-          // Hudi's readers find no columns in a table without a commit.
-          noting(new DataFrameWrite(session, empty, options, data, true).firstRows(), true)
-              .run(session);
-        });
+    try {
+      return TableBuild.create(session, request(definition), handle, this::writeFirstRows);
+    } catch (HudiSqlException failure) {
+      if (failure.errorClass() != ErrorClass.HUDI_LOCATION_IN_USE) {
+        throw failure;
+      }
+      return false;
+    }
+  }
+
+  private void writeFirstRows(Target empty) {
+    refuseTimestampPartitions(empty.schema());
+    TableDefinition table = TableDefinition.from(empty.schema().definition());
+    sync = HiveSync.of(session, job, table);
+    Map<String, String> options = job.forWrite(table, data.schema());
+    // Hudi's readers find no columns in a table without a commit.
+    noting(new DataFrameWrite(session, empty, options, data, true).firstRows(), true).run(session);
   }
 
   private void refuseTimestampPartitions(TableSchema table) {

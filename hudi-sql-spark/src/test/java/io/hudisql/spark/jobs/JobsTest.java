@@ -15,6 +15,8 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a write by path promises beyond doing as Hudi does. The session has no Kryo. */
 class JobsTest {
@@ -66,7 +68,7 @@ class JobsTest {
   @Test
   void aWriteThatIsRefusedLeavesNoTable() {
     assertThat(Failures.of(() -> save("append", "1 id", "hoodie.clustering.inline=true")))
-        .contains("hoodie.clustering.inline", "Kryo");
+        .contains("hoodie.clustering.inline");
     assertThat(Failures.of(() -> save("append", "1 id", "key=uuid")))
         .contains("lacks the column uuid");
     assertThat(Failures.of(() -> save("append", "now() at", "partition=at")))
@@ -74,6 +76,32 @@ class JobsTest {
     assertThat(Failures.of(() -> save("append", "int(NULL) id", "key=id")))
         .contains("HUDI_NULL_KEY");
     assertThat(path).doesNotExist();
+  }
+
+  @Tag("long")
+  @Test
+  void theRemainsOfHudisFailedFirstWriteAreNamed() {
+    Failures.of(() -> StockHudi.current().save("SELECT 1 id", path, BriefOptions.of("key=absent")));
+    assertThat(Failures.of(() -> save("append", "1 id", "key=id")))
+        .contains("no table with columns");
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hoodie.write.concurrency.mode=optimistic_concurrency_control hoodie.cleaner.policy.failed.writes=LAZY hoodie.write.lock.provider=~client.transaction.lock.InProcessLockProvider",
+        "hoodie.cleaner.policy=KEEP_LATEST_COMMITS hoodie.cleaner.commits.retained=2 hoodie.keep.min.commits=3 hoodie.keep.max.commits=4 hoodie.consistency.check.enabled=true className=~",
+        "hoodie.table.services.enabled=false type=MERGE_ON_READ hoodie.populate.meta.fields=false hoodie.datasource.query.type=snapshot",
+        "~keygenerator.type=COMPLEX ~drop.partition.columns=true hoodie.schema.on.read.enable=true ~reconcile.schema=true",
+        "payload=~common.model.AWSDmsAvroPayload hoodie.payload.ordering.field=ts hoodie.parquet.compression.codec=snappy"
+      })
+  void commonOptionsKeepAJobHere(String options) {
+    for (int ts = 1; ts <= 2; ts++) {
+      save(
+          "append", "1 id, 'U' Op, " + ts + " ts, 'x' p", "key=id partition=p order=ts " + options);
+    }
+    assertThat(db.rows("SELECT id, ts, p FROM " + table)).containsExactly("1|2|x");
   }
 
   @Tag("long")

@@ -38,7 +38,7 @@ class SameAsStockTest {
         "5 order= hoodie.index.type=BLOOM hoodie.table.cdc.enabled=true hoodie.database.name=db",
         "4 partition= generator=~keygen.NonpartitionedKeyGenerator hoodie.metadata.enable=false",
         "5 generator=~keygen.ComplexKeyGenerator payload=~common.model.OverwriteWithLatestAvroPayload",
-        "5 key=id,p payload=~common.model.DefaultHoodieRecordPayload hoodie.write.table.version=6 hoodie.write.auto.upgrade=false",
+        "5 key=id,p payload=~common.model.DefaultHoodieRecordPayload hoodie.write.table.version=6 hoodie.write.auto.upgrade=false hoodie.metadata.index.column.stats.enable=false",
         "4 hoodie.index.type=GLOBAL_SIMPLE",
         "5 hoodie.index.type=BUCKET hoodie.bucket.index.num.buckets=2 type=MERGE_ON_READ",
         "5 payload=~common.model.PartialUpdateAvroPayload"

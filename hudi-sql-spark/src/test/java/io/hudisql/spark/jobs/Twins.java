@@ -3,6 +3,7 @@ package io.hudisql.spark.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.HudiJob;
+import io.hudisql.spark.testing.SqlEngine;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
@@ -27,6 +28,7 @@ final class Twins {
 
   private final TestDatabase db = new TestDatabase();
   private final StockHudi stock = StockHudi.current();
+  private final String view = "twins_" + db.name();
   private final String options;
   private Path stocks = db.folder().resolve("stock");
   private Path ours = db.folder().resolve("ours");
@@ -44,14 +46,20 @@ final class Twins {
    */
   Twins write(String mode, String rows, String more) {
     if (rows.contains("stored")) {
-      String view = "CREATE OR REPLACE TEMPORARY VIEW stored USING hudi OPTIONS (path '%s')";
-      stock.sql(view.formatted(stocks));
-      db.sql(view.formatted(ours));
+      show(stock, stocks);
+      show(db, ours);
     }
+    String query = rows.replace("stored", view);
     Map<String, String> all = BriefOptions.of(options + " " + more);
-    new HudiJob(rows, ours.toString(), mode, all).run(db.spark());
-    stock.run(new HudiJob(rows, stocks.toString(), mode, all));
+    new HudiJob(query, ours.toString(), mode, all).run(db.spark());
+    stock.run(new HudiJob(query, stocks.toString(), mode, all));
     return this;
+  }
+
+  private void show(SqlEngine engine, Path table) {
+    engine.sql(
+        "CREATE OR REPLACE TEMPORARY VIEW %s USING hudi OPTIONS (path '%s')"
+            .formatted(view, table));
   }
 
   /** From here on, each writes to the table that the other has written so far. */
@@ -67,22 +75,28 @@ final class Twins {
     // The keys that Hudi makes up hold the time.
     String left =
         "_hoodie_(commit_.*|file_name" + (options.contains("key=") ? ")" : "|record_key)");
-    stock.rows(stocks, Map.of(), "SELECT 1");
-    List<String> types = stock.rows("DESCRIBE reread");
+    show(stock, stocks);
+    List<String> types = stock.rows("DESCRIBE " + view);
     String query =
-        stock.sql("SELECT * FROM reread LIMIT 0").columns().stream()
+        types.stream()
+            .map(line -> line.split("[ |]", -1)[0])
             .filter(name -> !name.matches(left))
-            .collect(Collectors.joining(", ", "SELECT ", " FROM reread"));
+            .collect(Collectors.joining(", ", "SELECT ", " FROM " + view));
     List<String> expected = stock.rows(query);
-    assertThat(stock.rows(ours, Map.of(), query)).hasSize(count).isEqualTo(expected);
-    assertThat(stock.rows("DESCRIBE reread")).isEqualTo(types);
-    db.spark().read().format("hudi").load(ours.toString()).createOrReplaceTempView("reread");
+    show(stock, ours);
+    assertThat(stock.rows(query)).isEqualTo(expected).hasSize(count);
+    assertThat(stock.rows("DESCRIBE " + view)).isEqualTo(types);
+    show(db, ours);
     assertThat(db.rows(query)).isEqualTo(expected);
     return this;
   }
 
   Twins haveOneDefinition() {
-    assertThat(properties(ours)).hasSameElementsAs(properties(stocks));
+    List<String> expected = properties(stocks);
+    // Hudi records how times are spelled for only one of the generators that use it.
+    assertThat(properties(ours))
+        .filteredOn(line -> expected.contains(line) || !line.startsWith("hoodie.keygen."))
+        .isEqualTo(expected);
     return this;
   }
 

@@ -339,7 +339,7 @@ class HiveMetastoreTest {
               spark
                   .sql("SELECT " + id + " AS id, 0 AS v, timestamp_seconds(0) AS seen, 'a/b' AS p")
                   .write()
-                  .format("hudi")
+                  .format("org.apache.hudi.DefaultSource")
                   .option("hoodie.table.name", name)
                   .option("hoodie.embed.timeline.server", false)
                   .option("hoodie.write.set.null.for.missing.columns", true)

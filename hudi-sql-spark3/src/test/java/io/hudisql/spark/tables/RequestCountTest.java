@@ -2,6 +2,7 @@ package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.spark.testing.HudiJob;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -73,6 +74,7 @@ class RequestCountTest {
                 new Scenario(new S3Server.Address(args[0], java.nio.file.Path.of(args[1])));
             List.of("cow", "mor").forEach(scenario::count);
             scenario.countTenthCommit("cow");
+            scenario.countJob();
             scenario.softly.assertAll();
           });
     }
@@ -126,6 +128,23 @@ class RequestCountTest {
           .hasSize(2);
     }
 
+    /** A write by path costs what the statement that it stands for does. */
+    private void countJob() {
+      Map<String, String> options =
+          Map.of(
+              "hoodie.datasource.write.recordkey.field", "id",
+              "hoodie.datasource.write.precombine.field", "v");
+      HudiJob job =
+          new HudiJob("SELECT 1 AS id, 0 AS v", S3Server.BUCKET + "/job", "append", options);
+      List<String> creation = requests(() -> job.run(spark));
+      requests(() -> job.run(spark));
+      List<String> upsert = requests(() -> job.run(spark));
+      System.out.printf(
+          "Requests, job: %d to create, %d to upsert%n", creation.size(), upsert.size());
+      softly.assertThat(creation).as("job that creates").hasSizeBetween(1, CREATE_LIMIT);
+      softly.assertThat(upsert).as("job that upserts").hasSizeBetween(1, UPDATE.limit());
+    }
+
     private static String create(String table, String type, int partitions) {
       return "CREATE TABLE %s USING hudi %s TBLPROPERTIES (primaryKey='id', type='%s') AS SELECT id, 0 AS v, id AS p FROM range(%d)"
           .formatted(table, partitions > 1 ? "PARTITIONED BY (p)" : "", type, partitions);
@@ -150,10 +169,14 @@ class RequestCountTest {
     }
 
     private List<String> requests(String statement) {
+      return requests(() -> sql.sql(statement));
+    }
+
+    private List<String> requests(Runnable work) {
       server.awaitSilence();
       return server.requestsDuring(
           () -> {
-            sql.sql(statement);
+            work.run();
             server.awaitSilence();
           });
     }

@@ -29,7 +29,15 @@ public final class FixedProperties {
             table.config().getProps().getProperty(HoodieTableConfig.PARTITION_FIELDS.key(), ""));
     derive(Setting.VERSION, table -> Integer.toString(table.version()));
     derive(Setting.MERGE_MODE, table -> table.mergeMode().name());
-    derive(Setting.PAYLOAD_CLASS, table -> table.config().getPayloadClass());
+    // Version 9 turns Hudi's own payloads into merge modes, and records which one was asked for.
+    derive(
+        Setting.PAYLOAD_CLASS,
+        table ->
+            table
+                .config()
+                .getProps()
+                .getProperty(
+                    "hoodie.table.legacy.payload.class", table.config().getPayloadClass()));
     derive(
         Setting.KEY_GENERATOR, table -> String.valueOf(table.config().getKeyGeneratorClassName()));
     derive(Setting.META_FIELDS, table -> Boolean.toString(table.hasMetaFields()));
