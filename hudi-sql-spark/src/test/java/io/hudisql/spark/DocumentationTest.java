@@ -3,70 +3,91 @@ package io.hudisql.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import io.hudisql.spark.testing.Failures;
-import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.spark.manual.Examples;
+import io.hudisql.spark.manual.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Runs the {@code sql} blocks of each page under docs/ in order, in a database of the page's own.
- * Seventeen digits stand for the latest version of the table that the page created last.
- */
+/** Holds the manual to the product. {@code -Dhudisql.pages=REGEX} picks whose examples run. */
 class DocumentationTest {
-  private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```sql\\n(.*?)^ *```");
-  private static final Pattern END_OF_STATEMENT = Pattern.compile("(?m);[ \\t]*(--.*)?$");
-  private static final Pattern CREATED = Pattern.compile("(?i)CREATE TABLE (\\w+)");
-  private static final Pattern SERVER = Pattern.compile("://|'[a-zA-Z][\\w.-]*:\\d+");
-  private static final Pattern VERSION = Pattern.compile("\\b20\\d{15}\\b");
+  private static final Path ROOT = Path.of("..");
+  private static final Path DOCS = ROOT.resolve("docs");
+  private static final Path LEXER =
+      ROOT.resolve("hudi-sql-parser/src/main/antlr4/io/hudisql/parser/grammar/FrameLexer.g4");
+  private static final Pattern KEYWORD = Pattern.compile("(?m)^(\\w+): '\\1';");
+  private static final List<String> WORDS_OF_EXPRESSIONS = List.of("CASE", "ELSE", "END");
 
   @TestFactory
-  List<DynamicTest> examplesRun() throws IOException {
-    List<DynamicTest> tests = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(Path.of("..", "docs"))) {
-      for (Path page : files.filter(file -> file.toString().endsWith(".md")).sorted().toList()) {
-        List<String> statements = statementsIn(Files.readString(page));
-        if (!statements.isEmpty()) {
-          tests.add(dynamicTest(page.toString(), () -> run(page, statements)));
-        }
-      }
-    }
+  List<DynamicTest> examplesGiveWhatThePageShows() throws IOException {
+    Pattern wanted = Pattern.compile(System.getProperty("hudisql.pages", ""));
+    List<DynamicTest> tests =
+        manual().stream()
+            .filter(page -> wanted.matcher(page.file().toString()).find() && Examples.areIn(page))
+            .map(page -> dynamicTest(page.file().toString(), () -> new Examples(page).run()))
+            .toList();
     assertThat(tests).isNotEmpty();
     return tests;
   }
 
-  private static List<String> statementsIn(String page) {
-    return BLOCK
-        .matcher(page)
-        .results()
-        .flatMap(block -> END_OF_STATEMENT.splitAsStream(block.group(1)))
-        .filter(statement -> !statement.replaceAll("--.*", "").isBlank())
-        .toList();
+  @Test
+  void linksResolve() throws IOException {
+    assertThat(Stream.concat(pages(ROOT, 1).stream(), manual().stream()))
+        .isNotEmpty()
+        .allSatisfy(page -> assertThat(page.brokenLinks()).as(page.file().toString()).isEmpty());
   }
 
-  private static void run(Path page, List<String> statements) {
-    assertThat(statements)
-        .as("%s: an example that needs a server belongs in a text block", page)
-        .noneMatch(statement -> SERVER.matcher(statement).find());
-    TestDatabase database = new TestDatabase();
-    String table = "";
-    for (String written : statements) {
-      table =
-          CREATED.matcher(written).results().map(name -> name.group(1)).findFirst().orElse(table);
-      String current = table;
-      Failures.withContext(
-          () -> page + ":" + written,
-          () ->
-              database.sql(
-                  VERSION
-                      .matcher(written.replace("'/tmp/", "'" + database.folder() + "/"))
-                      .replaceAll(digits -> database.version(current))));
+  @Test
+  void aMissingFileOrHeadingBreaksALink(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.md"),
+            """
+            # Hudi's `read_new`
+            [x](#hudis-read_new) [x](a.md#hudis-read_new) [x](b.md) [x](#comment)
+            ```sh
+            # comment
+            ```
+            """);
+    assertThat(Page.read(file).brokenLinks()).containsExactly("b.md", "#comment");
+  }
+
+  @Test
+  void theReadmeLeadsToEveryPage() throws IOException {
+    assertThat(Page.read(ROOT.resolve("README.md")).linkedFiles())
+        .containsAll(manual().stream().map(Page::file).toList());
+  }
+
+  @Test
+  void theSyntaxPageHasEveryWordOfTheGrammar() throws IOException {
+    assertThat(Page.read(DOCS.resolve("syntax.md")).text().split("\\W+"))
+        .containsAll(
+            KEYWORD
+                .matcher(Files.readString(LEXER))
+                .results()
+                .map(keyword -> keyword.group(1))
+                .filter(word -> !WORDS_OF_EXPRESSIONS.contains(word))
+                .toList());
+  }
+
+  private static List<Page> manual() throws IOException {
+    return pages(DOCS, Integer.MAX_VALUE);
+  }
+
+  private static List<Page> pages(Path folder, int depth) throws IOException {
+    try (Stream<Path> files = Files.walk(folder, depth)) {
+      return files
+          .filter(file -> file.toString().endsWith(".md"))
+          .sorted()
+          .map(Page::read)
+          .toList();
     }
   }
 }
