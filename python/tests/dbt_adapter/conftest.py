@@ -13,6 +13,7 @@ EXPECTED_FAILURES = {
     "test__duplicated_unary_unique_key_list": "The key names a column twice, and its values repeat",
     "test__bad_unique_key": UNKNOWN_KEY,
     "test__bad_unique_key_list": UNKNOWN_KEY,
+    "test_run_incremental_append_new_columns": "UPDATE SET * needs a column that the model lost",
     "test_run_incremental_sync_all_columns": "dbt-spark refuses to drop a column",
 }
 
