@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * Spark 4.1's {@code t CHANGES FROM ...} and {@code read().changes(t)}, as {@code table_changes}.
+ * Spark 4.2's {@code t CHANGES FROM ...} and {@code read().changes(t)}, as {@code table_changes}.
  */
 final class ChangesClause extends Rule<LogicalPlan> {
   /** The options that Spark has already read. */

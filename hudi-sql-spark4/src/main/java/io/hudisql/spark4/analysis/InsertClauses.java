@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** What Spark 4.1 adds to INSERT: WITH SCHEMA EVOLUTION, and REPLACE with WHERE, ON or USING. */
+/** What Spark 4.2 adds to INSERT: WITH SCHEMA EVOLUTION, and REPLACE with WHERE, ON or USING. */
 final class InsertClauses implements StatementRule {
   private final SparkSession session;
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.CurrentNamespace$;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedProcedure;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
@@ -34,10 +35,10 @@ final class ProcedureStatements extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof Call call
         && call.procedure() instanceof UnresolvedProcedure name
-        && isOurs(name)) {
+        && isOurs(Scala.list(name.nameParts()))) {
       List<Expression> given = Scala.list(call.args());
       return new UnresolvedCall(
-          nameOf(name),
+          nameOf(Scala.list(name.nameParts())),
           given.stream()
               .map(
                   value ->
@@ -48,11 +49,19 @@ final class ProcedureStatements extends Rule<LogicalPlan> {
               .map(value -> value instanceof NamedArgumentExpression named ? named.value() : value)
               .toList());
     }
-    if (plan.nodeName().equals("DescribeProcedureCommand")
-        && plan.productElement(0) instanceof UnresolvedProcedure name
-        && isOurs(name)) {
-      return new UnresolvedCall(
-          "help", List.of(Optional.empty()), List.of(Exprs.text(nameOf(name))));
+    if (plan.nodeName().equals("DescribeProcedureCommand")) {
+      // Spark 4.1 has a plain identifier here.
+      Object given = plan.productElement(0);
+      List<String> name =
+          given instanceof UnresolvedIdentifier id
+              ? Scala.list(id.nameParts())
+              : given instanceof UnresolvedProcedure procedure
+                  ? Scala.list(procedure.nameParts())
+                  : List.of();
+      if (!name.isEmpty() && isOurs(name)) {
+        return new UnresolvedCall(
+            "help", List.of(Optional.empty()), List.of(Exprs.text(nameOf(name))));
+      }
     }
     return plan.nodeName().equals("ShowProceduresCommand")
             && plan.productElement(0) instanceof CurrentNamespace$
@@ -70,13 +79,12 @@ final class ProcedureStatements extends Rule<LogicalPlan> {
         : plan;
   }
 
-  private boolean isOurs(UnresolvedProcedure name) {
-    return !(Catalogs.namedBy(session, Scala.list(name.nameParts()))
-            .orElseGet(() -> Catalogs.current(session))
+  private boolean isOurs(List<String> name) {
+    return !(Catalogs.namedBy(session, name).orElseGet(() -> Catalogs.current(session))
         instanceof ProcedureCatalog);
   }
 
-  private static String nameOf(UnresolvedProcedure name) {
-    return name.nameParts().last().toLowerCase(Locale.ROOT);
+  private static String nameOf(List<String> name) {
+    return name.get(name.size() - 1).toLowerCase(Locale.ROOT);
   }
 }
