@@ -116,6 +116,10 @@ public final class RowStatement {
     return present ? copy(copy -> copy.traits.add(trait)) : this;
   }
 
+  public RowStatement without(Trait trait) {
+    return copy(copy -> copy.traits.remove(trait));
+  }
+
   /** Applies the rule to each plan node that the statement reads, in subqueries too. */
   public RowStatement rewriteReads(UnaryOperator<LogicalPlan> rule) {
     UnaryOperator<Expression> inSubqueries =

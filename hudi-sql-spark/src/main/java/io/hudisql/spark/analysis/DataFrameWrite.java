@@ -51,6 +51,7 @@ public final class DataFrameWrite {
   private final Target target;
   private final LogicalPlan query;
   private final LogicalPlan rows;
+  private boolean lastWriteWins;
 
   public DataFrameWrite(
       SparkSession session,
@@ -144,6 +145,11 @@ public final class DataFrameWrite {
       columns.add(Exprs.alias(whole, given.name()));
     }
     return Plans.project(columns, query);
+  }
+
+  /** Makes the ordering field decide only among the new rows. */
+  public void letLastWriteWin() {
+    lastWriteWins = true;
   }
 
   /** Adds the rows, unless the operation says otherwise. */
@@ -275,7 +281,8 @@ public final class DataFrameWrite {
     boolean combines =
         target.schema().definition().keyed()
             && "true".equalsIgnoreCase(options.get(HudiOperation.COMBINE));
-    return command(insert.with(RowStatement.Trait.KEEPS_NEWEST, combines));
+    RowStatement combined = insert.with(RowStatement.Trait.KEEPS_NEWEST, combines);
+    return command(lastWriteWins ? combined.without(RowStatement.Trait.PROTECTS_NEWER) : combined);
   }
 
   private ChangeCommand command(RowStatement statement) {

@@ -242,6 +242,9 @@ final class JobOptions {
     if (!table.keyed()) {
       options.remove(TableProperties.ORDERING_FIELDS);
     }
+    if (lastWriteWins(table)) {
+      options.remove(TableProperties.PAYLOAD_CLASS);
+    }
     if (table.hasRowIndex()) {
       options.remove(Setting.GLOBAL_RECORD_INDEX.key());
       options.remove(Setting.OLDER_RECORD_INDEX.key());
@@ -260,6 +263,18 @@ final class JobOptions {
     compactsInline()
         .ifPresent(inline -> options.put(Setting.INLINE_COMPACTION.key(), inline.toString()));
     return options;
+  }
+
+  /**
+   * Hudi 0.x records no payload for copy-on-write, so the job's counts, or its bundle's default.
+   */
+  boolean lastWriteWins(TableDefinition table) {
+    return table.version() < 8
+        && !table.mergeOnRead()
+        && !table.config().contains(TableProperties.PAYLOAD_CLASS)
+        && get(TableProperties.PAYLOAD_CLASS)
+            .map(OverwriteWithLatestAvroPayload.class.getName()::equals)
+            .orElseGet(() -> HudiBundle.tableVersion().orElse(9) < 8);
   }
 
   /** The options that have Hudi's writer, in append mode, replace every row by a commit. */

@@ -194,6 +194,9 @@ final class JobWrite {
             overwrites ? data : withMadeUpKeys(),
             true,
             startsAnew ? this::withJobsColumns : this::evolved);
+    if (job.lastWriteWins(stored)) {
+      write.letLastWriteWin();
+    }
     ChangeCommand command =
         noting(overwrites ? write.overwrite(Exprs.TRUE) : write.append(), false);
     if (replacesColumns) {

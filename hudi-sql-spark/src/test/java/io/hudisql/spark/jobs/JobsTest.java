@@ -66,6 +66,19 @@ class JobsTest {
   }
 
   @Test
+  void theJobsPayloadCountsWhereOldHudiRecordedNone() throws IOException {
+    save("append", "1 id, 5 ts", "key=id order=ts hoodie.write.table.version=6");
+    Path properties = path.resolve(".hoodie/hoodie.properties");
+    Files.writeString(
+        properties, Files.readString(properties).replaceAll(".*(payload|merge).*\n", ""));
+    Files.deleteIfExists(path.resolve(".hoodie/.hoodie.properties.crc"));
+
+    save("append", "1 id, 4 ts", "payload=~common.model.OverwriteWithLatestAvroPayload");
+
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("1|4");
+  }
+
+  @Test
   void aWriteThatIsRefusedLeavesNoTable() {
     assertThat(Failures.of(() -> save("append", "1 id", "hoodie.clustering.inline=true")))
         .contains("hoodie.clustering.inline");

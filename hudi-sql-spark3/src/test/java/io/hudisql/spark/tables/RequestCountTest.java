@@ -141,7 +141,8 @@ class RequestCountTest {
       List<String> upsert = requests(() -> job.run(spark));
       System.out.printf(
           "Requests, job: %d to create, %d to upsert%n", creation.size(), upsert.size());
-      softly.assertThat(creation).as("job that creates").hasSizeBetween(1, CREATE_LIMIT);
+      // With no catalog to ask, it first looks for a table.
+      softly.assertThat(creation).as("job that creates").hasSizeBetween(1, CREATE_LIMIT + 12);
       softly.assertThat(upsert).as("job that upserts").hasSizeBetween(1, UPDATE.limit());
     }
 
