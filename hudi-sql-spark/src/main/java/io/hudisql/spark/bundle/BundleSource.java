@@ -49,6 +49,12 @@ public final class BundleSource {
     }
   }
 
+  /** Whether our classes can call the bundle, and not only Spark's. */
+  public static boolean isInReach() {
+    return BundleSource.class.getClassLoader().getResource(FORMAT.replace('.', '/') + ".class")
+        != null;
+  }
+
   public static boolean canRead(int tableVersion) {
     return HudiBundle.tableVersion().filter(newest -> newest >= tableVersion).isPresent();
   }

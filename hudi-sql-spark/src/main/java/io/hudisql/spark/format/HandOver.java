@@ -3,12 +3,13 @@ package io.hudisql.spark.format;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.bundle.BundleSource;
-import io.hudisql.spark.session.HudiBundle;
+import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.SettingCheck;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 
@@ -27,10 +28,15 @@ final class HandOver {
 
   /** The bundle's source. Throws the failure if that could do no better. */
   static <T> T after(
-      Exception failure, Class<T> role, SparkSession session, Map<String, String> options) {
+      Exception failure,
+      Class<T> role,
+      SparkSession session,
+      Map<String, String> options,
+      Optional<HudiTable> table) {
+    int version = table.map(found -> found.snapshot().definition().version()).orElse(0);
     HudiSqlException limit =
         HudiSqlException.within(failure)
-            .filter(error -> LIMITS.contains(error.errorClass()) && HudiBundle.isPresent())
+            .filter(error -> LIMITS.contains(error.errorClass()) && BundleSource.canRead(version))
             .orElseThrow(() -> SparkErrors.unchecked(failure));
     String path = PathRead.pathIn(options);
     SettingCheck.WRITE_OPTION.checkForHudi(

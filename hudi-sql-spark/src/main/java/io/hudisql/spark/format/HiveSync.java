@@ -11,7 +11,6 @@ import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
@@ -31,6 +30,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,11 +96,16 @@ final class HiveSync {
     }
     HiveSync sync = new HiveSync(session, job, table.config());
     Optional<String> obstacle = sync.obstacle(table);
-    if (obstacle.isPresent() && !HudiBundle.isPresent()) {
+    if (obstacle.isPresent() && !sync.bundleCanSync(table)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "follow the option " + PREFIX + "enable",
           table.name(),
-          obstacle.get() + ". Hudi's Spark bundle could sync it, if it were on the classpath");
+          obstacle.get()
+              + ". Otherwise it takes "
+              + sync.tools()
+              + ", from a Hudi bundle that reads table version "
+              + table.version()
+              + " and is added in the same way as hudi-sql");
     }
     obstacle.ifPresent(reason -> BundleSource.tell("syncs the catalog", table.location(), reason));
     sync.byBundle = obstacle.isPresent();
@@ -169,17 +174,28 @@ final class HiveSync {
         .run(session);
   }
 
+  private Set<String> tools() {
+    Set<String> tools = new TreeSet<>(TableProperties.columnList(job.get(TOOL).orElse(HIVE_TOOL)));
+    if (job.get(PREFIX + "mode").equals(Optional.of("GLUE"))) {
+      tools.add(GLUE_TOOL);
+    }
+    return tools;
+  }
+
+  /** A failure after the commit would have a retried job insert its rows again. */
+  private boolean bundleCanSync(TableDefinition table) {
+    return BundleSource.isInReach()
+        && BundleSource.canRead(table.version())
+        && tools().stream().allMatch(Utils::classIsLoadable);
+  }
+
   private void runTools(TableHandle table) throws IOException {
     Map<String, String> settings = new HashMap<>(table.recent().definition().config().propsMap());
     settings.putAll(job.given());
     settings.put(PREFIX + "database", name.database().get());
     settings.put(PREFIX + "table", name.table());
     settings.put("hoodie.meta_sync.spark.version", session.version());
-    Set<String> tools = new TreeSet<>(TableProperties.columnList(job.get(TOOL).orElse(HIVE_TOOL)));
-    if (job.get(PREFIX + "mode").equals(Optional.of("GLUE"))) {
-      tools.add(GLUE_TOOL);
-    }
-    for (String tool : tools) {
+    for (String tool : tools()) {
       BundleSync.run(tool, table.location(), settings, session.sessionState().newHadoopConf());
     }
   }

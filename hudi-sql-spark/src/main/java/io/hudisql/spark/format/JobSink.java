@@ -45,6 +45,7 @@ public final class JobSink implements Sink {
   private final OutputMode mode;
   private @Nullable TableIdentifier name;
   private @Nullable Sink bundle;
+  private Optional<HudiTable> lastSeen = Optional.empty();
 
   /** The batches that an earlier run began. Hudi's sink may have committed the last of them. */
   private @Nullable Set<String> begun;
@@ -88,14 +89,14 @@ public final class JobSink implements Sink {
           DataSourceUtils.encodePartitioningColumns(Scala.seq(partitionBy)));
     }
     JobOptions job = new JobOptions(first, true);
-    refuseIf(
-        job, JobOptions.STREAMING + "ignore.failed.batch", "a batch that fails ends the stream");
-    refuseIf(job, Setting.TXN_APP_ID.key(), "a stream numbers its own batches");
     if (name != null) {
       BareTable.define(session, name, job, JobWrite.withoutMetaColumns(none));
     }
     JobWrite write = new JobWrite(session, job, none);
     Optional<HudiTable> found = table(session, write);
+    refuseIf(
+        job, JobOptions.STREAMING + "ignore.failed.batch", "a batch that fails ends the stream");
+    refuseIf(job, Setting.TXN_APP_ID.key(), "a stream numbers its own batches");
     if (mode.equals(OutputMode.Update())
         && !found
             .map(table -> table.tableSchema().definition().keyed())
@@ -115,9 +116,11 @@ public final class JobSink implements Sink {
   }
 
   private Optional<HudiTable> table(SparkSession session, JobWrite write) {
-    return name == null
-        ? write.find()
-        : Optional.of(ReplacedEntries.load(session, HudiEntries.entry(session, name)));
+    lastSeen =
+        name == null
+            ? write.find()
+            : Optional.of(ReplacedEntries.load(session, HudiEntries.entry(session, name)));
+    return lastSeen;
   }
 
   private Sink handOver(SparkSession session, Exception failure) {
@@ -126,7 +129,7 @@ public final class JobSink implements Sink {
       throw SparkErrors.unchecked(failure);
     }
     bundle =
-        HandOver.after(failure, StreamSinkProvider.class, session, options)
+        HandOver.after(failure, StreamSinkProvider.class, session, options, lastSeen)
             .createSink(
                 session.sqlContext(), Scala.immutable(options), Scala.seq(partitionBy), mode);
     return bundle;

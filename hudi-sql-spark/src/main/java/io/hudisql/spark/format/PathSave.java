@@ -37,7 +37,7 @@ final class PathSave extends BaseRelation {
       return this;
     } catch (Exception failure) {
       CreatableRelationProvider bundle =
-          HandOver.after(failure, CreatableRelationProvider.class, session, options);
+          HandOver.after(failure, CreatableRelationProvider.class, session, options, found);
       // Hudi's overwrite deletes the folder, and a table of ours is promised its history.
       boolean keepsHistory =
           mode == SaveMode.Overwrite

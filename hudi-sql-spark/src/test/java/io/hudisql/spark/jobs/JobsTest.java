@@ -88,6 +88,9 @@ class JobsTest {
         .contains("by a timestamp");
     assertThat(Failures.of(() -> save("append", "int(NULL) id", "key=id")))
         .contains("HUDI_NULL_KEY");
+    String sync = "hoodie.datasource.hive_sync.enable=true hoodie.meta.sync.client.tool.class=";
+    assertThat(Failures.of(() -> save("append", "1 id", sync + "absent.Tool")))
+        .contains("absent.Tool");
     assertThat(path).doesNotExist();
   }
 
