@@ -28,10 +28,14 @@ final class OwnJvm {
     return run(scenario, Stream.concat(classpath(), moreJars.stream()), arguments);
   }
 
-  static void runWithoutBundle(Class<?> scenario) throws IOException, InterruptedException {
+  /** With these jars in the place of the tests' bundle, before everything else. */
+  static void runWithoutBundle(Class<?> scenario, Path... instead)
+      throws IOException, InterruptedException {
     run(
         scenario,
-        classpath().filter(entry -> !entry.toString().matches(".*hudi-spark[^/]*-bundle[^/]*")));
+        Stream.concat(
+            Stream.of(instead),
+            classpath().filter(entry -> !entry.toString().matches(".*hudi-spark[^/]*-bundle[^/]*"))));
   }
 
   private static Stream<Path> classpath() {
