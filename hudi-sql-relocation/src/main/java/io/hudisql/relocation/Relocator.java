@@ -18,6 +18,7 @@ import org.objectweb.asm.commons.Remapper;
  */
 final class Relocator extends Remapper {
   private static final String NAMES = "io/hudisql/relocation/PublicNames";
+  private static final String HOOKS = "io/hudisql/relocation/ExitHooks";
   private static final String KRYO = "com/esotericsoftware/kryo/Kryo";
   private static final Set<String> REDIRECTED =
       new HashSet<>(
@@ -28,6 +29,8 @@ final class Relocator extends Remapper {
               "java/lang/Class.forName(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
               "java/lang/ClassLoader.loadClass(Ljava/lang/String;)Ljava/lang/Class;",
               "java/lang/Package.getImplementationVersion()Ljava/lang/String;",
+              "java/lang/Runtime.addShutdownHook(Ljava/lang/Thread;)V",
+              "java/lang/Runtime.removeShutdownHook(Ljava/lang/Thread;)Z",
               "java/lang/StackTraceElement.getClassName()Ljava/lang/String;",
               "org/slf4j/LoggerFactory.getLogger(Ljava/lang/Class;)Lorg/slf4j/Logger;"));
 
@@ -112,7 +115,7 @@ final class Relocator extends Remapper {
           && REDIRECTED.contains(owner + "." + name + type)) {
         String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + owner + ";";
         super.visitMethodInsn(
-            Opcodes.INVOKESTATIC, NAMES, name, "(" + receiver + type.substring(1), false);
+            Opcodes.INVOKESTATIC, owner.equals("java/lang/Runtime") ? HOOKS : NAMES, name, "(" + receiver + type.substring(1), false);
       } else {
         super.visitMethodInsn(opcode, owner, name, type, isInterface);
       }

@@ -66,7 +66,7 @@ final class Tidying {
   }
 
   private void take(Upkeep.Step step) throws IOException {
-    lock.holding(() -> new Upkeep(handle.latest(), engine).take(step)).finishStep();
+    lock.holding(() -> new Upkeep(handle.latest(), engine).take(step));
   }
 
   private void runInLulls(List<Upkeep.Step> steps, Leftovers leftovers) throws IOException {

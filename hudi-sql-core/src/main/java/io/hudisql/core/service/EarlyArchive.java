@@ -39,7 +39,7 @@ import org.apache.hudi.exception.HoodieException;
 final class EarlyArchive {
   private static final int COMMITS_KEPT = 100;
   private static final int FEWEST_AT_ONCE = 50;
-  private static final int MOST_AT_ONCE = 500;
+  private static final int MOST_AT_ONCE = 100;
 
   /** Those that Hudi archives, but for replace commits. */
   private static final List<String> ACTIONS =
@@ -51,7 +51,6 @@ final class EarlyArchive {
 
   private final Snapshot snapshot;
   private final TableDefinition table;
-  private final List<List<Path>> removals = new ArrayList<>();
 
   EarlyArchive(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -89,7 +88,24 @@ final class EarlyArchive {
     if (isWorthIt(end)) {
       end = FollowedRetention.reachingBack(snapshot, end);
     }
-    return Optional.of(end).filter(this::isWorthIt);
+    return Optional.of(inOrderOfCompletion(end)).filter(this::isWorthIt);
+  }
+
+  /** Versions go by completion, and every archived one must come before every active one. */
+  private String inOrderOfCompletion(String end) {
+    Option<String> overtaken =
+        first(
+            snapshot
+                .commits()
+                .findInstantsBefore(end)
+                .filter(
+                    commit ->
+                        snapshot.commits().getInstants().stream()
+                            .anyMatch(
+                                other ->
+                                    other.requestedTime().compareTo(end) >= 0
+                                        && other.getCompletionTime().compareTo(commit.getCompletionTime()) < 0)));
+    return overtaken.isPresent() ? inOrderOfCompletion(overtaken.get()) : end;
   }
 
   /** Change data is found through active commits, and Hudi's own cleaners know only those. */
@@ -124,7 +140,7 @@ final class EarlyArchive {
     return other.isPresent() && other.get().compareTo(time) < 0 ? other.get() : time;
   }
 
-  /** Copies the instants into the archive. The caller holds the table. */
+  /** Moves the instants into the archive. The caller holds the table. */
   void write() throws IOException {
     Optional<String> end = end();
     if (end.isPresent()) {
@@ -173,14 +189,17 @@ final class EarlyArchive {
             }));
     archive.compactAndClean(context);
     // Oldest first, and each commit after its pending files: a gap would read as a failed commit.
-    List<Path> completed = Collections.emptyList();
-    for (ActiveAction action : actions) {
-      List<Path> together = new ArrayList<>(completed);
-      together.addAll(paths(client, action.getPendingInstants()));
-      removals.add(together);
-      completed = paths(client, action.getCompletedInstants());
+    FileSystem files = Storage.fileSystem(client);
+    try {
+      for (ActiveAction action : actions) {
+        for (List<HoodieInstant> together :
+            Arrays.asList(action.getPendingInstants(), action.getCompletedInstants())) {
+          Requests.forEach(paths(client, together), file -> files.delete(file, false));
+        }
+      }
+    } finally {
+      MetaFiles.distrust(new Path(table.location()));
     }
-    removals.add(completed);
   }
 
   private static List<Path> paths(HoodieTableMetaClient client, List<HoodieInstant> instants) {
@@ -188,16 +207,5 @@ final class EarlyArchive {
         .map(client.getInstantFileNameGenerator()::getFileName)
         .map(name -> new Path(Storage.hadoopPath(client.getTimelinePath()), name))
         .collect(Collectors.toList());
-  }
-
-  /** Takes what {@link #write} has archived off the active timelines. It needs no hold. */
-  void remove() throws IOException {
-    FileSystem files = Storage.fileSystem(snapshot.metaClient());
-    for (List<Path> together : removals) {
-      Requests.forEach(together, file -> files.delete(file, false));
-    }
-    if (!removals.isEmpty()) {
-      MetaFiles.distrust(new Path(table.location()));
-    }
   }
 }

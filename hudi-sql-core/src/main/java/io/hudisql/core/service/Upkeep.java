@@ -89,11 +89,6 @@ public final class Upkeep {
     return this;
   }
 
-  /** The rest of a step, which needs no hold. */
-  public void finishStep() throws IOException {
-    early.remove();
-  }
-
   /** Hudi's services roll back pending metadata commits, and its live writers have those. */
   private static Step service(Step step) {
     return held -> {

@@ -2,7 +2,7 @@ package io.hudisql.spark.upkeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.core.storage.Storage;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
@@ -73,7 +73,7 @@ class ForeignTableTest {
     Properties ordering = new Properties();
     ordering.setProperty("hoodie.table.ordering.fields", "later");
     HoodieTableConfig.update(
-        Storage.open(folder.toString(), new Configuration()),
+        new HoodieHadoopStorage(folder.toString(), new Configuration()),
         new StoragePath(folder + "/.hoodie"),
         ordering);
 

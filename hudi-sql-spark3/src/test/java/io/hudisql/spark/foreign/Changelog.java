@@ -1,6 +1,5 @@
 package io.hudisql.spark.foreign;
 
-import io.hudisql.core.write.LogFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,8 +65,20 @@ final class Changelog {
     header.remove(HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS);
     header.remove(HeaderMetadataType.RECORD_POSITIONS);
     storage.deleteFile(path);
-    try (LogFile log = new LogFile(storage, path)) {
-      log.append(new HoodieAvroDataBlock(records, header, HoodieRecord.RECORD_KEY_METADATA_FIELD));
+    HoodieLogFile name = new HoodieLogFile(path);
+    try (HoodieLogFormat.Writer log =
+        HoodieLogFormat.newWriterBuilder()
+            .withStorage(storage)
+            .onParentPath(path.getParent())
+            .withFileId(name.getFileId())
+            .withInstantTime(name.getDeltaCommitTime())
+            .withFileExtension(HoodieLogFile.DELTA_EXTENSION)
+            .withLogVersion(name.getLogVersion())
+            .withLogWriteToken(name.getLogWriteToken())
+            .build()) {
+      log.appendBlock(new HoodieAvroDataBlock(records, header, HoodieRecord.RECORD_KEY_METADATA_FIELD));
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.spark.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
@@ -9,7 +10,7 @@ import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.junit.jupiter.api.Test;
 
 /** History and upkeep while a transaction that began earlier is still open. */
@@ -26,10 +27,7 @@ class PendingWriterTest {
             .run(
                 "SLOW",
                 slow -> {
-                  slow.begin(
-                      WriteOperationType.DELETE_PARTITION,
-                      List.of(),
-                      slow.snapshot().slices(Set.of("p=a")));
+                  beginDropping(slow, "p=a");
                   database.sql("UPDATE t SET id = 3 WHERE p = 'b'");
                   String version = database.version("t");
 
@@ -50,6 +48,22 @@ class PendingWriterTest {
     database.sql("VACUUM t RETAIN 0 HOURS");
     assertThat(database.error("SELECT id FROM t VERSION AS OF " + quick))
         .contains("earliest version left is " + slow);
+  }
+
+  /** By reflection, since the operation is a constant of the jar's own Hudi. */
+  private static void beginDropping(Transaction transaction, String partition) {
+    try {
+      MethodUtils.invokeMethod(
+          transaction,
+          "begin",
+          Class.forName("io.hudisql.shaded.org.apache.hudi.common.model.WriteOperationType")
+              .getField("DELETE_PARTITION")
+              .get(null),
+          List.of(),
+          transaction.snapshot().slices(Set.of(partition)));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private Transactions transactions() throws IOException {

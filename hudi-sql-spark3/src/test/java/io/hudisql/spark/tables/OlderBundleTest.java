@@ -1,5 +1,17 @@
 package io.hudisql.spark.tables;
 
+import io.hudisql.spark.testing.QueryResult;
+import io.hudisql.spark.testing.SqlEngine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.hudi.common.table.HoodieTableVersion;

@@ -147,7 +147,7 @@ class BackgroundUpkeepTest {
           LocalSpark.builder(table.resolveSibling("job"))
               .withExtensions(new HudiSqlExtension())
               .getOrCreate();
-      spark.sql(creation(WatchedStore.locate(spark, table, (method, path) -> {}), COMPACTING));
+      spark.sql(creation(WatchedStore.locate(spark, table, (method, path) -> {}), COMPACTING + ", 'hoodie.clean.commits.retained'='1'"));
       spark.sql("UPDATE t SET n = 1");
       spark.sql("UPDATE t SET n = 2");
       spark.stop();
@@ -168,6 +168,7 @@ class BackgroundUpkeepTest {
       job.destroyForcibly();
     }
     assertThat(metadataCompactions()).hasSize(1);
+    assertThat(new TableFolder(folder).baseFiles()).hasSize(2);
     assertThat(heartbeats()).isEmpty();
     TableHealth.assertSound(folder);
   }

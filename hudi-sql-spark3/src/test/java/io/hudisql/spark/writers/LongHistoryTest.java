@@ -96,6 +96,31 @@ class LongHistoryTest {
   }
 
   @Test
+  void anOvertakenCommitStaysAfterThoseThatOvertookIt() {
+    create("type='cow'");
+    updateUpTo(48);
+    List<String> overtaking = new ArrayList<>();
+    Race race = new Race(db);
+    race.run(
+        "UPDATE t SET n = 1000 WHERE p = 1",
+        attempt -> {
+          for (int i = 0; i < 5; i++) {
+            race.rival("UPDATE t SET n = n + 1 WHERE p = 0");
+            overtaking.add(race.rival("DESCRIBE HISTORY t LIMIT 1").rows().get(0).split("\\|", -1)[0]);
+          }
+        });
+    versions.addAll(overtaking);
+    versions.add(db.version("t"));
+
+    while (active().contains(versions.get(0))) {
+      updateUpTo(versions.size() + 1);
+    }
+
+    assertThat(db.rows(asOf("t", 52))).containsExactly("52");
+    assertThat(db.rows(asOf("t", 53))).containsExactly("1052");
+  }
+
+  @Test
   void aFollowersVersionStaysActive() {
     create("type='cow'");
     db.sql("CREATE TABLE copy (id BIGINT, n INT, p BIGINT) USING hudi");

@@ -42,6 +42,7 @@ public final class MetaFiles {
   private static final String SETTINGS = OWN_FOLDER + "/settings-";
   private static final String LOG = OWN_FOLDER + "/log-";
   private static final int TABLES = 200;
+  private static final int NAMES_ON_A_PAGE = 1000;
 
   /** A write takes over ten requests in a row, and the Spark jobs between them. */
   private static final int ROUNDS_WITHOUT_WRITE = 4;
@@ -305,7 +306,15 @@ public final class MetaFiles {
         instants.put(file.getPath().getName(), file);
       }
     }
-    return instants;
+    boolean inOneStep = HadoopFiles.isObjectStore(files) && instants.size() < NAMES_ON_A_PAGE;
+    // A listing that met an archiver may have gaps. That takes the oldest commit first.
+    Optional<FileStatus> oldest =
+        instants.values().stream()
+            .filter(file -> file.getPath().getName().endsWith("commit"))
+            .findFirst();
+    return inOneStep || !oldest.isPresent() || files.exists(oldest.get().getPath())
+        ? instants
+        : timeline(files, table, folder);
   }
 
   private static boolean isInstant(Path file) {
