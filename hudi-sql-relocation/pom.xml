@@ -40,4 +40,17 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <!-- This module is in every jar. -->
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

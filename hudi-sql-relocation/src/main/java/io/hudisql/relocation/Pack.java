@@ -70,7 +70,8 @@ public final class Pack {
           versions.putIfAbsent(PublicNames.PREFIX + path.replace('/', '.'), version);
         }
       } else if (LEGAL.matcher(path).matches()) {
-        files.put("META-INF/licenses/" + entry.getFileName() + "/" + file.getFileName(), file);
+        String folder = ours ? "META-INF/" : "META-INF/licenses/" + entry.getFileName() + "/";
+        files.put(folder + file.getFileName(), file);
       } else if (path.startsWith(SERVICES)) {
         String service = path.substring(SERVICES.length());
         String type = service.replace('.', '/') + ".class";

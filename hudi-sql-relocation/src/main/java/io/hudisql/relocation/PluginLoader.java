@@ -28,8 +28,16 @@ final class PluginLoader extends ClassLoader {
     super(parent);
   }
 
+  /** Whether the class belongs here. The product's own stay, even if they share a plug-in's jar. */
+  boolean takes(String name) {
+    URL file = fileOf(name);
+    return file != null
+        && ((!name.startsWith("io.hudisql.") && jars.contains(jarOf(file, name)))
+            || isWrittenForHudi(name));
+  }
+
   /** Whether the class, or one that it extends, names Hudi's classes. */
-  boolean isWrittenForHudi(String name) {
+  private boolean isWrittenForHudi(String name) {
     URL file = fileOf(name);
     if (file == null) {
       return false;
@@ -50,14 +58,10 @@ final class PluginLoader extends ClassLoader {
       return loaded;
     }
     URL file = fileOf(name);
-    if (file == null) {
+    if (file == null || !takes(name)) {
       return super.loadClass(name, resolve);
     }
-    String jar = file.toString().replace(pathOf(name), "");
-    if (!jars.contains(jar) && !isWrittenForHudi(name)) {
-      return super.loadClass(name, resolve);
-    }
-    jars.add(jar);
+    jars.add(jarOf(file, name));
     byte[] content =
         new Relocator(type -> type.startsWith("org/apache/") && PublicNames.isCarried(type))
             .relocate(read(file));
@@ -66,6 +70,10 @@ final class PluginLoader extends ClassLoader {
 
   private @Nullable URL fileOf(String name) {
     return SHARED.matcher(name).matches() ? null : getParent().getResource(pathOf(name));
+  }
+
+  private static String jarOf(URL file, String name) {
+    return file.toString().replace(pathOf(name), "");
   }
 
   private static String pathOf(String name) {

@@ -71,7 +71,7 @@ public final class PublicNames {
     if (isCarried(wanted.replace('.', '/'))) {
       return Class.forName(PREFIX + wanted, initialize, OURS);
     }
-    return Class.forName(name, initialize, PLUGINS.isWrittenForHudi(name) ? PLUGINS : loader);
+    return Class.forName(name, initialize, PLUGINS.takes(name) ? PLUGINS : loader);
   }
 
   static boolean isCarried(String internalName) {

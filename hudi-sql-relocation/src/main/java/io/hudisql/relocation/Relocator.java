@@ -115,7 +115,11 @@ final class Relocator extends Remapper {
           && REDIRECTED.contains(owner + "." + name + type)) {
         String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + owner + ";";
         super.visitMethodInsn(
-            Opcodes.INVOKESTATIC, owner.equals("java/lang/Runtime") ? HOOKS : NAMES, name, "(" + receiver + type.substring(1), false);
+            Opcodes.INVOKESTATIC,
+            owner.equals("java/lang/Runtime") ? HOOKS : NAMES,
+            name,
+            "(" + receiver + type.substring(1),
+            false);
       } else {
         super.visitMethodInsn(opcode, owner, name, type, isInterface);
       }

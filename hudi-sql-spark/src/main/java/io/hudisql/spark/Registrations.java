@@ -13,6 +13,7 @@ import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.SummarizeScans;
 import io.hudisql.spark.scan.TakeSnapshots;
+import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.spark.syntax.HudiSqlParser;
 import io.hudisql.spark.syntax.LeftoverCheck;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Registrations {
   public static void addTo(
       SparkSessionExtensions extensions,
       Function<SparkSession, List<StatementRule>> rulesOfTheLine) {
+    HudiBundle.checkKryo();
     extensions.injectParser(HudiSqlParser.builder());
     extensions.injectResolutionRule(
         Scala.function(session -> new HoodieAnalysis(session, rulesOfTheLine.apply(session))));

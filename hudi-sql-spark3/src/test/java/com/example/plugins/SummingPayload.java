@@ -21,7 +21,7 @@ public final class SummingPayload extends OverwriteWithLatestAvroPayload {
   public Option<IndexedRecord> combineAndGetUpdateValue(IndexedRecord stored, Schema schema)
       throws IOException {
     GenericRecord merged = (GenericRecord) getInsertValue(schema).get();
-    merged.put("n", Sums.of(merged.get("n"), ((GenericRecord) stored).get("n")));
+    merged.put("n", Sums.load().of(merged.get("n"), ((GenericRecord) stored).get("n")));
     return Option.of(merged);
   }
 }

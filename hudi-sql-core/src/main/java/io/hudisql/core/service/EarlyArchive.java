@@ -11,7 +11,6 @@ import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,7 +103,10 @@ final class EarlyArchive {
                             .anyMatch(
                                 other ->
                                     other.requestedTime().compareTo(end) >= 0
-                                        && other.getCompletionTime().compareTo(commit.getCompletionTime()) < 0)));
+                                        && other
+                                                .getCompletionTime()
+                                                .compareTo(commit.getCompletionTime())
+                                            < 0)));
     return overtaken.isPresent() ? inOrderOfCompletion(overtaken.get()) : end;
   }
 

@@ -50,6 +50,7 @@ import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
 import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.execution.command.DropTableCommand;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
@@ -80,6 +81,10 @@ public final class TableAnalysis implements StatementRule {
     if (node instanceof DropTable && ((DropTable) node).child() instanceof ResolvedIdentifier) {
       return drop((DropTable) node, (ResolvedIdentifier) ((DropTable) node).child());
     }
+    // Spark makes this of DROP TABLE under spark.sql.legacy.useV1Command.
+    if (node instanceof DropTableCommand && !((DropTableCommand) node).isView()) {
+      return drop(((DropTableCommand) node).tableName(), ((DropTableCommand) node).purge());
+    }
     return node instanceof Command
         ? subjectOf(node)
             .flatMap(
@@ -106,13 +111,17 @@ public final class TableAnalysis implements StatementRule {
     if (HudiEntries.isPath(identifier)) {
       throw needsName("DROP", table.name());
     }
-    return hudiEntry(identifier)
+    return drop(identifier, drop.purge());
+  }
+
+  private Optional<LogicalPlan> drop(TableIdentifier name, boolean purge) {
+    return hudiEntry(name)
         .map(
             entry ->
                 TableAction.doing(
                     "DROP TABLE",
                     HudiEntries.displayName(entry.identifier()),
-                    spark -> new EntryStatements(spark, entry).drop(drop.purge())));
+                    spark -> new EntryStatements(spark, entry).drop(purge)));
   }
 
   private @Nullable LogicalPlan entry(LogicalPlan node, HudiTable table) {

@@ -8,6 +8,7 @@ import io.hudisql.spark.compat.Catalogs;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.TimeTravel;
+import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.Optional;
@@ -31,15 +32,18 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class HudiSqlCatalog extends DelegatingCatalogExtension {
   private static final String SETTING = "spark.sql.catalog.spark_catalog";
+  private static final String HUDIS_CATALOG = "org.apache.spark.sql.hudi.catalog.HoodieCatalog";
   private static final Set<CatalogPlugin> EXTENDED =
       Collections.newSetFromMap(Collections.synchronizedMap(new WeakHashMap<>()));
 
   /**
-   * Becomes the session's catalog, unless the user has set one. Safe while the analyzer is built.
+   * Becomes the session's catalog, unless the user has set one that is there. Safe while the
+   * analyzer is built.
    */
   public static void setAsDefault(SparkSession session) {
     SQLConf conf = Sessions.conf(session);
-    if (!conf.contains(SETTING)) {
+    if (!conf.contains(SETTING)
+        || (conf.getConfString(SETTING).trim().equals(HUDIS_CATALOG) && !HudiBundle.isPresent())) {
       conf.setConfString(SETTING, HudiSqlCatalog.class.getName());
     }
   }

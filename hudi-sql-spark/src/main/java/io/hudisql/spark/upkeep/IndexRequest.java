@@ -110,7 +110,9 @@ public final class IndexRequest {
 
   private void checkOnOneColumn(DataType column) {
     require(columns.size() == 1, "an index is on the whole primary key, or on one column");
-    require(table.version() >= 8, "this kind of index needs table version 8 or later");
+    require(
+        table.version() >= 8,
+        "this kind of index needs table version 8 or later, which Hudi 0.x cannot read. CALL upgrade_table gives it");
     if (type.equals(IndexNames.SECONDARY)) {
       allowOptions(Collections.emptyList());
       require(

@@ -25,6 +25,7 @@ class ArtifactIT {
   @Test
   void itHoldsNothingThatSparkOrHudiShips() throws IOException {
     Set<String> ours = filesIn(JAR);
+    assertThat(ours).contains("META-INF/LICENSE", "META-INF/NOTICE");
     ours.removeIf(name -> name.startsWith("META-INF/"));
 
     assertThat(ours)

@@ -35,7 +35,8 @@ final class OwnJvm {
         scenario,
         Stream.concat(
             Stream.of(instead),
-            classpath().filter(entry -> !entry.toString().matches(".*hudi-spark[^/]*-bundle[^/]*"))));
+            classpath()
+                .filter(entry -> !entry.toString().matches(".*hudi-spark[^/]*-bundle[^/]*"))));
   }
 
   private static Stream<Path> classpath() {

@@ -11,6 +11,17 @@ class TableDefinitionTest {
   private final TestDatabase database = new TestDatabase();
 
   @Test
+  void dropDeletesTheFolderUnderSparksOlderCommands() {
+    database.sql("CREATE TABLE t USING hudi AS SELECT 1 AS id");
+    java.nio.file.Path folder = database.location("t");
+    database.sql("SET spark.sql.legacy.useV1Command=true");
+
+    database.sql("DROP TABLE t");
+
+    assertThat(folder).doesNotExist();
+  }
+
+  @Test
   void showCreateTableRecreatesTheTable() {
     database.sql(
         """

@@ -2,7 +2,6 @@ package io.hudisql.spark.upkeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

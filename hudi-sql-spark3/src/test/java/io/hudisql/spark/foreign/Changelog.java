@@ -76,7 +76,8 @@ final class Changelog {
             .withLogVersion(name.getLogVersion())
             .withLogWriteToken(name.getLogWriteToken())
             .build()) {
-      log.appendBlock(new HoodieAvroDataBlock(records, header, HoodieRecord.RECORD_KEY_METADATA_FIELD));
+      log.appendBlock(
+          new HoodieAvroDataBlock(records, header, HoodieRecord.RECORD_KEY_METADATA_FIELD));
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }

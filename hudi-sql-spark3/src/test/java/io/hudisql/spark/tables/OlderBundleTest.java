@@ -1,5 +1,7 @@
 package io.hudisql.spark.tables;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
@@ -8,13 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.apache.hudi.common.table.HoodieTableVersion;
 
 /** Beside a vendor's Hudi, that Hudi reads the tables that we create. */
 @Tag("long")
@@ -23,7 +23,8 @@ class OlderBundleTest {
   @ValueSource(strings = {"0.15.0", "1.0.2"})
   void aNewTableGetsTheBundlesVersion(String release) throws Exception {
     OwnJvm.runWithoutBundle(
-        Scenario.class, Path.of("target", "bundles", "hudi-spark3.5-bundle_2.12-" + release + ".jar"));
+        Scenario.class,
+        Path.of("target", "bundles", "hudi-spark3.5-bundle_2.12-" + release + ".jar"));
   }
 
   static final class Scenario {

@@ -141,25 +141,25 @@ class BackgroundUpkeepTest {
 
   /** Stops Spark and exits as soon as its last statement has returned. */
   static final class ShortJob {
-    public static void main(String[] folder) {
-      Path table = Path.of(folder[0]);
+    public static void main(String[] arguments) throws IOException {
+      Path table = Path.of(arguments[0]);
       SparkSession spark =
           LocalSpark.builder(table.resolveSibling("job"))
               .withExtensions(new HudiSqlExtension())
               .getOrCreate();
-      spark.sql(creation(WatchedStore.locate(spark, table, (method, path) -> {}), COMPACTING + ", 'hoodie.clean.commits.retained'='1'"));
+      String location = WatchedStore.locate(spark, table, (method, path) -> {});
+      spark.sql(creation(location, arguments[1]));
       spark.sql("UPDATE t SET n = 1");
+      Background.finish(new org.apache.hadoop.fs.Path(location));
       spark.sql("UPDATE t SET n = 2");
       spark.stop();
       System.exit(0);
     }
   }
 
-  @Test
-  @Tag("long")
-  void aProcessFinishesItsUpkeepBeforeItExits() throws IOException, InterruptedException {
+  private void runShortJob(String properties) throws IOException, InterruptedException {
     Process job =
-        ChildJvm.running(ShortJob.class, folder.toString())
+        ChildJvm.running(ShortJob.class, folder.toString(), properties)
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try {
@@ -167,9 +167,24 @@ class BackgroundUpkeepTest {
     } finally {
       job.destroyForcibly();
     }
-    assertThat(metadataCompactions()).hasSize(1);
-    assertThat(new TableFolder(folder).baseFiles()).hasSize(2);
-    assertThat(heartbeats()).isEmpty();
     TableHealth.assertSound(folder);
+  }
+
+  @Test
+  @Tag("long")
+  void aProcessFinishesItsUpkeepBeforeItExits() throws IOException, InterruptedException {
+    runShortJob(COMPACTING);
+
+    assertThat(metadataCompactions()).hasSize(1);
+    assertThat(heartbeats()).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aCleanIsRecordedWhileTheProcessExits() throws IOException, InterruptedException {
+    runShortJob(", 'hoodie.clean.commits.retained'='1'");
+
+    assertThat(new TableFolder(folder).baseFiles()).hasSize(2);
+    assertThat(folder.resolve(".hoodie/timeline")).isDirectoryContaining("glob:**.clean");
   }
 }

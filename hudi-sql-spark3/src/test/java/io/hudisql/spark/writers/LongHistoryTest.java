@@ -106,7 +106,8 @@ class LongHistoryTest {
         attempt -> {
           for (int i = 0; i < 5; i++) {
             race.rival("UPDATE t SET n = n + 1 WHERE p = 0");
-            overtaking.add(race.rival("DESCRIBE HISTORY t LIMIT 1").rows().get(0).split("\\|", -1)[0]);
+            overtaking.add(
+                race.rival("DESCRIBE HISTORY t LIMIT 1").rows().get(0).split("\\|", -1)[0]);
           }
         });
     versions.addAll(overtaking);
