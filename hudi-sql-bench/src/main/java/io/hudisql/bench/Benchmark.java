@@ -129,7 +129,9 @@ public final class Benchmark {
         Arrays.asList(
             "-cp",
             String.join(File.pathSeparator, classpath),
-            "io.hudisql.bench.EngineRun",
+            options.workload(root).toString().endsWith(".py")
+                ? "io.hudisql.bench.PythonRun"
+                : "io.hudisql.bench.EngineRun",
             engine.name(),
             tableType,
             options.workload(root).toString(),

@@ -72,6 +72,10 @@ enum Engine {
 
   /** Iceberg's catalog of folders commits by renaming, so on S3 it gets one in a local file. */
   List<String> settingsOnS3() {
+    if (this == HUDI) {
+      // Reading its metadata table, it uses up S3A's default pool.
+      return Collections.singletonList("spark.hadoop.fs.s3a.connection.maximum=10000");
+    }
     return this == ICEBERG
         ? Arrays.asList(
             "spark.sql.catalog.lake.type=jdbc", "spark.sql.catalog.lake.uri=jdbc:sqlite:catalog.db")

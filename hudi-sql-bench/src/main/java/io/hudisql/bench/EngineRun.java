@@ -57,19 +57,7 @@ public final class EngineRun {
   /** Takes the engine, the table type, the workload, the data folder, the rows and the rounds. */
   public static void main(String[] arguments)
       throws IOException, SQLException, InterruptedException {
-    // The Thrift server's threads would outlive a failure.
-    Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, failure) -> {
-              thread.getThreadGroup().uncaughtException(thread, failure);
-              System.exit(1);
-            });
-    long s3Millis = Long.getLong(S3_MILLIS, -1);
-    Relay s3 =
-        s3Millis < 0
-            ? null
-            : ObjectStore.start(
-                Paths.get(System.getProperty("hudisql.root"), "bin/runtime/target"));
+    Relay s3 = setUp();
     EngineRun run =
         new EngineRun(
             Engine.valueOf(arguments[0]),
@@ -82,7 +70,7 @@ public final class EngineRun {
     try {
       run.round("warm", Math.min(rows, WARM_UP_ROWS), 5);
       if (s3 != null) {
-        s3.delayBy(s3Millis);
+        s3.delayBy(Long.getLong(S3_MILLIS));
       }
       for (int round = 0; round < Integer.parseInt(arguments[5]); round++) {
         results.addAll(run.round("round" + round, rows, Integer.MAX_VALUE));
@@ -94,6 +82,25 @@ public final class EngineRun {
     Files.write(Paths.get(RESULTS), results);
     // Stock Hudi leaves threads running.
     System.exit(0);
+  }
+
+  /** Readies this JVM, and starts the S3 server if one is asked for. */
+  static @Nullable Relay setUp() throws IOException, InterruptedException {
+    // The threads of the Thrift server and of stock Hudi would outlive a failure.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              thread.getThreadGroup().uncaughtException(thread, failure);
+              System.exit(1);
+            });
+    return System.getProperty(S3_MILLIS) == null
+        ? null
+        : ObjectStore.start(Paths.get(System.getProperty("hudisql.root"), "bin/runtime/target"));
+  }
+
+  /** A line of {@link #RESULTS}. */
+  static String result(String name, long nanos, @Nullable Long requests, String answer) {
+    return name + "\t" + nanos / 1e9 + (requests == null ? "" : " " + requests) + "\t" + answer;
   }
 
   private List<String> round(String database, long rows, int mostRepeats) throws SQLException {
@@ -123,12 +130,7 @@ public final class EngineRun {
     measures.forEach(
         (name, measure) ->
             results.add(
-                name
-                    + "\t"
-                    + measure.nanos / 1e9
-                    + (s3 == null ? "" : " " + measure.requests)
-                    + "\t"
-                    + measure.answer));
+                result(name, measure.nanos, s3 == null ? null : measure.requests, measure.answer)));
     return results;
   }
 

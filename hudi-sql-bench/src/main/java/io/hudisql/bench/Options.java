@@ -35,7 +35,7 @@ final class Options {
 
   Path workload(Path root) {
     String name = values.getOrDefault("--workload", "orders");
-    return name.endsWith(".sql")
+    return name.endsWith(".sql") || name.endsWith(".py")
         ? Paths.get(name).toAbsolutePath()
         : root.resolve("hudi-sql-bench/workloads/" + name + ".sql");
   }
