@@ -38,7 +38,7 @@ public final class EntryRename {
     try {
       DdlPlans.rename(entry.identifier(), target).run(session);
     } catch (Exception failure) {
-      if (!isUnsupported(failure)
+      if (ExceptionUtils.indexOfType(failure, UnsupportedOperationException.class) < 0
           || !CatalogEntries.isHive(session)
           || !entry.tableType().equals(CatalogTableType.EXTERNAL())) {
         throw failure;
@@ -47,13 +47,6 @@ public final class EntryRename {
       hive.create(renamed(entry, target), hive.columnsOf(entry));
       SaveAsTableGuard.drop(session, entry, false);
     }
-  }
-
-  /** Across Thrift, only the text of the cause arrives. */
-  private static boolean isUnsupported(Exception failure) {
-    return ExceptionUtils.getThrowableList(failure).stream()
-        .anyMatch(
-            cause -> cause.toString().contains(UnsupportedOperationException.class.getName()));
   }
 
   private static CatalogTable renamed(CatalogTable entry, TableIdentifier target) {

@@ -16,7 +16,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.api.MetaException;
-import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.spark.sql.SparkSession;
 import org.apache.thrift.TException;
@@ -33,7 +32,6 @@ final class Metastore {
   private final String uri;
   private final AtomicInteger spared = new AtomicInteger();
   private volatile String failing = "";
-  private volatile boolean renames = true;
 
   Metastore() {
     this(Map.of());
@@ -76,11 +74,6 @@ final class Metastore {
     if (method.getName().matches(failing) && spared.getAndDecrement() <= 0) {
       throw new MetaException("Refused for the test");
     }
-    if (!renames
-        && method.getName().startsWith("alter_table")
-        && !((Table) arguments[2]).getTableName().equals(arguments[1])) {
-      throw new MetaException(new UnsupportedOperationException("No renames").toString());
-    }
     try {
       return method.invoke(handler, arguments);
     } catch (InvocationTargetException failure) {
@@ -104,11 +97,6 @@ final class Metastore {
             .config("spark.hadoop.hive.metastore.uris", uri);
     hadoopSettings.forEach((key, value) -> builder.config("spark.hadoop." + key, value));
     return builder;
-  }
-
-  /** From now on, as Glue's client does. */
-  void refuseRenames() {
-    renames = false;
   }
 
   /** The names of the calls that reach the server meanwhile. */

@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hudisql.HudiSqlExtension;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.SqlEngine;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClient;
@@ -78,7 +83,7 @@ class GlueLimitsTest {
     }
 
     private void aRenameNeedsNoHelpFromTheCatalog() {
-      metastore.refuseRenames();
+      refuseRenames();
       // Like one on an object store, a table that was replaced keeps its folder under a new name.
       sql.sql(
           "CREATE OR REPLACE TABLE t USING hudi PARTITIONED BY (v) TBLPROPERTIES (primaryKey = 'id', type = 'mor') AS SELECT 1 AS id, 2 AS v");
@@ -93,6 +98,33 @@ class GlueLimitsTest {
       assertThat(partitionsOf("u")).containsExactly("v=2");
       assertThat(sql.location("u")).isEqualTo(folder);
       assertThat(sql.rows("SELECT * FROM u")).containsExactly("1|2");
+    }
+
+    /** As Glue's client does, in Spark's own JVM. */
+    private void refuseRenames() {
+      InvocationHandler refusing =
+          (proxy, method, arguments) -> {
+            if (method.getName().equals("alterTable")
+                && arguments.length == 3
+                && !((CatalogTable) arguments[2]).identifier().table().equals(arguments[1])) {
+              throw new UnsupportedOperationException();
+            }
+            try {
+              return method.invoke(hive, arguments);
+            } catch (InvocationTargetException failure) {
+              throw failure.getCause();
+            }
+          };
+      try {
+        Field client = HiveExternalCatalog.class.getDeclaredField("client");
+        client.setAccessible(true);
+        client.set(
+            spark.sharedState().externalCatalog().unwrapped(),
+            Proxy.newProxyInstance(
+                HiveClient.class.getClassLoader(), new Class<?>[] {HiveClient.class}, refusing));
+      } catch (ReflectiveOperationException failure) {
+        throw new LinkageError("Spark's catalog has no such field", failure);
+      }
     }
 
     private List<String> alters(Runnable action) {
