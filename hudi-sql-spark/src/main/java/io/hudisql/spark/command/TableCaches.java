@@ -25,8 +25,12 @@ public final class TableCaches {
           session,
           table,
           (node, cached) -> {
-            readers.add(node);
-            return !cached.tableSchema().canRead(table.tableSchema().definition());
+            boolean stillFits = cached.tableSchema().canRead(table.tableSchema().definition());
+            // Spark 4 takes a snapshot for each plan that it is asked to find.
+            if (stillFits) {
+              readers.add(node);
+            }
+            return !stillFits;
           });
       readers.stream()
           .map(LogicalPlan::canonicalized)

@@ -102,7 +102,7 @@ class MergeIntoTest {
     assertThat(
             database.error(
                 "MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 1 AS id) s ON t.id = s.id WHEN MATCHED THEN DELETE"))
-        .contains("MERGE INTO TABLE is not supported");
+        .containsPattern("MERGE INTO TABLE is not supported|does not support MERGE INTO TABLE");
   }
 
   private void create(TableType type) {
