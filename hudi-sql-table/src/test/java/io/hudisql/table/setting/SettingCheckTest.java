@@ -40,7 +40,7 @@ class SettingCheckTest {
     "hoodie.bootstrap.base.path, /a, Leave it out",
     "hoodie.clustering.inline, true, OPTIMIZE",
     "hoodie.combine.before.insert, true, hoodie.datasource.insert.dup.policy",
-    "hoodie.bloom.index.update.partition.path, false, always moves",
+    "hoodie.bloom.index.update.partition.path, false, a row moves",
     "hoodie.datasource.write.operation, upsert, hoodie.spark.sql.insert.into.operation",
     "hoodie.datasource.query.type, read_optimized, option of a read",
     "hudi-sql.anything, true, settings.md",
