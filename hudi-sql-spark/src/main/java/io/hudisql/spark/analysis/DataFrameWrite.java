@@ -22,6 +22,7 @@ import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -160,7 +161,7 @@ public final class DataFrameWrite {
       case DELETE:
         return command(addressed.delete());
       case DELETE_PARTITION:
-        return command(addressed.deletePartitions(options.get(HudiOperation.PARTITIONS)));
+        return command(addressed.deletePartitions(options.get(JobNames.PARTITIONS_TO_DELETE)));
       case INSERT_OVERWRITE:
         return overwritePartitions();
       case INSERT_OVERWRITE_TABLE:
@@ -187,7 +188,8 @@ public final class DataFrameWrite {
   private RowStatement stayingInPlace(RowStatement upsert) {
     TableDefinition table = TableDefinition.from(target.schema().definition());
     String index = table.settings().indexType().replaceAll("GLOBAL_|_LEVEL|_INDEX", "");
-    String option = "hoodie." + index.toLowerCase(Locale.ROOT) + ".index.update.partition.path";
+    String option =
+        Setting.HUDI_PREFIX + index.toLowerCase(Locale.ROOT) + ".index.update.partition.path";
     if (!table.settings().globalIndex()
         || table.partitionFields().isEmpty()
         || upsert.clauses(Clause.Action.UPDATE).isEmpty()
@@ -280,7 +282,7 @@ public final class DataFrameWrite {
   private ChangeCommand inserting(RowStatement insert) {
     boolean combines =
         target.schema().definition().keyed()
-            && "true".equalsIgnoreCase(options.get(HudiOperation.COMBINE));
+            && "true".equalsIgnoreCase(options.get(JobNames.COMBINE));
     RowStatement combined = insert.with(RowStatement.Trait.KEEPS_NEWEST, combines);
     return command(lastWriteWins ? combined.without(RowStatement.Trait.PROTECTS_NEWER) : combined);
   }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.ValueType;
 import java.util.Arrays;
@@ -19,8 +20,6 @@ public enum HudiOperation {
   DELETE,
   DELETE_PARTITION;
 
-  public static final String COMBINE = "hoodie.combine.before.insert";
-  static final String PARTITIONS = "hoodie.datasource.write.partitions.to.delete";
   private static final String OPTION = Setting.WRITE_OPERATION.key();
 
   public static Optional<HudiOperation> among(Map<String, String> options) {
@@ -37,7 +36,7 @@ public enum HudiOperation {
   public static Map<String, String> settingsAmong(Map<String, String> options) {
     Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     settings.putAll(options);
-    settings.remove(COMBINE);
+    settings.remove(JobNames.COMBINE);
     settings
         .keySet()
         .removeIf(name -> name.matches("(?i)hoodie\\.\\w+\\.index\\.update\\.partition\\.path"));
@@ -47,7 +46,7 @@ public enum HudiOperation {
             operation -> {
               settings.put(OPTION, INSERT.toString());
               if (operation == DELETE_PARTITION) {
-                settings.remove(PARTITIONS);
+                settings.remove(JobNames.PARTITIONS_TO_DELETE);
               }
             });
     return settings;
@@ -62,7 +61,8 @@ public enum HudiOperation {
       plain.put(OPTION, INSERT.toString());
       plain.put(Setting.PARTITION_OVERWRITE_MODE.key(), "DYNAMIC");
     }
-    if (operation.filter(given -> !given.deletes()).isPresent() && plain.remove(COMBINE, "true")) {
+    if (operation.filter(given -> !given.deletes()).isPresent()
+        && plain.remove(JobNames.COMBINE, "true")) {
       plain.put(OPTION, UPSERT.toString());
     }
     return plain;

@@ -15,6 +15,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.table.commit.ClaimedFolder;
 import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.JobNames;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,8 +47,8 @@ public final class TableBuild {
             FirstFiles.of(
                 request.newTable(all),
                 handle,
-                recorded(request, "hoodie.database.name", request.name().database().get()),
-                recorded(request, "hoodie.table.name", request.name().table())));
+                recorded(request, JobNames.DATABASE_NAME, request.name().database().get()),
+                recorded(request, JobNames.TABLE_NAME, request.name().table())));
   }
 
   /** A table that goes by its path may say what it is called. */

@@ -14,6 +14,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.FixedProperties;
 import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.JobNames;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
@@ -34,7 +35,7 @@ final class BareTable {
     HudiTable table = ReplacedEntries.load(session, entry);
     TableDefinition stored = TableDefinition.from(table.tableSchema().definition());
     Map<String, String> wanted = job.definition(rows.schema());
-    wanted.remove(JobOptions.NAME);
+    wanted.remove(JobNames.TABLE_NAME);
     StructType columns = table.tableSchema().columns();
     boolean bare =
         stored.createdHere()

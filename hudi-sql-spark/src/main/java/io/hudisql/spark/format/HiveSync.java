@@ -13,6 +13,7 @@ import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.JobNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,33 +42,31 @@ final class HiveSync {
   static final String OPTIONS =
       "(?i)hoodie\\.(datasource\\.)?(hive_sync|meta[._]sync)\\..*|hoodie\\.gcp\\..*";
 
-  private static final String PREFIX = "hoodie.datasource.hive_sync.";
-  static final String EXTRACTOR = PREFIX + "partition_extractor_class";
-  private static final String TOOL = "hoodie.meta.sync.client.tool.class";
+  static final String EXTRACTOR = JobNames.HIVE_SYNC + "partition_extractor_class";
   private static final String HIVE_TOOL = "org.apache.hudi.hive.HiveSyncTool";
   private static final String GLUE_TOOL = "org.apache.hudi.aws.sync.AwsGlueCatalogSyncTool";
 
   /** The values under which an entry is like ours. */
   private static final String[][] USUAL = {
-    {PREFIX + "mode", "hms|jdbc|hiveql"},
-    {TOOL, Pattern.quote(HIVE_TOOL)},
+    {JobNames.HIVE_SYNC + "mode", "hms|jdbc|hiveql"},
+    {JobNames.SYNC_TOOL, Pattern.quote(HIVE_TOOL)},
     {
       EXTRACTOR,
       "org\\.apache\\.hudi\\.hive\\.(MultiPartKeysValue|(HiveStyle|SinglePart)PartitionValue|NonPartitioned)Extractor"
     },
-    {PREFIX + "sync_as_datasource", "true"},
-    {PREFIX + "create_managed_table", "false"},
-    {PREFIX + "omit_metadata_fields", "false"},
-    {PREFIX + "bucket_sync", "false"},
-    {PREFIX + "ignore_exceptions", "false"},
-    {PREFIX + "table_properties", ""},
-    {PREFIX + "serde_properties", ""}
+    {JobNames.HIVE_SYNC + "sync_as_datasource", "true"},
+    {JobNames.HIVE_SYNC + "create_managed_table", "false"},
+    {JobNames.HIVE_SYNC + "omit_metadata_fields", "false"},
+    {JobNames.HIVE_SYNC + "bucket_sync", "false"},
+    {JobNames.HIVE_SYNC + "ignore_exceptions", "false"},
+    {JobNames.HIVE_SYNC + "table_properties", ""},
+    {JobNames.HIVE_SYNC + "serde_properties", ""}
   };
 
   private static final String[][] USUAL_WITH_LOGS = {
-    {PREFIX + "skip_ro_suffix", "false"},
-    {PREFIX + "table.strategy", "ALL"},
-    {"hoodie.meta.sync.sync_snapshot_with_table_name", "true"}
+    {JobNames.HIVE_SYNC + "skip_ro_suffix", "false"},
+    {JobNames.HIVE_SYNC + "table.strategy", "ALL"},
+    {JobNames.SYNC_SNAPSHOT_NAME, "true"}
   };
 
   private final SparkSession session;
@@ -85,20 +84,20 @@ final class HiveSync {
             .orElse("default");
     name =
         CatalogTables.name(
-            job.get(PREFIX + "database").orElse(database),
-            job.get(PREFIX + "table").orElse(table.getTableName()));
+            job.get(JobNames.HIVE_SYNC + "database").orElse(database),
+            job.get(JobNames.HIVE_SYNC + "table").orElse(table.getTableName()));
   }
 
   /** To be called before the write. Fails if nothing could do what the job asks. */
   static Optional<HiveSync> of(SparkSession session, JobOptions job, TableDefinition table) {
-    if (!job.isOn(PREFIX + "enable") && !job.isOn("hoodie.datasource.meta.sync.enable")) {
+    if (!job.isOn(JobNames.HIVE_SYNC + "enable") && !job.isOn(JobNames.SYNC_ENABLED)) {
       return Optional.empty();
     }
     HiveSync sync = new HiveSync(session, job, table.config());
     Optional<String> obstacle = sync.obstacle(table);
     if (obstacle.isPresent() && !sync.bundleCanSync(table)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "follow the option " + PREFIX + "enable",
+          "follow the option " + JobNames.HIVE_SYNC + "enable",
           table.name(),
           obstacle.get()
               + ". Otherwise it takes "
@@ -115,14 +114,16 @@ final class HiveSync {
   private Optional<String> obstacle(TableDefinition table) {
     String uris = Sessions.hadoopConf(session).get("hive.metastore.uris", "");
     if (!CatalogEntries.isHive(session)
-        || !job.get(PREFIX + "metastore.uris").orElse(uris).equals(uris)) {
+        || !job.get(JobNames.HIVE_SYNC + "metastore.uris").orElse(uris).equals(uris)) {
       return Optional.of(
           "that metastore is not the session's. Start Spark with Hive support and its hive.metastore.uris");
     }
     String partitions = Pattern.quote(String.join(",", CatalogEntries.partitionColumns(table)));
     List<String[]> usual = new ArrayList<>(Arrays.asList(USUAL));
     usual.add(
-        new String[] {PREFIX + "partition_fields", partitions.replace(",", "\\E\\s*,\\s*\\Q")});
+        new String[] {
+          JobNames.HIVE_SYNC + "partition_fields", partitions.replace(",", "\\E\\s*,\\s*\\Q")
+        });
     if (table.mergeOnRead()) {
       Collections.addAll(usual, USUAL_WITH_LOGS);
     }
@@ -164,7 +165,9 @@ final class HiveSync {
   private void register(TableHandle table) {
     String database = name.database().get();
     if (!session.sessionState().catalog().databaseExists(database)
-        && job.get(PREFIX + "auto_create_database").map(Boolean::valueOf).orElse(true)) {
+        && job.get(JobNames.HIVE_SYNC + "auto_create_database")
+            .map(Boolean::valueOf)
+            .orElse(true)) {
       session.sql("CREATE DATABASE IF NOT EXISTS " + QuotingUtils.quoteIdentifier(database));
     }
     new CreateTableCommand(
@@ -175,8 +178,9 @@ final class HiveSync {
   }
 
   private Set<String> tools() {
-    Set<String> tools = new TreeSet<>(TableProperties.columnList(job.get(TOOL).orElse(HIVE_TOOL)));
-    if (job.get(PREFIX + "mode").equals(Optional.of("GLUE"))) {
+    Set<String> tools =
+        new TreeSet<>(TableProperties.columnList(job.get(JobNames.SYNC_TOOL).orElse(HIVE_TOOL)));
+    if (job.get(JobNames.HIVE_SYNC + "mode").equals(Optional.of("GLUE"))) {
       tools.add(GLUE_TOOL);
     }
     return tools;
@@ -192,9 +196,9 @@ final class HiveSync {
   private void runTools(TableHandle table) throws IOException {
     Map<String, String> settings = new HashMap<>(table.recent().definition().config().propsMap());
     settings.putAll(job.given());
-    settings.put(PREFIX + "database", name.database().get());
-    settings.put(PREFIX + "table", name.table());
-    settings.put("hoodie.meta_sync.spark.version", session.version());
+    settings.put(JobNames.HIVE_SYNC + "database", name.database().get());
+    settings.put(JobNames.HIVE_SYNC + "table", name.table());
+    settings.put(JobNames.SYNC_SPARK_VERSION, session.version());
     for (String tool : tools()) {
       BundleSync.run(tool, table.location(), settings, session.sessionState().newHadoopConf());
     }

@@ -18,6 +18,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Scope;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
@@ -44,7 +45,6 @@ import scala.Option;
 
 /** A table's commits as a stream: each batch is an incremental query. */
 final class HudiStream implements Source {
-  private static final String START = "hoodie.datasource.streaming.startOffset";
 
   private static final List<Setting> HEEDED =
       Arrays.asList(
@@ -82,10 +82,11 @@ final class HudiStream implements Source {
             : declared != null
                 ? declared
                 : HudisColumns.from(Relations.of(table)).schema().asNullable();
-    startOption = new CaseInsensitiveStringMap(options).getOrDefault(START, "earliest");
+    startOption =
+        new CaseInsensitiveStringMap(options).getOrDefault(JobNames.STREAM_START, "earliest");
     if (!startOption.matches("(?i)earliest|latest|0+|\\d{14}|\\d{17}")) {
       throw ErrorClass.HUDI_INVALID_PROPERTY.with(
-          START, startOption, "use earliest, latest or an instant");
+          JobNames.STREAM_START, startOption, "use earliest, latest or an instant");
     }
   }
 
@@ -98,7 +99,7 @@ final class HudiStream implements Source {
         throw SettingCheck.READ_OPTION.refusal(
             setting.key(),
             "a stream does not take it. Use "
-                + START
+                + JobNames.STREAM_START
                 + " and "
                 + Setting.INCREMENTAL_FORMAT
                 + ", or read_new");

@@ -3,6 +3,7 @@ package io.hudisql.spark.format;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.JobNames;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,28 +14,27 @@ import org.apache.spark.sql.types.StructType;
 
 /** Hudi's rule for columns that a job's rows lack: an upsert must not blank them unasked. */
 final class JobColumns {
-  private static final String SET_NULL = "hoodie.write.set.null.for.missing.columns";
-  private static final String DROP =
-      "hoodie.datasource.write.schema.allow.auto.evolution.column.drop";
 
   private JobColumns() {}
 
   static void check(JobOptions job, HudiTable table, StructType given) {
     Optional<String> missing = missing(table.tableSchema().columns(), given, "").findFirst();
-    if (!missing.isPresent() || job.isOn("hoodie.datasource.write.reconcile.schema")) {
+    if (!missing.isPresent() || job.isOn(JobNames.RECONCILE_SCHEMA)) {
       return;
     }
-    if (job.isOn(DROP)) {
+    if (job.isOn(JobNames.DROP_COLUMNS)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "drop " + missing.get() + " by the option " + DROP, table.name(), "use ALTER TABLE");
+          "drop " + missing.get() + " by the option " + JobNames.DROP_COLUMNS,
+          table.name(),
+          "use ALTER TABLE");
     }
-    if (!job.isOn(SET_NULL)) {
+    if (!job.isOn(JobNames.SET_NULL)) {
       throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
           table.name(),
           "the DataFrame lacks its column "
               + missing.get()
               + ". To write NULL there, set the option "
-              + SET_NULL);
+              + JobNames.SET_NULL);
     }
   }
 

@@ -8,6 +8,7 @@ import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.table.definition.Retention;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import io.hudisql.table.setting.Topic;
@@ -34,11 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a job that was written for Hudi's data source, as settings of ours. */
 final class JobOptions {
-  static final String NAME = "hoodie.table.name";
-  static final String STREAMING = "hoodie.datasource.write.streaming.";
-
-  private static final String WRITE = "hoodie.datasource.write.";
-  private static final String ASYNC_COMPACTION = "hoodie.datasource.compaction.async.enable";
 
   /** Those that tune some release of Hudi's writer, or are for a read, or are acted on here. */
   private static final Pattern NO_SETTING =
@@ -69,9 +65,12 @@ final class JobOptions {
               }
             });
     options.forEach(this::put);
-    rename(WRITE + "table.name", NAME, UnaryOperator.identity());
-    rename(WRITE + "storage.type", Setting.TYPE.key(), UnaryOperator.identity());
-    rename(WRITE + "keygenerator.type", Setting.KEY_GENERATOR.key(), JobOptions::keyGenerator);
+    rename(JobNames.WRITE + "table.name", JobNames.TABLE_NAME, UnaryOperator.identity());
+    rename(JobNames.WRITE + "storage.type", Setting.TYPE.key(), UnaryOperator.identity());
+    rename(
+        JobNames.WRITE + "keygenerator.type",
+        Setting.KEY_GENERATOR.key(),
+        JobOptions::keyGenerator);
     rename(
         DataSourceUtils.PARTITIONING_COLUMNS_KEY(),
         Setting.PARTITION_FIELDS.key(),
@@ -79,12 +78,12 @@ final class JobOptions {
     if (get(Setting.KEY_GENERATOR.key()).orElse("").matches(".*\\.Nonpartitioned\\w*")) {
       given.remove(Setting.PARTITION_FIELDS.key());
     }
-    if ("false".equalsIgnoreCase(given.remove("hoodie.table.services.enabled"))) {
+    if ("false".equalsIgnoreCase(given.remove(JobNames.TABLE_SERVICES))) {
       Stream.of(Setting.AUTO_CLEAN, Setting.AUTO_ARCHIVE, Setting.INLINE_COMPACTION)
           .forEach(service -> put(service.key(), "false"));
-      put(ASYNC_COMPACTION, "false");
+      put(JobNames.ASYNC_COMPACTION, "false");
     }
-    String prefix = get(WRITE + "commitmeta.key.prefix").orElse("_");
+    String prefix = get(JobNames.WRITE + "commitmeta.key.prefix").orElse("_");
     options.forEach(
         (name, value) -> {
           if (name.startsWith(prefix)
@@ -115,7 +114,8 @@ final class JobOptions {
   private static String keyGenerator(String type) {
     String[] types =
         Arrays.stream(KeyGeneratorType.values()).map(Enum::name).toArray(String[]::new);
-    return KeyGeneratorType.valueOf(ValueType.oneOf(types).read(WRITE + "keygenerator.type", type))
+    return KeyGeneratorType.valueOf(
+            ValueType.oneOf(types).read(JobNames.WRITE + "keygenerator.type", type))
         .getClassName();
   }
 
@@ -197,7 +197,7 @@ final class JobOptions {
   /** The same, with the defaults in which Hudi's data source differs from SQL. */
   Map<String, String> definitionAtPath(StructType columns) {
     Map<String, String> lasting = definition(columns);
-    lasting.putIfAbsent("hoodie.database.name", "");
+    lasting.putIfAbsent(JobNames.DATABASE_NAME, "");
     lasting.putIfAbsent(Setting.HIVE_STYLE.key(), "false");
     lasting.putIfAbsent(Setting.URL_ENCODE.key(), "false");
     lasting.putIfAbsent(Setting.TIMELINE_ZONE.key(), "LOCAL");
@@ -233,12 +233,12 @@ final class JobOptions {
   /** The options of a write to this table, where Hudi's defaults fill what both leave open. */
   Map<String, String> forWrite(TableDefinition table, StructType columns) {
     Map<String, String> options = settings(columns);
-    options.remove(NAME);
+    options.remove(JobNames.TABLE_NAME);
     options.put(Setting.MERGE_SCHEMA.key(), "true");
     options.putIfAbsent(Setting.WRITE_OPERATION.key(), operation().toString());
     options.putIfAbsent(Setting.DUPLICATE_POLICY.key(), "none");
     options.putIfAbsent(Setting.DROP_DUPLICATES.key(), "false");
-    options.putIfAbsent("hoodie.record.index.update.partition.path", "false");
+    options.putIfAbsent(JobNames.RECORD_INDEX_MOVES_ROWS, "false");
     if (!table.keyed()) {
       options.remove(TableProperties.ORDERING_FIELDS);
     }
@@ -282,7 +282,7 @@ final class JobOptions {
     Map<String, String> changed = new HashMap<>(options);
     changed.put(Setting.WRITE_OPERATION.key(), HudiOperation.INSERT_OVERWRITE_TABLE.toString());
     if (operation() == HudiOperation.UPSERT && given.containsKey(TableProperties.PRIMARY_KEY)) {
-      changed.put(HudiOperation.COMBINE, "true");
+      changed.put(JobNames.COMBINE, "true");
     }
     return changed;
   }
@@ -290,11 +290,11 @@ final class JobOptions {
   /** Hudi's sink compacts in the background, where ours does so between batches. */
   private Optional<Boolean> compactsInline() {
     Optional<Boolean> inline = Setting.INLINE_COMPACTION.among(given).map(Boolean::valueOf);
-    Optional<Boolean> async = get(ASYNC_COMPACTION).map(Boolean::valueOf);
+    Optional<Boolean> async = get(JobNames.ASYNC_COMPACTION).map(Boolean::valueOf);
     if (!streams) {
       return inline.isPresent() ? inline : async.map(elsewhere -> !elsewhere);
     }
-    if (isOn(STREAMING + "disable.compaction")) {
+    if (isOn(JobNames.STREAMING + "disable.compaction")) {
       return Optional.of(inline.orElse(false));
     }
     return inline.map(asked -> asked || async.orElse(true));

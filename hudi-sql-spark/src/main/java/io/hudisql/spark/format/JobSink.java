@@ -12,6 +12,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.stream.MicroBatches;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import io.hudisql.table.storage.HadoopFiles;
@@ -94,8 +95,7 @@ public final class JobSink implements Sink {
     }
     JobWrite write = new JobWrite(session, job, none);
     Optional<HudiTable> found = table(session, write);
-    refuseIf(
-        job, JobOptions.STREAMING + "ignore.failed.batch", "a batch that fails ends the stream");
+    refuseIf(job, JobNames.STREAMING + "ignore.failed.batch", "a batch that fails ends the stream");
     refuseIf(job, Setting.TXN_APP_ID.key(), "a stream numbers its own batches");
     if (mode.equals(OutputMode.Update())
         && !found

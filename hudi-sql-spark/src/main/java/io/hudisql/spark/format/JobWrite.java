@@ -28,6 +28,7 @@ import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Arrays;
@@ -228,7 +229,7 @@ final class JobWrite {
         .keySet()
         .retainAll(
             Arrays.asList(
-                named ? "" : JobOptions.NAME,
+                named ? "" : JobNames.TABLE_NAME,
                 TableProperties.PRIMARY_KEY,
                 TableProperties.PARTITION_FIELDS,
                 TableProperties.TYPE));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.table.setting.JobNames;
 import java.io.IOException;
 import java.util.Iterator;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -23,8 +24,7 @@ final class SinkCheckpoint {
   private final String writer;
 
   SinkCheckpoint(JobOptions job) {
-    writer =
-        job.get(JobOptions.STREAMING + "checkpoint.identifier").orElse("default_single_writer");
+    writer = job.get(JobNames.STREAMING + "checkpoint.identifier").orElse("default_single_writer");
   }
 
   String of(long batch) {

@@ -1,7 +1,6 @@
 package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hudisql.spark.testing.TestDatabase;
 import org.apache.spark.sql.types.StructType;
@@ -67,11 +66,11 @@ class TableDefinitionTest {
   }
 
   @Test
-  void writeToCreatesATableAndRefusesToReplaceIt() throws Exception {
+  void writeToCreatesATableAndReplacesIt() throws Exception {
     database.spark().range(2).writeTo("t").using("hudi").tableProperty("primaryKey", "id").create();
-    assertThatThrownBy(() -> database.spark().range(1).writeTo("t").using("hudi").createOrReplace())
-        .hasMessageContaining("does not support REPLACE TABLE");
     assertThat(database.error("INSERT INTO t VALUES (1)")).contains("HUDI_DUPLICATE_KEY");
+    database.spark().range(5, 6).writeTo("t").using("hudi").createOrReplace();
+    assertThat(database.rows("SELECT * FROM t")).containsExactly("5");
   }
 
   @Test

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
-import io.hudisql.table.snapshot.PendingServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.common.util.CompactionUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,7 +55,7 @@ class TableStatesTest {
     job.register(db, db.folder());
     assertThat(db.rows("SCHEDULE COMPACTION ON t")).hasSize(1);
     db.sql("UPDATE t SET v = 'z' WHERE v = 'y'");
-    assertThat(pendingServices().compactions()).isEmpty();
+    assertThat(CompactionUtils.getAllPendingCompactionOperations(table())).isEmpty();
     assertThat(db.rows("SELECT n, v FROM t")).containsExactly("1|x", "1|z", "2|logged");
   }
 
@@ -65,9 +67,11 @@ class TableStatesTest {
             .with("hoodie.compact.schedule.inline", "true")
             .with("hoodie.compact.inline.max.delta.commits", "2");
     Workout workout = new Workout(job, db, db.folder()).filledByStock();
-    assertThat(pendingServices().compactions()).isNotEmpty();
+    assertThat(CompactionUtils.getAllPendingCompactionOperations(table())).isNotEmpty();
     db.sql("UPDATE t SET ts = 12 WHERE n = 1");
-    assertThat(pendingServices().compactions()).as("a log leaves the plan alone").isNotEmpty();
+    assertThat(CompactionUtils.getAllPendingCompactionOperations(table()))
+        .as("a log leaves the plan alone")
+        .isNotEmpty();
     workout.assertStockReadsTheSame();
     workout.run();
   }
@@ -81,15 +85,15 @@ class TableStatesTest {
             .with("hoodie.clustering.schedule.inline", "true")
             .with("hoodie.clustering.async.max.commits", "1");
     Workout workout = workout(job).filledByStock();
-    assertThat(pendingServices().clusterings()).isNotEmpty();
+    assertThat(ClusteringUtils.getAllFileGroupsInPendingClusteringPlans(table())).isNotEmpty();
     assertThat(db.error("UPDATE t SET v = 'x' WHERE n = 1")).contains("pending clustering");
     db.sql("INSERT INTO t BY NAME " + workout.rows("(11, 1, 'new', 'a')"));
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("11");
     workout.assertStockReadsTheSame();
   }
 
-  private PendingServices pendingServices() {
-    return new PendingServices(new MetadataAudit(db.folder()).table());
+  private HoodieTableMetaClient table() {
+    return new MetadataAudit(db.folder()).table();
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.hudisql.core.commit.StoredPositions;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.testing.StockHudi;
+import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -237,7 +238,7 @@ class FilePositionsTest {
                   "hoodie.metadata.enable",
                   "false"));
     }
-    assertThat(table().commits().containsInstant(ours)).as("our commit is active").isFalse();
+    assertThat(new TableFolder(database.location("t")).commits()).doesNotContain(ours);
 
     write(2, TIME);
     database.sql(copy);

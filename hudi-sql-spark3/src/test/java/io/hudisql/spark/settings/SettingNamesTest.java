@@ -17,10 +17,11 @@ class SettingNamesTest {
   @Test
   void onlyTheRegistrySpellsASettingsName() throws IOException {
     List<Path> spelling = new ArrayList<>();
-    for (String module : List.of("core", "spark", "spark2", "spark3", "spark4")) {
+    for (String module :
+        List.of("table", "core", "planner", "spark", "spark2", "spark3", "spark4")) {
       try (Stream<Path> files = Files.walk(Path.of("..", "hudi-sql-" + module, "src", "main"))) {
         for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
-          if (!file.getParent().endsWith("core/setting")
+          if (!file.getParent().endsWith("table/setting")
               && LITERAL.matcher(Files.readString(file)).find()) {
             spelling.add(file);
           }

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.testing.TestDatabase;
-import io.hudisql.table.definition.StoredSettings;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.junit.jupiter.api.Test;
@@ -52,8 +55,17 @@ class TablePropertiesTest {
     Map<String, String> others =
         Map.of("primary_key", "id", "delta.appendOnly", "yes", "hoodie.table.tpye", "mor");
     CatalogTable entry = HudiEntries.entry(database.spark(), new TableIdentifier("t"));
-    StoredSettings.update(
-        HudiTables.handle(database.spark(), entry).open(), stored -> stored.putAll(hudis));
+    Path stored = database.location("t").resolve(".hoodie/hudi-sql");
+    Properties settings = new Properties();
+    try (InputStream first =
+        Files.newInputStream(stored.resolve("settings-0000000001.properties"))) {
+      settings.load(first);
+    }
+    settings.putAll(hudis);
+    try (OutputStream next =
+        Files.newOutputStream(stored.resolve("settings-0000000002.properties"))) {
+      settings.store(next, null);
+    }
     Map<String, String> properties = Scala.map(entry.properties());
     properties.putAll(others);
     properties.putAll(hudis);

@@ -37,7 +37,8 @@ public final class FixedProperties {
                 .config()
                 .getProps()
                 .getProperty(
-                    "hoodie.table.legacy.payload.class", table.config().getPayloadClass()));
+                    Setting.RECORDED_PREFIX + "legacy.payload.class",
+                    table.config().getPayloadClass()));
     derive(
         Setting.KEY_GENERATOR, table -> String.valueOf(table.config().getKeyGeneratorClassName()));
     derive(Setting.META_FIELDS, table -> Boolean.toString(table.hasMetaFields()));

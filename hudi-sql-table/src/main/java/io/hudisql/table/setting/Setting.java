@@ -38,6 +38,9 @@ public final class Setting {
   /** How those start that Hudi records in {@code hoodie.properties} alone. */
   public static final String RECORDED_PREFIX = "hoodie.table.";
 
+  /** Hudi 1.x records this, and 0.11 has no constant for it. */
+  public static final String TIMELINE_PREFIX = "hoodie.timeline.";
+
   private static final List<Setting> ALL = new ArrayList<>();
   private static final Map<String, Setting> BY_NAME = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 

@@ -3,6 +3,7 @@ package io.hudisql.table.storage;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.setting.Setting;
 import io.hudisql.table.storage.Requests.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
@@ -328,8 +329,8 @@ public final class MetaFiles {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return properties.getProperty("hoodie.timeline.layout.version", "").equals("2")
-        ? ".hoodie/" + properties.getProperty("hoodie.timeline.path", "timeline")
+    return properties.getProperty(Setting.TIMELINE_PREFIX + "layout.version", "").equals("2")
+        ? ".hoodie/" + properties.getProperty(Setting.TIMELINE_PREFIX + "path", "timeline")
         : ".hoodie";
   }
 
