@@ -225,3 +225,15 @@ SET spark.sql.scripting.enabled=true;
 BEGIN REPLACE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT * FROM t TIMESTAMP AS OF '$FIRST'; END;
 SELECT * FROM t;
 --> 1|old
+
+=== text-beside-a-date-in-every-condition hudi
+CREATE TABLE t (id INT, day DATE) USING hudi PARTITIONED BY (day) TBLPROPERTIES (primaryKey='id', $TYPE);
+INSERT INTO t VALUES (1, DATE '2026-03-01'), (2, DATE '2026-03-02'), (3, DATE '2026-03-03');
+INSERT INTO t REPLACE WHERE day = '2026-03-02' SELECT 4, DATE '2026-03-02';
+UPDATE t SET day = '2026-03-04' WHERE day = '2026-03-03';
+MERGE INTO t USING (SELECT 1 AS id) s ON t.id = s.id AND t.day = '2026-03-01' WHEN MATCHED AND t.day < '2026-03-02' THEN DELETE;
+OPTIMIZE t WHERE day = '2026-03-02';
+DELETE FROM t WHERE day > '2026-03-04';
+SELECT * FROM t;
+--> 3|2026-03-04
+--> 4|2026-03-02

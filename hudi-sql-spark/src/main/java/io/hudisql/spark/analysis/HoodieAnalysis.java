@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ResolveTimeZone;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
@@ -58,6 +59,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
     HudiSqlCatalog.install(session);
 
     EarlyRules.install(session, replaceByWriter);
-    return rules.apply(plan);
+    // A cast that Spark has only just added counts as resolved before it has its time zone.
+    return rules.apply(ResolveTimeZone.apply(plan));
   }
 }
