@@ -48,3 +48,25 @@ UPDATE keyless SET score = score + 1 WHERE n < $ROWS DIV 20
 DELETE FROM keyless WHERE score % 100 = 3
 -- check keyless_read
 SELECT count(*), sum(score) FROM keyless
+# Random text keys, an ordering field and nested columns at once.
+-- prepare
+INSERT OVERWRITE DIRECTORY '$DATA/profiles' USING parquet
+SELECT md5(concat('p', id)) AS key, id AS n, 1000 + pmod(xxhash64(id, 1), 1000) AS ts,
+       named_struct('name', concat('name-', pmod(xxhash64(id, 2), 50000)),
+                    'home', named_struct('city', concat('city-', pmod(xxhash64(id, 3), 300)), 'zip', CAST(pmod(xxhash64(id, 4), 90000) AS INT))) AS who,
+       array(concat('tag-', pmod(xxhash64(id, 5), 40)), concat('tag-', pmod(xxhash64(id, 6), 40))) AS tags,
+       map('visits', pmod(xxhash64(id, 7), 100), 'orders', pmod(xxhash64(id, 8), 10)) AS counts,
+       pmod(xxhash64(id, 9), 100000) / 100.0D AS balance
+FROM range(0, $ROWS DIV 2 + $ROWS DIV 20, 1, 4)
+-- prepare
+CREATE OR REPLACE TEMP VIEW people USING parquet OPTIONS (path '$DATA/profiles')
+-- time profiles_load
+CREATE TABLE profiles USING hudi TBLPROPERTIES (primaryKey='key', orderingFields='ts', $TYPE) AS SELECT * FROM people WHERE n < $ROWS DIV 2
+-- time profiles_insert
+INSERT INTO profiles SELECT * FROM people WHERE n >= $ROWS DIV 2
+-- time profiles_update
+UPDATE profiles SET balance = balance + 1
+-- time profiles_delete
+DELETE FROM profiles WHERE n % 1000 = 7
+-- check profiles_read
+SELECT count(*), sum(CAST(balance AS DECIMAL(12, 2))), sum(who.home.zip), sum(counts['orders']), max(tags[1]) FROM profiles
