@@ -3,6 +3,7 @@ package io.hudisql.relocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -23,6 +24,7 @@ final class PluginLoader extends ClassLoader {
               + "|com\\.(esotericsoftware|fasterxml)|io\\.hudisql\\.(shaded|relocation))\\..*");
 
   private final Set<String> jars = ConcurrentHashMap.newKeySet();
+  private final Map<String, Boolean> writtenForHudi = new ConcurrentHashMap<>();
 
   PluginLoader(ClassLoader parent) {
     super(parent);
@@ -36,8 +38,18 @@ final class PluginLoader extends ClassLoader {
             || isWrittenForHudi(name));
   }
 
-  /** Whether the class, or one that it extends, names Hudi's classes. */
   private boolean isWrittenForHudi(String name) {
+    // computeIfAbsent would not let the answer for a class ask about its parent.
+    Boolean known = writtenForHudi.get(name);
+    if (known == null) {
+      known = namesHudi(name);
+      writtenForHudi.put(name, known);
+    }
+    return known;
+  }
+
+  /** Whether the class, or one that it extends, names Hudi's classes. */
+  private boolean namesHudi(String name) {
     URL file = fileOf(name);
     if (file == null) {
       return false;

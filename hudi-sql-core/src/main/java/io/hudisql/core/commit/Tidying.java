@@ -66,7 +66,9 @@ final class Tidying {
   }
 
   private void take(Upkeep.Step step) throws IOException {
-    lock.holding(() -> new Upkeep(handle.latest(), engine).take(step));
+    try (TableLock.Held held = lock.acquire()) {
+      new Upkeep(handle.latest(), engine).take(step);
+    }
   }
 
   private void runInLulls(List<Upkeep.Step> steps, Leftovers leftovers) throws IOException {

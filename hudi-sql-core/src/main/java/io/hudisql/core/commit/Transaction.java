@@ -194,7 +194,9 @@ public final class Transaction implements TableTransaction {
   private void clearUpAfterTheDead() throws IOException {
     snapshot.deleteEchoes();
     if (!NewPartitions.aboutToBeDeleted(snapshot).isEmpty()) {
-      lock.holding(() -> new Upkeep(snapshot.handle().latest(), engine).finishCleans());
+      try (TableLock.Held held = lock.acquire()) {
+        new Upkeep(snapshot.handle().latest(), engine).finishCleans();
+      }
     }
     if (!new Rollbacks(snapshot, engine).deadWriters().isEmpty()) {
       lock.holding(() -> new Rollbacks(snapshot.handle().latest(), engine).rollBackDeadWriters());

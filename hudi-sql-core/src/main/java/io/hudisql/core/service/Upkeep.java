@@ -77,7 +77,7 @@ public final class Upkeep {
   }
 
   /** The caller holds the table, and took the snapshot since. */
-  public Upkeep take(Step step) throws IOException {
+  public void take(Step step) throws IOException {
     snapshot.deleteEchoes();
     Optional<Fence> fence = Fence.around(new Path(table.location()));
     fence.ifPresent(held -> held.rememberProperties(true));
@@ -86,7 +86,6 @@ public final class Upkeep {
     } finally {
       fence.ifPresent(held -> held.rememberProperties(false));
     }
-    return this;
   }
 
   /** Hudi's services roll back pending metadata commits, and its live writers have those. */
@@ -156,12 +155,11 @@ public final class Upkeep {
   }
 
   /** Carries out the cleans that are planned, and plans none. */
-  public Upkeep finishCleans() throws IOException {
+  public void finishCleans() throws IOException {
     try (BaseHoodieWriteClient<?, ?, ?, ?> client = client()) {
       client.clean(false);
     }
     new MetadataTable(snapshot, engine).mendAfterClean();
-    return this;
   }
 
   /** Hudi would take some hundred requests to find that there is nothing to do. */

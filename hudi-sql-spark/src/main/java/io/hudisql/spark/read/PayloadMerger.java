@@ -6,6 +6,7 @@ import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.RecordContext;
 import org.apache.hudi.common.model.HoodieAvroRecordMerger;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.model.HoodieRecordPayload;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.read.BufferedRecord;
@@ -32,28 +33,25 @@ final class PayloadMerger extends HoodieAvroRecordMerger {
       RecordContext<T> records,
       TypedProperties properties)
       throws IOException {
-    if (!older.isDelete() && !newer.isDelete()) {
-      HoodieSchema schema = records.getSchemaFromBufferRecord(newer);
-      IndexedRecord stored = records.convertToAvroRecord(older.getRecord(), schema);
-      HoodieRecordPayload<?> payload =
-          HoodieRecordUtils.loadPayload(
-              payloadClass,
-              records.convertToAvroRecord(newer.getRecord(), schema),
-              newer.getOrderingValue());
-      Option<IndexedRecord> merged =
-          payload.combineAndGetUpdateValue(stored, schema.toAvroSchema(), properties);
-      if (merged.isPresent()) {
-        return merged.get() == stored || merged.get() == HoodieRecord.SENTINEL
-            ? older
-            : BufferedRecords.fromEngineRecord(
-                records.convertAvroRecord(merged.get()),
-                schema,
-                records,
-                orderingFields,
-                "",
-                false);
-      }
+    if (older.isDelete() || newer.isDelete()) {
+      return super.merge(older, newer, records, properties);
     }
-    return super.merge(older, newer, records, properties);
+    HoodieSchema schema = records.getSchemaFromBufferRecord(newer);
+    IndexedRecord stored = records.convertToAvroRecord(older.getRecord(), schema);
+    HoodieRecordPayload<?> payload =
+        HoodieRecordUtils.loadPayload(
+            payloadClass,
+            records.convertToAvroRecord(newer.getRecord(), schema),
+            newer.getOrderingValue());
+    Option<IndexedRecord> merged =
+        payload.combineAndGetUpdateValue(stored, schema.toAvroSchema(), properties);
+    if (!merged.isPresent()) {
+      return BufferedRecords.createDelete(
+          newer.getRecordKey(), HoodieRecordMerger.maxOrderingValue(older, newer));
+    }
+    return merged.get() == stored || merged.get() == HoodieRecord.SENTINEL
+        ? older
+        : BufferedRecords.fromEngineRecord(
+            records.convertAvroRecord(merged.get()), schema, records, orderingFields, "", false);
   }
 }
