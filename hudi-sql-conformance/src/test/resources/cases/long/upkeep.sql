@@ -187,6 +187,34 @@ SELECT id FROM t;
 CHECK TABLE t;
 --~ \A(\w+\|ok\|.*\n?){10}\Z
 
+=== an-index-on-version-6-is-the-statistics-of-its-column
+CREATE TABLE t (id INT, city STRING, n INT) USING hudi TBLPROPERTIES (primaryKey='id', 'hoodie.write.table.version'='6', $TYPE);
+INSERT INTO t VALUES (1, 'Oslo', 1), (2, 'Rome', 2);
+CREATE INDEX by_city ON t USING secondary_index (city);
+--! version 8
+CREATE INDEX by_city ON t (City);
+CREATE INDEX by_n ON t (n);
+CREATE INDEX by_city ON t (n);
+--! HUDI_INDEX_EXISTS
+UPDATE t SET city = 'Bern' WHERE id = 1;
+REFRESH INDEX by_city ON t;
+SELECT count(*) > 0 FROM hudi_metadata('t') WHERE ColumnStatsMetadata.columnName = 'city';
+--> true
+SELECT id FROM t WHERE city = 'Bern';
+--> 1
+ALTER TABLE t DROP COLUMN city;
+--! by_city needs it
+DROP INDEX by_n ON t;
+SHOW INDEXES FROM t;
+--> column_stats|column_stats|
+--> column_stats_by_city|column_stats|city
+DROP INDEX column_stats ON t;
+CREATE INDEX by_n ON t (n);
+SHOW INDEXES FROM t;
+--> column_stats|column_stats|
+--> column_stats_by_n|column_stats|n
+--? city = 'Bern'
+
 === indexes-of-an-empty-table
 CREATE TABLE t (id INT, city STRING) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
 CREATE INDEX record_index ON t (id);

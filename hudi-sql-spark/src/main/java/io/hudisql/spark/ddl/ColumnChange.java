@@ -1,6 +1,7 @@
 package io.hudisql.spark.ddl;
 
 import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.NamedIndexes;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.Lineage;
@@ -35,6 +36,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.spark.sql.SparkSession;
@@ -112,27 +114,10 @@ public final class ColumnChange {
 
   private void checkRoles() {
     Map<String, String> roles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    table
-        .snapshot()
-        .metaClient()
-        .getIndexMetadata()
-        .ifPresent(
-            indexes ->
-                indexes
-                    .getIndexDefinitions()
-                    .forEach(
-                        (name, index) -> {
-                          if (before.indexes().contains(name)
-                              && name.matches("(secondary|expr)_index_.*")) {
-                            index
-                                .getSourceFields()
-                                .forEach(
-                                    field ->
-                                        roles.put(
-                                            field,
-                                            "the index " + name + " needs it. Drop that first"));
-                          }
-                        }));
+    for (HoodieIndexDefinition index : NamedIndexes.of(table.snapshot()).values()) {
+      String role = "the index " + index.getIndexName() + " needs it. Drop that first";
+      index.getSourceFields().forEach(field -> roles.put(field, role));
+    }
     before.partitionFields().forEach(field -> roles.put(field, "the table is partitioned by it"));
     Set<String> fixedTypes = new HashSet<>(roles.keySet());
     before.orderingFields().forEach(field -> roles.putIfAbsent(field, "it is an ordering field"));

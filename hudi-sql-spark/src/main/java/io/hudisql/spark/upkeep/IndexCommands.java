@@ -1,9 +1,11 @@
 package io.hudisql.spark.upkeep;
 
+import io.hudisql.core.commit.NamedIndexes;
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
+import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
@@ -21,13 +23,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.index.record.HoodieRecordIndex;
-import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
@@ -54,22 +57,46 @@ public final class IndexCommands {
     return changing(
         "CREATE INDEX",
         snapshot -> {
-          if (!find(request.name()).isPresent()) {
-            boolean ofKeys = request.fullName().equals(IndexNames.RECORD);
-            boolean byPartition = ofKeys && HoodieRecordIndex.isPartitioned(request.definition());
-            if (ofKeys) {
-              checkUniqueKeys(snapshot, byPartition);
+          if (find(request.name()).isPresent()) {
+            if (!ifNotExists) {
+              throw ErrorClass.HUDI_INDEX_EXISTS.with(handle.name(), request.name());
             }
-            readyForIndexer(session, handle, "CREATE INDEX");
-            indexes.build(request.fullName(), Optional.of(request.definition()));
-            if (ofKeys && !byPartition && hasKeysPerPartition(snapshot.definition())) {
-              SettingsUpdate.apply(
-                  snapshot, stored -> stored.put(Settings.KEYS_INDEXED_GLOBALLY, "true"));
-            }
-          } else if (!ifNotExists) {
-            throw ErrorClass.HUDI_INDEX_EXISTS.with(handle.name(), request.name());
+          } else if (request.fullName().startsWith(NamedIndexes.STATISTICS)) {
+            nameStatistics(snapshot, request.definition());
+          } else {
+            build(snapshot, request.definition());
           }
         });
+  }
+
+  private void build(Snapshot snapshot, HoodieIndexDefinition index) throws IOException {
+    boolean ofKeys = index.getIndexName().equals(IndexNames.RECORD);
+    boolean byPartition = ofKeys && HoodieRecordIndex.isPartitioned(index);
+    if (ofKeys) {
+      checkUniqueKeys(snapshot, byPartition);
+    }
+    readyForIndexer(session, handle, "CREATE INDEX");
+    indexes.build(index.getIndexName(), Optional.of(index));
+    if (ofKeys && !byPartition && hasKeysPerPartition(snapshot.definition())) {
+      SettingsUpdate.apply(snapshot, stored -> stored.put(Settings.KEYS_INDEXED_GLOBALLY, "true"));
+    }
+  }
+
+  private void nameStatistics(Snapshot snapshot, HoodieIndexDefinition index) throws IOException {
+    TableDefinition table = snapshot.definition();
+    if (!IndexedColumns.of(snapshot.metaClient(), table)
+        .names()
+        .containsAll(index.getSourceFields())) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "index a column that has no statistics",
+          handle.name(),
+          "table version 6 has no other index on a column. CALL upgrade_table gives it one");
+    }
+    if (!table.indexes().contains(IndexNames.COLUMN_STATS)) {
+      readyForIndexer(session, handle, "CREATE INDEX");
+      indexes.build(IndexNames.COLUMN_STATS, Optional.empty());
+    }
+    NamedIndexes.nameStatistics(handle.latest(), index);
   }
 
   /** A table made elsewhere has its own writers' rules, which we cannot change. */
@@ -136,7 +163,10 @@ public final class IndexCommands {
               && table.indexes().contains(IndexNames.PARTITION_STATS)) {
             indexes.drop(IndexNames.PARTITION_STATS);
           }
-          indexes.drop(index);
+          NamedIndexes.forget(snapshot, index);
+          if (table.indexes().contains(index)) {
+            indexes.drop(index);
+          }
           if (index.equals(IndexNames.RECORD)
               && table.settings().flag(Settings.KEYS_INDEXED_GLOBALLY, false)) {
             SettingsUpdate.apply(snapshot, stored -> stored.remove(Settings.KEYS_INDEXED_GLOBALLY));
@@ -150,37 +180,42 @@ public final class IndexCommands {
         snapshot -> {
           String index = existing(name);
           readyForIndexer(session, handle, "REFRESH INDEX");
-          indexes.rebuild(index::equals);
+          indexes.rebuild(NamedIndexes.partitionOf(index)::equals);
         });
   }
 
   public List<Row> show() {
-    List<Row> rows = new ArrayList<>();
-    indexes
-        .present()
+    return new ArrayList<>(listed().values());
+  }
+
+  private Map<String, Row> listed() {
+    Snapshot snapshot = handle.latest();
+    Map<String, Row> rows = new TreeMap<>();
+    snapshot
+        .definition()
+        .indexes()
+        .forEach(name -> rows.put(name, RowFactory.create(name, name, "")));
+    NamedIndexes.of(snapshot)
         .forEach(
-            (name, definition) -> {
-              Optional<HoodieIndexDefinition> named =
-                  definition.filter(
-                      unused -> MetadataPartitionType.isExpressionOrSecondaryIndex(name));
-              if (!name.equals(IndexNames.FILES)) {
-                rows.add(
+            (name, index) ->
+                rows.put(
+                    name,
                     RowFactory.create(
-                        name,
-                        named.map(HoodieIndexDefinition::getIndexType).orElse(name),
-                        named.map(index -> String.join(",", index.getSourceFields())).orElse("")));
-              }
-            });
+                        name, index.getIndexType(), String.join(",", index.getSourceFields()))));
+    rows.remove(IndexNames.FILES);
     return rows;
   }
 
   /** An index goes by the name that CREATE INDEX gave it, or by the one that SHOW INDEXES lists. */
   private Optional<String> find(String name) {
-    return indexes.present().keySet().stream()
-        .filter(index -> !index.equals(IndexNames.FILES))
+    return listed().keySet().stream()
         .filter(
             index ->
-                Stream.of("", IndexNames.SECONDARY + "_", IndexNames.EXPRESSION + "_")
+                Stream.of(
+                        "",
+                        IndexNames.SECONDARY + "_",
+                        IndexNames.EXPRESSION + "_",
+                        NamedIndexes.STATISTICS)
                     .anyMatch(prefix -> index.equalsIgnoreCase(prefix + name)))
         .findFirst();
   }

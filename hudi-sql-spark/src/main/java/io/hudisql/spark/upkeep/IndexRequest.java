@@ -1,5 +1,6 @@
 package io.hudisql.spark.upkeep;
 
+import io.hudisql.core.commit.NamedIndexes;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.schema.FieldPath;
@@ -61,6 +62,7 @@ public final class IndexRequest {
   private final TableDefinition table;
   private final String name;
   private final String type;
+  private final boolean namesStatistics;
   private final List<String> columns = new ArrayList<>();
   private final Map<String, String> options;
 
@@ -92,10 +94,10 @@ public final class IndexRequest {
             .collect(Collectors.toSet())
             .equals(new HashSet<>(columns));
     boolean record = name.equalsIgnoreCase(IndexNames.RECORD) || onKey;
+    namesStatistics = using.isEmpty() && !record && table.version() < 8;
+    String onColumn = namesStatistics ? IndexNames.COLUMN_STATS : IndexNames.SECONDARY;
     type =
-        using.isEmpty()
-            ? (record ? IndexNames.RECORD : IndexNames.SECONDARY)
-            : using.toLowerCase(Locale.ROOT);
+        using.isEmpty() ? (record ? IndexNames.RECORD : onColumn) : using.toLowerCase(Locale.ROOT);
     if (type.equals(IndexNames.RECORD)) {
       require(onKey, "a record index is on the columns of the primary key, " + table.keyFields());
       require(
@@ -110,6 +112,10 @@ public final class IndexRequest {
 
   private void checkOnOneColumn(DataType column) {
     require(columns.size() == 1, "an index is on the whole primary key, or on one column");
+    if (namesStatistics) {
+      allowOptions(Collections.emptyList());
+      return;
+    }
     require(
         table.version() >= 8,
         "this kind of index needs table version 8 or later, which Hudi 0.x cannot read. CALL upgrade_table gives it");
@@ -149,8 +155,11 @@ public final class IndexRequest {
     return name;
   }
 
-  /** The name of its partition in the metadata table. */
+  /** As SHOW INDEXES lists it. */
   String fullName() {
+    if (namesStatistics) {
+      return NamedIndexes.STATISTICS + name;
+    }
     return type.equals(IndexNames.RECORD)
         ? type
         : (type.equals(IndexNames.SECONDARY) ? type : IndexNames.EXPRESSION) + "_" + name;
