@@ -45,6 +45,7 @@
     <spark4.hudi.version>1.2.1</spark4.hudi.version>
     <spark3.kafka.version>3.5.5</spark3.kafka.version>
     <kafka.version>3.4.1</kafka.version>
+    <tpch.version>1.2</tpch.version>
     <caffeine.version>2.9.3</caffeine.version>
     <antlr.version>4.9.3</antlr.version>
 

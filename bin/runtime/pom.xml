@@ -178,6 +178,16 @@
       </dependencies>
     </profile>
     <profile>
+      <id>tpch</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.trino.tpch</groupId>
+          <artifactId>tpch</artifactId>
+          <version>${tpch.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>s3</id>
       <dependencies>
         <dependency>

@@ -75,7 +75,7 @@ final class Chart {
     String colour =
         engine == Engine.OURS
             ? "#d55e00"
-            : engine == Engine.HUDI ? "#0072b2" : engine == Engine.DELTA ? "#56b4e9" : "#999999";
+            : engine.isStockHudi() ? "#0072b2" : engine == Engine.DELTA ? "#56b4e9" : "#999999";
     shapes.append(
         String.format(
             Locale.ROOT,

@@ -30,6 +30,8 @@ enum Engine {
       "spark.sql.catalog.spark_catalog=org.apache.spark.sql.hudi.catalog.HoodieCatalog",
       "spark.serializer=org.apache.spark.serializer.KryoSerializer",
       "spark.kryo.registrator=org.apache.spark.HoodieSparkKryoRegistrar"),
+  /** Stock Hudi as those set it who need speed: a bucket index finds a key's file by its hash. */
+  TUNED("Hudi, tuned", HUDI),
   DELTA(
       "Delta",
       "delta",
@@ -66,13 +68,21 @@ enum Engine {
     this.settings = String.join(" ", settings);
   }
 
+  Engine(String title, Engine like) {
+    this(title, like.format, like.copyOnWrite, like.mergeOnRead, like.settings);
+  }
+
+  boolean isStockHudi() {
+    return this == HUDI || this == TUNED;
+  }
+
   List<String> settings() {
     return Arrays.asList(settings.split(" ", -1));
   }
 
   /** Iceberg's catalog of folders commits by renaming, so on S3 it gets one in a local file. */
   List<String> settingsOnS3() {
-    if (this == HUDI) {
+    if (isStockHudi()) {
       // Reading its metadata table, it uses up S3A's default pool.
       return Collections.singletonList("spark.hadoop.fs.s3a.connection.maximum=10000");
     }
@@ -84,6 +94,14 @@ enum Engine {
 
   String dialect(String sql, String tableType) {
     return sql.replace("USING hudi", "USING " + format)
+        .replace("primaryKey=", (this == TUNED ? bucketIndex() : "") + "primaryKey=")
         .replace("$TYPE", tableType.equals("cow") ? copyOnWrite : mergeOnRead);
+  }
+
+  /** A bucket for each core. Hudi's CTAS is a bulk insert already. */
+  private static String bucketIndex() {
+    return "'hoodie.index.type'='BUCKET', 'hoodie.bucket.index.num.buckets'='"
+        + Runtime.getRuntime().availableProcessors()
+        + "', ";
   }
 }

@@ -1,5 +1,6 @@
 package io.hudisql.bench;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -37,20 +38,20 @@ public final class EngineRun {
   private final SparkSession spark = SparkSession.builder().getOrCreate();
   private final Engine engine;
   private final String tableType;
-  private final List<Step> steps;
+  private final List<String> workload;
   private final String data;
   private final Client client;
   private final @Nullable Relay s3;
   private @Nullable KafkaSteps kafka;
 
   private EngineRun(
-      Engine engine, String tableType, List<Step> steps, String data, @Nullable Relay s3)
+      Engine engine, String tableType, List<String> workload, String data, @Nullable Relay s3)
       throws IOException, SQLException {
     this.s3 = s3;
     this.client = engine == Engine.JDBC ? JdbcClient.serving(spark) : Client.of(spark);
     this.engine = engine;
     this.tableType = tableType;
-    this.steps = steps.stream().filter(step -> step.isFor(engine)).collect(Collectors.toList());
+    this.workload = workload;
     this.data = data;
   }
 
@@ -62,7 +63,7 @@ public final class EngineRun {
         new EngineRun(
             Engine.valueOf(arguments[0]),
             arguments[1],
-            Step.parse(Files.readAllLines(Paths.get(arguments[2]))),
+            Files.readAllLines(Paths.get(arguments[2])),
             arguments[3],
             s3);
     long rows = Long.parseLong(arguments[4]);
@@ -103,16 +104,20 @@ public final class EngineRun {
     return name + "\t" + nanos / 1e9 + (requests == null ? "" : " " + requests) + "\t" + answer;
   }
 
-  private List<String> round(String database, long rows, int mostRepeats) throws SQLException {
+  private List<String> round(String database, long rows, int mostRepeats)
+      throws SQLException, IOException, InterruptedException {
     client.rows("CREATE DATABASE " + database);
     client.rows("USE " + database);
     Map<String, Measure> measures = new LinkedHashMap<>();
     int number = 0;
     String answer = "";
-    for (Step step : steps) {
+    for (Step step : Step.parse(workload, mostRepeats)) {
+      if (!step.isFor(engine)) {
+        continue;
+      }
       long requests = requests();
       long start = System.nanoTime();
-      for (int repeat = 0; repeat < Math.min(step.repeats, mostRepeats); repeat++) {
+      for (int repeat = 0; repeat < step.repeats; repeat++) {
         answer =
             run(
                 Line.current()
@@ -160,10 +165,18 @@ public final class EngineRun {
   }
 
   /** Input files are made once and shared by all engines. */
-  private String run(String sql) throws SQLException {
+  private String run(String sql) throws SQLException, IOException, InterruptedException {
     Matcher writes = WRITES_DATA.matcher(sql);
     if (writes.lookingAt() && Files.exists(Paths.get(writes.group(1), "_SUCCESS"))) {
       return "";
+    }
+    String[] words = sql.split(" ", 3);
+    if (words[0].equals("TPCH")) {
+      generateTpch(words[1], words[2]);
+      return runFile(words[2] + "/tables.sql");
+    }
+    if (words[0].equals("SOURCE")) {
+      return runFile(sql.substring("SOURCE ".length()));
     }
     if (sql.startsWith("PRODUCE ") || sql.startsWith("STREAM ")) {
       kafka = kafka == null ? new KafkaSteps(spark, engine, tableType) : kafka;
@@ -171,5 +184,35 @@ public final class EngineRun {
       return "";
     }
     return client.rows(sql).stream().sorted().collect(Collectors.joining(" "));
+  }
+
+  /** Gives the answer to the file's last statement. */
+  private String runFile(String path) throws SQLException, IOException, InterruptedException {
+    String answer = "";
+    for (String sql : String.join("\n", Files.readAllLines(Paths.get(path))).split(";", -1)) {
+      answer = sql.trim().isEmpty() ? answer : run(sql.trim());
+    }
+    return answer;
+  }
+
+  private static void generateTpch(String rows, String folder)
+      throws IOException, InterruptedException {
+    String root = System.getProperty("hudisql.root");
+    ProcessBuilder generator =
+        new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-cp",
+            root
+                + "/hudi-sql-bench/target/classes"
+                + File.pathSeparator
+                + root
+                + "/bin/runtime/target/tpch/jars/*",
+            "io.hudisql.bench.TpchFiles",
+            folder,
+            rows);
+    if (!Files.exists(Paths.get(folder, "tables.sql"))
+        && generator.inheritIO().start().waitFor() != 0) {
+      throw new IOException("The TPC-H generator failed");
+    }
   }
 }

@@ -116,19 +116,35 @@ final class Results {
                 "%.2f", size ? Double.NaN : median(name, Engine.JDBC) - median(name, Engine.OURS)));
       }
       table
-          .append(ratioCell(ratio(name, Engine.HUDI)))
+          .append(ratioCell(ratio(name, Engine.HUDI, Engine.TUNED)))
           .append(ratioCell(ratio(name, Engine.DELTA, Engine.ICEBERG)))
           .append('\n');
     }
-    boolean hasHeadline = values.keySet().containsAll(HEADLINE);
-    List<String> averaged = hasHeadline ? HEADLINE : statements();
-    return table
-        .append(hasHeadline ? "| Geometric mean of the six |" : "| Geometric mean |")
-        .append(String.join("", Collections.nCopies(engines.size() + (jdbc ? 1 : 0), " |")))
-        .append(ratioCell(meanRatio(averaged, Engine.HUDI)))
-        .append(ratioCell(meanRatio(averaged, Engine.DELTA, Engine.ICEBERG)))
-        .append('\n')
-        .toString();
+    means()
+        .forEach(
+            (title, names) ->
+                table
+                    .append("| Geometric mean")
+                    .append(title)
+                    .append(
+                        String.join("", Collections.nCopies(engines.size() + (jdbc ? 2 : 1), " |")))
+                    .append(ratioCell(meanRatio(names, Engine.HUDI, Engine.TUNED)))
+                    .append(ratioCell(meanRatio(names, Engine.DELTA, Engine.ICEBERG)))
+                    .append('\n'));
+    return table.toString();
+  }
+
+  /** The statements of each mean, by the end of its title. {@code after.q1} is of group after. */
+  private Map<String, List<String>> means() {
+    if (values.keySet().containsAll(HEADLINE)) {
+      return Collections.singletonMap(" of the six", HEADLINE);
+    }
+    return statements().stream()
+        .collect(
+            Collectors.groupingBy(
+                name -> name.contains(".") ? ", " + name.substring(0, name.indexOf('.')) : "",
+                LinkedHashMap::new,
+                Collectors.toList()));
   }
 
   private String requestsOf(String name, Engine engine) {

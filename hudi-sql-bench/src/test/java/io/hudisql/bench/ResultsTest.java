@@ -29,6 +29,46 @@ class ResultsTest {
   }
 
   @Test
+  void eachGroupHasItsMeanAgainstTheFasterHudi() {
+    Results results = new Results();
+    results.add(Engine.OURS, List.of("before.q1\t1\t", "before.q2\t1\t", "after.q1\t2\t"));
+    results.add(Engine.HUDI, List.of("before.q1\t2\t", "before.q2\t9\t", "after.q1\t6\t"));
+    results.add(Engine.TUNED, List.of("before.q1\t3\t", "before.q2\t8\t", "after.q1\t7\t"));
+
+    assertThat(results.markdown())
+        .contains(
+            "| Geometric mean, before | | | | 4.0 | |", "| Geometric mean, after | | | | 3.0 | |");
+  }
+
+  @Test
+  void aWarmUpShortensOnlyTheRepeatsThatKeepTheirNames() {
+    String workload =
+        """
+        -- repeat 3
+        -- check q$N
+        SELECT $N
+        -- end
+        -- repeat 3
+        -- time merge
+        MERGE $N
+        -- time delete
+        DELETE $N
+        -- end
+        """;
+
+    assertThat(Step.parse(workload.lines().toList(), 2))
+        .extracting(step -> step.name + " " + step.sql(0, "", 0))
+        .containsExactly(
+            "q1 SELECT 1",
+            "q2 SELECT 2",
+            "q3 SELECT 3",
+            "merge MERGE 1",
+            "delete DELETE 1",
+            "merge MERGE 2",
+            "delete DELETE 2");
+  }
+
+  @Test
   void requestsStandBesideTheirSeconds() {
     Results results = new Results();
     results.add(Engine.OURS, List.of("count\t1 4\t7", "count\t3 6\t7", "read\t8 90\t"));
@@ -71,7 +111,8 @@ class ResultsTest {
                 "SELECT $ROWS,",
                 "$STEP",
                 "-- check r  a remark",
-                "SELECT 1"));
+                "SELECT 1"),
+            100);
 
     assertThat(steps)
         .extracting(step -> step.name + step.repeats + step.compared)
