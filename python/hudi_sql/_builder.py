@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _EXTENSION = "io.hudisql.HudiSqlExtension"
 _EXTENSIONS = "spark.sql.extensions"
 _JARS = "spark.jars"
+_PACKAGES = "spark.jars.packages"
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
@@ -46,7 +47,8 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
         )
 
     submitted: dict[str, str] = {}
-    if SparkContext._jvm is not None or "PYSPARK_GATEWAY_PORT" in os.environ:
+    launched = SparkContext._jvm is not None or "PYSPARK_GATEWAY_PORT" in os.environ
+    if launched:
         SparkContext._ensure_initialized()
         _load_into(SparkContext._jvm, jar)
         settings = {**dict(SparkConf().getAll()), **own}
@@ -55,10 +57,15 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
         settings = {**_launch.default_settings(), **submitted, **own}
 
     jars = _joined(f"{submitted.get(_JARS, '')},{settings.get(_JARS) or ''}", jar.as_uri())
+    builder.config(_EXTENSIONS, _joined(settings.get(_EXTENSIONS) or "", _EXTENSION))
+    if not launched and settings.get(_PACKAGES):
+        # The launch adds the packages to spark.jars. The builder's would take them from executors.
+        own.pop(_JARS, None)
+        _launch.submit_jars(jars)
+        return builder
     if _JARS in submitted:
         _launch.submit_jars(jars)
-    extensions = _joined(settings.get(_EXTENSIONS) or "", _EXTENSION)
-    return builder.config(_JARS, jars).config(_EXTENSIONS, extensions)
+    return builder.config(_JARS, jars)
 
 
 def _load_into(jvm: Any, jar: Path) -> None:

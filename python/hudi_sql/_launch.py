@@ -16,8 +16,9 @@ def submitted_settings() -> dict[str, str]:
     """The settings in ``PYSPARK_SUBMIT_ARGS``."""
     pairs = (text.partition("=") for text in _values("--conf", "-c"))
     settings = {key: value for key, _, value in pairs}
-    if jars := _values("--jars"):
-        settings["spark.jars"] = jars[-1]
+    for option, key in (("--jars", "spark.jars"), ("--packages", "spark.jars.packages")):
+        if given := _values(option):
+            settings[key] = given[-1]
     return settings
 
 
@@ -40,7 +41,7 @@ def submit_jars(jars: str) -> None:
 
 
 def _words() -> list[str]:
-    return shlex.split(os.environ.get(_VARIABLE, ""))
+    return shlex.split(os.environ.get(_VARIABLE) or "pyspark-shell")
 
 
 def _values(*names: str) -> list[str]:
