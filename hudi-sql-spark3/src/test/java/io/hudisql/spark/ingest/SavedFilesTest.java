@@ -203,6 +203,17 @@ class SavedFilesTest {
     assertThat(database.rows("SELECT form, full_name FROM t")).containsExactly("007|Al, Jr");
   }
 
+  @Test
+  void blankRowsTellAHeaderFromAValue() throws IOException {
+    String insert =
+        "INSERT INTO t (id, full_name) SELECT 1, full_name FROM read_new('csv', map('path', '%s'))";
+    database.sql(insert.formatted(write("blank", "Prices\nid;full_name\n;\n;\n")));
+    database.sql(insert.formatted(write("padded", "Prices;\nid;full_name\n")));
+    database.sql(insert.formatted(write("value", "full_name\nAl;Bo\n")));
+
+    assertThat(database.rows("SELECT full_name FROM t")).containsExactly("Al;Bo");
+  }
+
   private void assertLoadAlike(String format, Map<String, String> forms) throws IOException {
     for (Map.Entry<String, String> form : forms.entrySet()) {
       write("form=" + form.getKey(), form.getValue());

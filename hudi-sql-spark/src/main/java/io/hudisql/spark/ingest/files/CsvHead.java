@@ -38,9 +38,7 @@ final class CsvHead {
     final int rowsAbove;
     final List<String> names;
 
-    /**
-     * Whether more than half of the rows from here on are as wide, and it is not a lone last one.
-     */
+    /** Whether more than half of the rows from here on are as wide. */
     private final boolean isTypical;
 
     private Row(Spacing spacing, CsvParserSettings settings, List<String[]> rows, int index) {
@@ -52,7 +50,7 @@ final class CsvHead {
               .map(cell -> cell == null ? "" : TextValues.trim(cell))
               .collect(Collectors.toList());
       long asWide = rows.stream().skip(index).filter(row -> row.length == names.size()).count();
-      isTypical = 2 * asWide > rows.size() - index && (index == 0 || asWide > 1);
+      isTypical = 2 * asWide > rows.size() - index;
     }
 
     private long count(Predicate<String> test) {
@@ -107,12 +105,18 @@ final class CsvHead {
     // A title has one cell, though a spreadsheet pads it with empty ones.
     TreeMap<Integer, List<Row>> typical =
         rows.stream()
-            .filter(row -> row.isTypical && row.count(any -> true) > 1)
+            .filter(row -> row.isTypical && row.count(any -> true) > 1 && !isStray(row))
             .collect(
                 Collectors.groupingBy(row -> row.rowsAbove, TreeMap::new, Collectors.toList()));
     return typical.isEmpty()
         ? rows.stream().findFirst()
         : Optional.of(only(typical.firstEntry().getValue()));
+  }
+
+  /** Below a row of one cell, a lone wider one may be a value. Blank rows show the width too. */
+  private boolean isStray(Row row) {
+    return row.rowsAbove > 0
+        && rows(text, row.settings, 2, cells -> cells.length == row.names.size()).size() < 2;
   }
 
   /** For a file without a header: by the separator that gives the first row so many cells. */
@@ -173,8 +177,9 @@ final class CsvHead {
       return escaping.apply(dialect.escape == CsvDialect.NONE ? dialect.quote : dialect.escape);
     }
     List<String[]> doubling =
-        rows(text + lineEnd, escaping.apply(dialect.quote), Integer.MAX_VALUE);
-    List<String[]> backslash = rows(text + lineEnd, escaping.apply('\\'), Integer.MAX_VALUE);
+        rows(text + lineEnd, escaping.apply(dialect.quote), Integer.MAX_VALUE, CsvHead::isFilled);
+    List<String[]> backslash =
+        rows(text + lineEnd, escaping.apply('\\'), Integer.MAX_VALUE, CsvHead::isFilled);
     long advantage = countWhole(backslash) - countWhole(doubling);
     if (advantage == 0
         && !escapesQuote
@@ -198,10 +203,15 @@ final class CsvHead {
 
   /** Those that are not blank, up to any that is malformed. Reading the file will report that. */
   List<String[]> rows(CsvParserSettings settings, int limit) {
-    return rows(text, settings, limit);
+    return rows(text, settings, limit, CsvHead::isFilled);
   }
 
-  private static List<String[]> rows(String text, CsvParserSettings settings, int limit) {
+  private static boolean isFilled(String[] cells) {
+    return !CsvDialect.isBlank(cells);
+  }
+
+  private static List<String[]> rows(
+      String text, CsvParserSettings settings, int limit, Predicate<String[]> wanted) {
     List<String[]> rows = new ArrayList<>();
     CsvParser parser = new CsvParser(settings);
     try {
@@ -209,7 +219,7 @@ final class CsvHead {
       for (String[] cells = CsvDialect.next(parser);
           cells != null && rows.size() < limit;
           cells = CsvDialect.next(parser)) {
-        if (!CsvDialect.isBlank(cells)) {
+        if (wanted.test(cells)) {
           rows.add(cells);
         }
       }

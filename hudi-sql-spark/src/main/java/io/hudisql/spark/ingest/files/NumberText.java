@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
@@ -32,7 +33,6 @@ final class NumberText implements Serializable {
   private static final Pattern GROUPED =
       Pattern.compile("[+-]?[1-9]\\d{0,2}([., '\u2019\u202f])\\d{3}(\\1\\d{3})*");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?[\\d.]+,\\d+");
-  private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
 
   private final char separator;
   private final boolean pointMayGroup;
@@ -123,10 +123,10 @@ final class NumberText implements Serializable {
   }
 
   private double approximate(String text, ToDoubleFunction<String> parser) {
-    if (Character.isLetter(text.charAt(text.length() - 1)) && NOT_FINITE.matcher(text).matches()) {
-      return text.equalsIgnoreCase("nan")
-          ? Double.NaN
-          : text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+    if (Character.isLetter(text.charAt(text.length() - 1))) {
+      Object notFinite = Cast.processFloatingPointSpecialLiterals(text, false);
+      require(notFinite != null);
+      return (Double) notFinite;
     }
     String plain = withPoint(text);
     require(consistsOf(plain, "+-.eE"));

@@ -6,7 +6,7 @@ import io.hudisql.spark.ingest.SourceOptions;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.util.StringUtils;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TextValues implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final Pattern TRUE = Pattern.compile("(?i)true|t|yes|y|1");
-  private static final Pattern FALSE = Pattern.compile("(?i)false|f|no|n|0");
 
   private final NumberText numbers;
   private final TimeText times;
@@ -96,9 +94,10 @@ final class TextValues implements Serializable {
       return times.parser(type);
     }
     return text -> {
-      if (type instanceof BooleanType
-          && (TRUE.matcher(text).matches() || FALSE.matcher(text).matches())) {
-        return TRUE.matcher(text).matches();
+      UTF8String word = UTF8String.fromString(text);
+      boolean isTrue = StringUtils.isTrueString(word);
+      if (type instanceof BooleanType && (isTrue || StringUtils.isFalseString(word))) {
+        return isTrue;
       }
       throw notA(type, text);
     };
