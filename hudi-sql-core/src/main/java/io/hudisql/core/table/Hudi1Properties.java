@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** A {@link NewTable}'s {@code hoodie.properties}, as Hudi 1.x spells them. */
@@ -43,6 +44,9 @@ public final class Hudi1Properties implements FirstProperties {
             .setBaseFileFormat(table.baseFileFormat())
             .setPartitionFields(table.partitionFields().orElse(null))
             .setKeyGeneratorClassProp(table.keyGenerator())
+            .setRecordDeleteFieldAndMarker(
+                all.getProperty(DefaultHoodieRecordPayload.DELETE_KEY),
+                all.getProperty(DefaultHoodieRecordPayload.DELETE_MARKER))
             .build();
     if ("LOCAL".equals(recorded.getProperty(Setting.TIMELINE_ZONE.key()))) {
       recorded.setProperty(Instants.ZONE, ZoneId.systemDefault().getId());

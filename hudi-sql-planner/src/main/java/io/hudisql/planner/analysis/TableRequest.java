@@ -18,6 +18,7 @@ import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import java.util.ArrayList;
@@ -86,6 +87,9 @@ public final class TableRequest {
           .forEach(field -> partitionColumns.add(field.split(":", -1)[0]));
     }
     Scala.optional(description.bucketSpec()).ifPresent(this::declareBuckets);
+    if (query != null) {
+      SyncOptions.checkAreFor(session, displayName(), options);
+    }
     if (isByPath()) {
       checkNeedsNoEntry();
     }
@@ -312,6 +316,9 @@ public final class TableRequest {
   public Optional<String> differenceFrom(Definition table, boolean complete) {
     Map<String, String> asked = new TreeMap<>(settings);
     asked.remove(TableProperties.PARTITION_FIELDS);
+    if (query != null) {
+      asked.remove(JobNames.TABLE_NAME);
+    }
     if (complete) {
       asked.putIfAbsent(TableProperties.PRIMARY_KEY, "");
       asked.putIfAbsent(TableProperties.ORDERING_FIELDS, "");

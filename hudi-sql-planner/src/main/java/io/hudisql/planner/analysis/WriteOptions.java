@@ -11,6 +11,7 @@ import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import io.hudisql.table.setting.Topic;
@@ -46,6 +47,7 @@ public final class WriteOptions {
   /** The target with Hudi's options among its settings. */
   public static Target configure(SparkSession session, Target target, Map<String, String> options) {
     Definition table = target.schema().definition();
+    SyncOptions.checkAreFor(session, table.name(), options);
     Map<String, String> settings = checked(table, options);
     if (settings.isEmpty()) {
       return target;
@@ -65,6 +67,8 @@ public final class WriteOptions {
     options.entrySet().removeIf(option -> repeatsConstraint(table, option));
     SettingCheck.WRITE_OPTION.check(options);
     Map<String, String> settings = TableProperties.normalize(options);
+    // The write has named its table. Jobs repeat a name for Hudi's sake, and not always that one.
+    settings.remove(JobNames.TABLE_NAME);
     settings.forEach(
         (key, value) ->
             FixedProperties.conflictWithLayout(table, key, value)

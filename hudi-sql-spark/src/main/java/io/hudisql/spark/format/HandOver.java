@@ -1,11 +1,14 @@
 package io.hudisql.spark.format;
 
 import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.plan.Constraints;
 import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.Definition;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
+import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import java.util.EnumSet;
 import java.util.Map;
@@ -39,6 +42,14 @@ final class HandOver {
             .filter(error -> LIMITS.contains(error.errorClass()) && BundleSource.canRead(version))
             .orElseThrow(() -> SparkErrors.unchecked(failure));
     String path = PathRead.pathIn(options);
+    if (table.filter(found -> hasRulesOfOurs(found.snapshot().definition())).isPresent()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "run this job",
+          path,
+          limit.getMessage()
+              + " Hudi's bundle would not keep to the table's CHECK constraints or "
+              + Setting.APPEND_ONLY);
+    }
     SettingCheck.WRITE_OPTION.checkForHudi(
         options, "The write would go there because of " + limit.getMessage());
     // Without it the bundle fails, and its sink then ends the JVM.
@@ -49,5 +60,9 @@ final class HandOver {
           limit.getMessage() + " Hudi's bundle could run it, if spark.serializer were Kryo");
     }
     return BundleSource.takeOver(role, path, String.valueOf(limit.getMessage()));
+  }
+
+  private static boolean hasRulesOfOurs(Definition table) {
+    return table.settings().appendOnly() || !Constraints.of(table).isEmpty();
   }
 }

@@ -2,9 +2,9 @@ package io.hudisql.spark.format;
 
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.analysis.SyncOptions;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
-import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.bundle.BundleSync;
 import io.hudisql.spark.catalog.CatalogEntries;
@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.spark.sql.SparkSession;
@@ -43,13 +44,11 @@ final class HiveSync {
       "(?i)hoodie\\.(datasource\\.)?(hive_sync|meta[._]sync)\\..*|hoodie\\.gcp\\..*";
 
   static final String EXTRACTOR = JobNames.HIVE_SYNC + "partition_extractor_class";
-  private static final String HIVE_TOOL = "org.apache.hudi.hive.HiveSyncTool";
-  private static final String GLUE_TOOL = "org.apache.hudi.aws.sync.AwsGlueCatalogSyncTool";
 
   /** The values under which an entry is like ours. */
   private static final String[][] USUAL = {
     {JobNames.HIVE_SYNC + "mode", "hms|jdbc|hiveql"},
-    {JobNames.SYNC_TOOL, Pattern.quote(HIVE_TOOL)},
+    {JobNames.SYNC_TOOL, Pattern.quote(SyncOptions.HIVE_TOOL)},
     {
       EXTRACTOR,
       "org\\.apache\\.hudi\\.hive\\.(MultiPartKeysValue|(HiveStyle|SinglePart)PartitionValue|NonPartitioned)Extractor"
@@ -79,18 +78,18 @@ final class HiveSync {
     this.session = session;
     this.job = job;
     String database =
-        Optional.ofNullable(table.getDatabaseName())
-            .filter(own -> !own.isEmpty())
-            .orElse("default");
+        job.get(JobNames.DATABASE_NAME)
+            .orElse(StringUtils.defaultIfEmpty(table.getDatabaseName(), "default"));
     name =
         CatalogTables.name(
             job.get(JobNames.HIVE_SYNC + "database").orElse(database),
-            job.get(JobNames.HIVE_SYNC + "table").orElse(table.getTableName()));
+            job.get(JobNames.HIVE_SYNC + "table")
+                .orElse(job.get(JobNames.TABLE_NAME).orElse(table.getTableName())));
   }
 
   /** To be called before the write. Fails if nothing could do what the job asks. */
   static Optional<HiveSync> of(SparkSession session, JobOptions job, TableDefinition table) {
-    if (!job.isOn(JobNames.HIVE_SYNC + "enable") && !job.isOn(JobNames.SYNC_ENABLED)) {
+    if (!SyncOptions.areOn(job.given())) {
       return Optional.empty();
     }
     HiveSync sync = new HiveSync(session, job, table.config());
@@ -112,9 +111,7 @@ final class HiveSync {
   }
 
   private Optional<String> obstacle(TableDefinition table) {
-    String uris = Sessions.hadoopConf(session).get("hive.metastore.uris", "");
-    if (!CatalogEntries.isHive(session)
-        || !job.get(JobNames.HIVE_SYNC + "metastore.uris").orElse(uris).equals(uris)) {
+    if (!CatalogEntries.isHive(session) || SyncOptions.nameAnotherMetastore(session, job.given())) {
       return Optional.of(
           "that metastore is not the session's. Start Spark with Hive support and its hive.metastore.uris");
     }
@@ -179,9 +176,10 @@ final class HiveSync {
 
   private Set<String> tools() {
     Set<String> tools =
-        new TreeSet<>(TableProperties.columnList(job.get(JobNames.SYNC_TOOL).orElse(HIVE_TOOL)));
+        new TreeSet<>(
+            TableProperties.columnList(job.get(JobNames.SYNC_TOOL).orElse(SyncOptions.HIVE_TOOL)));
     if (job.get(JobNames.HIVE_SYNC + "mode").equals(Optional.of("GLUE"))) {
-      tools.add(GLUE_TOOL);
+      tools.add(SyncOptions.GLUE_TOOL);
     }
     return tools;
   }

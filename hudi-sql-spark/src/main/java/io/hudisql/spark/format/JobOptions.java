@@ -233,7 +233,6 @@ final class JobOptions {
   /** The options of a write to this table, where Hudi's defaults fill what both leave open. */
   Map<String, String> forWrite(TableDefinition table, StructType columns) {
     Map<String, String> options = settings(columns);
-    options.remove(JobNames.TABLE_NAME);
     options.put(Setting.MERGE_SCHEMA.key(), "true");
     options.putIfAbsent(Setting.WRITE_OPERATION.key(), operation().toString());
     options.putIfAbsent(Setting.DUPLICATE_POLICY.key(), "none");
@@ -242,7 +241,8 @@ final class JobOptions {
     if (!table.keyed()) {
       options.remove(TableProperties.ORDERING_FIELDS);
     }
-    if (lastWriteWins(table)) {
+    // Jobs that delete often name EmptyHoodieRecordPayload too.
+    if (lastWriteWins(table) || operation().deletes()) {
       options.remove(TableProperties.PAYLOAD_CLASS);
     }
     if (table.hasRowIndex()) {

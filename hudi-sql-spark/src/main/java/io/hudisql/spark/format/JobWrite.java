@@ -10,7 +10,6 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.SparkErrors;
-import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.statement.Target;
@@ -23,20 +22,21 @@ import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.ddl.ReplaceRowsCommand;
 import io.hudisql.spark.ddl.TableBuild;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
+import io.hudisql.table.storage.MetaFolder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -52,6 +52,9 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** One write of a job to Hudi's data source. It creates the table if there is none. */
 final class JobWrite {
+  private static final String START_ANOTHER =
+      ". To start another table, write to another path, or delete the folder first";
+
   private final SparkSession session;
   private final JobOptions job;
   private final LogicalPlan rows;
@@ -65,6 +68,7 @@ final class JobWrite {
     this.job = job;
     this.rows = rows;
     data = withoutMetaColumns(rows);
+
     String path = PathRead.pathIn(job.given());
     handle = HudiTables.handle(session, path, new Path(path), Collections.emptyMap());
   }
@@ -118,16 +122,8 @@ final class JobWrite {
   /** Returns false if the folder is not empty, as when another job got there first. */
   private boolean create() throws IOException {
     Map<String, String> definition = job.definitionAtPath(data.schema());
-    for (String key :
-        Arrays.asList(TableProperties.PRIMARY_KEY, TableProperties.PARTITION_FIELDS)) {
-      for (String field : TableProperties.columnList(definition.getOrDefault(key, ""))) {
-        if (!FieldPath.find(data.schema(), field.split(":", -1)[0]).isPresent()) {
-          throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
-              handle.name(),
-              "the DataFrame lacks the column " + field + ", which " + key + " names");
-        }
-      }
-    }
+    new JobLayout(job, data.schema())
+        .checkColumns(handle.name(), TableProperties.PRIMARY_KEY, TableProperties.PARTITION_FIELDS);
     try {
       return TableBuild.create(session, request(definition), handle, this::writeFirstRows);
     } catch (HudiSqlException failure) {
@@ -173,20 +169,28 @@ final class JobWrite {
 
   private void change(HudiTable found, boolean overwrites) throws IOException {
     TableDefinition stored = TableDefinition.from(found.tableSchema().definition());
-    checkIsTheJobs(stored, found.entry().isPresent());
-    sync = HiveSync.of(session, job, stored);
-    HudiTable table = underJobsIndex(sync.map(entry -> entry.named(found)).orElse(found));
     Map<String, String> options = job.forWrite(stored, data.schema());
     HudiOperation operation = job.operation();
-    boolean dynamic = WriteOptions.asksForDynamic(options);
-    boolean startsAnew =
+    boolean replacesRows =
         overwrites
-            && !dynamic
-            && operation != HudiOperation.INSERT_OVERWRITE_TABLE
+            && !WriteOptions.asksForDynamic(options)
             && !Setting.REPLACE_WHERE.among(options).isPresent();
-    if (startsAnew && operation == HudiOperation.INSERT_OVERWRITE) {
-      options.put(Setting.WRITE_OPERATION.key(), HudiOperation.INSERT.toString());
+    boolean startsAnew = replacesRows && operation != HudiOperation.INSERT_OVERWRITE_TABLE;
+    JobLayout layout = new JobLayout(job, data.schema());
+    boolean byPath = !found.entry().isPresent();
+    if (byPath && !replacesRows) {
+      layout.difference(stored, JobNames.TABLE_NAME).ifPresent(this::refuseAsAnotherTable);
     }
+    Map<String, String> newNames =
+        byPath && startsAnew ? layout.otherNames(stored) : Collections.emptyMap();
+    options.keySet().removeAll(newNames.keySet());
+    if (startsAnew) {
+      startAnew(found.tableSchema(), layout, options, byPath);
+    } else {
+      layout.difference(stored).ifPresent(this::refuseAsAnotherTable);
+    }
+    sync = HiveSync.of(session, job, stored);
+    HudiTable table = underJobsIndex(sync.map(entry -> entry.named(found)).orElse(found));
     DataFrameWrite write =
         new DataFrameWrite(
             session,
@@ -207,6 +211,56 @@ final class JobWrite {
     } else {
       Plans.collect(session, command);
     }
+    if (!newNames.isEmpty()) {
+      // Later appends, Hudi's too, insist on the name that the table records.
+      new MetaFolder(handle.open()).setProperties(newNames);
+    }
+  }
+
+  /**
+   * Where Hudi would delete the folder and create the job's table, we keep the one that is there.
+   */
+  private void startAnew(
+      TableSchema schema, JobLayout layout, Map<String, String> options, boolean byPath) {
+    Definition table = schema.definition();
+    layout.checkColumns(
+        table.name(),
+        TableProperties.PRIMARY_KEY,
+        TableProperties.PARTITION_FIELDS,
+        TableProperties.ORDERING_FIELDS);
+    Optional<String> obstacle = layout.obstacleToReplacing(schema);
+    if (obstacle.isPresent() && mayLoseFolder(table)) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "change the key, partitioning or type in a commit",
+          table.name(),
+          obstacle.get() + START_ANOTHER);
+    }
+    obstacle.ifPresent(this::refuseAsAnotherTable);
+    if (job.operation() == HudiOperation.INSERT_OVERWRITE) {
+      options.put(Setting.WRITE_OPERATION.key(), HudiOperation.INSERT.toString());
+    }
+    // A job that names no key counts on every row, so the table's key must not combine any.
+    if (byPath
+        && table.keyed()
+        && job.operation() == HudiOperation.UPSERT
+        && !job.get(TableProperties.PRIMARY_KEY).isPresent()) {
+      options.replace(Setting.DUPLICATE_POLICY.key(), "none", "fail");
+    }
+  }
+
+  /**
+   * Whether Hudi's overwrite may delete the table. One of ours is promised its history, and rows
+   * that come from the table would be gone before they were read.
+   */
+  boolean mayLoseFolder(Definition table) {
+    List<String> sources = new ArrayList<>();
+    Plans.forEachNode(
+        rows, node -> HudiTable.of(node).ifPresent(source -> sources.add(source.location())));
+    return !table.createdHere() && !sources.contains(table.location());
+  }
+
+  private void refuseAsAnotherTable(String difference) {
+    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(handle.name(), difference + START_ANOTHER);
   }
 
   /** A job may have dropped some of the meta columns, and writes pass over only all five. */
@@ -220,33 +274,6 @@ final class JobWrite {
     return names.contains(HoodieRecord.RECORD_KEY_METADATA_FIELD)
         ? Plans.append(rows, absent)
         : data;
-  }
-
-  /** No commit can change these, and the bundle's overwrite would delete the table to do it. */
-  private void checkIsTheJobs(TableDefinition table, boolean named) {
-    Map<String, String> asked = TableProperties.normalize(job.settings(data.schema()));
-    asked
-        .keySet()
-        .retainAll(
-            Arrays.asList(
-                named ? "" : JobNames.TABLE_NAME,
-                TableProperties.PRIMARY_KEY,
-                TableProperties.PARTITION_FIELDS,
-                TableProperties.TYPE));
-    // Before version 8, Hudi does not record how each partition field is spelled.
-    UnaryOperator<String> untyped = fields -> fields.replaceAll(":\\w+", "");
-    asked.forEach(
-        (key, value) ->
-            FixedProperties.conflict(table, key, value)
-                .filter(actual -> !untyped.apply(actual).equalsIgnoreCase(untyped.apply(value)))
-                .ifPresent(
-                    actual -> {
-                      throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
-                          table.name(),
-                          String.format(
-                              "the job has %s '%s', the table '%s'. To start another table there, delete its folder first",
-                              key, value, actual));
-                    }));
   }
 
   /** A job may take keys for global that the one which loaded the table did not. */

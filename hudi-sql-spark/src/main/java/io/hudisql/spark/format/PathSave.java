@@ -38,10 +38,10 @@ final class PathSave extends BaseRelation {
     } catch (Exception failure) {
       CreatableRelationProvider bundle =
           HandOver.after(failure, CreatableRelationProvider.class, session, options, found);
-      // Hudi's overwrite deletes the folder, and a table of ours is promised its history.
       boolean keepsHistory =
           mode == SaveMode.Overwrite
-              && found.filter(table -> table.tableSchema().definition().createdHere()).isPresent();
+              && found.isPresent()
+              && !write.mayLoseFolder(found.get().tableSchema().definition());
       return keepsHistory
           ? bundle.createRelation(
               context, SaveMode.Append, Scala.immutable(job.asOverwriteOperation(options)), rows)

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
@@ -46,6 +47,57 @@ class JobsTest {
         .containsExactly("1|a|x");
     assertThat(path.resolve(".hoodie/timeline"))
         .isDirectoryContaining(file -> holds(file, "_source") && holds(file, "run7"));
+  }
+
+  @Test
+  void anOverwriteGivesTheTableTheJobsName() {
+    save("append", "1 id, 'x' p", "key=id partition=p hoodie.database.name=old");
+    String first = db.version(table);
+    String renamed = "key=id hoodie.table.name=rides hoodie.database.name=lake";
+    assertThat(Failures.of(() -> save("append", "2 id, 'x' p", renamed))).contains("'trips'");
+
+    save("overwrite", "2 id, 'x' p", renamed);
+    save("append", "3 id, 'x' p", renamed);
+
+    assertThat(db.rows("SELECT id FROM " + table)).containsExactly("2", "3");
+    assertThat(db.rows("SELECT id FROM " + table + " VERSION AS OF " + first)).containsExactly("1");
+    assertThat(Failures.of(() -> save("overwrite", "4 id", renamed)))
+        .contains("lacks p", "another path");
+    assertThat(Failures.of(() -> save("overwrite", "explode(array(4, 4)) id, 'x' p", "")))
+        .contains("HUDI_DUPLICATE_KEY");
+  }
+
+  @Test
+  void aWriteByNameSyncsOnlyThatName() {
+    String sync = " hoodie.datasource.hive_sync.";
+    String own =
+        "key=id" + sync + "enable=true" + sync + "table=T" + sync + "database=" + db.name();
+    assertThat(Failures.of(() -> write("append", "1 id", own).saveAsTable("u")))
+        .contains("hive_sync.table", "save(path)");
+    // The job's hoodie.table.name is not t, and need not be.
+    write("append", "1 id", own).saveAsTable("t");
+    write("append", "2 id", own).saveAsTable("t");
+
+    for (String other :
+        List.of(
+            sync + "table=u",
+            sync + "database=lake",
+            sync + "metastore.uris=thrift://127.0.0.1:1",
+            " hoodie.meta.sync.client.tool.class=other.Tool")) {
+      String option = other.trim().split("=", -1)[0];
+      assertThat(Failures.of(() -> write("overwrite", "3 id", own + other).saveAsTable("t")))
+          .contains("HUDI_SETTING_REFUSED", option);
+      assertThat(Failures.of(() -> write("append", "3 id", own + other).insertInto("t")))
+          .containsIgnoringCase(option);
+    }
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aDeleteMayNameHudisEmptyPayload() {
+    save("append", "explode(array(1, 2)) id", "key=id");
+    save("append", "1 id", "op=delete payload=~common.model.EmptyHoodieRecordPayload");
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("2");
   }
 
   @Test

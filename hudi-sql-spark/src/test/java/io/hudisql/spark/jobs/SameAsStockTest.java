@@ -59,6 +59,19 @@ class SameAsStockTest {
 
   @Tag("long")
   @Test
+  void aDeleteMarkerAndANewName() {
+    String marker = " hoodie.payload.delete.field=v hoodie.payload.delete.marker=tie";
+    new Twins(USUAL + marker)
+        .append(FIRST, "")
+        .write("overwrite", FIRST, "hoodie.table.name=rides")
+        .haveOneDefinition()
+        .swap()
+        .append(SECOND, "hoodie.table.name=rides")
+        .agree(4);
+  }
+
+  @Tag("long")
+  @Test
   void aRecordIndexKeepsARowInItsPartition() {
     new Twins(USUAL + " hoodie.index.type=RECORD_INDEX hoodie.metadata.record.index.enable=true")
         .append(FIRST, "")

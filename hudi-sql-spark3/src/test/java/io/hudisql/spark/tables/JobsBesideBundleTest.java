@@ -22,7 +22,7 @@ class JobsBesideBundleTest {
     String log = OwnJvm.run(Scenario.class, List.of());
 
     assertThat(log)
-        .containsOnlyOnce("bundle runs this job")
+        .containsOnlyOnce("handed, Hudi's bundle runs this job")
         .containsOnlyOnce("bundle syncs the catalog")
         .doesNotContain("Multiple sources found");
   }
@@ -47,6 +47,7 @@ class JobsBesideBundleTest {
             scenario.ourSync();
             scenario.bundlesSync();
             scenario.handingOver();
+            scenario.anotherKey();
           });
     }
 
@@ -100,6 +101,34 @@ class JobsBesideBundleTest {
           Map.of("hoodie.clustering.inline", "true", "replaceWhere", "p = 'b'");
       assertThat(Failures.of(() -> write("handed", "4 id, 'b' p", "overwrite", partly)))
           .containsIgnoringCase("replaceWhere");
+
+      sql.sql("ALTER TABLE " + table + " ADD CONSTRAINT positive CHECK (id > 0)");
+      assertThat(Failures.of(() -> write("handed", "-1 id, 'a' p", "append", clustering)))
+          .contains("CHECK constraints");
+    }
+
+    private void anotherKey() {
+      Map<String, String> keyV = Map.of("hoodie.datasource.write.recordkey.field", "v");
+      assertThat(Failures.of(() -> write("handed", "1 id, 1 v, 'a' p", "overwrite", keyV)))
+          .contains("HUDI_SCHEMA_MISMATCH");
+
+      String table = "hudi.`" + path("hudis") + "`";
+      spark
+          .sql("SELECT 1 id, 5 v, 'a' p")
+          .write()
+          .format("org.apache.hudi.DefaultSource")
+          .option("hoodie.table.name", "hudis")
+          .option("hoodie.datasource.write.recordkey.field", "id")
+          .save(path("hudis"));
+      // Hudi would delete these rows before it read them.
+      assertThat(Failures.of(() -> write("hudis", "* FROM " + table, "overwrite", keyV)))
+          .contains("HUDI_SCHEMA_MISMATCH");
+      assertThat(sql.rows("SELECT v FROM " + table)).containsExactly("5");
+
+      write("hudis", "1 id, 7 v, 'a' p", "overwrite", keyV);
+
+      assertThat(sql.rows("SELECT _hoodie_record_key, _hoodie_partition_path FROM " + table))
+          .containsExactly("7|a");
     }
 
     private Map<String, String> synced(String first, String one, String second, String two) {
@@ -119,7 +148,7 @@ class JobsBesideBundleTest {
     private void write(String name, String values, String mode, Map<String, String> more) {
       Map<String, String> options = new HashMap<>(more);
       options.put("hoodie.table.name", name);
-      options.put("hoodie.datasource.write.recordkey.field", "id");
+      options.putIfAbsent("hoodie.datasource.write.recordkey.field", "id");
       options.put("hoodie.datasource.write.partitionpath.field", "p");
       new HudiJob("SELECT " + values, path(name), mode, options).run(spark);
     }

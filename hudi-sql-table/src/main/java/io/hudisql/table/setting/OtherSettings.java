@@ -250,7 +250,7 @@ public final class OtherSettings {
                   "hoodie.write.record.positions",
                   "hoodie.write.set.null.for.missing.columns"),
               accepted(
-                  "They tune Hudi's catalog sync. Every statement keeps its table's entry current",
+                  "They tune Hudi's catalog sync. Every statement keeps its table's entry current. Only a write by path may name another",
                   "hoodie.datasource.hive_sync.**",
                   "hoodie.datasource.meta.sync.**",
                   "hoodie.datasource.meta_sync.*",
