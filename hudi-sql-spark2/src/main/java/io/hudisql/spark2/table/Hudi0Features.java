@@ -1,5 +1,6 @@
 package io.hudisql.spark2.table;
 
+import io.hudisql.table.definition.Feature;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.error.ErrorClass;
 import java.util.LinkedHashMap;
@@ -51,6 +52,7 @@ public final class Hudi0Features {
     features.put("files without the partition columns", config.shouldDropPartitionColumns());
     features.put("a changelog", table.settings().flag(Settings.CHANGELOG, false));
     features.put("schema on read", table.hasSchemaHistory());
+    Feature.listedIn(table.settings().asMap()).forEach(name -> features.put(name, true));
     return features.entrySet().stream()
         .filter(Map.Entry::getValue)
         .map(Map.Entry::getKey)

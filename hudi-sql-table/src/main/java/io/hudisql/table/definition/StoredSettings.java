@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -37,6 +38,9 @@ public final class StoredSettings {
   /** Format 2 has the keys of format 1, and says that writers must use the commit log. */
   private static final String FORMAT_VERSION = "2";
 
+  /** Format 3 adds the list of {@link Feature}s. Only a table that has one gets it. */
+  private static final String WITH_FEATURES = "3";
+
   private static final Pattern NAME = Pattern.compile("settings-(\\d{10})\\.properties");
 
   private StoredSettings() {}
@@ -56,9 +60,13 @@ public final class StoredSettings {
       stored.load(new ByteArrayInputStream(file.get()));
       stored.stringPropertyNames().forEach(key -> settings.put(key, stored.getProperty(key)));
       String format = settings.remove(FORMAT);
-      if (!Arrays.asList("1", FORMAT_VERSION).contains(format)) {
+      Optional<String> unknown =
+          Arrays.asList("1", FORMAT_VERSION, WITH_FEATURES).contains(format)
+              ? Feature.unknownIn(settings)
+              : Optional.of("settings format " + format);
+      if (unknown.isPresent()) {
         throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
-            table.getBasePath(), "settings format " + format, "read in this release; upgrade it");
+            table.getBasePath(), unknown.get(), "read in this release; upgrade it");
       }
     }
     return settings;
@@ -112,7 +120,11 @@ public final class StoredSettings {
             stored.setProperty(key, value);
           }
         });
-    stored.setProperty(FORMAT, FORMAT_VERSION);
+    Set<String> features = Feature.neededBy(settings);
+    stored.setProperty(FORMAT, features.isEmpty() ? FORMAT_VERSION : WITH_FEATURES);
+    if (!features.isEmpty()) {
+      stored.setProperty(Feature.LIST, String.join(",", features));
+    }
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     stored.store(content, null);
     return content.toByteArray();
