@@ -51,9 +51,7 @@ SELECT op FROM hudi_table_changes('t', 'cdc', 'earliest', '$FIRST');
 SELECT count(*) FROM hudi_table_changes('t', 'cdc', '$FIRST', '$FIRST');
 --> 0
 
-=== generated-columns-and-unknown-names hudi
-CREATE TABLE t (id INT, twice INT GENERATED ALWAYS AS (id * 2)) USING hudi TBLPROPERTIES ($TYPE);
---! NOT_STORABLE.*twice.*generated
+=== unknown-names hudi
 CREATE TABLE t (id INT, v STRING) USING hudi TBLPROPERTIES ($TYPE);
 MERGE INTO t USING (SELECT 1 AS id) s ON t.id = s.nosuch WHEN MATCHED THEN DELETE;
 --! UNRESOLVED_COLUMN.*nosuch

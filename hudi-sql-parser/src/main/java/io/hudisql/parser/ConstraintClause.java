@@ -11,7 +11,9 @@ public final class ConstraintClause {
     PRIMARY_KEY,
     CHECK,
     UNIQUE,
-    FOREIGN_KEY
+    FOREIGN_KEY,
+    /** Its options are ALWAYS or DEFAULT, the start and the increment. */
+    IDENTITY
   }
 
   private final Kind kind;

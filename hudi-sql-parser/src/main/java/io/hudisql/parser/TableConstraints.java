@@ -2,11 +2,15 @@ package io.hudisql.parser;
 
 import io.hudisql.parser.ConstraintClause.Kind;
 import io.hudisql.parser.grammar.FrameLexer;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +133,10 @@ public final class TableConstraints {
         angles--;
       } else if (angles == 0 && startsConstraint(at, false)) {
         at = readConstraint(at, end, column) - 1;
+      } else if (angles == 0 && tokens.are(at, "GENERATED", "ALWAYS", "AS", "IDENTITY")) {
+        at = readIdentity(at, at + 4, column, "ALWAYS") - 1;
+      } else if (angles == 0 && tokens.are(at, "GENERATED", "BY", "DEFAULT", "AS", "IDENTITY")) {
+        at = readIdentity(at, at + 5, column, "DEFAULT") - 1;
       }
     }
   }
@@ -190,6 +198,36 @@ public final class TableConstraints {
             options));
     blank(start, at - 1);
     return at;
+  }
+
+  /** Spark 4 reads this clause itself. Returns the token after it. */
+  private int readIdentity(int start, int afterWords, String column, String when) {
+    List<String> options = Arrays.asList(when, "1", "1");
+    int at = afterWords;
+    if (tokens.are(at, "(")) {
+      Set<Integer> seen = new HashSet<>();
+      at++;
+      while (!tokens.are(at, ")")) {
+        int option =
+            tokens.are(at, "START", "WITH") ? 1 : tokens.are(at, "INCREMENT", "BY") ? 2 : 0;
+        expect(option > 0 && seen.add(option), at, "START WITH or INCREMENT BY, each once, or ')'");
+        int last = tokens.are(at + 2, "-") ? at + 3 : at + 2;
+        options.set(option, readLong(at + 2, last));
+        at = last + 1;
+      }
+      at++;
+    }
+    clauses.add(
+        new ConstraintClause(Kind.IDENTITY, null, Collections.singletonList(column), "", options));
+    blank(start, at - 1);
+    return at;
+  }
+
+  private String readLong(int first, int last) {
+    String text = tokens.text(first, last).replaceAll("\\s|[lL]$", "");
+    expect(
+        text.matches("-?\\d+") && new BigInteger(text).bitLength() < Long.SIZE, first, "a BIGINT");
+    return text;
   }
 
   private int readNames(int opening, List<String> names) {

@@ -59,6 +59,7 @@ final class Completion {
     TableDefinition table = write.snapshot().definition();
     Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, pending.time()));
     write.positions().applyTo(extra, now, pending.time());
+    extra.putAll(CarriedMarks.forCommit(write.identities(), now, pending.time()));
     extra.putAll(write.notes());
     if (table.isChangelog()) {
       extra.put(Changelogs.NOTE, "true");

@@ -17,6 +17,7 @@ import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WriteTokens;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.table.commit.Footprint;
+import io.hudisql.table.commit.IdentityMarks;
 import io.hudisql.table.commit.LostRace;
 import io.hudisql.table.commit.TableTransaction;
 import io.hudisql.table.lock.TableLock;
@@ -66,6 +67,7 @@ public final class Transaction implements TableTransaction {
   private final Map<String, String> notes = new TreeMap<>();
   private final Map<String, List<String>> replaced = new HashMap<>();
   private final StoredPositions positions;
+  private final IdentityMarks identities;
   private final TableLock.Held expectedEntry;
   private Snapshot snapshot;
   private WriteOperationType operation = WriteOperationType.UPSERT;
@@ -84,6 +86,7 @@ public final class Transaction implements TableTransaction {
     this.lock = lock;
     this.engine = engine;
     this.positions = new StoredPositions(snapshot);
+    this.identities = new IdentityMarks(() -> CarriedMarks.of(snapshot));
     notes.put(CommitContents.OPERATION, statement);
     expectedEntry = lock.expectEntry();
     Background.writeBegins(folder());
@@ -116,6 +119,11 @@ public final class Transaction implements TableTransaction {
   /** How far the table has read its sources. Changes to them are committed with the rows. */
   public StoredPositions positions() {
     return positions;
+  }
+
+  /** These too are committed with the rows. */
+  public IdentityMarks identities() {
+    return identities;
   }
 
   /**

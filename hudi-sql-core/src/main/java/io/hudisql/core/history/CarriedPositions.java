@@ -61,8 +61,12 @@ public final class CarriedPositions {
     }
   }
 
-  /** Those of our newest commit, which other writers' commits may have pushed into the archive. */
   public static Map<String, String> of(Snapshot snapshot) throws IOException {
+    return carrier(snapshot).map(CarriedPositions::in).orElseGet(TreeMap::new);
+  }
+
+  /** Our newest commit, which other writers' commits may have pushed into the archive. */
+  public static Optional<HoodieCommitMetadata> carrier(Snapshot snapshot) throws IOException {
     HoodieTableMetaClient table = snapshot.metaClient();
     Optional<HoodieCommitMetadata> ours = newestOfOurs(table, snapshot.commits());
     if (!ours.isPresent() && !snapshot.commits().empty() && isInUse(table)) {
@@ -75,7 +79,7 @@ public final class CarriedPositions {
                   .filterCompletedInstants()
                   .findInstantsBefore(snapshot.commits().lastInstant().get().requestedTime()));
     }
-    return ours.map(CarriedPositions::in).orElseGet(TreeMap::new);
+    return ours;
   }
 
   private static Optional<HoodieCommitMetadata> newestOfOurs(

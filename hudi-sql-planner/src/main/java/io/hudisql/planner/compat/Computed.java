@@ -35,6 +35,10 @@ public final class Computed extends FieldedExpression implements CodegenFallback
     @Nullable Object apply(InternalRow arguments);
   }
 
+  public Body body() {
+    return body;
+  }
+
   @Override
   public @Nullable Object eval(InternalRow input) {
     return body.apply(

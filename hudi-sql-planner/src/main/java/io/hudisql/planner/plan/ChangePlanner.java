@@ -16,6 +16,7 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.commit.Footprint;
+import io.hudisql.table.commit.IdentityMarks;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.Slice;
@@ -45,6 +46,8 @@ public final class ChangePlanner implements AutoCloseable {
   private final ExpressionPayload payload;
   private final Queries queries;
   private final StagedChanges changes;
+  private final Numbering numbering;
+  private IdentityMarks marks = new IdentityMarks(Collections::emptyMap);
   private RowCounts counts = RowCounts.NONE;
 
   public ChangePlanner(
@@ -63,14 +66,24 @@ public final class ChangePlanner implements AutoCloseable {
                         table ->
                             table.pinned(snapshot, ScanScope.recordedIn(footprint)).inPlaceOf(node))
                     .orElse(node));
-    statement = FinalForm.of(session, pinned);
+    statement = Numbering.drawnInSource(FinalForm.of(session, pinned));
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
     keys = new JoinKeys(statement);
     payload = new ExpressionPayload(statement, keys);
     queries = new Queries(session);
+    numbering = new Numbering(session, queries, target.table().name());
     changes =
         new StagedChanges(
             queries, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+  }
+
+  /** The same as {@link #plan()}, for a table that may have identity columns. */
+  public void plan(IdentityMarks stored) {
+    marks = stored;
+    plan();
+    if (counts.inserted() == 0) {
+      marks.giveBack();
+    }
   }
 
   /** Stages the changes; fails if they break a rule of the statement or the table. */
@@ -112,18 +125,19 @@ public final class ChangePlanner implements AutoCloseable {
   }
 
   private void stage(Expression removed) {
+    RowStatement numbered = numbering.numbered(statement, marks);
     boolean joins =
         !statement.on().equals(Exprs.FALSE)
             || statement.has(When.NOT_MATCHED_BY_SOURCE)
             || statement.is(Trait.KEEPS_NEWEST)
             || statement.is(Trait.OVERWRITES_ITS_PARTITIONS);
     if (statement.source().isPresent() && joins) {
-      stageJoin(removed);
+      stageJoin(numbered, removed);
       return;
     }
     stageRemoval(removed);
     if (statement.source().isPresent()) {
-      stageAlone(payload, JoinedRows.ofOneSide(statement.source().get(), target, When.NOT_MATCHED));
+      stageAlone(payload, JoinedRows.ofOneSide(numbered.source().get(), target, When.NOT_MATCHED));
     } else if (!statement.clauses().isEmpty()) {
       storedRows(statement.where()).ifPresent(rows -> stageAlone(payload, rows));
     }
@@ -159,8 +173,8 @@ public final class ChangePlanner implements AutoCloseable {
                 When.NOT_MATCHED_BY_SOURCE));
   }
 
-  private void stageJoin(Expression removed) {
-    try (SourceJoin join = new SourceJoin(session, queries, statement, keys, payload, slices)) {
+  private void stageJoin(RowStatement numbered, Expression removed) {
+    try (SourceJoin join = new SourceJoin(session, queries, numbered, keys, payload, slices)) {
       if (statement.is(Trait.OVERWRITES_ITS_PARTITIONS)) {
         slices.drop(join.partitions()::contains);
       }
@@ -244,6 +258,7 @@ public final class ChangePlanner implements AutoCloseable {
 
   @Override
   public void close() {
+    numbering.close();
     changes.close();
   }
 }

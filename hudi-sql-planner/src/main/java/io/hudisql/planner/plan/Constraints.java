@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Raise;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Formula;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Definition;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
@@ -70,18 +70,12 @@ public final class Constraints {
   public static void check(String table, StructType columns, String name, String sql) {
     List<AttributeReference> row = Exprs.attributes(columns);
     Expression condition = resolve(row, sql);
-    if (!Exprs.isFunctionOf(condition, row)
-        || Exprs.contains(condition, Constraints::isOfTheSession)) {
+    if (!Exprs.isFunctionOf(condition, row) || Exprs.contains(condition, Formula::isOfTheSession)) {
       throw ErrorClass.HUDI_INVALID_CONSTRAINT.with(
           name,
           table,
           "its condition must depend on the row alone, with no subquery, random value, variable or user-defined function");
     }
-  }
-
-  private static boolean isOfTheSession(Expression part) {
-    return part instanceof UserDefinedExpression
-        || part.nodeName().matches("VariableReference|SQLScalarFunction");
   }
 
   /** A condition over these columns. */

@@ -12,6 +12,7 @@ import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.ComputedValues;
 import io.hudisql.planner.statement.JoinKeys;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
@@ -47,6 +48,7 @@ final class ExpressionPayload {
   private final Target target;
   private final TableSchema schema;
   private final JoinKeys keys;
+  private final ComputedValues computed;
   private final List<Integer> updated;
   private final boolean mayMove;
   private final boolean needsWholeUpdates;
@@ -57,6 +59,7 @@ final class ExpressionPayload {
     this.target = statement.target();
     this.schema = target.schema();
     this.keys = keys;
+    this.computed = new ComputedValues(target);
     List<Clause> updates = statement.clauses(Action.UPDATE);
     List<Integer> all =
         IntStream.range(0, target.columns().size()).boxed().collect(Collectors.toList());
@@ -64,6 +67,11 @@ final class ExpressionPayload {
         all.stream()
             .filter(column -> updates.stream().anyMatch(clause -> assigns(clause, column)))
             .collect(Collectors.toCollection(TreeSet::new));
+    for (int column : new ArrayList<>(assigned)) {
+      if (computed.isGenerated(column)) {
+        assigned.addAll(computed.inputsOf(column));
+      }
+    }
     Definition table = schema.definition();
     if (table.mergeOnRead() && !updates.isEmpty()) {
       // A log record must bring what decides its merge, and all columns where it cannot be partial.
@@ -147,23 +155,30 @@ final class ExpressionPayload {
             ? plan
             : Plans.filter(Exprs.atLeast(chosen, Exprs.integer(0)), plan);
 
-    List<Alias> values = new ArrayList<>();
     List<Expression> row = new ArrayList<>(target.columns());
     Assignments assignments = new Assignments(target);
-    for (int column : carried) {
-      Alias value =
-          Exprs.alias(
+    // Generated columns come second, and read the values that the others have got.
+    for (boolean generated : new boolean[] {false, true}) {
+      List<Alias> values = new ArrayList<>();
+      for (int column : carried) {
+        if (computed.isGenerated(column) == generated) {
+          Expression value =
               byClause(
                   clauses,
                   chosen,
                   !keepsIdleRows,
                   clause -> valueOf(clause, column),
-                  nullOf(column)),
-              target.columns().get(column).name());
-      values.add(value);
-      row.set(column, value.toAttribute());
+                  nullOf(column));
+          Alias named =
+              Exprs.alias(
+                  generated ? computed.reading(value, row) : value,
+                  target.columns().get(column).name());
+          values.add(named);
+          row.set(column, named.toAttribute());
+        }
+      }
+      plan = values.isEmpty() ? plan : Plans.append(plan, values);
     }
-    plan = Plans.append(plan, values);
 
     List<NamedExpression> output = new ArrayList<>();
     output.add(

@@ -6,6 +6,7 @@ import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.ComputedValues;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import java.util.ArrayList;
@@ -23,10 +24,12 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 final class MergerClauses {
   private final RowStatement statement;
   private final Target target;
+  private final ComputedValues computed;
 
   MergerClauses(RowStatement statement) {
     this.statement = statement;
     this.target = statement.target();
+    this.computed = new ComputedValues(target);
   }
 
   boolean areNeeded() {
@@ -39,6 +42,7 @@ final class MergerClauses {
         && (clause.action() == Action.UPDATE) == (clause.when() == When.MATCHED)
         && clause.when() != When.NOT_MATCHED_BY_SOURCE
         && IntStream.range(0, target.columns().size())
+            .filter(column -> !computed.isComputed(column))
             .allMatch(
                 column ->
                     isSourceColumn(
@@ -123,11 +127,15 @@ final class MergerClauses {
       for (int column = 0; column < values.size(); column++) {
         int index = column;
         // A merger does not move a row, and the planner knows the source's key from the join.
-        if (target.identityFields().stream()
-            .noneMatch(field -> !field.isNested() && field.column() == index)) {
+        if (!computed.isComputed(column)
+            && target.identityFields().stream()
+                .noneMatch(field -> !field.isNested() && field.column() == index)) {
           values.set(column, Exprs.field(merged, MergedRow.FIRST_VALUE + column));
         }
       }
+      IntStream.range(0, values.size())
+          .filter(computed::isGenerated)
+          .forEach(column -> values.set(column, computed.generated(column, values)));
       clauses.add(new Clause(when, clause.condition(), clause.action(), values));
     }
     return clauses;

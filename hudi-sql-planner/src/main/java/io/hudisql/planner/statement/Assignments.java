@@ -8,6 +8,7 @@ import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -23,29 +24,53 @@ import scala.collection.Seq;
  */
 public final class Assignments {
   private final Target target;
+  private final ComputedValues computed;
 
   public Assignments(Target target) {
     this.target = target;
+    this.computed = new ComputedValues(target);
   }
 
   /** A value for each column, from an UPDATE's SET list. */
   public List<Expression> forUpdate(List<Assigned> assignments) {
+    return finish(computed.updated(aligned(assignments)));
+  }
+
+  /** The same for values that only say which rows are meant, so that none is computed. */
+  public List<Expression> forLookup(List<Assigned> assignments) {
+    return finish(aligned(assignments));
+  }
+
+  private List<Expression> aligned(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
-    return finish(
-        StoreAssignment.LINE.forUpdate(target.table().name(), target.columns(), assignments));
+    return StoreAssignment.LINE.forUpdate(target.table().name(), target.columns(), assignments);
   }
 
   /** A value for each column, from a MERGE's INSERT list. */
   public List<Expression> forInsert(List<Assigned> assignments) {
     assignments.forEach(this::checkAssignable);
+    List<Assigned> all = withDefaults(assignments, column -> true);
+    return finish(
+        computed.inserted(
+            StoreAssignment.LINE.forInsert(target.table().name(), target.columns(), all)));
+  }
+
+  /** The same for a stored row that such a row replaces. */
+  public List<Expression> forReplacement(List<Assigned> assignments) {
+    return forUpdate(withDefaults(assignments, column -> !computed.isComputed(column)));
+  }
+
+  private List<Assigned> withDefaults(List<Assigned> assignments, IntPredicate wanted) {
     List<Assigned> all = new ArrayList<>(assignments);
-    for (AttributeReference column : target.columns()) {
-      if (assignments.stream()
-          .noneMatch(assignment -> assignment.key().references().contains(column))) {
+    for (int i = 0; i < target.columns().size(); i++) {
+      AttributeReference column = target.columns().get(i);
+      if (wanted.test(i)
+          && assignments.stream()
+              .noneMatch(assignment -> assignment.key().references().contains(column))) {
         all.add(new Assigned(column, StoreAssignment.LINE.defaultOf(column)));
       }
     }
-    return finish(StoreAssignment.LINE.forInsert(target.table().name(), target.columns(), all));
+    return all;
   }
 
   private void checkAssignable(Assigned assignment) {
@@ -63,7 +88,11 @@ public final class Assignments {
 
   private List<Expression> finish(List<Expression> aligned) {
     return IntStream.range(0, aligned.size())
-        .mapToObj(i -> checked(aligned.get(i), target.columns().get(i)))
+        .mapToObj(
+            i ->
+                aligned.get(i).equals(target.columns().get(i))
+                    ? aligned.get(i)
+                    : checked(aligned.get(i), computed.declared(i)))
         .collect(Collectors.toList());
   }
 

@@ -21,22 +21,28 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Gives an INSERT's query the table's columns, in their order and types. */
 public final class InsertedRows {
+  private static final String BROUGHT = "_brought_";
+
   private final SQLConf conf;
   private final Target target;
   private final String table;
   private final Assignments assignments;
+  private final ComputedValues computed;
 
   public InsertedRows(SparkSession session, Target target) {
     this.conf = Sessions.conf(session);
     this.target = target;
     this.table = target.table().name();
     this.assignments = new Assignments(target);
+    this.computed = new ComputedValues(target);
   }
 
   /** The columns to which a PARTITION clause gives a value; an empty value is NULL. */
@@ -68,16 +74,15 @@ public final class InsertedRows {
     return fixed;
   }
 
-  /** Matches the query to the listed columns, or to all but the fixed ones if none is listed. */
+  /**
+   * Matches the query to the listed columns, or to all but the fixed ones if none is listed. After
+   * the table's columns come those of {@link #brought}.
+   */
   public LogicalPlan align(
       LogicalPlan given, List<String> listed, boolean byName, Map<Attribute, Expression> fixed) {
     LogicalPlan query = listed.isEmpty() ? withoutMetaColumns(given) : given;
     List<Attribute> expected =
-        listed.isEmpty()
-            ? target.columns().stream()
-                .filter(column -> !fixed.containsKey(column))
-                .collect(Collectors.toList())
-            : resolve(listed, fixed);
+        listed.isEmpty() ? unlisted(query, byName, fixed) : resolve(listed, fixed);
     if (listed.isEmpty() && !byName) {
       checkOrder(query, expected);
     }
@@ -93,28 +98,85 @@ public final class InsertedRows {
     query = withTypedText(query, expected, byName);
     List<Expression> fitted = StoreAssignment.LINE.forQuery(table, expected, query, byName, conf);
     List<Alias> values = new ArrayList<>();
+    List<Expression> row = new ArrayList<>();
     for (Attribute column : target.columns()) {
+      int place = row.size();
       Expression value =
           expected.contains(column)
               ? fitted.get(expected.indexOf(column))
-              : fixed.getOrDefault(
-                  column,
-                  Exprs.cast(
-                      StoreAssignment.LINE.defaultOf(column),
-                      column.dataType(),
-                      conf.sessionLocalTimeZone(),
-                      true));
-      values.add(Exprs.alias(assignments.checked(value, column), column.name()));
+              : fixed.getOrDefault(column, absent(place));
+      boolean isComputed = computed.isComputed(place);
+      if (isComputed && ComputedValues.isWrittenNull(value)) {
+        row.add(
+            Exprs.cast(Exprs.literal(null, DataTypes.NullType), column.dataType(), "UTC", true));
+      } else if (isComputed && value instanceof Literal) {
+        row.add(value);
+      } else {
+        Alias named = Exprs.alias(assignments.checked(value, column), column.name());
+        values.add(named);
+        row.add(named.toAttribute());
+      }
     }
+    return Plans.project(stored(row), Plans.project(values, query));
+  }
+
+  /**
+   * Without a list, a computed column may be left out: by name anywhere, by position at the end.
+   */
+  private List<Attribute> unlisted(
+      LogicalPlan query, boolean byName, Map<Attribute, Expression> fixed) {
+    List<Attribute> given = Plans.output(query);
+    List<Attribute> expected = new ArrayList<>();
+    for (int place = 0; place < target.columns().size(); place++) {
+      Attribute column = target.columns().get(place);
+      boolean leftOut =
+          computed.isComputed(place)
+              && (byName
+                  ? !named(given, column.name()).isPresent()
+                  : expected.size() >= given.size());
+      if (!leftOut && !fixed.containsKey(column)) {
+        expected.add(column);
+      }
+    }
+    return expected;
+  }
+
+  private Expression absent(int place) {
+    Attribute column = target.columns().get(place);
+    return computed.isComputed(place)
+        ? computed.nothing(place)
+        : Exprs.cast(
+            StoreAssignment.LINE.defaultOf(column),
+            column.dataType(),
+            conf.sessionLocalTimeZone(),
+            true);
+  }
+
+  private List<Alias> stored(List<Expression> given) {
     List<Alias> stored = new ArrayList<>();
-    for (Alias value : values) {
+    List<Alias> brought = new ArrayList<>();
+    for (Expression value : computed.inserted(given)) {
+      int place = stored.size();
+      Attribute column = computed.declared(place);
+      Expression whole = computed.isComputed(place) ? assignments.checked(value, column) : value;
       stored.add(
-          Exprs.alias(
-              withOrderingValue(
-                  assignments.stored(value.toAttribute(), stored.size()), stored.size()),
-              value.name()));
+          Exprs.alias(withOrderingValue(assignments.stored(whole, place), place), column.name()));
+      if (computed.isComputed(place)
+          && !computed.isGenerated(place)
+          && !given.get(place).equals(computed.nothing(place))) {
+        brought.add(Exprs.alias(given.get(place), BROUGHT + place));
+      }
     }
-    return Plans.project(stored, Plans.project(values, query));
+    stored.addAll(brought);
+    return stored;
+  }
+
+  /** The value that the query gives an identity column, before NULL is replaced by a new one. */
+  static Optional<Attribute> brought(LogicalPlan aligned, Target target, int column) {
+    return Plans.output(aligned).stream()
+        .skip(target.columns().size())
+        .filter(extra -> extra.name().equals(BROUGHT + column))
+        .findAny();
   }
 
   private LogicalPlan withTypedText(LogicalPlan query, List<Attribute> expected, boolean byName) {

@@ -28,7 +28,7 @@ public final class Inserts {
 
   public static RowStatement append(String name, Target target, LogicalPlan source) {
     TableSchema schema = target.schema();
-    List<Attribute> row = Plans.output(source);
+    List<Attribute> row = Plans.output(source).subList(0, target.columns().size());
     DuplicatePolicy policy =
         schema.definition().keyed()
             ? DuplicatePolicy.of(
@@ -43,7 +43,10 @@ public final class Inserts {
               marker -> clauses.add(new Clause(When.MATCHED, marker.of(row), Action.DELETE)));
     }
     if (policy == DuplicatePolicy.REPLACE) {
-      clauses.add(new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, row));
+      List<Expression> values =
+          new ComputedValues(target)
+              .replacing(row, column -> InsertedRows.brought(source, target, column));
+      clauses.add(new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, values));
     } else if (policy == DuplicatePolicy.SKIP) {
       clauses.add(new Clause(When.MATCHED, Exprs.TRUE, Action.SKIP));
     } else if (!clauses.isEmpty()) {

@@ -9,6 +9,7 @@ import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.ComputedValues;
 import io.hudisql.planner.statement.MissingFields;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
@@ -21,6 +22,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,13 +58,14 @@ final class AddressedRows {
 
   /** For rows that {@link #haveMadeUpKeys}. */
   RowStatement upsert() {
-    List<Expression> row = new Assignments(target).forInsert(assigned(target.columns()));
+    Assignments values = new Assignments(target);
+    List<Assigned> given = assigned(target.columns());
     return new RowStatement("MERGE", target)
         .withSource(rows, sameMadeUpKey())
         .withClauses(
             Arrays.asList(
-                new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, row),
-                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, row)));
+                new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, values.forReplacement(given)),
+                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, values.forInsert(given))));
   }
 
   RowStatement delete() {
@@ -124,14 +128,24 @@ final class AddressedRows {
 
   /** A value for each of the table's columns, of which only those with these fields count. */
   private List<Expression> rowWith(List<FieldPath> fields) {
-    fields.forEach(field -> needed(field.columnName()));
-    return new Assignments(target)
-        .forUpdate(
-            assigned(
-                fields.stream()
-                    .map(field -> target.columns().get(field.column()))
-                    .distinct()
-                    .collect(Collectors.toList())));
+    ComputedValues computed = new ComputedValues(target);
+    Set<Integer> generated = new TreeSet<>();
+    Set<Integer> read = new TreeSet<>();
+    for (FieldPath field : fields) {
+      int column = field.column();
+      if (computed.isGenerated(column) && !given(target.columns().get(column).name()).isPresent()) {
+        generated.add(column);
+        read.addAll(computed.inputsOf(column));
+      } else {
+        read.add(column);
+      }
+    }
+    List<AttributeReference> columns =
+        read.stream().map(target.columns()::get).collect(Collectors.toList());
+    columns.forEach(column -> needed(column.name()));
+    List<Expression> row = new Assignments(target).forLookup(assigned(columns));
+    generated.forEach(column -> row.set(column, computed.generated(column, row)));
+    return row;
   }
 
   private List<Assigned> assigned(List<AttributeReference> columns) {

@@ -20,7 +20,6 @@ import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.table.definition.TableProperties;
-import io.hudisql.table.error.ErrorClass;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +33,6 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
 import org.apache.spark.sql.execution.datasources.CreateTable;
-import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE, REPLACE, their AS SELECT and LIKE forms, and {@code saveAsTable}. */
@@ -89,10 +87,12 @@ final class CreateAnalysis implements StatementRule {
         return registered;
       }
     }
-    refuseComputedColumns(wanted);
+
     DbtNode dbt = DbtNode.of(wanted);
     CatalogTable description =
-        dbt.keyed(WhenExists.unmarked(wanted), query == null ? wanted.schema() : query.schema());
+        dbt.keyed(
+            GeneratedClauses.declared(WhenExists.unmarked(wanted)),
+            query == null ? wanted.schema() : query.schema());
     WhenExists whenExists = WhenExists.of(wanted, mode == SaveMode.Ignore);
     return Optional.of(
         query == null
@@ -115,18 +115,6 @@ final class CreateAnalysis implements StatementRule {
     return mode != SaveMode.Append
         && !(mode == SaveMode.Overwrite
             && Sessions.conf(session).partitionOverwriteMode().toString().equals("DYNAMIC"));
-  }
-
-  /** Spark refuses them for its own formats only after we have taken the statement. */
-  private static void refuseComputedColumns(CatalogTable wanted) {
-    for (StructField column : wanted.schema().fields()) {
-      if (column.metadata().contains("GENERATION_EXPRESSION")
-          || column.metadata().contains("identity.start")) {
-        throw ErrorClass.HUDI_COLUMN_NOT_STORABLE.with(
-            column.name(),
-            "it has no generated or identity columns. Compute the value in each statement");
-      }
-    }
   }
 
   private LogicalPlan save(

@@ -8,6 +8,7 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.plan.Constraints;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.Clause;
@@ -25,6 +26,7 @@ import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -198,13 +200,14 @@ public final class DataFrameWrite {
     }
     List<FieldPath> fields = target.schema().partitionFields();
     if (table.hasOwnMerger()
+        || Arrays.stream(target.schema().columns().fields()).anyMatch(ComputedColumns::isGenerated)
         || new Partitioning(target.schema()).columnsInPath().size() < fields.size()) {
       throw WriteOptions.refused(
           table,
           option + " = 'false'",
           "its rows always move with their partition columns. Set it to true");
     }
-    List<Expression> values = new ArrayList<>(Plans.output(rows));
+    List<Expression> values = new ArrayList<>(upsert.clauses(Clause.Action.UPDATE).get(0).values());
     fields.forEach(field -> values.set(field.column(), target.columns().get(field.column())));
     List<Clause> clauses = new ArrayList<>(upsert.clauses());
     clauses.replaceAll(

@@ -62,7 +62,7 @@ final class EvolutionAnalysis implements StatementRule {
         (MergeIntoTable)
             merge.withNewChildren(Scala.seq(Arrays.asList(target, merge.sourceTable())));
     return Optional.of(
-        new MergeScopes(session.sessionState().analyzer(), plain, new Target(evolved).columns())
+        new MergeScopes(session.sessionState().analyzer(), plain, new Target(evolved))
             .underEvolution(stored.schema().columns()));
   }
 }

@@ -48,8 +48,7 @@ final class MergeAnalysis implements StatementRule {
             target ->
                 StatementRule.isReady(merge)
                     ? new ChangeCommand(statement(merge, target))
-                    : new MergeScopes(session.sessionState().analyzer(), merge, target.columns())
-                        .resolve());
+                    : new MergeScopes(session.sessionState().analyzer(), merge, target).resolve());
   }
 
   private RowStatement statement(MergeIntoTable merge, Target target) {

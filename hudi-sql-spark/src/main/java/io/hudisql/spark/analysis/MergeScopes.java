@@ -7,13 +7,17 @@ import io.hudisql.planner.compat.SparkCall;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.planner.compat.StoreAssignment;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.statement.ComputedValues;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.DmlPlans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -36,14 +40,14 @@ import scala.collection.immutable.Seq;
 final class MergeScopes {
   private final Analyzer analyzer;
   private final MergeIntoTable merge;
-  private final List<AttributeReference> columns;
+  private final Target target;
   private final LogicalPlan targetOnly;
   private final LogicalPlan sourceOnly;
 
-  MergeScopes(Analyzer analyzer, MergeIntoTable merge, List<AttributeReference> columns) {
+  MergeScopes(Analyzer analyzer, MergeIntoTable merge, Target target) {
     this.analyzer = analyzer;
     this.merge = merge;
-    this.columns = columns;
+    this.target = target;
     targetOnly = Plans.project(Collections.emptyList(), merge.targetTable());
     sourceOnly = Plans.project(Collections.emptyList(), merge.sourceTable());
   }
@@ -103,11 +107,7 @@ final class MergeScopes {
   }
 
   private List<MergeAction> expandStars(List<MergeAction> actions) {
-    StructType source = merge.sourceTable().schema();
-    List<AttributeReference> shared =
-        columns.stream()
-            .filter(column -> FieldPath.indexOf(source, column.name()) >= 0)
-            .collect(Collectors.toList());
+    List<AttributeReference> shared = inSourceOr(column -> false);
     return actions.stream()
         .map(
             action ->
@@ -129,10 +129,10 @@ final class MergeScopes {
     scala.Option<Expression> condition =
         action.condition().map(Scala.function(test -> resolve(test, scope)));
     if (action instanceof UpdateStarAction) {
-      return DmlPlans.update(condition, fromSource(columns));
+      return DmlPlans.update(condition, fromSource(starred()));
     }
     if (action instanceof InsertStarAction) {
-      return DmlPlans.insert(condition, fromSource(columns));
+      return DmlPlans.insert(condition, fromSource(starred()));
     }
     if (action instanceof UpdateAction) {
       return DmlPlans.update(
@@ -142,6 +142,21 @@ final class MergeScopes {
         ? DmlPlans.insert(
             condition, assign(Scala.list(((InsertAction) action).assignments()), scope))
         : DmlPlans.delete(condition);
+  }
+
+  /** A star needs no source column for one that is computed. */
+  private List<AttributeReference> starred() {
+    ComputedValues computed = new ComputedValues(target);
+    return inSourceOr(column -> !computed.isComputed(column));
+  }
+
+  private List<AttributeReference> inSourceOr(IntPredicate needed) {
+    StructType source = merge.sourceTable().schema();
+    List<AttributeReference> columns = target.columns();
+    return IntStream.range(0, columns.size())
+        .filter(i -> needed.test(i) || FieldPath.indexOf(source, columns.get(i).name()) >= 0)
+        .mapToObj(columns::get)
+        .collect(Collectors.toList());
   }
 
   private Seq<Assignment> fromSource(List<AttributeReference> assigned) {

@@ -167,7 +167,7 @@ public final class StatementRun {
                           intake.feed(statement),
                           transaction.snapshot(),
                           transaction.footprint())) {
-                planner.plan();
+                planner.plan(transaction.identities());
                 return planner.counts();
               } catch (Exception | FSError failure) {
                 Retries.askIfWorthwhile(failure, transaction);
@@ -206,7 +206,7 @@ public final class StatementRun {
       try (ChangePlanner planner =
           new ChangePlanner(
               session, intake.feed(statement), transaction.snapshot(), transaction.footprint())) {
-        planner.plan();
+        planner.plan(transaction.identities());
         metrics.setPlan(planner, phases.start("writing files"));
         ChangeWriter writer = new ChangeWriter(session, planner, transaction);
         intake.finish();

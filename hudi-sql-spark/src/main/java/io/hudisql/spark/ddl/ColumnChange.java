@@ -10,6 +10,7 @@ import io.hudisql.core.table.TableFeatures;
 import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.StoreAssignment;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Clause;
@@ -60,6 +61,11 @@ public final class ColumnChange {
     differences =
         new ColumnDifferences(table.name(), table.tableSchema().columns(), columns, lineage);
     checkRoles();
+    ComputedColumns.checkStillHold(
+        table.name(),
+        table.tableSchema().columns(),
+        columns,
+        name -> lineage.earlierName(name, name).orElse(name));
     String schema = EvolvedAvro.of(before, columns, lineage, differences.retyped());
     ColumnHistory history =
         outdatesFiles() ? before.history().started(before.schema()) : before.history();

@@ -2,6 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
@@ -82,6 +83,7 @@ public final class CreateStatement {
         + separator
         + type(field.dataType())
         + (field.nullable() ? "" : " NOT NULL")
+        + ComputedColumns.clauseOf(field).map(clause -> " " + clause).orElse("")
         + Scala.optional(field.getCurrentDefaultValue())
             .map(value -> " DEFAULT " + value)
             .orElse("")

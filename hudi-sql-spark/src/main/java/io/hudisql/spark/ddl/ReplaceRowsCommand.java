@@ -8,6 +8,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
@@ -39,6 +40,7 @@ import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Replaces a table's rows and columns with a query's, in one commit. Its history stays. */
@@ -193,7 +195,14 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   /** The table with the request's columns, for a statement that replaces all its rows. */
   public static HudiTable withColumnsOf(
       SparkSession session, HudiTable table, TableRequest request) {
-    return hasSameColumns(request, table.tableSchema().columns())
+    StructField[] needed =
+        Arrays.stream(table.tableSchema().columns().fields())
+            .filter(
+                column ->
+                    !ComputedColumns.isComputed(column)
+                        || FieldPath.indexOf(request.columns(), column.name()) >= 0)
+            .toArray(StructField[]::new);
+    return hasSameColumns(request, new StructType(needed))
         ? table
         : new HudiTable(
             session,

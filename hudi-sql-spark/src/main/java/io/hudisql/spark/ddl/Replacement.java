@@ -1,5 +1,6 @@
 package io.hudisql.spark.ddl;
 
+import io.hudisql.core.commit.CarriedMarks;
 import io.hudisql.core.commit.ClosingNotice;
 import io.hudisql.core.commit.SettingsUpdate;
 import io.hudisql.core.commit.Transactions;
@@ -167,6 +168,7 @@ public final class Replacement {
   private RowCounts build(Snapshot before, TableHandle next, FirstCommit first) throws IOException {
     Map<String, String> defaults = ShownProperties.stored(old.reopened(before));
     defaults.keySet().removeIf(key -> !ReplaceRowsCommand.outlivesTable(key));
+    defaults.putAll(CarriedMarks.of(before));
     defaults.put(Succession.REPLACES, Succession.linkTo(old.location()));
     TableHandle unshared = next.withOptions(withoutLockProvider(before));
     try (ClaimedFolder folder = TableBuild.claim(request, defaults, unshared).get()) {

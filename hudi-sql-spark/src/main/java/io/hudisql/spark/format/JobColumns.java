@@ -1,5 +1,6 @@
 package io.hudisql.spark.format;
 
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
@@ -57,7 +58,9 @@ final class JobColumns {
                 return missing(
                     field.dataType(), ((StructType) given).fields()[index].dataType(), path + ".");
               }
-              return field.getCurrentDefaultValue().isDefined() ? Stream.empty() : Stream.of(path);
+              return field.getCurrentDefaultValue().isDefined() || ComputedColumns.isComputed(field)
+                  ? Stream.empty()
+                  : Stream.of(path);
             });
   }
 }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.procedure;
 
+import io.hudisql.core.commit.CarriedMarks;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.LiveWriters;
@@ -47,6 +48,7 @@ final class RollbackCalls {
                 + instant);
       }
       versions.before(version).ifPresent(versions::at);
+      CarriedMarks.outliveCommits(snapshot);
     }
     // From version 8 on a file's name says who wrote it, so a write needs no markers to be undone.
     Map<String, String> byMarkers =

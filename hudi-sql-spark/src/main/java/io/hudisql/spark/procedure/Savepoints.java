@@ -1,5 +1,6 @@
 package io.hudisql.spark.procedure;
 
+import io.hudisql.core.commit.CarriedMarks;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.Indexes;
@@ -67,6 +68,7 @@ final class Savepoints {
     if (times.size() > 1) {
       throw call.arguments.invalid("instant_time names one savepoint");
     }
+    CarriedMarks.outliveCommits(table);
     ExecutorEngine engine = new ExecutorEngine(call.session);
     Indexes indexes = new Indexes(call.handle, engine);
     Map<String, Optional<HoodieIndexDefinition>> before = indexes.present();

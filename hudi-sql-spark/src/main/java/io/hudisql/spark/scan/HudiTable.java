@@ -7,6 +7,7 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.scan.PlannedTable;
 import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.DdlPlans;
@@ -40,6 +41,7 @@ import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -240,7 +242,7 @@ public final class HudiTable
   @Override
   @SuppressWarnings("deprecation") // Its successor, columns(), is derived from it.
   public StructType schema() {
-    return schema.columns();
+    return ComputedColumns.forSpark(schema.columns());
   }
 
   @Override
@@ -256,6 +258,11 @@ public final class HudiTable
         entry == null ? new HashMap<>() : new HashMap<>(DdlPlans.asTable(entry).properties());
     properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
     properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
+    // DESCRIBE has no other place for them.
+    for (StructField column : schema.columns().fields()) {
+      ComputedColumns.clauseOf(column)
+          .ifPresent(clause -> properties.put("column " + column.name(), clause));
+    }
     return properties;
   }
 

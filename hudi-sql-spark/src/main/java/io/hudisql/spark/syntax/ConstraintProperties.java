@@ -5,6 +5,7 @@ import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.table.definition.Declarations;
+import io.hudisql.table.definition.Feature;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -21,7 +22,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /**
- * Turns the PRIMARY KEY and CHECK clauses of a new Hudi table into the properties that mean them.
+ * Turns the PRIMARY KEY, CHECK and IDENTITY clauses of a new Hudi table into the properties that
+ * mean them.
  */
 final class ConstraintProperties {
   private final String table;
@@ -65,6 +67,13 @@ final class ConstraintProperties {
   }
 
   private void add(ConstraintClause clause) {
+    if (clause.kind() == ConstraintClause.Kind.IDENTITY) {
+      String key = Feature.IDENTITY + ":" + clause.columns().get(0);
+      if (properties.put(key, String.join(",", clause.options())) != null) {
+        throw invalid(clause, "a column has the clause twice");
+      }
+      return;
+    }
     String words = String.join(" ", clause.options());
     if (!words.matches(
         "((ENFORCED|ENABLE|VALIDATE|(NO)?RELY|NOT DEFERRABLE|INITIALLY IMMEDIATE) ?)*")) {
@@ -82,7 +91,7 @@ final class ConstraintProperties {
             "declare UNIQUE",
             table,
             "only the PRIMARY KEY is kept unique. Make those columns the key, or leave UNIQUE out");
-      case FOREIGN_KEY:
+      default:
         throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
             "declare a FOREIGN KEY",
             table,

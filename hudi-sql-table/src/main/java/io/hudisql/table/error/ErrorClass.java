@@ -24,6 +24,8 @@ public enum ErrorClass {
   HUDI_COMMIT_UNKNOWN(
       "40003",
       "Storage failed while version %2$s of %1$s was being committed, and cannot say whether it arrived. The table's next write settles that: look for the version in its history after one, such as OPTIMIZE, before you run the statement again. Cause: %3$s"),
+  HUDI_COMPUTED_COLUMN_ASSIGNED(
+      "428C9", "Column %2$s of %1$s is %3$s: %4$s. Nothing was written. Leave the column out."),
   HUDI_CONCURRENT_CHANGE("40001", "The statement was not applied to %s, because %s. Run it again."),
   HUDI_DUPLICATE_KEY(
       "23505",
@@ -31,10 +33,14 @@ public enum ErrorClass {
   HUDI_FILE_DAMAGED(
       "XX001",
       "File %s is damaged: %s. Put it back from a backup. CHECK TABLE lists every such file."),
+  HUDI_IDENTITY_EXHAUSTED(
+      "2200H",
+      "Identity column %2$s of %1$s would overflow: it needs %3$s, which %4$s cannot hold. Nothing was written."),
   HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
   HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
   HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
   HUDI_INVALID_ARGUMENT("22023", "Invalid argument for %s: %s."),
+  HUDI_INVALID_COMPUTED_COLUMN("42621", "Column %2$s of %1$s cannot be %3$s: %4$s."),
   HUDI_INVALID_INPUT("22000", "Cannot load %s: %s. Nothing was written."),
   HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
   HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
