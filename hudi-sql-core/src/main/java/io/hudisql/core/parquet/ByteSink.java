@@ -78,6 +78,10 @@ final class ByteSink extends OutputStream {
     return length >= Long.BYTES ? word : word & ((1L << (length * Byte.SIZE)) - 1);
   }
 
+  boolean hasContentOf(ByteSink other) {
+    return ByteBuffer.wrap(array, 0, size).equals(ByteBuffer.wrap(other.array, 0, other.size));
+  }
+
   private void grow(int length) {
     long needed = (long) size + length + SLACK;
     if (needed > MAX_CAPACITY) {

@@ -30,6 +30,7 @@ final class ChunkBuilder {
   private final Leaf leaf;
   private final ParquetSettings settings;
   private final PageCodec codec;
+  private final boolean isKey;
   private final List<Page> pages = new ArrayList<>();
 
   /** The open page. It holds ids for as long as new pages use the dictionary. */
@@ -50,7 +51,8 @@ final class ChunkBuilder {
     this.leaf = leaf;
     this.settings = settings;
     this.codec = codec;
-    dictionary = settings.dictionary() && !leaf.isBoolean() ? new Dictionary(leaf) : null;
+    isKey = settings.keyColumns().contains(leaf.path.toDotString());
+    dictionary = settings.dictionary() && !leaf.isBoolean() && !isKey ? new Dictionary(leaf) : null;
     maxDictionaryBytes = settings.pageBytes();
     pending = buffer;
     pending.reset(leaf, dictionary);
@@ -205,7 +207,7 @@ final class ChunkBuilder {
       }
     }
     if (pending.levels().entryCount() > 0) {
-      add(codec.encode(pending));
+      add(codec.encode(pending, isKey));
       pending.clear();
     }
   }

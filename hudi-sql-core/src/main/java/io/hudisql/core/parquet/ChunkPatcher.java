@@ -2,7 +2,9 @@ package io.hudisql.core.parquet;
 
 import io.hudisql.table.definition.ParquetSettings;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Applies a patch to the column chunks of a row group, encoding only the pages that change. */
 final class ChunkPatcher {
@@ -12,6 +14,7 @@ final class ChunkPatcher {
   private final ByteSink sourceBytes = new ByteSink();
   private final Entries decoded;
   private final Entries openPage;
+  private final Map<Integer, ValueSink> watchers = new HashMap<>();
 
   ChunkPatcher(List<Leaf> leaves, ParquetSettings settings, PageCodec codec) {
     this.leaves = leaves;
@@ -19,6 +22,10 @@ final class ChunkPatcher {
     this.codec = codec;
     decoded = new Entries(leaves.get(0), null);
     openPage = new Entries(leaves.get(0), null);
+  }
+
+  void watch(int leafIndex, ValueSink sink) {
+    watchers.put(leafIndex, sink);
   }
 
   /** A leaf's patched chunk, which is valid until the next call. */
@@ -29,7 +36,7 @@ final class ChunkPatcher {
     if (appendReplacement(rowGroup, leaf, patch, out)) {
       return out.finish();
     }
-    SourceChunk source = rowGroup.read(leafIndex, leaf, sourceBytes);
+    SourceChunk source = read(rowGroup, leafIndex, sourceBytes);
     LeafEdits edits = patch.editsFor(leaf);
     EncodedChunk unchanged = source.unchanged();
     if (unchanged != null && edits.isEmpty()) {
@@ -50,13 +57,27 @@ final class ChunkPatcher {
     if (appendReplacement(rowGroup, leaf, patch, out)) {
       return;
     }
-    SourceChunk source = rowGroup.read(leafIndex, leaf, new ByteSink());
+    SourceChunk source = read(rowGroup, leafIndex, new ByteSink());
     // A lone page may have been too short to judge a dictionary by, so it gets a new hearing.
     if (out.isEmpty() && source.isRowAligned() && source.pages.size() > 1) {
       patchPages(source, patch.editsFor(leaf), out, /* openLastPage= */ true);
     } else {
       encodeAfresh(source, patch.editsFor(leaf), out);
     }
+  }
+
+  private SourceChunk read(SourceRowGroup rowGroup, int leafIndex, ByteSink bytes)
+      throws IOException {
+    SourceChunk source = rowGroup.read(leafIndex, leaves.get(leafIndex), bytes);
+    ValueSink watcher = watchers.get(leafIndex);
+    if (watcher != null) {
+      Dictionary dictionary = source.decodeDictionary(codec);
+      for (Page page : source.pages) {
+        codec.decode(source.leaf, page, dictionary, decoded);
+        decoded.forEachValue(watcher);
+      }
+    }
+    return source;
   }
 
   private static boolean appendReplacement(

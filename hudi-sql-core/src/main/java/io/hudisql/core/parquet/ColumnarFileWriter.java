@@ -25,7 +25,9 @@ public final class ColumnarFileWriter implements Closeable {
   private final ParquetSettings settings;
   private final int leafCount;
   private final Compression compression;
+
   private final ChunkPatcher patcher;
+
   private final OpenRowGroup open;
   private final FileAssembler file;
   private boolean closed;
@@ -69,6 +71,11 @@ public final class ColumnarFileWriter implements Closeable {
       left -= step;
       flushIfFull();
     }
+  }
+
+  /** From now on, shows a leaf's values in each row group that is patched, as they were before. */
+  public void watchSources(int leafIndex, ValueSink sink) {
+    patcher.watch(leafIndex, sink);
   }
 
   /**

@@ -36,6 +36,13 @@ final class Compression implements Closeable {
     this.conf = conf;
   }
 
+  /** For a page that ends with these values. */
+  byte[] compress(ByteSink page, PlainValues values) throws IOException {
+    return codec == CompressionCodecName.ZSTD && new CounterFrame(page, compressed).write(values)
+        ? Arrays.copyOf(compressed.array(), compressed.size())
+        : compress(page);
+  }
+
   byte[] compress(ByteSink page) throws IOException {
     byte[] in = page.array();
     int length = page.size();

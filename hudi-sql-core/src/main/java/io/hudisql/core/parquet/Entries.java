@@ -95,6 +95,14 @@ final class Entries {
         values.copyOf(extremes.min), values.copyOf(extremes.max), levels.nullCount());
   }
 
+  void forEachValue(ValueSink sink) {
+    PlainValues values = values();
+    for (int i = 0, count = levels.valueCount(); i < count; i++) {
+      int index = indexOf(i);
+      sink.accept(values.bytes().array(), values.start(index), values.length(index));
+    }
+  }
+
   /** Only repetition lets levels outgrow the limit on a page's rows. */
   private int levelBytes(int entryCount) {
     return leaf.maxRepetition == 0 ? 0 : entryCount;

@@ -74,6 +74,11 @@ public final class LeafValues {
     return bytes.array();
   }
 
+  /** Shows each value that has been added, in order. */
+  public void forEachValue(ValueSink sink) {
+    entries.forEachValue(sink);
+  }
+
   Entries entries() {
     return entries;
   }

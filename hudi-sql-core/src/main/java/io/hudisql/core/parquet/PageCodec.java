@@ -12,13 +12,26 @@ import org.jspecify.annotations.Nullable;
 /** Turns entries and dictionaries into version 1 pages, and back. */
 final class PageCodec {
   private final Compression compression;
-  private final ByteSink body = new ByteSink();
+  private ByteSink body = new ByteSink();
+
+  /** The last page of a key column, before and after compression. */
+  private ByteSink keyBody = new ByteSink();
+
+  private byte[] compressedKeys = {};
 
   PageCodec(Compression compression) {
     this.compression = compression;
   }
 
   Page encode(Entries entries) throws IOException {
+    return encode(entries, false);
+  }
+
+  /**
+   * @param isKey whether to expect the same page in another such column, as a text key is also the
+   *     record key
+   */
+  Page encode(Entries entries, boolean isKey) throws IOException {
     Levels levels = entries.levels();
     Dictionary dictionary = entries.dictionary();
     body.clear();
@@ -33,7 +46,12 @@ final class PageCodec {
       body.write(plain.array(), 0, plain.size());
     }
     Encoding encoding = dictionary == null ? Encoding.PLAIN : Encoding.PLAIN_DICTIONARY;
-    Page page = compress(PageType.DATA_PAGE, body);
+    int size = body.size();
+    byte[] compressed =
+        dictionary != null || entries.leaf().isBoolean()
+            ? compression.compress(body)
+            : isKey ? compressKeys(entries.values()) : compression.compress(body, entries.values());
+    Page page = page(PageType.DATA_PAGE, size, compressed);
     page.header.setData_page_header(
         new DataPageHeader(levels.entryCount(), encoding, Encoding.RLE, Encoding.RLE));
     page.rowCount = levels.rowCount();
@@ -45,7 +63,12 @@ final class PageCodec {
   Page encode(Dictionary dictionary) throws IOException {
     Page page = dictionary.unchangedPage();
     if (page == null) {
-      page = compress(PageType.DICTIONARY_PAGE, dictionary.values().bytes());
+      PlainValues values = dictionary.values();
+      page =
+          page(
+              PageType.DICTIONARY_PAGE,
+              values.bytes().size(),
+              compression.compress(values.bytes(), values));
       page.header.setDictionary_page_header(
           new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN_DICTIONARY));
     }
@@ -78,9 +101,18 @@ final class PageCodec {
     return new Dictionary(values, page);
   }
 
-  private Page compress(PageType type, ByteSink content) throws IOException {
-    byte[] compressed = compression.compress(content);
-    return new Page(new PageHeader(type, content.size(), compressed.length), compressed, 0, false);
+  private byte[] compressKeys(PlainValues values) throws IOException {
+    if (!body.hasContentOf(keyBody) || body.size() == 0) {
+      compressedKeys = compression.compress(body, values);
+      ByteSink free = keyBody;
+      keyBody = body;
+      body = free;
+    }
+    return compressedKeys;
+  }
+
+  private static Page page(PageType type, int size, byte[] compressed) {
+    return new Page(new PageHeader(type, size, compressed.length), compressed, 0, false);
   }
 
   private void decompress(Leaf leaf, Page page) throws IOException {

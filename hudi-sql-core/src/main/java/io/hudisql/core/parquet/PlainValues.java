@@ -31,6 +31,10 @@ final class PlainValues {
     return bytes;
   }
 
+  boolean isVariableWidth() {
+    return width == Leaf.VARIABLE_WIDTH;
+  }
+
   int count() {
     return count;
   }

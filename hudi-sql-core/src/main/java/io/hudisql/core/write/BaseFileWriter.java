@@ -6,16 +6,21 @@ import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.definition.ParquetSettings;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieOperation;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -38,7 +43,8 @@ public final class BaseFileWriter implements Closeable {
   private final RowBuffer newRows;
   private final RowBuffer keptRows;
   private final HoodieWriteStat stat = new HoodieWriteStat();
-  private KeyFooter keys;
+  private final KeyFooter keys;
+  private final boolean hasMetaFields;
   private boolean uniqueKeys;
   private boolean copiedPastDeletes;
 
@@ -64,7 +70,7 @@ public final class BaseFileWriter implements Closeable {
     Configuration conf = Storage.conf(files.storage());
     parquet =
         new ColumnarFileWriter(
-            new StreamFile(output), schema, context.table().settings().parquet(codec), conf);
+            new StreamFile(output), schema, parquetSettings(context.table(), codec), conf);
     newRows = new RowBuffer(schema);
     keptRows = new RowBuffer(schema);
     meta.prepare(newRows, destination.partition(), name);
@@ -73,9 +79,23 @@ public final class BaseFileWriter implements Closeable {
         earlier == null
             ? 0
             : earlier.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
-    keys = new KeyFooter(earlierRows + destination.inserts());
+    keys = new KeyFooter(context.table(), earlierRows + destination.inserts());
+    hasMetaFields = context.table().hasMetaFields();
     uniqueKeys =
         destination.keysAreChecked() && (earlier == null || Footers.hasUniqueKeys(earlier));
+  }
+
+  private static ParquetSettings parquetSettings(
+      TableDefinition table, CompressionCodecName codec) {
+    Set<String> keys = new HashSet<>();
+    if (table.hasMetaFields()) {
+      keys.add(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD);
+      keys.add(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+    }
+    if (table.keyFields().size() == 1) {
+      keys.addAll(table.keyFields());
+    }
+    return table.settings().parquet(codec).withKeyColumns(keys);
   }
 
   /** Starts to take over {@code source} page by page; nothing if its layout rules that out. */
@@ -86,8 +106,11 @@ public final class BaseFileWriter implements Closeable {
       pages.close();
       return Optional.empty();
     }
-    keys = new KeyFooter(source.footer().getFileMetaData().getKeyValueMetaData());
-    String fileName = files.context().table().hasMetaFields() ? output.name() : "";
+    Map<String, String> earlier = source.footer().getFileMetaData().getKeyValueMetaData();
+    if (hasMetaFields && !keys.inherit(earlier, destination.inserts() > 0)) {
+      parquet.watchSources(MetaColumns.KEY, keys::add);
+    }
+    String fileName = hasMetaFields ? output.name() : "";
     return Optional.of(
         new FilePatcher(this, source.file(), pages, schema, updatedColumns, meta, fileName));
   }
@@ -101,7 +124,7 @@ public final class BaseFileWriter implements Closeable {
       byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber, byte[] key, RowValues row)
       throws IOException {
     meta.addKept(keptRows, commitTime, sequenceNumber, key);
-    add(keptRows, key, row);
+    add(keptRows, row);
   }
 
   /** Adds a stored row with its new values. */
@@ -113,7 +136,7 @@ public final class BaseFileWriter implements Closeable {
   public void insert(byte[] key, RowValues row) throws IOException {
     flush(keptRows);
     meta.addNew(newRows, key);
-    add(newRows, key, row);
+    add(newRows, row);
     stat.setNumInserts(stat.getNumInserts() + 1);
   }
 
@@ -135,12 +158,8 @@ public final class BaseFileWriter implements Closeable {
     countDelete();
   }
 
-  private void add(RowBuffer rows, byte[] key, RowValues row) throws IOException {
+  private void add(RowBuffer rows, RowValues row) throws IOException {
     meta.endRow(rows, HoodieOperation.INSERT, row);
-    // Without meta fields a stored row has no key, and the footer no filter.
-    if (key.length > 0) {
-      keys.add(key);
-    }
     if (rows.isFullBatch()) {
       flush(rows);
     }
@@ -148,23 +167,28 @@ public final class BaseFileWriter implements Closeable {
 
   private void flush(RowBuffer rows) throws IOException {
     if (rows.rowCount() > 0) {
+      rows.leaf(MetaColumns.KEY).forEachValue(keys::add);
       parquet.write(rows);
       rows.clear();
     }
   }
 
-  /** Whether new rows should go on to another file. Known only between batches. */
+  /**
+   * Whether new rows should go on to another file. Known only between batches. A bucket is one file
+   * however large it gets.
+   */
   public boolean isFull() {
     return newRows.rowCount() == 0
         && stat.getNumInserts() > 0
-        && parquet.size() > files.context().table().settings().maxFileBytes();
+        && parquet.size() > files.context().table().settings().maxFileBytes()
+        && !files.context().table().settings().bucketIndex();
   }
 
   public HoodieWriteStat finish() throws IOException {
     flush(keptRows);
     flush(newRows);
     Map<String, String> footer = Footers.gregorianCalendar();
-    if (files.context().table().hasMetaFields()) {
+    if (hasMetaFields) {
       footer.putAll(keys.entries(copiedPastDeletes));
     }
     if (uniqueKeys) {

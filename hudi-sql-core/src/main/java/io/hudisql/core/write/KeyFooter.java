@@ -1,11 +1,14 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.table.IndexNames;
+import io.hudisql.core.table.TableDefinition;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.io.WritableComparator;
-import org.apache.hudi.common.bloom.BloomFilter;
-import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
 import org.jspecify.annotations.Nullable;
 
@@ -20,71 +23,72 @@ final class KeyFooter {
   private static final String FILTER_TYPE = "hoodie_bloom_filter_type_code";
   private static final String MIN_KEY = "hoodie_min_record_key";
   private static final String MAX_KEY = "hoodie_max_record_key";
-  // Hudi's default of 1e-9 takes 30 hashes a key. A false positive only costs it a key lookup.
-  private static final double FALSE_POSITIVES = 0.005;
-  private static final int LEAST_KEYS = 20_000;
-  private static final int MOST_KEYS = 2_000_000;
+  private static final String DYNAMIC = BloomFilterTypeCode.DYNAMIC_V0.name();
 
   private final Map<String, String> entries = new HashMap<>();
+  private final KeyBloomFilter.Precision precision;
   private final long expectedKeys;
-  private final boolean ranged;
-  private @Nullable BloomFilter filter;
-  private byte @Nullable [] min;
-  private byte @Nullable [] max;
+  private final Bound min = new Bound();
+  private final Bound max = new Bound();
+  private boolean ranged = true;
 
-  /** For a file that starts empty. */
-  KeyFooter(long expectedKeys) {
+  /** Null while an earlier file's stands in the entries. */
+  private @Nullable KeyBloomFilter filter;
+
+  KeyFooter(TableDefinition table, long expectedKeys) {
     this.expectedKeys = expectedKeys;
-    this.ranged = true;
-    this.filter = newFilter();
+    // Another writer's table need not say which index its jobs use.
+    boolean consulted =
+        !table.createdHere()
+            || table.settings().indexType().endsWith("BLOOM")
+            || table.indexes().contains(IndexNames.BLOOM_FILTERS);
+    precision = consulted ? KeyBloomFilter.Precision.FINE : KeyBloomFilter.Precision.COARSE;
+    filter = new KeyBloomFilter(precision, expectedKeys);
   }
 
-  /** For a file that keeps the rows of another. */
-  KeyFooter(Map<String, String> earlier) {
-    earlier.forEach(
-        (key, value) -> {
-          if (key.equals(FILTER) || key.equals(FILTER_TYPE)) {
-            entries.put(key, value);
-          }
-        });
-    expectedKeys = 0;
+  /**
+   * Takes over what the footer of a file says, whose rows this one keeps. Returns false if new keys
+   * would overfill its filter: then that file's keys must be added too.
+   */
+  boolean inherit(Map<String, String> earlier, boolean keysFollow) {
+    if (keysFollow) {
+      Optional<KeyBloomFilter> reopened =
+          Optional.ofNullable(earlier.get(FILTER))
+              .filter(stored -> DYNAMIC.equals(earlier.get(FILTER_TYPE)))
+              .flatMap(stored -> KeyBloomFilter.reopen(stored, precision, expectedKeys));
+      if (!reopened.isPresent()) {
+        return false;
+      }
+      filter = reopened.get();
+    } else {
+      filter = null;
+      entries.putAll(earlier);
+      entries.keySet().retainAll(Arrays.asList(FILTER, FILTER_TYPE));
+    }
     ranged = earlier.containsKey(MIN_KEY) && earlier.containsKey(MAX_KEY);
     if (ranged) {
-      min = earlier.getOrDefault(MIN_KEY, "").getBytes(StandardCharsets.UTF_8);
-      max = earlier.getOrDefault(MAX_KEY, "").getBytes(StandardCharsets.UTF_8);
+      min.set(earlier.getOrDefault(MIN_KEY, ""));
+      max.set(earlier.getOrDefault(MAX_KEY, ""));
     }
+    return true;
   }
 
   static boolean outlivesKeys(Map<String, String> footer) {
     return footer.containsKey(FILTER) && !footer.containsKey(MIN_KEY);
   }
 
-  private BloomFilter newFilter() {
-    int keys = (int) Math.max(LEAST_KEYS, Math.min(MOST_KEYS, expectedKeys));
-    return BloomFilterFactory.createBloomFilter(
-        keys, FALSE_POSITIVES, 4 * MOST_KEYS, BloomFilterTypeCode.DYNAMIC_V0.name());
-  }
-
-  void add(byte[] key) {
-    if (filter == null && entries.containsKey(FILTER)) {
-      filter =
-          BloomFilterFactory.fromString(
-              entries.get(FILTER),
-              entries.getOrDefault(FILTER_TYPE, BloomFilterTypeCode.SIMPLE.name()));
+  void add(byte[] key, int start, int length) {
+    // Without meta fields a stored row has no key.
+    if (length == 0) {
+      return;
     }
-    if (filter != null) {
-      filter.add(key);
+    Objects.requireNonNull(filter, "no key was to follow").add(key, start, length);
+    if (max.length == 0 || max.compareTo(key, start, length) < 0) {
+      max.set(key, start, length);
     }
-    if (ranged && (max == null || compare(key, max) > 0)) {
-      max = key;
+    if (min.length == 0 || min.compareTo(key, start, length) > 0) {
+      min.set(key, start, length);
     }
-    if (ranged && (min == null || compare(key, min) < 0)) {
-      min = key;
-    }
-  }
-
-  private static int compare(byte[] left, byte[] right) {
-    return WritableComparator.compareBytes(left, 0, left.length, right, 0, right.length);
   }
 
   /**
@@ -92,13 +96,38 @@ final class KeyFooter {
    */
   Map<String, String> entries(boolean rowsDeleted) {
     if (filter != null) {
-      entries.put(FILTER, filter.serializeToString());
-      entries.put(FILTER_TYPE, filter.getBloomFilterTypeCode().name());
+      entries.put(FILTER, filter.spell());
+      entries.put(FILTER_TYPE, DYNAMIC);
     }
-    if (min != null && max != null && !rowsDeleted) {
-      entries.put(MIN_KEY, new String(min, StandardCharsets.UTF_8));
-      entries.put(MAX_KEY, new String(max, StandardCharsets.UTF_8));
+    if (ranged && max.length > 0 && !rowsDeleted) {
+      entries.put(MIN_KEY, min.text());
+      entries.put(MAX_KEY, max.text());
     }
     return entries;
+  }
+
+  /** One end of the range. It keeps its array, as rising keys each move it. */
+  private static final class Bound {
+    private byte[] bytes = {};
+    int length;
+
+    void set(String key) {
+      bytes = key.getBytes(StandardCharsets.UTF_8);
+      length = bytes.length;
+    }
+
+    void set(byte[] key, int start, int newLength) {
+      bytes = newLength > bytes.length ? new byte[newLength] : bytes;
+      length = newLength;
+      System.arraycopy(key, start, bytes, 0, length);
+    }
+
+    int compareTo(byte[] key, int start, int otherLength) {
+      return WritableComparator.compareBytes(bytes, 0, length, key, start, otherLength);
+    }
+
+    String text() {
+      return new String(bytes, 0, length, StandardCharsets.UTF_8);
+    }
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class MetaColumns {
   private static final int COMMIT_TIME = 0;
   private static final int SEQUENCE = 1;
-  private static final int KEY = 2;
+  static final int KEY = 2;
   private static final int PARTITION = 3;
   private static final int FILE_NAME = 4;
   private static final int OPERATION = 5;
@@ -31,6 +31,25 @@ public final class MetaColumns {
     prefixLength = prefix.length;
     sequence = Arrays.copyOf(prefix, prefixLength + 20);
     length = prefixLength;
+  }
+
+  private MetaColumns(MetaColumns other) {
+    populated = other.populated;
+    namesOperations = other.namesOperations;
+    instant = other.instant;
+    sequence = other.sequence.clone();
+    prefixLength = other.prefixLength;
+    length = other.length;
+  }
+
+  /** Hands over the next sequence numbers, so that files written side by side each count by one. */
+  public MetaColumns reserve(long rows) {
+    MetaColumns reserved = new MetaColumns(this);
+    String last = new String(sequence, prefixLength, length - prefixLength, StandardCharsets.UTF_8);
+    byte[] digits = bytes(Long.toString((last.isEmpty() ? 0 : Long.parseLong(last)) + rows));
+    System.arraycopy(digits, 0, sequence, prefixLength, digits.length);
+    length = prefixLength + digits.length;
+    return reserved;
   }
 
   /** Sets the columns that are the same in every row that {@code rows} will get. */

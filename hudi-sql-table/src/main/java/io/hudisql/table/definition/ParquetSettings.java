@@ -1,6 +1,8 @@
 package io.hudisql.table.definition;
 
 import java.io.Serializable;
+import java.util.Collections;
+import java.util.Set;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** How a {@code ColumnarFileWriter} lays out what it encodes. */
@@ -12,6 +14,7 @@ public final class ParquetSettings implements Serializable {
   private final int pageBytes;
   private final int pageRows;
   private final boolean dictionary;
+  private Set<String> keyColumns = Collections.emptySet();
 
   /**
    * Creates settings.
@@ -42,6 +45,21 @@ public final class ParquetSettings implements Serializable {
     this.pageBytes = pageBytes;
     this.pageRows = pageRows;
     this.dictionary = dictionary;
+  }
+
+  /**
+   * The same, where each of these columns, named by its dotted path, tells rows apart by itself.
+   */
+  public ParquetSettings withKeyColumns(Set<String> columns) {
+    ParquetSettings settings =
+        new ParquetSettings(codec, rowGroupBytes, pageBytes, pageRows, dictionary);
+    settings.keyColumns = columns;
+    return settings;
+  }
+
+  /** Those for which a dictionary is not worth trying. */
+  public Set<String> keyColumns() {
+    return keyColumns;
   }
 
   /** The codec, which a file must share to be patched. */
