@@ -10,23 +10,40 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /**
- * The destination of each staged change, and the task that writes each destination. That is the
- * task which already holds most of its changes, unless this would leave cores idle.
+ * The destination of each staged change, and the task that writes each destination. That task runs
+ * where most of its changes are held, unless this would leave cores idle.
  */
 public final class Routes implements Serializable {
   private static final long serialVersionUID = 1L;
   static final int NOWHERE = -1;
 
   private static final long MOST_BYTES_PER_TASK = 1L << 30;
+
+  /**
+   * To read a staged task more often than this, and more than so many bytes, costs more than a
+   * shuffle.
+   */
+  private static final int MOST_READERS = 3;
+
+  private static final long FEW_BYTES = 32 << 20;
+
+  /** The id of the one executor of a local Spark. */
+  private static final String DRIVER = "driver";
 
   private final List<Destination> destinations;
   private final Map<Integer, Integer> bySlice = new HashMap<>();
@@ -35,7 +52,10 @@ public final class Routes implements Serializable {
   private final List<List<long[]>> byGroup = new ArrayList<>();
 
   private final int[] homes;
-  private int tasks;
+
+  /** For each writing task, the staged tasks whose changes it reads where they are. */
+  private final List<SortedSet<Integer>> sources = new ArrayList<>();
+
   private boolean shuffles;
 
   public Routes(
@@ -84,6 +104,7 @@ public final class Routes implements Serializable {
       byGroup.add(shares);
     }
     chooseHomes(bytesByTask, cores);
+    chooseSources(bytesByTask, staged);
   }
 
   private void chooseHomes(List<Map<Integer, Long>> bytesByTask, int cores) {
@@ -123,25 +144,59 @@ public final class Routes implements Serializable {
       }
       homes[number] = home;
       loads.set(home, loads.get(home) + cost);
-      shuffles |= holders.size() > (holders.containsKey(home) ? 1 : 0);
     }
-    tasks = loads.size();
+  }
+
+  /** Numbers the homes anew, so that no task is started that has nothing to write. */
+  private void chooseSources(List<Map<Integer, Long>> bytesByTask, List<ChangeSummary> staged) {
+    SortedMap<Integer, Set<Integer>> holdersByHome = new TreeMap<>();
+    long[] bytes = new long[staged.size()];
+    for (int number = 0; number < homes.length; number++) {
+      bytesByTask.get(number).forEach((task, share) -> bytes[task] += share);
+      holdersByHome
+          .computeIfAbsent(homes[number], home -> new HashSet<>())
+          .addAll(bytesByTask.get(number).keySet());
+    }
+    int[] readers = new int[staged.size()];
+    holdersByHome.values().forEach(holders -> holders.forEach(task -> readers[task]++));
+    holdersByHome.forEach(
+        (home, holders) -> {
+          // Where a task that holds nothing will run is known only if all run in the driver.
+          String executor = home < staged.size() ? staged.get(home).executor() : DRIVER;
+          SortedSet<Integer> near = new TreeSet<>();
+          for (int task : holders) {
+            boolean cheap =
+                readers[task] <= MOST_READERS || readers[task] * bytes[task] <= FEW_BYTES;
+            if (task == home || (cheap && staged.get(task).executor().equals(executor))) {
+              near.add(task);
+            }
+          }
+          sources.add(near);
+          shuffles |= near.size() < holders.size();
+        });
+    List<Integer> used = new ArrayList<>(holdersByHome.keySet());
+    Arrays.setAll(homes, number -> Collections.binarySearch(used, homes[number]));
   }
 
   public List<Destination> destinations() {
     return destinations;
   }
 
-  /** The staged tasks, and after them those that only write. */
-  int tasks() {
-    return tasks;
+  /** About how many objects this is made of. */
+  int size() {
+    return destinations.size() + byGroup.stream().mapToInt(shares -> shares.size() + 1).sum();
+  }
+
+  /** For each writing task, the staged tasks that it reads itself. */
+  List<SortedSet<Integer>> sources() {
+    return sources;
   }
 
   int home(int destination) {
     return homes[destination];
   }
 
-  /** Whether any change is held by another task than the one that writes it. */
+  /** Whether any change must be sent to the task that writes it. */
   boolean shuffles() {
     return shuffles;
   }
@@ -152,7 +207,7 @@ public final class Routes implements Serializable {
 
   /** Gives the destination of each change of one staged task, called in their order. */
   ToIntFunction<Change> router(int task) {
-    List<long[]> shares = task < byGroup.size() ? byGroup.get(task) : Collections.emptyList();
+    List<long[]> shares = byGroup.get(task);
     int[] current = new int[shares.size()];
     long[] sent = new long[shares.size()];
     return change -> {

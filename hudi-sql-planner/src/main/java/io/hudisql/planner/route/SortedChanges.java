@@ -19,13 +19,35 @@ public final class SortedChanges implements AutoCloseable {
   private static final long NEW_ROW = 1L << 33;
   private static final int MERGE_ALL_AT_ONCE = -1;
 
+  /** To clear a page of Spark's size takes longer than a small task does. */
+  private static final long MOST_PAGE_BYTES = (4 << 20) - 64;
+
   private final UnsafeExternalSorter sorter;
   private final Change change;
+  private final Arrivals arrivals;
   private @Nullable UnsafeSorterIterator sorted;
   private long newRows;
   private long prefix = -1;
 
-  SortedChanges(Change view) {
+  /** A task's changes as they come. */
+  interface Arrivals {
+    void sendTo(Receiver receiver) throws IOException;
+  }
+
+  interface Receiver {
+    void receive(Block.Cursor record, int destination) throws IOException;
+  }
+
+  /** Writes some new rows as they come, which spares them the sort. */
+  public interface Bypass {
+    Bypass NONE = (destination, row) -> false;
+
+    /** Must take all of a destination's rows, or none. */
+    boolean takes(int destination, Change row) throws IOException;
+  }
+
+  SortedChanges(Change view, Arrivals arrivals) {
+    this.arrivals = arrivals;
     TaskContext task = TaskContext.get();
     change = view;
     sorter =
@@ -37,15 +59,26 @@ public final class SortedChanges implements AutoCloseable {
             (Supplier<RecordComparator>) PrefixDecides::new,
             PrefixComparators.LONG,
             4096,
-            task.taskMemoryManager().pageSizeBytes(),
+            Math.min(MOST_PAGE_BYTES, task.taskMemoryManager().pageSizeBytes()),
             Integer.MAX_VALUE,
             Long.MAX_VALUE,
             MERGE_ALL_AT_ONCE,
             true);
   }
 
-  void add(Block.Cursor record, int destination) throws IOException {
-    long place = change.at(record).isInsert() ? NEW_ROW | newRows++ : change.position();
+  /** Takes in the changes that the bypass leaves, and moves to the first. */
+  public void load(Bypass bypass) throws IOException {
+    arrivals.sendTo(
+        (record, destination) -> {
+          if (!change.at(record).isInsert() || !bypass.takes(destination, change)) {
+            add(record, destination);
+          }
+        });
+    advance();
+  }
+
+  private void add(Block.Cursor record, int destination) throws IOException {
+    long place = change.isInsert() ? NEW_ROW | newRows++ : change.position();
     sorter.insertRecord(
         record.base(),
         record.offset(),

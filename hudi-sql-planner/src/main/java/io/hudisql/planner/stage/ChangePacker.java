@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -31,11 +30,10 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
   private final List<FieldPath> partitionFields;
   private final Map<InsertGroup, Integer> groupNumbers = new HashMap<>();
   private final Map<List<@Nullable Object>, Partition> partitions = new HashMap<>();
-  private final String generatedKeyPrefix;
+  private final NewKeys keys;
   private @Nullable Partition lastPartition;
   private Tally lastSliceTally = new Tally();
   private int lastSlice = -1;
-  private long generatedKeys;
 
   /**
    * @param listsMatches whether to note each source row that has found a stored row
@@ -56,7 +54,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
         .forEach(
             field ->
                 FieldPath.find(format.valueColumns(), field.name()).ifPresent(orderingFields::add));
-    generatedKeyPrefix = format.keyPrefix + "_" + TaskContext.get().taskAttemptId() + "_";
+    keys = new NewKeys(format, summary.keyHashes.runs);
   }
 
   @Override
@@ -145,20 +143,17 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
   private void insert(UnsafeRow row, Block block, boolean absent) {
     checkOrdering(row, false);
     Partition partition = partitionOf(row);
-    UTF8String key =
-        keyed
-            ? UTF8String.fromBytes(format.keys.keyOf(row, Outcome.FIRST_VALUE))
-            : UTF8String.fromString(generatedKeyPrefix + generatedKeys++);
+    UTF8String key = keys.of(row);
     int group =
         format.buckets == null
             ? partition.group
             : groupNumber(
                 new InsertGroup(
                     partition.path, format.buckets.bucketOf(partition.path, key.toString())));
-    boolean ambiguous = keyFields.size() > 1 && format.keys.spelling().isAmbiguous(key.toString());
+    boolean ambiguous = keys.isAmbiguous();
     // A NULL never matches under "=", so the join has proved nothing about a key that holds one.
     boolean unchecked = keyed && (!absent || ambiguous || partition.hasNull);
-    long hash = ChangeFormat.keyHash(key, partition.scopeHash);
+    long hash = keyed ? ChangeFormat.keyHash(key, partition.scopeHash) : 0;
     Tally tally = summary.byGroup.get(group);
     tally.bytes +=
         Change.write(
@@ -167,7 +162,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
     tally.unchecked |= unchecked;
     summary.ambiguousKeys |= ambiguous;
     if (keyed) {
-      summary.keyHashes.add(hash);
+      summary.keyHashes.keep(hash);
     }
     for (int i = 0; unchecked && format.tableHasRows && i < keyFields.size(); i++) {
       summary.uncheckedKeys.get(i).add(keyFields.get(i).get(row, Outcome.FIRST_VALUE));

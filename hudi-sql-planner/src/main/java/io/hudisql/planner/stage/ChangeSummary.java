@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.SparkEnv;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** What one task has staged: enough for the driver to count, check and plan files. */
@@ -17,6 +18,7 @@ public final class ChangeSummary implements Serializable {
   final List<Tally> byGroup = new ArrayList<>();
   final List<ValueSummary> uncheckedKeys = new ArrayList<>();
   final Roaring64NavigableMap matchedSourceRows = new Roaring64NavigableMap();
+  final String executor = SparkEnv.get().executorId();
   final Numbers addresses;
   final Numbers keyHashes;
   final Numbers sourceRows;
@@ -30,6 +32,11 @@ public final class ChangeSummary implements Serializable {
     addresses = new Numbers(tasks);
     keyHashes = new Numbers(tasks);
     sourceRows = new Numbers(tasks);
+  }
+
+  /** The id of the executor that holds the changes. */
+  public String executor() {
+    return executor;
   }
 
   /** The changes to stored rows, by slice number. */

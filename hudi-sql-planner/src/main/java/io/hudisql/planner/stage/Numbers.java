@@ -10,6 +10,7 @@ public final class Numbers implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MOST_ON_DRIVER = 1 << 18;
 
+  final Runs runs = new Runs();
   private final int limit;
   private long[] values = new long[0];
   private long count;
@@ -19,6 +20,12 @@ public final class Numbers implements Serializable {
   }
 
   public void add(long value) {
+    runs.add(value);
+    keep(value);
+  }
+
+  /** For a hash, whose {@link #runs} are those of what it was made from. */
+  void keep(long value) {
     if (count < limit) {
       if (count == values.length) {
         values = Arrays.copyOf(values, (int) Math.min(limit, 2 * count + 16));

@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
@@ -27,6 +29,8 @@ public final class Repeats implements Serializable {
   private static final long NUMBERS_PER_TASK = 4_000_000;
   private static final int NUMBERS_BUFFERED = 1 << 21;
 
+  private static final int BITS_PER_NUMBER = 16;
+
   private final Set<Long> examples = new HashSet<>();
   private long surplus;
 
@@ -37,6 +41,9 @@ public final class Repeats implements Serializable {
 
   /** Looks on the driver if the tasks have kept their numbers, and otherwise in a job. */
   public static Repeats find(List<Numbers> kept, Supplier<JavaRDD<byte[]>> blocks, Reader reader) {
+    if (Runs.areApart(kept.stream().map(task -> task.runs).collect(Collectors.toList()))) {
+      return new Repeats();
+    }
     Optional<long[]> few = Numbers.sorted(kept);
     if (few.isPresent()) {
       return among(few.get());
@@ -96,14 +103,30 @@ public final class Repeats implements Serializable {
   private static Repeats gather(Iterator<Tuple2<Integer, long[]>> input) {
     List<long[]> arrays = new ArrayList<>();
     input.forEachRemaining(pair -> arrays.add(pair._2()));
-    long[] numbers = new long[arrays.stream().mapToInt(array -> array.length).sum()];
-    int size = 0;
+    long count = arrays.stream().mapToLong(array -> array.length).sum();
+    // Few numbers share their bit with another, and only those need sorting.
+    int words =
+        (int) Math.min(1 << 24, Long.highestOneBit(count * BITS_PER_NUMBER / Long.SIZE + 1));
+    long[] once = new long[words];
+    long[] twice = new long[words];
     for (long[] array : arrays) {
-      System.arraycopy(array, 0, numbers, size, array.length);
-      size += array.length;
+      for (long number : array) {
+        int bit = Murmur3_x86_32.hashLong(number, 1);
+        int word = (bit >>> 6) & (words - 1);
+        twice[word] |= once[word] & (1L << bit);
+        once[word] |= 1L << bit;
+      }
     }
-    Arrays.sort(numbers);
-    return among(numbers);
+    LongStream.Builder suspects = LongStream.builder();
+    for (long[] array : arrays) {
+      for (long number : array) {
+        int bit = Murmur3_x86_32.hashLong(number, 1);
+        if ((twice[(bit >>> 6) & (words - 1)] & (1L << bit)) != 0) {
+          suspects.add(number);
+        }
+      }
+    }
+    return among(suspects.build().sorted().toArray());
   }
 
   private static Repeats among(long[] sorted) {

@@ -113,6 +113,10 @@ final class GroupWriter {
    * Written#blocked}.
    */
   Set<HoodieFileGroupId> write(SortedMap<Integer, Destination> destinations) throws IOException {
+    try (NewGroups groups = new NewGroups(files, meta, newRow, destinations)) {
+      changes.load(groups);
+      groups.checkAllRowsCame();
+    }
     ReadAhead line = new ReadAhead(table, conf);
     for (Destination destination : destinations.values()) {
       destination.slice().ifPresent(slice -> line.add(slice, useOf(destination)));
@@ -249,8 +253,7 @@ final class GroupWriter {
       } else if (stored != null && capture != null) {
         storedRows.forEachRow(stored, conf, row -> capture.deleted(keyOf(row), row));
       }
-      // A bucket is one file however large it gets.
-      while (changes.hasAnyOf(number) && (!file.isFull() || table.settings().bucketIndex())) {
+      while (changes.hasAnyOf(number) && !file.isFull()) {
         file.insert(changes.current().key(), newRow.of(changes.current().row()));
         if (capture != null) {
           capture.inserted(changes.current().key(), changes.current().row());

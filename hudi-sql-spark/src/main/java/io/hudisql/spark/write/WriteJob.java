@@ -7,7 +7,6 @@ import io.hudisql.core.write.WriteTokens;
 import io.hudisql.planner.route.Delivery;
 import io.hudisql.planner.route.Routes;
 import io.hudisql.planner.route.SortedChanges;
-import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark.read.SliceReader;
@@ -48,9 +47,7 @@ final class WriteJob implements Serializable {
   }
 
   Written run(SparkSession session, Routes routes, JavaRDD<byte[]> staged) {
-    return Written.sum(
-        new Delivery<Written>(session, format, routes, this::write)
-            .run(Sessions.context(session), staged));
+    return Written.sum(new Delivery<Written>(session, format, routes, this::write).run(staged));
   }
 
   private Iterator<Written> write(

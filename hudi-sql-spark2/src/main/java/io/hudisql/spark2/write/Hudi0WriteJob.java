@@ -4,7 +4,6 @@ import io.hudisql.planner.route.Delivery;
 import io.hudisql.planner.route.Routes;
 import io.hudisql.planner.route.SortedChanges;
 import io.hudisql.planner.scan.SlicePart;
-import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark2.read.Hudi0SliceReader;
 import io.hudisql.spark2.table.Hudi0Definition;
@@ -94,12 +93,12 @@ final class Hudi0WriteJob implements Serializable {
   }
 
   List<HoodieWriteStat> run(SparkSession session, Routes routes, JavaRDD<byte[]> staged) {
-    return new Delivery<HoodieWriteStat>(session, format, routes, this::write)
-        .run(Sessions.context(session), staged);
+    return new Delivery<HoodieWriteStat>(session, format, routes, this::write).run(staged);
   }
 
   private Iterator<HoodieWriteStat> write(
       SortedChanges changes, SortedMap<Integer, Destination> destinations) throws IOException {
+    changes.load(SortedChanges.Bypass.NONE);
     List<HoodieWriteStat> files = new ArrayList<>();
     for (Map.Entry<Integer, Destination> entry : destinations.entrySet()) {
       TaskContext.get().killTaskIfInterrupted();

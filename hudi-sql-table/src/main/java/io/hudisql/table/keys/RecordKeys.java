@@ -57,12 +57,14 @@ public final class RecordKeys implements Serializable {
     StringBuilder key = new StringBuilder();
     for (int i = 0; i < fields.size(); i++) {
       String part = parts.get(i);
-      key.append(i == 0 ? "" : ",")
-          .append(fields.get(i))
-          .append(':')
-          .append(part == null ? NULL_PART : part.isEmpty() ? EMPTY_PART : part);
+      key.append(label(i)).append(part == null ? NULL_PART : part.isEmpty() ? EMPTY_PART : part);
     }
     return key.toString();
+  }
+
+  /** What stands in a key before one of its parts. */
+  public String label(int part) {
+    return named ? (part == 0 ? "" : ",") + fields.get(part) + ":" : "";
   }
 
   public HudiSqlException nullKey() {

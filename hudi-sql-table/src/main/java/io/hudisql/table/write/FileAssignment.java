@@ -1,6 +1,7 @@
 package io.hudisql.table.write;
 
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.setting.Setting;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.snapshot.TableSnapshot;
 import io.hudisql.table.write.Destination.Mode;
@@ -25,6 +26,12 @@ public final class FileAssignment {
 
   /** Merging this much costs about as little as writing a log. */
   private static final long TINY_BYTES = 1 << 20;
+
+  /** Copying this much for a few new rows costs less than the rest of a commit. */
+  private static final long CHEAP_COPY_BYTES = 4 << 20;
+
+  /** A partition may have this many small files before each insert must fill one. */
+  private static final int SMALL_FILES = 4;
 
   private final TableSnapshot snapshot;
   private final Definition table;
@@ -118,7 +125,7 @@ public final class FileAssignment {
     List<Destination> chosen = new ArrayList<>();
     double bytesPerRow = Math.max(1, rowBytes * COMPRESSION / rows);
     long left = rows;
-    for (Slice small : smallFiles(slices)) {
+    for (Slice small : smallFiles(slices, mostBytesToCopy(slices, rowBytes))) {
       long room =
           (long)
               (Math.min(fileBytes, table.settings().maxFileBytes() - bytesAfterChanges(small))
@@ -145,14 +152,27 @@ public final class FileAssignment {
     return add(new Destination(group.partition(), null, group.bucket(), mode, keysAreChecked));
   }
 
+  /**
+   * A file is copied whole to take new rows. Unless the user has said which files are small, that
+   * is done where the rows repay it, or where the partition would otherwise gather files.
+   */
+  private long mostBytesToCopy(List<Slice> partition, long rowBytes) {
+    return table.settings().text(Setting.SMALL_FILE_BYTES).isPresent()
+        ? Long.MAX_VALUE
+        : Math.max(
+            Math.max(CHEAP_COPY_BYTES, (long) (rowBytes * COMPRESSION)),
+            partition.stream().mapToLong(Slice::bytes).sum() / SMALL_FILES);
+  }
+
   /** Those that are being rewritten anyway come first, then the smallest. */
-  private List<Slice> smallFiles(List<Slice> slices) {
+  private List<Slice> smallFiles(List<Slice> slices, long mostBytesToCopy) {
     List<Slice> small =
         slices.stream()
             .filter(
                 slice ->
                     !unavailable.contains(slice.group())
                         && bytesAfterChanges(slice) < table.settings().smallFileBytes())
+            .filter(slice -> isRewritten(slice) || slice.bytes() <= mostBytesToCopy)
             // The record index diffs base files, and would miss a key that a log had deleted.
             .filter(slice -> slice.logs().isEmpty() || !table.hasRowIndex())
             // A new base file would hide the group's deletes from a stream that has yet to read
