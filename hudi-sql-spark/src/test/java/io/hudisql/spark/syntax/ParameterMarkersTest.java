@@ -35,7 +35,7 @@ class ParameterMarkersTest {
         "a",
         LocalDate.of(2026, 3, 1));
     run("INSERT INTO IDENTIFIER(?) VALUES (?, ?, ?)", "t", 2, null, LocalDate.of(2026, 3, 2));
-    run("UPDATE IDENTIFIER(?) SET v = ? WHERE id IN (SELECT ?)", "t", AWKWARD, 2);
+    run("UPDATE IDENTIFIER(?) SET v = ? WHERE id IN (SELECT abs(?))", "t", AWKWARD, 2);
     assertThat(db.rows("SELECT * FROM t"))
         .containsExactly("1|a|2026-03-01", "2|" + AWKWARD + "|2026-03-02");
     assertThat(error("INSERT INTO t SELECT id, ?, day FROM t", "again"))
@@ -132,6 +132,20 @@ class ParameterMarkersTest {
     assertThat(run("DRY RUN UPDATE t SET n = ?", 5)).containsExactly("2|2|0|0|0");
   }
 
+  /** From 4.1 on, Spark itself writes the value into the statement. */
+  @Test
+  void inADefault() {
+    db.sql("CREATE TABLE t (id INT) USING hudi");
+    String setting = "ALTER TABLE t ADD COLUMN n INT DEFAULT ?";
+    if (db.spark().version().compareTo("4.1") < 0) {
+      assertThat(error(setting, 7)).contains("DEFAULT");
+    } else {
+      run(setting, 7);
+      db.sql("INSERT INTO t (id) VALUES (1)");
+      assertThat(db.rows("SELECT * FROM t")).containsExactly("1|7");
+    }
+  }
+
   @Test
   void whereTheyDoNotFit() {
     db.sql("CREATE TABLE t (id INT) USING hudi");
@@ -139,7 +153,6 @@ class ParameterMarkersTest {
 
     assertThat(error("ALTER TABLE t ADD CONSTRAINT c CHECK (id > ?)", 0))
         .contains("takes no parameters");
-    assertThat(error("ALTER TABLE t ADD COLUMN n INT DEFAULT ?", 0)).contains("DEFAULT");
     assertThat(error("VACUUM t RETAIN ? HOURS")).contains("UNBOUND_SQL_PARAMETER");
     assertThat(error("OPTIMIZE IDENTIFIER(?)")).contains("UNBOUND_SQL_PARAMETER");
     assertThat(error("VACUUM t RETAIN ? HOURS", "long")).contains("HUDI_INVALID_ARGUMENT");

@@ -13,7 +13,6 @@ import java.util.function.IntConsumer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
-import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClient;
 import org.apache.spark.sql.hudi.HoodieSparkSessionExtension;
 import org.junit.jupiter.api.Tag;
@@ -32,8 +31,7 @@ class HiveMetastoreTest {
     private final SparkSession spark =
         builder().withExtensions(LocalSpark.extension()).getOrCreate();
     private final SqlEngine sql = OwnJvm.engine(spark);
-    private final HiveClient hive =
-        ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped()).client();
+    private final HiveClient hive = Metastore.clientOf(spark);
 
     public static void main(String[] args) {
       OwnJvm.exitAfter(

@@ -18,6 +18,8 @@ import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.hive.HiveExternalCatalog;
+import org.apache.spark.sql.hive.client.HiveClient;
 import org.apache.thrift.TException;
 import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
@@ -97,6 +99,11 @@ final class Metastore {
             .config("spark.hadoop.hive.metastore.uris", uri);
     hadoopSettings.forEach((key, value) -> builder.config("spark.hadoop." + key, value));
     return builder;
+  }
+
+  /** Spark's own connection to its metastore. */
+  static HiveClient clientOf(SparkSession spark) {
+    return ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped()).client();
   }
 
   /** The names of the calls that reach the server meanwhile. */

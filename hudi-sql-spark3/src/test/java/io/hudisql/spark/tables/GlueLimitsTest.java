@@ -32,8 +32,7 @@ class GlueLimitsTest {
     private final SparkSession spark =
         metastore.spark().withExtensions(new HudiSqlExtension()).getOrCreate();
     private final SqlEngine sql = OwnJvm.engine(spark);
-    private final HiveClient hive =
-        ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped()).client();
+    private final HiveClient hive = Metastore.clientOf(spark);
 
     public static void main(String[] args) {
       OwnJvm.exitAfter(

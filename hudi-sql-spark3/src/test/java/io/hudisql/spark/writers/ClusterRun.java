@@ -14,8 +14,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
 import org.apache.spark.deploy.master.Master;
@@ -119,13 +121,30 @@ final class ClusterRun {
   /** The first task to close a data file takes the ticket, and meets the mishap that it names. */
   public static final class UnluckyFiles extends LocalFileSystem {
     @Override
-    public FileStatus getFileStatus(org.apache.hadoop.fs.Path path) throws IOException {
-      FileStatus status = super.getFileStatus(path);
+    public FSDataOutputStream create(
+        org.apache.hadoop.fs.Path path,
+        FsPermission permission,
+        boolean overwrite,
+        int bufferSize,
+        short replication,
+        long blockSize,
+        Progressable progress)
+        throws IOException {
+      return new FSDataOutputStream(
+          super.create(path, permission, overwrite, bufferSize, replication, blockSize, progress),
+          null) {
+        @Override
+        public void close() throws IOException {
+          super.close();
+          afterClosing(path.getName());
+        }
+      };
+    }
+
+    private void afterClosing(String name) throws IOException {
       File ticket = new File(getConf().get(MISHAP, ""));
       TaskContext task = TaskContext.get();
-      if (task != null
-          && path.getName().matches(".*-" + task.taskAttemptId() + "(_\\d+\\.parquet)?")
-          && ticket.delete()) {
+      if (task != null && name.matches(".*_\\d+-\\d+-[01](_\\d+\\.parquet)?") && ticket.delete()) {
         switch (Mishap.valueOf(ticket.getName())) {
           case FAILS -> throw new IOException("Injected failure");
           case DIES -> Runtime.getRuntime().halt(1);
@@ -136,7 +155,6 @@ final class ClusterRun {
           }
         }
       }
-      return status;
     }
   }
 }
