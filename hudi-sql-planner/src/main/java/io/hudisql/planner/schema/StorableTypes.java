@@ -1,6 +1,7 @@
 package io.hudisql.planner.schema;
 
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -8,7 +9,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
@@ -31,6 +34,7 @@ public final class StorableTypes {
       new StructType().add("metadata", DataTypes.BinaryType).add("value", DataTypes.BinaryType);
 
   private static final int DEEPEST_NESTING = 50;
+  private static final Pattern TEXT = Pattern.compile("(string|char|varchar).*");
 
   private StorableTypes() {}
 
@@ -56,7 +60,10 @@ public final class StorableTypes {
             .toArray(StructField[]::new));
   }
 
-  /** The type as it comes back from Avro, which has no small integers. */
+  /**
+   * The type as it comes back from Avro, which has no small integers, only some names, and only
+   * text for a map's keys.
+   */
   public static DataType stored(DataType type) {
     if (type instanceof StructType) {
       return new StructType(
@@ -64,16 +71,64 @@ public final class StorableTypes {
               .map(
                   field ->
                       new StructField(
-                          field.name(), stored(field.dataType()), true, commentOnly(field)))
+                          AvroNames.of(field.name()),
+                          stored(field.dataType()),
+                          true,
+                          commentOnly(field)))
               .toArray(StructField[]::new));
     }
     if (type instanceof ArrayType) {
       return DataTypes.createArrayType(stored(((ArrayType) type).elementType()));
     }
     if (type instanceof MapType) {
-      return DataTypes.createMapType(DataTypes.StringType, stored(((MapType) type).valueType()));
+      return isListed(type)
+          ? stored(asList((MapType) type))
+          : DataTypes.createMapType(DataTypes.StringType, stored(((MapType) type).valueType()));
     }
     return type instanceof ByteType || type instanceof ShortType ? DataTypes.IntegerType : type;
+  }
+
+  /** Whether it is a map that is stored {@link #asList as a list}. */
+  public static boolean isListed(DataType type) {
+    return type instanceof MapType
+        && !TEXT.matcher(((MapType) type).keyType().typeName()).matches();
+  }
+
+  public static ArrayType asList(MapType map) {
+    return DataTypes.createArrayType(
+        new StructType().add("key", map.keyType()).add("value", map.valueType()));
+  }
+
+  /** The same columns under {@link AvroNames}, nested fields too. */
+  public static StructType withStoredNames(StructType columns) {
+    StructField[] fields = columns.fields().clone();
+    for (int i = 0; i < fields.length; i++) {
+      StructField field = fields[i];
+      if (!AvroNames.isValid(field.name()) || !(field.dataType() instanceof AtomicType)) {
+        fields[i] =
+            new StructField(
+                AvroNames.of(field.name()),
+                withStoredNames(field.dataType()),
+                field.nullable(),
+                field.metadata());
+      }
+    }
+    return Arrays.equals(fields, columns.fields()) ? columns : new StructType(fields);
+  }
+
+  private static DataType withStoredNames(DataType type) {
+    if (type instanceof ArrayType) {
+      ArrayType array = (ArrayType) type;
+      return DataTypes.createArrayType(withStoredNames(array.elementType()), array.containsNull());
+    }
+    if (type instanceof MapType) {
+      MapType map = (MapType) type;
+      return DataTypes.createMapType(
+          withStoredNames(map.keyType()),
+          withStoredNames(map.valueType()),
+          map.valueContainsNull());
+    }
+    return type instanceof StructType ? withStoredNames((StructType) type) : type;
   }
 
   private static Metadata commentOnly(StructField field) {

@@ -1,5 +1,6 @@
 package io.hudisql.spark.read;
 
+import io.hudisql.spark.schema.Conversions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ final class MergerOverlay implements Overlay {
   private final MergeRules rules;
   private final StructType columns;
   private final StructType withPosition;
-  private final ValueAdapter.Conversion forMerger;
+  private final Conversions.Conversion forMerger;
   private int entry;
 
   /**
@@ -31,7 +32,7 @@ final class MergerOverlay implements Overlay {
     this.rules = rules;
     this.columns = columns;
     withPosition = merger.columns().add(ParquetSource.POSITION);
-    forMerger = ValueAdapter.between(columns, merger.columns());
+    forMerger = Conversions.between(columns, merger.columns());
   }
 
   @Override

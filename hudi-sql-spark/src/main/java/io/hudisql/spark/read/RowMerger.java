@@ -2,6 +2,7 @@ package io.hudisql.spark.read;
 
 import io.hudisql.planner.scan.TableReader;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.spark.schema.Conversions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -13,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** A table's own merger, on rows with the table's columns. */
 public final class RowMerger implements TableReader.Merger {
   private final TableMerger rules;
-  private final ValueAdapter.Conversion toMerger;
-  private final ValueAdapter.Conversion fromMerger;
+  private final Conversions.Conversion toMerger;
+  private final Conversions.Conversion fromMerger;
 
   public RowMerger(TableSchema schema) {
     StructType columns = TableMerger.columns(schema);
     rules = new TableMerger(schema);
-    toMerger = ValueAdapter.between(schema.columns(), columns);
-    fromMerger = ValueAdapter.between(columns, schema.columns());
+    toMerger = Conversions.between(schema.columns(), columns);
+    fromMerger = Conversions.between(columns, schema.columns());
   }
 
   @Override

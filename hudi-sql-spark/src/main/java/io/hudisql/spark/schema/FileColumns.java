@@ -2,6 +2,8 @@ package io.hudisql.spark.schema;
 
 import io.hudisql.core.schema.ColumnHistory;
 import io.hudisql.core.schema.ColumnIds;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.table.definition.AvroNames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +22,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** What a table's columns are called in one file, which may be older than a rename or a drop. */
+/** What a table's columns are called in one file, by Avro's rules and before a rename or a drop. */
 public final class FileColumns {
   public static final FileColumns UNCHANGED = new FileColumns(ColumnHistory.NONE, "0");
 
@@ -49,9 +51,10 @@ public final class FileColumns {
 
   /** The same fields and types, under the file's names. */
   public StructType inFile(StructType wanted) {
+    StructType stored = StorableTypes.withStoredNames(wanted);
     return changed.isEmpty()
-        ? wanted
-        : struct(wanted, history.columns(), history.columnsAt(instant));
+        ? stored
+        : struct(stored, history.columns(), history.columnsAt(instant));
   }
 
   /** The filters that mean the same in the file. */
@@ -62,7 +65,8 @@ public final class FileColumns {
   }
 
   private boolean isAffected(String reference) {
-    return changed.stream().anyMatch(reference.replace("`", "")::equalsIgnoreCase);
+    return !changed.isEmpty()
+        && changed.stream().anyMatch(AvroNames.of(AvroNames.parts(reference))::equalsIgnoreCase);
   }
 
   private static StructType struct(StructType wanted, RecordType now, RecordType then) {
@@ -100,6 +104,11 @@ public final class FileColumns {
               ((ArrayType) wanted).elementType(),
               ((Types.ArrayType) now).elementType(),
               ((Types.ArrayType) then).elementType()));
+    }
+    if (wanted instanceof MapType && now instanceof Types.ArrayType) {
+      ArrayType list = (ArrayType) within(StorableTypes.asList((MapType) wanted), now, then);
+      StructField[] entry = ((StructType) list.elementType()).fields();
+      return DataTypes.createMapType(entry[0].dataType(), entry[1].dataType());
     }
     if (wanted instanceof MapType && now instanceof Types.MapType) {
       return DataTypes.createMapType(

@@ -21,7 +21,6 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
@@ -142,12 +141,17 @@ abstract class Shredder {
       super(stored, parentLevel);
       GroupType entry = stored.getType(0).asGroupType();
       boolean map = type instanceof MapType;
-      keys = map ? of(DataTypes.StringType, entry.getType(0), level() + 1) : null;
+      int entryLevel = level() + 1;
+      if (StorableTypes.isListed(type)) {
+        entry = entry.getType(0).asGroupType();
+        entryLevel += entry.isRepetition(Type.Repetition.OPTIONAL) ? 1 : 0;
+      }
+      keys = map ? of(((MapType) type).keyType(), entry.getType(0), entryLevel) : null;
       elements =
           of(
               map ? ((MapType) type).valueType() : ((ArrayType) type).elementType(),
               entry.getType(map ? 1 : 0),
-              level() + 1);
+              entryLevel);
     }
 
     @Override
@@ -163,7 +167,7 @@ abstract class Shredder {
       } else {
         MapData map = parent.getMap(ordinal);
         addEach(keys, map.keyArray(), rows, leaf, repetition, depth);
-        addEach(elements, map.valueArray(), rows, leaf + 1, repetition, depth);
+        addEach(elements, map.valueArray(), rows, leaf + keys.leaves, repetition, depth);
       }
     }
 
