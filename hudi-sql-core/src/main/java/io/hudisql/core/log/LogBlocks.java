@@ -1,5 +1,6 @@
 package io.hudisql.core.log;
 
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
@@ -87,14 +88,15 @@ public final class LogBlocks implements Serializable {
                 table.config().cdcSupplementalLoggingMode(), table.schema())
             : null;
     long position = 0;
+    LogStorage storage = new LogStorage(log);
     try (HoodieLogFileReader reader =
-        new HoodieLogFileReader(new LogStorage(log), file, schema, 0, false, false, keyField)) {
+        new HoodieLogFileReader(storage, file, schema, 0, false, false, keyField)) {
       while (reader.hasNext()) {
         HoodieLogBlock block = reader.next();
         if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {
           refuseUnlessTorn(log, position);
         } else {
-          add(block, blocks);
+          add(block instanceof HoodieDeleteBlock ? new StoredDeletes(block, storage) : block, blocks);
         }
         position = block.getBlockContentLocation().get().getBlockEndPos();
       }

@@ -29,6 +29,10 @@ final class LogStorage extends HoodieHadoopStorage {
 
   @Override
   public SeekableDataInputStream openSeekable(StoragePath path, int bufferSize, boolean wrap) {
+    return openLog();
+  }
+
+  SeekableDataInputStream openLog() {
     FSDataInputStream stream = log.open();
     return new SeekableDataInputStream(stream) {
       @Override

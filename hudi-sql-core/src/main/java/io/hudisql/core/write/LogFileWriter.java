@@ -1,5 +1,6 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.log.DeleteRecords;
 import io.hudisql.core.parquet.ColumnarFileWriter;
 import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.snapshot.ColumnRange;
@@ -27,6 +28,7 @@ import org.apache.hudi.common.table.log.LogReaderUtils;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock.HoodieLogBlockType;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -53,8 +55,9 @@ public final class LogFileWriter implements RowChanges, Closeable {
   private final RowBuffer rows;
   private final HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
   private final Map<String, ColumnRange> ranges = new HashMap<>();
-  private final List<Pair<DeleteRecord, Long>> deletes = new ArrayList<>();
-  private final Roaring64NavigableMap positions = new Roaring64NavigableMap();
+  private final DeleteRecords deletes;
+  private final Roaring64NavigableMap deleted = new Roaring64NavigableMap();
+  private final Roaring64NavigableMap updated = new Roaring64NavigableMap();
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
   private @Nullable ColumnarFileWriter block;
 
@@ -71,6 +74,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     slice = destination.slice().orElseGet(() -> destination.newSlice(files.context().instant()));
     schemas = FileSchemas.of(context.table(), updatedColumns);
     settings = context.table().settings().parquet(context.codec(base));
+    deletes = new DeleteRecords(slice.partition());
     rows = new RowBuffer(schemas.parquet());
     meta.prepare(rows, slice.partition(), slice.fileId());
     log = LogFile.next(files, slice, HoodieLogFile.DELTA_EXTENSION);
@@ -78,7 +82,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
   @Override
   public void update(long position, byte[] key, RowValues row) throws IOException {
-    positions.addLong(position);
+    updated.addLong(position);
     add(HoodieOperation.UPDATE_AFTER, key, row);
   }
 
@@ -99,15 +103,12 @@ public final class LogFileWriter implements RowChanges, Closeable {
     }
   }
 
-  /** The delete carries Hudi's default ordering value, with which it always wins. */
   @Override
   public void delete(long position, byte[] key) throws IOException {
-    deletes.add(
-        Pair.of(
-            DeleteRecord.create(new String(key, StandardCharsets.UTF_8), slice.partition()),
-            position));
+    deleted.addLong(position);
+    deletes.add(key);
     stat.setNumDeletes(stat.getNumDeletes() + 1);
-    if (deletes.size() >= DELETES_PER_BLOCK) {
+    if (deletes.count() >= DELETES_PER_BLOCK) {
       endDeleteBlock();
     }
   }
@@ -136,31 +137,27 @@ public final class LogFileWriter implements RowChanges, Closeable {
                   ranges.merge(column, range, (all, next) -> all.union(next).orElse(all)));
     }
     block = null;
-    Map<HeaderMetadataType, String> header = header();
-    if (positions.isEmpty()) {
-      header.remove(HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS);
-    } else if (context.table().version() >= 8) {
-      header.put(HeaderMetadataType.RECORD_POSITIONS, LogReaderUtils.encodePositions(positions));
-    }
+    Map<HeaderMetadataType, String> header = header(updated);
     if (schemas.isPartial()) {
       header.put(HeaderMetadataType.IS_PARTIAL, "true");
     }
-    log.append(new EncodedBlock(header, content));
-    positions.clear();
+    log.append(new EncodedBlock(HoodieLogBlockType.PARQUET_DATA_BLOCK, header, content));
+    updated.clear();
   }
 
   private void endDeleteBlock() throws IOException {
-    if (!deletes.isEmpty()) {
-      log.append(new HoodieDeleteBlock(deletes, header()));
-      deletes.clear();
+    if (deletes.count() > 0) {
+      log.append(new EncodedBlock(HoodieLogBlockType.DELETE_BLOCK, header(deleted), deletes.take()));
+      deleted.clear();
     }
   }
 
-  private Map<HeaderMetadataType, String> header() {
+  private Map<HeaderMetadataType, String> header(Roaring64NavigableMap positions) throws IOException {
     Map<HeaderMetadataType, String> header = new EnumMap<>(HeaderMetadataType.class);
     header.put(HeaderMetadataType.INSTANT_TIME, context.instant());
     header.put(HeaderMetadataType.SCHEMA, schemas.avro());
-    if (context.table().version() >= 8) {
+    if (!positions.isEmpty() && context.table().version() >= 8) {
+      header.put(HeaderMetadataType.RECORD_POSITIONS, LogReaderUtils.encodePositions(positions));
       header.put(
           HeaderMetadataType.BASE_FILE_INSTANT_TIME_OF_RECORD_POSITIONS, slice.baseInstant());
     }
@@ -191,14 +188,16 @@ public final class LogFileWriter implements RowChanges, Closeable {
     }
   }
 
-  /** A Parquet data block whose content is already encoded. */
+  /** A block whose content is already encoded. */
   private static final class EncodedBlock extends HoodieLogBlock {
-    EncodedBlock(Map<HeaderMetadataType, String> header, ByteArrayOutputStream content) {
+    private final HoodieLogBlockType type;
+    private final ByteArrayOutputStream content;
+
+    EncodedBlock(HoodieLogBlockType type, Map<HeaderMetadataType, String> header, ByteArrayOutputStream content) {
       super(header, new HashMap<>(), Option.empty(), Option.empty(), null, false);
+      this.type = type;
       this.content = content;
     }
-
-    private final ByteArrayOutputStream content;
 
     @Override
     public ByteArrayOutputStream getContentBytes(HoodieStorage storage) {
@@ -207,7 +206,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
     @Override
     public HoodieLogBlockType getBlockType() {
-      return HoodieLogBlockType.PARQUET_DATA_BLOCK;
+      return type;
     }
   }
 }
