@@ -171,7 +171,7 @@ final class GroupChange implements Serializable {
     /** Marks the rows that the commit did not keep, and gives their places by their addresses. */
     private Map<List<UTF8String>, Integer> goneRows(Set<UTF8String> written) throws IOException {
       Map<List<UTF8String>, Integer> passed = new HashMap<>();
-      Iterator<InternalRow> earlier = from.addresses(conf);
+      SliceRows.BatchRows earlier = from.addresses(conf);
       int place = 0;
       for (Iterator<InternalRow> later = to.addresses(conf); later.hasNext(); ) {
         InternalRow row = later.next();
@@ -179,17 +179,22 @@ final class GroupChange implements Serializable {
           written.add(row.getUTF8String(SliceRows.KEY).copy());
           continue;
         }
-        List<UTF8String> address = addressOf(row);
-        Integer met = passed.remove(address);
+        // The next earlier row is mostly the one, and then nothing need be hashed.
+        if (earlier.hasNext() && haveOneAddress(row, earlier.peek())) {
+          earlier.next();
+          place++;
+          continue;
+        }
+        Integer met = passed.remove(addressOf(row));
         if (met != null) {
           deleted.clear(met);
         }
         for (; met == null && earlier.hasNext(); place++) {
-          List<UTF8String> next = addressOf(earlier.next());
-          if (next.equals(address)) {
+          InternalRow next = earlier.next();
+          if (haveOneAddress(row, next)) {
             met = place;
           } else {
-            pass(next, place, passed);
+            pass(addressOf(next), place, passed);
           }
         }
       }
@@ -206,11 +211,18 @@ final class GroupChange implements Serializable {
     }
 
     private List<UTF8String> addressOf(InternalRow row) {
-      return Arrays.asList(
-          row.isNullAt(SliceRows.SEQUENCE)
-              ? UTF8String.EMPTY_UTF8
-              : row.getUTF8String(SliceRows.SEQUENCE),
-          row.getUTF8String(SliceRows.KEY));
+      return Arrays.asList(sequenceOf(row), row.getUTF8String(SliceRows.KEY));
+    }
+
+    private boolean haveOneAddress(InternalRow left, InternalRow right) {
+      return sequenceOf(left).equals(sequenceOf(right))
+          && left.getUTF8String(SliceRows.KEY).equals(right.getUTF8String(SliceRows.KEY));
+    }
+
+    private UTF8String sequenceOf(InternalRow row) {
+      return row.isNullAt(SliceRows.SEQUENCE)
+          ? UTF8String.EMPTY_UTF8
+          : row.getUTF8String(SliceRows.SEQUENCE);
     }
 
     private Function<UTF8String, @Nullable UTF8String> earlierImages() throws IOException {

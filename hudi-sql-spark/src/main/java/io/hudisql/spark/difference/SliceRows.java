@@ -1,5 +1,6 @@
 package io.hudisql.spark.difference;
 
+import java.util.Objects;
 import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.snapshot.Snapshot;
@@ -86,7 +87,7 @@ final class SliceRows implements Serializable {
   }
 
   /** The same rows, up to their keys. */
-  Iterator<InternalRow> addresses(Configuration conf) throws IOException {
+  BatchRows addresses(Configuration conf) throws IOException {
     return rows(reader.reading(new StructType(Arrays.copyOf(columns.fields(), KEY + 1))), conf);
   }
 
@@ -114,7 +115,9 @@ final class SliceRows implements Serializable {
   /** Closes its batches at their end, or else with the task. */
   static final class BatchRows implements Iterator<InternalRow> {
     private @Nullable Batches batches;
-    private Iterator<InternalRow> rows = Collections.emptyIterator();
+    private @Nullable ColumnarBatch batch;
+    private int row;
+    private int rows;
 
     BatchRows(Batches batches) {
       this.batches = batches;
@@ -124,32 +127,39 @@ final class SliceRows implements Serializable {
     @Override
     public boolean hasNext() {
       try {
-        while (!rows.hasNext() && batches != null) {
-          ColumnarBatch batch = batches.next();
+        while (row == rows && batches != null) {
+          batch = batches.next();
+          row = 0;
+          rows = batch == null ? 0 : batch.numRows();
           if (batch == null) {
             close();
-          } else {
-            rows = batch.rowIterator();
           }
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-      return rows.hasNext();
+      return row < rows;
     }
 
     @Override
     public InternalRow next() {
+      InternalRow next = peek();
+      row++;
+      return next;
+    }
+
+    InternalRow peek() {
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      return rows.next();
+      return Objects.requireNonNull(batch).getRow(row);
     }
 
     void close() {
       try (Batches open = batches) {
         batches = null;
-        rows = Collections.emptyIterator();
+        batch = null;
+        row = rows;
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

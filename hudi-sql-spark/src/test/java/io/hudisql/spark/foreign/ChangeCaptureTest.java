@@ -49,6 +49,18 @@ class ChangeCaptureTest {
     assertThat(changes.get(1).getString(1)).endsWith(values + "null}");
   }
 
+  @Test
+  void imagesAreJsonWhateverBytesTheirTextHas() {
+    db.sql(
+        """
+        CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', 'hoodie.table.cdc.enabled'='true')
+        AS SELECT id, CAST(unhex(bytes) AS STRING) v FROM VALUES (1, '0A5C'), (2, 'C3A9'), (3, '61FF') AS given(id, bytes)""");
+    assertThat(
+            db.rows(
+                "SELECT hex(get_json_object(after, '$.v')) FROM hudi_table_changes('t', 'cdc', 'earliest')"))
+        .containsExactlyInAnyOrder("0A5C", "C3A9", "61EFBFBD");
+  }
+
   /** Hudi's writer puts the rows of a file in another order. Many batches of rows are compared. */
   @Tag("long")
   @ParameterizedTest
