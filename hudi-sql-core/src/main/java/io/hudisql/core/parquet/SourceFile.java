@@ -47,7 +47,7 @@ public final class SourceFile implements Closeable {
 
   /** How many rows a row group has. */
   public int rowCount(int rowGroup) {
-    return rowGroup(rowGroup).rowCount();
+    return Math.toIntExact(footer.getBlocks().get(rowGroup).getRowCount());
   }
 
   /**
