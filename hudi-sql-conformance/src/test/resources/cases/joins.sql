@@ -31,6 +31,27 @@ MERGE INTO t USING (SELECT id FROM range(0, 100, 2)) s ON t.id = s.id WHEN MATCH
 SELECT count(*), min(v), max(v) FROM t;
 --> 93|111|219
 
+=== rows-without-a-match-are-filtered-by-the-hash-of-their-keys hudi
+SET spark.sql.files.openCostInBytes=1;
+CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS
+SELECT CAST(id AS INT) AS id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, IF(id % 2 = 0, 0.0D, -0.0D) AS zero, 0 AS v FROM range(1000);
+EXPLAIN MERGE INTO t USING (SELECT id FROM range(5)) s ON t.id = s.id WHEN MATCHED THEN DELETE;
+--~ hashfilter
+MERGE INTO t USING (SELECT id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, 0.0D AS zero FROM range(0, 1400, 7)) s
+ON t.id = s.id AND t.k <=> s.k AND t.d = s.d AND t.zero = s.zero
+WHEN MATCHED THEN UPDATE SET v = 1 WHEN NOT MATCHED THEN INSERT (id, v) VALUES (s.id, 2);
+--> 200|143|0|57|0
+MERGE INTO t USING (SELECT id FROM range(100, 2000)) s ON t.id = s.id WHEN NOT MATCHED BY SOURCE THEN DELETE;
+--> 100|0|100|0|0
+
+=== large-source-is-shuffled-to-many-tasks hudi
+SET spark.sql.autoBroadcastJoinThreshold=-1;
+SET spark.sql.files.openCostInBytes=1;
+SET spark.sql.files.maxPartitionBytes=1000;
+CREATE TABLE t USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT id, 0 AS v, id % 8 AS p FROM range(80);
+MERGE INTO t USING (SELECT id, 1 AS v, id % 8 AS p FROM range(0, 120, 3)) s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
+--> 40|27|0|13|0
+
 === keys-are-found-by-bucket hudi
 CREATE TABLE t (a STRING, b INT, v INT) USING hudi TBLPROPERTIES (primaryKey='a,b', 'hoodie.index.type'='BUCKET', 'hoodie.bucket.index.num.buckets'='8', $TYPE);
 INSERT INTO t SELECT concat('k', id % 10), id DIV 10, 0 FROM range(200);

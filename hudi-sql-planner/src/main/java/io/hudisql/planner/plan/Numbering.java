@@ -139,9 +139,7 @@ final class Numbering implements AutoCloseable {
         new StagedSource(
             queries,
             Plans.append(rows, Collections.singletonList(brought)),
-            kept,
-            Collections.emptyList(),
-            Collections.emptyList());
+            kept);
     staged.add(source);
 
     long step = identity.step();

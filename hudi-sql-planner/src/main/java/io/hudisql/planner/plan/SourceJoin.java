@@ -1,5 +1,16 @@
 package io.hudisql.planner.plan;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.TimestampType;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.JoinHints;
 import io.hudisql.planner.compat.Plans;
@@ -42,6 +53,7 @@ final class SourceJoin implements AutoCloseable {
   private final ExpressionPayload payload;
   private final Precedence precedence;
   private final TargetSlices slices;
+  private final int[] hashedKeys;
   private final StagedSource source;
   private final Optional<JoinHints> hint;
 
@@ -60,13 +72,47 @@ final class SourceJoin implements AutoCloseable {
     this.slices = slices;
     precedence = new Precedence(statement, keys);
     hint = JoinHints.of(statement.source().get());
+    hashedKeys =
+        statement.has(When.NOT_MATCHED_BY_SOURCE)
+            ? new int[0]
+            : IntStream.range(0, keys.targetSides().size()).filter(this::isHashable).toArray();
     source =
         new StagedSource(
             queries,
             statement.source().get(),
             statement.sourceColumnsRead(),
             keys.sourceSides(),
-            precedence.sourceIdentity());
+            precedence.sourceIdentity(),
+            hashed(keys.sourceSides()));
+  }
+
+  /** Whether equal values have equal hashes, and no stored row can fail to give its own. */
+  private boolean isHashable(int key) {
+    Expression stored = keys.targetSides().get(key);
+    DataType type = stored.dataType();
+    boolean widened =
+        stored instanceof Cast
+            && Exprs.bare(stored) instanceof Attribute
+            && Exprs.bare(stored).dataType().defaultSize() <= type.defaultSize();
+    return (stored instanceof Attribute || widened)
+        && type.equals(keys.sourceSides().get(key).dataType())
+        && (type instanceof IntegralType
+            || type instanceof DecimalType
+            || type instanceof DateType
+            || type instanceof TimestampType
+            || type.equals(DataTypes.StringType));
+  }
+
+  private List<Expression> hashed(List<Expression> sides) {
+    return Arrays.stream(hashedKeys).mapToObj(sides::get).collect(Collectors.toList());
+  }
+
+  /** Most rows without a match fail this, which costs far less than to probe, sort or shuffle them. */
+  private Expression mayMatch(List<Slice> candidates) {
+    long bytes = candidates.stream().mapToLong(Slice::bytes).sum();
+    return hashedKeys.length == 0 || bytes < Sessions.conf(session).filesOpenCostInBytes()
+        ? Exprs.TRUE
+        : source.filter(hashed(keys.targetSides()));
   }
 
   /**
@@ -99,6 +145,7 @@ final class SourceJoin implements AutoCloseable {
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
     if (!candidates.isEmpty()) {
       boolean small = isSmall();
+      Expression wanted = Exprs.and(survivors, mayMatch(candidates));
       Optional<CoLocation> layout =
           small || hint.isPresent()
               ? Optional.empty()
@@ -107,14 +154,14 @@ final class SourceJoin implements AutoCloseable {
       if (layout.isPresent()) {
         changes.addCoLocated(
             precedence.settle(
-                joinInPlace(layout.get(), candidates, survivors),
+                joinInPlace(layout.get(), candidates, wanted),
                 payload,
                 sourceRepeats,
                 storedRepeats,
                 false));
         return;
       }
-      LogicalPlan stored = Plans.filter(survivors, slices.scan(target, candidates));
+      LogicalPlan stored = Plans.filter(wanted, slices.scan(target, candidates));
       LogicalPlan given =
           small
               ? JoinHints.BROADCAST.on(source.plan())
@@ -138,9 +185,9 @@ final class SourceJoin implements AutoCloseable {
     }
   }
 
-  private JoinedRows joinInPlace(CoLocation layout, List<Slice> candidates, Expression survivors) {
+  private JoinedRows joinInPlace(CoLocation layout, List<Slice> candidates, Expression wanted) {
     LogicalPlan stored =
-        Plans.filter(survivors, slices.scanInTasks(target, candidates, layout.tasks()));
+        Plans.filter(wanted, slices.scanInTasks(target, candidates, layout.tasks()));
     LogicalPlan given = JoinHints.SORT_MERGE.on(source.placed(layout, layout.tasks().size()));
     return join(
         stored, given, statement.has(When.NOT_MATCHED_BY_SOURCE), statement.has(When.NOT_MATCHED));

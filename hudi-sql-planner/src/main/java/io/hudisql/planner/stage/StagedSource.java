@@ -1,5 +1,8 @@
 package io.hudisql.planner.stage;
 
+import io.hudisql.planner.compat.HashFilter;
+import java.util.Collections;
+import java.util.Iterator;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Execution;
 import io.hudisql.planner.compat.Exprs;
@@ -29,6 +32,12 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * rehearsal it is taken to have rows of any values, and the size that Spark expects.
  */
 public final class StagedSource implements AutoCloseable {
+  /** For so few tasks to read all the rows, and each pick its own, costs less than a shuffle. */
+  private static final int MOST_REREADERS = 4;
+
+  /** Such a task fetches the parts one after another. */
+  private static final int MOST_REREAD_PARTS = 16;
+
   private final SparkSession session;
   private final List<Attribute> output;
   private final List<DataType> summarized;
@@ -37,17 +46,24 @@ public final class StagedSource implements AutoCloseable {
   private final boolean unread;
   private final long bytes;
 
+  /** Rows that are only held, and joined with no target. */
+  public StagedSource(Queries queries, LogicalPlan source, List<Attribute> columns) {
+    this(queries, source, columns, Collections.emptyList(), Collections.emptyList(), Collections.emptyList());
+  }
+
   /**
    * @param columns those of the source to keep, which lead each staged row
    * @param summarize expressions whose values will prune the target
    * @param identity expressions that {@link #identityRepeats} judges by; none if it is not needed
+   * @param filtered expressions that {@link #filter} judges by; none if it is not needed
    */
   public StagedSource(
       Queries queries,
       LogicalPlan source,
       List<Attribute> columns,
       List<Expression> summarize,
-      List<Expression> identity) {
+      List<Expression> identity,
+      List<Expression> filtered) {
     session = queries.session();
     List<NamedExpression> kept = new ArrayList<>(columns);
     int[] ordinals = new int[summarize.size()];
@@ -63,25 +79,28 @@ public final class StagedSource implements AutoCloseable {
         kept.add(Exprs.alias(value, "summarized"));
       }
     }
-    kept.add(
-        Exprs.alias(
-            identity.isEmpty() ? Exprs.literal(0L, DataTypes.LongType) : Exprs.hash(identity),
-            "identity"));
+    kept.add(Exprs.alias(hashOf(filtered), "filtered"));
+    kept.add(Exprs.alias(hashOf(identity), "identity"));
     kept.add(Exprs.alias(Exprs.rowId(), "_source_row"));
     output = kept.stream().map(NamedExpression::toAttribute).collect(Collectors.toList());
     summarized = summarize.stream().map(Expression::dataType).collect(Collectors.toList());
     List<DataType> types = summarized;
     boolean hashed = !identity.isEmpty();
+    boolean filters = !filtered.isEmpty();
     LogicalPlan query = Plans.project(kept, source);
     staged =
         new Staged<>(
             queries.rows(query, Execution.LINE::rows),
-            tasks -> new Summary(ordinals, types, hashed, tasks));
+            tasks -> new Summary(ordinals, types, hashed, filters, tasks));
     unread = queries.areRehearsed();
     bytes =
         unread
             ? expectedBytes(query)
             : staged.summaries().stream().mapToLong(summary -> summary.bytes).sum();
+  }
+
+  private static Expression hashOf(List<Expression> values) {
+    return values.isEmpty() ? Exprs.literal(0L, DataTypes.LongType) : Exprs.hash(values);
   }
 
   private long expectedBytes(LogicalPlan query) {
@@ -109,6 +128,14 @@ public final class StagedSource implements AutoCloseable {
     return unread
         ? Exprs.TRUE
         : ValueSummary.merge(summarized.get(index), values).covering(other, nullSafe);
+  }
+
+  /** A condition that holds wherever these equal some row's filtered values, and seldom elsewhere. */
+  public Expression filter(List<Expression> others) {
+    return KeyHashes.filter(
+            staged.summaries().stream().map(summary -> summary.keys).collect(Collectors.toList()))
+        .<Expression>map(bits -> new HashFilter(Exprs.hash(others), bits))
+        .orElse(Exprs.TRUE);
   }
 
   /** False only if no two rows have the same identity. */
@@ -147,28 +174,38 @@ public final class StagedSource implements AutoCloseable {
     int fields = output.size();
     int[] ordinals = summarizedOrdinals;
     List<DataType> types = summarized;
-    JavaRDD<byte[]> blocks =
-        BlockShuffle.send(
-            staged.blocks(),
-            tasks,
-            () -> {
-              UnsafeRow row = new UnsafeRow(fields);
-              IntFunction<@Nullable Object> values =
-                  index ->
-                      row.isNullAt(ordinals[index])
-                          ? null
-                          : row.get(ordinals[index], types.get(index));
-              return record -> {
-                row.pointTo(record.base(), record.offset(), record.length());
-                int task = placement.taskOf(values);
-                // Runs of neighbours stay together, so that new rows keep their order in files.
-                return task != Placement.ANY_TASK
-                    ? task
-                    : Math.floorMod(Long.hashCode(row.getLong(fields - 1) >> 14), tasks);
-              };
-            });
-    return Constructors.LINE.ofRows(
-        session, output, rows(blocks, new Roaring64NavigableMap()), bytes());
+    BlockShuffle.Routers routers =
+        () -> {
+          UnsafeRow row = new UnsafeRow(fields);
+          IntFunction<@Nullable Object> values =
+              index ->
+                  row.isNullAt(ordinals[index]) ? null : row.get(ordinals[index], types.get(index));
+          return record -> {
+            row.pointTo(record.base(), record.offset(), record.length());
+            int task = placement.taskOf(values);
+            // Runs of neighbours stay together, so that new rows keep their order in files.
+            return task != Placement.ANY_TASK
+                ? task
+                : Math.floorMod(Long.hashCode(row.getLong(fields - 1) >> 14), tasks);
+          };
+        };
+    JavaRDD<byte[]> blocks = staged.blocks();
+    JavaRDD<InternalRow> rows;
+    if (tasks <= MOST_REREADERS && blocks.getNumPartitions() <= MOST_REREAD_PARTS) {
+      rows =
+          Collections.nCopies(tasks, blocks.coalesce(1)).stream()
+              .reduce(JavaRDD::union)
+              .get()
+              .mapPartitionsWithIndex(
+                  (task, all) -> {
+                    BlockShuffle.Router router = routers.create();
+                    return rows(all, fields, (record, id) -> router.taskOf(record) == task);
+                  },
+                  false);
+    } else {
+      rows = rows(BlockShuffle.send(blocks, tasks, routers), new Roaring64NavigableMap());
+    }
+    return Constructors.LINE.ofRows(session, output, rows, bytes());
   }
 
   public JavaRDD<InternalRow> rows() {
@@ -177,21 +214,27 @@ public final class StagedSource implements AutoCloseable {
 
   private JavaRDD<InternalRow> rows(JavaRDD<byte[]> records, Roaring64NavigableMap excluded) {
     int fields = output.size();
+    boolean all = excluded.isEmpty();
     return records.mapPartitions(
-        blocks -> {
-          Block.Cursor cursor = new Block.Cursor(blocks);
-          UnsafeRow row = new UnsafeRow(fields);
-          boolean all = excluded.isEmpty();
-          return Producer.<InternalRow>of(
-              () -> {
-                while (cursor.next()) {
-                  row.pointTo(cursor.base(), cursor.offset(), cursor.length());
-                  if (all || !excluded.contains(row.getLong(fields - 1))) {
-                    return row;
-                  }
-                }
-                return null;
-              });
+        blocks -> rows(blocks, fields, (record, id) -> all || !excluded.contains(id)));
+  }
+
+  private interface RowChoice {
+    boolean takes(Block.Cursor record, long id);
+  }
+
+  private static Iterator<InternalRow> rows(Iterator<byte[]> blocks, int fields, RowChoice choice) {
+    Block.Cursor cursor = new Block.Cursor(blocks);
+    UnsafeRow row = new UnsafeRow(fields);
+    return Producer.<InternalRow>of(
+        () -> {
+          while (cursor.next()) {
+            row.pointTo(cursor.base(), cursor.offset(), cursor.length());
+            if (choice.takes(cursor, row.getLong(fields - 1))) {
+              return row;
+            }
+          }
+          return null;
         });
   }
 
@@ -208,15 +251,19 @@ public final class StagedSource implements AutoCloseable {
     final List<ValueSummary> values;
     final boolean hashed;
     final Numbers hashes;
+    final boolean filters;
+    final KeyHashes keys;
     long rows;
     long bytes;
 
-    Summary(int[] ordinals, List<DataType> types, boolean hashed, int tasks) {
+    Summary(int[] ordinals, List<DataType> types, boolean hashed, boolean filters, int tasks) {
       this.ordinals = ordinals;
       this.types = types;
       this.values = types.stream().map(ValueSummary::new).collect(Collectors.toList());
       this.hashed = hashed;
       this.hashes = new Numbers(tasks);
+      this.filters = filters;
+      this.keys = new KeyHashes(tasks);
     }
 
     @Override
@@ -230,6 +277,9 @@ public final class StagedSource implements AutoCloseable {
       }
       if (hashed) {
         hashes.add(row.getLong(row.numFields() - 2));
+      }
+      if (filters) {
+        keys.add(row.getLong(row.numFields() - 3));
       }
     }
 

@@ -153,9 +153,7 @@ public final class Intake implements AutoCloseable {
         new StagedSource(
             new Queries(session),
             QueryPlans.of(rows),
-            columns,
-            Collections.emptyList(),
-            Collections.emptyList());
+            columns);
     heldRows.add(held);
     return QueryPlans.dataset(session, Plans.project(columns, held.plan()));
   }
