@@ -1,6 +1,5 @@
 package io.hudisql.core.log;
 
-import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
@@ -19,6 +18,7 @@ import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.cdc.HoodieCDCUtils;
 import org.apache.hudi.common.table.log.HoodieLogFileReader;
 import org.apache.hudi.common.table.log.block.HoodieCommandBlock;
+import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -96,7 +96,9 @@ public final class LogBlocks implements Serializable {
         if (block.getBlockType() == HoodieLogBlock.HoodieLogBlockType.CORRUPT_BLOCK) {
           refuseUnlessTorn(log, position);
         } else {
-          add(block instanceof HoodieDeleteBlock ? new StoredDeletes(block, storage) : block, blocks);
+          add(
+              block instanceof HoodieDeleteBlock ? new StoredDeletes(block, storage) : block,
+              blocks);
         }
         position = block.getBlockContentLocation().get().getBlockEndPos();
       }

@@ -27,7 +27,10 @@ final class StoredDeletes extends HoodieDeleteBlock {
     if (records == null) {
       inflate();
       try {
-        records = DeleteRecords.decode(getContent().get()).map(found -> found.toArray(new DeleteRecord[0])).orElseGet(super::getRecordsToDelete);
+        records =
+            DeleteRecords.decode(getContent().get())
+                .map(found -> found.toArray(new DeleteRecord[0]))
+                .orElseGet(super::getRecordsToDelete);
       } catch (IOException malformed) {
         throw new UncheckedIOException(malformed);
       } finally {

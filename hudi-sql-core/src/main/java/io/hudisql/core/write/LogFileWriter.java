@@ -12,25 +12,19 @@ import io.hudisql.table.write.Destination;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.hudi.common.fs.FSUtils;
-import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.table.log.LogReaderUtils;
-import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HoodieLogBlockType;
 import org.apache.hudi.common.util.Option;
-import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.org.roaringbitmap.longlong.Roaring64NavigableMap;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -147,12 +141,14 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
   private void endDeleteBlock() throws IOException {
     if (deletes.count() > 0) {
-      log.append(new EncodedBlock(HoodieLogBlockType.DELETE_BLOCK, header(deleted), deletes.take()));
+      log.append(
+          new EncodedBlock(HoodieLogBlockType.DELETE_BLOCK, header(deleted), deletes.take()));
       deleted.clear();
     }
   }
 
-  private Map<HeaderMetadataType, String> header(Roaring64NavigableMap positions) throws IOException {
+  private Map<HeaderMetadataType, String> header(Roaring64NavigableMap positions)
+      throws IOException {
     Map<HeaderMetadataType, String> header = new EnumMap<>(HeaderMetadataType.class);
     header.put(HeaderMetadataType.INSTANT_TIME, context.instant());
     header.put(HeaderMetadataType.SCHEMA, schemas.avro());
@@ -193,7 +189,10 @@ public final class LogFileWriter implements RowChanges, Closeable {
     private final HoodieLogBlockType type;
     private final ByteArrayOutputStream content;
 
-    EncodedBlock(HoodieLogBlockType type, Map<HeaderMetadataType, String> header, ByteArrayOutputStream content) {
+    EncodedBlock(
+        HoodieLogBlockType type,
+        Map<HeaderMetadataType, String> header,
+        ByteArrayOutputStream content) {
       super(header, new HashMap<>(), Option.empty(), Option.empty(), null, false);
       this.type = type;
       this.content = content;

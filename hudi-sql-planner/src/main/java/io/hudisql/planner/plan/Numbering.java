@@ -136,10 +136,7 @@ final class Numbering implements AutoCloseable {
     List<Attribute> kept = new ArrayList<>(columns);
     kept.add(0, brought.toAttribute());
     StagedSource source =
-        new StagedSource(
-            queries,
-            Plans.append(rows, Collections.singletonList(brought)),
-            kept);
+        new StagedSource(queries, Plans.append(rows, Collections.singletonList(brought)), kept);
     staged.add(source);
 
     long step = identity.step();

@@ -1,16 +1,5 @@
 package io.hudisql.planner.plan;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.TimestampType;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.JoinHints;
 import io.hudisql.planner.compat.Plans;
@@ -27,16 +16,27 @@ import io.hudisql.planner.statement.Target;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.TimestampType;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -107,7 +107,9 @@ final class SourceJoin implements AutoCloseable {
     return Arrays.stream(hashedKeys).mapToObj(sides::get).collect(Collectors.toList());
   }
 
-  /** Most rows without a match fail this, which costs far less than to probe, sort or shuffle them. */
+  /**
+   * Most rows without a match fail this, which costs far less than to probe, sort or shuffle them.
+   */
   private Expression mayMatch(List<Slice> candidates) {
     long bytes = candidates.stream().mapToLong(Slice::bytes).sum();
     return hashedKeys.length == 0 || bytes < Sessions.conf(session).filesOpenCostInBytes()

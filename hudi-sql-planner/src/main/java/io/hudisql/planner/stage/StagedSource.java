@@ -1,14 +1,14 @@
 package io.hudisql.planner.stage;
 
-import io.hudisql.planner.compat.HashFilter;
-import java.util.Collections;
-import java.util.Iterator;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Execution;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.HashFilter;
 import io.hudisql.planner.compat.Plans;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -48,7 +48,13 @@ public final class StagedSource implements AutoCloseable {
 
   /** Rows that are only held, and joined with no target. */
   public StagedSource(Queries queries, LogicalPlan source, List<Attribute> columns) {
-    this(queries, source, columns, Collections.emptyList(), Collections.emptyList(), Collections.emptyList());
+    this(
+        queries,
+        source,
+        columns,
+        Collections.emptyList(),
+        Collections.emptyList(),
+        Collections.emptyList());
   }
 
   /**
@@ -130,7 +136,9 @@ public final class StagedSource implements AutoCloseable {
         : ValueSummary.merge(summarized.get(index), values).covering(other, nullSafe);
   }
 
-  /** A condition that holds wherever these equal some row's filtered values, and seldom elsewhere. */
+  /**
+   * A condition that holds wherever these equal some row's filtered values, and seldom elsewhere.
+   */
   public Expression filter(List<Expression> others) {
     return KeyHashes.filter(
             staged.summaries().stream().map(summary -> summary.keys).collect(Collectors.toList()))

@@ -1,6 +1,5 @@
 package io.hudisql.spark.difference;
 
-import java.util.Objects;
 import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.snapshot.Snapshot;
@@ -19,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;

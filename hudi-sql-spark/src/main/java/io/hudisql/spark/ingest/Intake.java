@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -149,11 +148,7 @@ public final class Intake implements AutoCloseable {
   /** Evaluates the rows once, and keeps them on executors until the attempt ends. */
   Dataset<Row> held(Dataset<Row> rows) {
     List<Attribute> columns = Plans.output(QueryPlans.of(rows));
-    StagedSource held =
-        new StagedSource(
-            new Queries(session),
-            QueryPlans.of(rows),
-            columns);
+    StagedSource held = new StagedSource(new Queries(session), QueryPlans.of(rows), columns);
     heldRows.add(held);
     return QueryPlans.dataset(session, Plans.project(columns, held.plan()));
   }
