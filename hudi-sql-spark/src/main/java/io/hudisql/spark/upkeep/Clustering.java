@@ -15,6 +15,7 @@ import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.write.ClusterJob;
+import io.hudisql.spark.write.Curve;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.keys.UndeclaredIndexes;
 import io.hudisql.table.snapshot.PendingServices;

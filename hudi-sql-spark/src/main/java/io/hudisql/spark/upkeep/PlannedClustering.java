@@ -8,6 +8,7 @@ import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.write.Curve;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.hudisql.spark.upkeep;
+package io.hudisql.spark.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.hudisql.spark.upkeep;
+package io.hudisql.spark.write;
 
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Execution;
@@ -25,7 +25,7 @@ import scala.math.Ordering;
  * A row's place on a curve through the values of some columns. Each value stands for its rank in a
  * sample, so that columns of any type and spread get an equal say.
  */
-final class Curve implements Computed.Body {
+public final class Curve implements Computed.Body {
   private static final long serialVersionUID = 1L;
   private static final int BITS = 13;
   private static final int SAMPLE_ROWS = (1 << BITS) - 1;
@@ -36,7 +36,7 @@ final class Curve implements Computed.Body {
   private transient @Nullable List<Ordering<Object>> orderings;
 
   /** The way that it takes. */
-  enum Kind {
+  public enum Kind {
     LINEAR,
     ZORDER,
     HILBERT
@@ -49,7 +49,7 @@ final class Curve implements Computed.Body {
   }
 
   /** What to sort {@code rows} by. */
-  static List<Expression> keys(
+  public static List<Expression> keys(
       SparkSession session, LogicalPlan rows, List<Expression> columns, Kind kind) {
     if (columns.size() == 1 || kind == Kind.LINEAR) {
       return columns;
