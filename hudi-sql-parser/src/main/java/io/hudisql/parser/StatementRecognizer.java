@@ -58,13 +58,13 @@ final class StatementRecognizer {
             : new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES, FrameLexer.POSITIONS)
                 .contains(shown);
       case FrameLexer.ALTER:
-        return next(tokens) == FrameLexer.TABLE && altersConstraint(tokens);
+        return next(tokens) == FrameLexer.TABLE && altersOurWay(tokens);
       default:
         return false;
     }
   }
 
-  private static boolean altersConstraint(TokenSource tokens) {
+  private static boolean altersOurWay(TokenSource tokens) {
     int afterName;
     do {
       if (next(tokens) == FrameLexer.COLON) {
@@ -75,8 +75,9 @@ final class StatementRecognizer {
     if (afterName == FrameLexer.OPEN_PAREN) {
       afterName = afterGroup(tokens);
     }
-    return (afterName == FrameLexer.ADD || afterName == FrameLexer.DROP)
-        && next(tokens) == FrameLexer.CONSTRAINT;
+    return afterName == FrameLexer.CLUSTER
+        || ((afterName == FrameLexer.ADD || afterName == FrameLexer.DROP)
+            && next(tokens) == FrameLexer.CONSTRAINT);
   }
 
   /** The token after the parenthesis that closes the one just read. */

@@ -16,6 +16,7 @@ public final class TableCommand implements Statement {
   public enum Kind {
     ADD_CONSTRAINT,
     CHECK_TABLE,
+    CLUSTER_BY,
     COPY_INTO,
     CREATE_INDEX,
     DESCRIBE_DETAIL,
@@ -99,7 +100,7 @@ public final class TableCommand implements Statement {
     return parts.indexType;
   }
 
-  /** Those of ZORDER BY or of an index. */
+  /** Those of ZORDER BY, of CLUSTER BY or of an index. */
   public List<QualifiedName> columns() {
     return Collections.unmodifiableList(parts.columns);
   }

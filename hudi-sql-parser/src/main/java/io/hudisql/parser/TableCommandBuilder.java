@@ -32,6 +32,11 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   }
 
   @Override
+  public Parts visitAlterClustering(FrameParser.AlterClusteringContext alter) {
+    return columns(on(Kind.CLUSTER_BY, alter.target()), alter.columns());
+  }
+
+  @Override
   public Parts visitDescribe(FrameParser.DescribeContext describe) {
     Kind kind = describe.HISTORY() != null ? Kind.DESCRIBE_HISTORY : Kind.DESCRIBE_DETAIL;
     return limit(on(kind, describe.target()), describe.limit());
@@ -52,7 +57,7 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   public Parts visitOptimize(FrameParser.OptimizeContext optimize) {
     Parts command = on(Kind.OPTIMIZE, optimize.target());
     if (optimize.zorder() != null) {
-      optimize.zorder().columns().qualifiedName().forEach(c -> command.columns.add(parts.name(c)));
+      columns(command, optimize.zorder().columns());
     }
     return value(command, Value.CONDITION, optimize.predicate());
   }
@@ -158,6 +163,13 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
       Kind kind, FrameParser.TargetContext target, FrameParser.IdentifierContext name) {
     Parts command = on(kind, target);
     command.name = PartReader.unquote(name.getStart());
+    return command;
+  }
+
+  private Parts columns(Parts command, FrameParser.@Nullable ColumnsContext columns) {
+    if (columns != null) {
+      columns.qualifiedName().forEach(column -> command.columns.add(parts.name(column)));
+    }
     return command;
   }
 

@@ -1,7 +1,6 @@
 package io.hudisql.parser;
 
 import io.hudisql.parser.ConstraintClause.Kind;
-import io.hudisql.parser.grammar.FrameLexer;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +11,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the constraints out of a CREATE or REPLACE TABLE, since Spark's grammar has none. */
@@ -179,7 +177,10 @@ public final class TableConstraints {
       at = closing + 1;
     } else if (tokens.are(at, "PRIMARY")) {
       kind = Kind.PRIMARY_KEY;
-      at = column == null ? readNames(at + 2, columns) : at + 2;
+      at =
+          column == null
+              ? tokens.readNames(at + 2, parts -> columns.add(String.join(".", parts)))
+              : at + 2;
     } else {
       kind = tokens.are(at, "UNIQUE") ? Kind.UNIQUE : Kind.FOREIGN_KEY;
       at = end;
@@ -210,7 +211,8 @@ public final class TableConstraints {
       while (!tokens.are(at, ")")) {
         int option =
             tokens.are(at, "START", "WITH") ? 1 : tokens.are(at, "INCREMENT", "BY") ? 2 : 0;
-        expect(option > 0 && seen.add(option), at, "START WITH or INCREMENT BY, each once, or ')'");
+        tokens.expect(
+            option > 0 && seen.add(option), at, "START WITH or INCREMENT BY, each once, or ')'");
         int last = tokens.are(at + 2, "-") ? at + 3 : at + 2;
         options.set(option, readLong(at + 2, last));
         at = last + 1;
@@ -225,39 +227,12 @@ public final class TableConstraints {
 
   private String readLong(int first, int last) {
     String text = tokens.text(first, last).replaceAll("\\s|[lL]$", "");
-    expect(
+    tokens.expect(
         text.matches("-?\\d+") && new BigInteger(text).bitLength() < Long.SIZE, first, "a BIGINT");
     return text;
   }
 
-  private int readNames(int opening, List<String> names) {
-    int at = opening;
-    expect(tokens.are(at, "("), at, "'(' and the key's columns");
-    do {
-      List<String> parts = new ArrayList<>();
-      do {
-        Token part = tokens.get(++at);
-        expect(
-            part.getType() == FrameLexer.QUOTED_NAME || part.getText().matches("(?U)\\w+"),
-            at,
-            "a column's name");
-        parts.add(PartReader.unquote(part));
-      } while (tokens.are(++at, "."));
-      names.add(String.join(".", parts));
-    } while (tokens.are(at, ","));
-    expect(tokens.are(at, ")"), at, "',' or ')'");
-    return at + 1;
-  }
-
-  private void expect(boolean found, int at, String what) {
-    if (!found) {
-      throw new SqlSyntaxException(tokens.get(at), "expected " + what);
-    }
-  }
-
   private void blank(int first, int last) {
-    for (int i = tokens.get(first).getStartIndex(); i <= tokens.get(last).getStopIndex(); i++) {
-      plain.setCharAt(i, plain.charAt(i) == '\n' ? '\n' : ' ');
-    }
+    tokens.blank(plain, first, last);
   }
 }

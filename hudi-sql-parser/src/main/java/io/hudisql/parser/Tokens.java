@@ -1,7 +1,9 @@
 package io.hudisql.parser;
 
 import io.hudisql.parser.grammar.FrameLexer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
@@ -48,5 +50,42 @@ final class Tokens {
   /** From the first token through the last, as written. */
   String text(int first, int last) {
     return sql.substring(get(first).getStartIndex(), get(last).getStopIndex() + 1);
+  }
+
+  /**
+   * Reads names in parentheses, and returns the token after them.
+   *
+   * @param names takes the parts of each
+   */
+  int readNames(int opening, Consumer<List<String>> names) {
+    int at = opening;
+    expect(are(at, "("), at, "'(' and the key's columns");
+    do {
+      List<String> parts = new ArrayList<>();
+      do {
+        Token part = get(++at);
+        expect(
+            part.getType() == FrameLexer.QUOTED_NAME || part.getText().matches("(?U)\\w+"),
+            at,
+            "a column's name");
+        parts.add(PartReader.unquote(part));
+      } while (are(++at, "."));
+      names.accept(parts);
+    } while (are(at, ","));
+    expect(are(at, ")"), at, "',' or ')'");
+    return at + 1;
+  }
+
+  void expect(boolean found, int at, String what) {
+    if (!found) {
+      throw new SqlSyntaxException(get(at), "expected " + what);
+    }
+  }
+
+  /** Blanks these tokens out in a copy of the statement, so that all else keeps its place. */
+  void blank(StringBuilder copy, int first, int last) {
+    for (int i = get(first).getStartIndex(); i <= get(last).getStopIndex(); i++) {
+      copy.setCharAt(i, copy.charAt(i) == '\n' ? '\n' : ' ');
+    }
   }
 }

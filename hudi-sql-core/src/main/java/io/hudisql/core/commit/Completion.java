@@ -5,6 +5,7 @@ import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Changelogs;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.UncheckedPartitions;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.write.FileSchemas;
@@ -60,6 +61,7 @@ final class Completion {
     Map<String, String> extra = new HashMap<>(CarriedMetadata.forCommit(now, pending.time()));
     write.positions().applyTo(extra, now, pending.time());
     extra.putAll(CarriedMarks.forCommit(write.identities(), now, pending.time()));
+    UncheckedPartitions.carry(now, write.checked()::contains, extra);
     extra.putAll(write.notes());
     if (table.isChangelog()) {
       extra.put(Changelogs.NOTE, "true");

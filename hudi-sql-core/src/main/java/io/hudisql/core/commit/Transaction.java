@@ -34,6 +34,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,6 +67,7 @@ public final class Transaction implements TableTransaction {
   private final Footprint footprint = new Footprint();
   private final Map<String, String> notes = new TreeMap<>();
   private final Map<String, List<String>> replaced = new HashMap<>();
+  private final Set<String> checked = new HashSet<>();
   private final StoredPositions positions;
   private final IdentityMarks identities;
   private final TableLock.Held expectedEntry;
@@ -119,6 +121,16 @@ public final class Transaction implements TableTransaction {
   /** How far the table has read its sources. Changes to them are committed with the rows. */
   public StoredPositions positions() {
     return positions;
+  }
+
+  /** Says that the commit leaves no row in these partitions that belongs in another. */
+  public void checks(Set<String> partitions) {
+    footprint.read(partitions::contains);
+    checked.addAll(partitions);
+  }
+
+  Set<String> checked() {
+    return checked;
   }
 
   /** These too are committed with the rows. */

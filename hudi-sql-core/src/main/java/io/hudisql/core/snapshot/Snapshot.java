@@ -131,6 +131,11 @@ public final class Snapshot implements TableSnapshot {
     return listing.partitions(() -> readMetadata(HoodieTableMetadata::getAllPartitionPaths));
   }
 
+  @Override
+  public UncheckedPartitions uncheckedPartitions() {
+    return UncheckedPartitions.of(this);
+  }
+
   public List<Slice> slicesOf(Set<HoodieFileGroupId> groups) {
     return slices(
             groups.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet()))

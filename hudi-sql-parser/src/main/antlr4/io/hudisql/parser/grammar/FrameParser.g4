@@ -44,6 +44,7 @@ argument
 
 tableCommand
     : ALTER TABLE target (addConstraint | dropConstraint)                         # alterConstraint
+    | ALTER TABLE target CLUSTER BY (OPEN_PAREN columns CLOSE_PAREN | NONE)       # alterClustering
     | (DESC | DESCRIBE) (HISTORY target limit? | DETAIL target)                   # describe
     | RESTORE TABLE? target TO? (VERSION | TIMESTAMP) AS OF expression            # restore
     | REVERT COMMIT version ON TABLE? target                                      # revert
@@ -265,6 +266,7 @@ plainKeyword
     | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
     | COPY | COPY_OPTIONS | FILEFORMAT | FORMAT_OPTIONS | POSITION | POSITIONS | RESET | TRANSACTION
+    | CLUSTER | NONE
     ;
 
 // These can follow a table's name, so as its alias they need AS.

@@ -89,7 +89,7 @@ public final class RowStatements {
             .text(Setting.OVERWRITE_MODE)
             .orElse(Sessions.conf(session).partitionOverwriteMode().toString())
             .equals("DYNAMIC");
-    return dynamic && fixed.size() < target.schema().partitionFields().size()
+    return dynamic && fixed.size() < target.schema().definition().partitionFields().size()
         ? Inserts.overwritePartitions(target, source)
         : Inserts.overwrite("INSERT OVERWRITE", target, source, Inserts.inPartitions(fixed));
   }

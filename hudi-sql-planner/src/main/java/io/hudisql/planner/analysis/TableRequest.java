@@ -5,7 +5,9 @@ import io.hudisql.planner.compat.CatalogRules;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.plan.Constraints;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
@@ -24,6 +26,7 @@ import io.hudisql.table.setting.SettingCheck;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,6 +63,7 @@ public final class TableRequest {
   private final Map<String, String> settings;
   private final List<String> partitionColumns;
   private final Map<String, String> constraints = new TreeMap<>();
+  private final List<List<String>> clusterColumns;
 
   public TableRequest(SparkSession session, CatalogTable description, @Nullable LogicalPlan query) {
     this.session = session;
@@ -67,6 +71,9 @@ public final class TableRequest {
     Map<String, String> options = Scala.map(description.storage().properties());
     takeConstraints(options);
     takeConstraints(properties);
+    clusterColumns =
+        ClusterColumns.parse(
+            Optional.ofNullable(properties.remove(ClusterColumns.PROPERTY)).orElse("[]"));
     SettingCheck.PROPERTY.check(properties);
     (query == null ? SettingCheck.PROPERTY : SettingCheck.WRITE_OPTION).check(options);
     this.description = CatalogTables.withProperties(description, properties, options);
@@ -134,7 +141,23 @@ public final class TableRequest {
                 displayName(), columns, key.substring(Declarations.CONSTRAINT.length()), sql));
     Map<String, String> declarations = new TreeMap<>(constraints);
     declarations.put(StoredSettings.COLUMNS, columns.json());
+    declarations.putAll(clustering());
     return declarations;
+  }
+
+  /** The declaration of its CLUSTER BY, if it has one. */
+  public Map<String, String> clustering() {
+
+    Map<String, String> all = new HashMap<>(settings);
+    all.putIfAbsent(Settings.INDEX_TYPE, NewTable.impliedIndexType(settings));
+    Map<String, String> declaration = new HashMap<>();
+    ClusterColumns.declare(
+        declaration,
+        clusterColumns,
+        columns,
+        partitionColumns,
+        Settings.of(all, Collections.emptyMap()));
+    return declaration;
   }
 
   /** The settings that the table will need but not store. */
@@ -236,10 +259,17 @@ public final class TableRequest {
     if (columns.isEmpty()) {
       throw ErrorClass.HUDI_NOT_A_TABLE.with(location());
     }
-    List<String> partitions = resolve("PARTITIONED BY", partitionColumns, Partitioning::canHold);
+    List<String> named = new ArrayList<>(partitionColumns);
+    List<PartitionTransform> hidden = PartitionTransform.takeFrom(named, columns);
+    StructType stored = PartitionTransform.addedTo(columns, hidden);
+    List<String> partitions = resolve("PARTITIONED BY", stored, named, Partitioning::canHold);
     String schema =
-        StorableTypes.avro(StorableTypes.partitionsLast(columns, partitions), name.table());
+        StorableTypes.avro(StorableTypes.partitionsLast(stored, partitions), name.table());
     Map<String, String> all = new TreeMap<>(defaults);
+    if (!hidden.isEmpty()) {
+      checkPathsAreOurs(hidden.get(0));
+      all.put(StoredSettings.PARTITIONING, PartitionTransform.setting(hidden));
+    }
     Retention.putAll(all, settings);
     for (String key :
         Arrays.asList(
@@ -250,6 +280,7 @@ public final class TableRequest {
             List<String> names =
                 resolve(
                     key,
+                    columns,
                     TableProperties.columnList(list),
                     key.equals(TableProperties.ORDERING_FIELDS)
                         ? StorableTypes::isComparable
@@ -276,8 +307,21 @@ public final class TableRequest {
     return new NewTable(schema, partitions, all);
   }
 
+  private void checkPathsAreOurs(PartitionTransform transform) {
+    Settings given = Settings.of(settings, Collections.emptyMap());
+    for (Setting other :
+        Arrays.asList(
+            Setting.KEY_GENERATOR, Setting.PARTITION_FIELDS, Setting.DROP_PARTITION_COLUMNS)) {
+      if (given.text(other).filter(value -> !value.equals("false")).isPresent()) {
+        throw PartitionTransform.invalid(
+            transform.toString(), "it cannot be combined with " + other);
+      }
+    }
+  }
+
   /** The names as the columns spell them. */
-  private List<String> resolve(String property, List<String> names, Predicate<DataType> allowed) {
+  private static List<String> resolve(
+      String property, StructType columns, List<String> names, Predicate<DataType> allowed) {
     String shown = shown(property);
     List<String> resolved = new ArrayList<>();
     for (String given : names) {
@@ -303,9 +347,15 @@ public final class TableRequest {
     return resolved;
   }
 
-  /** Fails if the request asks for another key, partitioning or type than the table has. */
+  /**
+   * Fails if the request asks for another key, partitioning, clustering or type than the table has.
+   */
   public void checkAgreesWith(Definition table) {
     differenceFrom(table, false).ifPresent(this::mismatch);
+    if (!clusterColumns.isEmpty()) {
+      difference("CLUSTER BY", clusterColumns, ClusterColumns.names(table))
+          .ifPresent(this::mismatch);
+    }
   }
 
   /**
@@ -332,7 +382,7 @@ public final class TableRequest {
     }
     List<String> differences = new ArrayList<>();
     if (complete || !partitionColumns.isEmpty()) {
-      difference("partitioning", partitionColumns, table.partitionFields())
+      difference("partitioning", partitionColumns, table.partitionedBy())
           .ifPresent(differences::add);
     }
     asked.forEach(

@@ -114,7 +114,8 @@ public final class ChangePlanner implements AutoCloseable {
    */
   private Expression dropPartitions() {
     Expression removed = statement.removed();
-    PartitionFilter partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(removed));
+    PartitionFilter partitions =
+        new PartitionFilter(slices.snapshot(), target.schema(), Exprs.conjuncts(removed));
     if (removed.equals(Exprs.FALSE)
         || (statement.is(Trait.RETRACTS_REMOVED) && target.schema().definition().logsOperations())
         || !partitions.decides(slices.snapshot().partitions())) {

@@ -5,6 +5,7 @@ import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.scan.TableReader;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.KeyEncoder;
+import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.planner.stage.Outcome;
@@ -15,6 +16,7 @@ import io.hudisql.planner.statement.Clause.When;
 import io.hudisql.planner.statement.ComputedValues;
 import io.hudisql.planner.statement.JoinKeys;
 import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.snapshot.TableSnapshot;
@@ -85,7 +87,9 @@ final class ExpressionPayload {
     mayMove =
         updates.stream()
             .anyMatch(
-                clause -> placingFields().stream().anyMatch(field -> mayChange(clause, field)));
+                clause ->
+                    placingFields().stream().anyMatch(field -> mayChange(clause, field))
+                        || !changedHidden(clause).isEmpty());
     needsWholeUpdates = mayMove || !Constraints.of(table).isEmpty();
     carried = needsWholeUpdates || !statement.clauses(Action.INSERT).isEmpty() ? all : updated;
   }
@@ -108,6 +112,13 @@ final class ExpressionPayload {
     List<FieldPath> fields = new ArrayList<>(schema.keys());
     fields.addAll(schema.partitionFields());
     return fields;
+  }
+
+  /** The hidden partition columns whose sources the clause may change. */
+  private List<PartitionTransform> changedHidden(Clause clause) {
+    return schema.hiddenPartitions().stream()
+        .filter(column -> mayChange(clause, column.source()))
+        .collect(Collectors.toList());
   }
 
   private boolean assigns(Clause clause, int column) {
@@ -294,6 +305,14 @@ final class ExpressionPayload {
       when.accept(
           Exprs.not(Exprs.same(tuple(moving, row), tuple(moving, target.columns()))),
           code(Outcome.MOVE));
+    }
+    // An upsert leaves one row for a key. Under a global index, files must learn of its return.
+    boolean isAlone =
+        statement.is(Trait.COLLAPSES_DUPLICATES) && !schema.definition().settings().globalIndex();
+    for (PartitionTransform column : changedHidden(clause)) {
+      when.accept(
+          Exprs.not(Exprs.same(column.of(row), column.of(target.columns()))),
+          code(isAlone ? Outcome.MOVE_ABSENT : Outcome.MOVE));
     }
     // Hudi 0.x ranks a key's log records by the ordering field under every merge mode.
     boolean ranked =

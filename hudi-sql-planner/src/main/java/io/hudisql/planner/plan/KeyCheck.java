@@ -46,6 +46,7 @@ final class KeyCheck {
   private final SparkSession session;
   private final Target target;
   private final Definition table;
+  private final Partitioning partitioning;
   private final TargetSlices slices;
   private final StagedChanges changes;
 
@@ -53,23 +54,26 @@ final class KeyCheck {
     this.session = session;
     this.target = target;
     this.table = target.schema().definition();
+    this.partitioning = new Partitioning(target.schema());
     this.slices = slices;
     this.changes = changes;
   }
 
   void run() {
     amongNewRows();
-    Set<String> partitions = changes.uncheckedPartitions();
-    if (partitions.isEmpty()) {
+    Set<String> scopes =
+        changes.uncheckedPartitions().stream()
+            .map(partitioning::keyScope)
+            .collect(Collectors.toSet());
+    if (scopes.isEmpty()) {
       return;
     }
     // Other writers may have spelled a partition's value as another path.
     boolean anyPartition =
-        table.settings().globalIndex()
-            || (!new Partitioning(target.schema()).isGenerated()
-                && new Partitioning(target.schema()).columnsInPath().size()
-                    < table.partitionFields().size());
-    Predicate<String> scope = partition -> anyPartition || partitions.contains(partition);
+        !partitioning.isGenerated()
+            && partitioning.columnsInPath().size() < partitioning.fields().size();
+    Predicate<String> scope =
+        partition -> anyPartition || scopes.contains(partitioning.keyScope(partition));
     List<FieldPath> keys = target.schema().keys();
     List<Expression> ranges =
         IntStream.range(0, keys.size())
@@ -91,12 +95,13 @@ final class KeyCheck {
     Map<String, String> valuesByKey = new HashMap<>();
     for (List<String> row : suspectRows(changes.blocks(), changes.format(), suspects).collect()) {
       String earlier =
-          valuesByKey.put(
-              (table.settings().globalIndex() ? "" : row.get(1)) + "\0" + row.get(0), row.get(2));
+          valuesByKey.put(partitioning.keyScope(row.get(1)) + "\0" + row.get(0), row.get(2));
       if (earlier != null) {
         throw earlier.equals(row.get(2))
             ? ErrorClass.HUDI_DUPLICATE_KEY.with(
-                table.name(), row.get(0), "the statement brings it twice" + where(row.get(1)))
+                table.name(),
+                row.get(0),
+                "the statement brings it twice" + where(partitioning.keyScope(row.get(1))))
             : ErrorClass.HUDI_KEYS_SPELLED_ALIKE.with(table.name(), row.get(0));
       }
     }

@@ -60,10 +60,12 @@ public final class TargetSlices {
 
   /** The slices, not dropped, that may hold a row which passes all the conditions. */
   List<Slice> matching(List<Expression> conditions) {
-    return matching(new PartitionFilter(schema, conditions), conditions);
+    return matching(partition -> true, conditions);
   }
 
-  List<Slice> matching(Predicate<String> partitions, List<Expression> conditions) {
+  /** The same among some partitions. */
+  List<Slice> matching(Predicate<String> among, List<Expression> conditions) {
+    Predicate<String> partitions = among.and(new PartitionFilter(snapshot, schema, conditions));
     footprint.read(partitions);
     List<Slice> slices =
         snapshot.slices(partitions).stream()

@@ -14,6 +14,7 @@ import io.hudisql.table.snapshot.TableSnapshot;
 import io.hudisql.table.write.Destination;
 import io.hudisql.table.write.FileAssignment;
 import io.hudisql.table.write.InsertGroup;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ public final class FileChoice {
   private final StagedChanges changes;
   private final Map<InsertGroup, Tally> inserts;
   private final List<Slice> returning;
+  private final List<Destination> wholePartitions = new ArrayList<>();
 
   public FileChoice(SparkSession session, ChangePlanner plan, Footprint footprint) {
     this.session = session;
@@ -51,6 +53,11 @@ public final class FileChoice {
   /** The slices whose logs delete a key that the statement brings back. */
   public List<Slice> returning() {
     return returning;
+  }
+
+  /** Of the chosen groups, the new ones that are all that their partitions have, and not small. */
+  public List<Destination> wholePartitions() {
+    return wholePartitions;
   }
 
   /**
@@ -160,6 +167,15 @@ public final class FileChoice {
         (group, tally) ->
             ofGroup.put(
                 group, assignment.insert(group, tally.rows(), tally.bytes(), fileBytes, replaced)));
+    if (2 * fileBytes > table.settings().maxFileBytes()) {
+      ofGroup.forEach(
+          (group, files) -> {
+            if (snapshot.slices(Collections.singleton(group.partition())).stream()
+                .allMatch(slice -> replaced.contains(slice.group()))) {
+              wholePartitions.addAll(files);
+            }
+          });
+    }
     return ofGroup;
   }
 }

@@ -214,6 +214,10 @@ public final class Routes implements Serializable {
       if (!change.isInsert()) {
         return change.kind() == Change.SKIPPED ? NOWHERE : destinationOf(change.slice());
       }
+      if (shares.isEmpty()) {
+        // The task's new rows have been staged again, in another order.
+        return NOWHERE;
+      }
       int group = change.group();
       long[] share = shares.get(group);
       if (sent[group]++ == share[current[group] + 1]) {

@@ -2,8 +2,10 @@ package io.hudisql.planner.schema;
 
 import io.hudisql.planner.compat.Exprs;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -62,6 +64,17 @@ public final class FieldPath implements Serializable {
 
   public String columnName() {
     return name.split("\\.", -1)[0];
+  }
+
+  public List<String> parts() {
+    return Arrays.asList(name.split("\\.", -1));
+  }
+
+  /** The name as SQL spells it. */
+  public String sql() {
+    return parts().stream()
+        .map(part -> part.matches("[a-zA-Z_]\\w*") ? part : "`" + part.replace("`", "``") + "`")
+        .collect(Collectors.joining("."));
   }
 
   /** The ordinal of the top-level column. */

@@ -7,10 +7,12 @@ import io.hudisql.table.keys.PartitionPaths;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -26,6 +28,8 @@ public final class Partitioning implements Serializable {
 
   private final TableSchema schema;
   private final List<FieldPath> fields;
+  private final List<PartitionTransform> hidden;
+  private final List<String> levels;
   private final PartitionPaths paths;
   private final boolean generated;
   private transient @Nullable TableKeyGenerator generator;
@@ -33,12 +37,64 @@ public final class Partitioning implements Serializable {
   public Partitioning(TableSchema schema) {
     this.schema = schema;
     this.fields = schema.partitionFields();
+    this.hidden = schema.hiddenPartitions();
+    this.levels = schema.definition().partitionFields();
     this.paths = new PartitionPaths(schema.definition());
     this.generated = !fields.isEmpty() && !KeyGenerators.isPlain(schema.definition());
   }
 
+  /** The visible ones. */
   public List<FieldPath> fields() {
     return fields;
+  }
+
+  public List<PartitionTransform> hidden() {
+    return hidden;
+  }
+
+  /** The fields that a row's path depends on. */
+  public List<FieldPath> inputs() {
+    Map<String, FieldPath> inputs = new LinkedHashMap<>();
+    Stream.concat(fields.stream(), hidden.stream().map(PartitionTransform::source))
+        .forEach(field -> inputs.putIfAbsent(field.name(), field));
+    return new ArrayList<>(inputs.values());
+  }
+
+  /** How many partition columns there are, the hidden ones included. */
+  public int size() {
+    return levels.size();
+  }
+
+  /** A row's value in one of them: the visible ones come first, and then the hidden ones. */
+  public @Nullable Object valueIn(InternalRow row, int offset, int column) {
+    if (column < fields.size()) {
+      return fields.get(column).get(row, offset);
+    }
+    return hidden.get(column - fields.size()).valueIn(row, offset);
+  }
+
+  /** The text that a path has for each hidden column; none if it does not give them. */
+  public Map<PartitionTransform, @Nullable String> hiddenTextsOf(String path) {
+    Map<PartitionTransform, @Nullable String> byColumn = new HashMap<>();
+    paths
+        .decode(path)
+        .ifPresent(
+            texts ->
+                hidden.forEach(
+                    column -> byColumn.put(column, texts.get(levels.indexOf(column.name())))));
+    return byColumn;
+  }
+
+  /** See {@link PartitionPaths#keyScope}. */
+  public String keyScope(String path) {
+    return paths.keyScope(path);
+  }
+
+  /** The place among the folders of a path. */
+  private int levelOf(FieldPath field) {
+    List<String> visible = new ArrayList<>(levels);
+    hidden.forEach(column -> visible.remove(column.name()));
+    return levels.indexOf(visible.get(fields.indexOf(field)));
   }
 
   /** Whether a key generator derives the path, so that many values may share one partition. */
@@ -70,7 +126,7 @@ public final class Partitioning implements Serializable {
     }
     Map<String, @Nullable Object> values = new HashMap<>();
     for (FieldPath column : columnsInPath()) {
-      String text = texts.get().get(fields.indexOf(column));
+      String text = texts.get().get(levelOf(column));
       Object value =
           text == null
               ? null
@@ -116,6 +172,10 @@ public final class Partitioning implements Serializable {
             "place new rows by: Hudi's writers spell it as a number or as text in their own time zone, and do not record which");
       }
       texts.add(value == null ? null : text(value, field.type()));
+    }
+    for (PartitionTransform column : hidden) {
+      Object value = column.valueIn(row, offset);
+      texts.add(levels.indexOf(column.name()), value == null ? null : text(value, column.type()));
     }
     return paths.encode(texts);
   }

@@ -6,6 +6,7 @@ import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.error.ErrorClass;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.types.ArrayType;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns as SQL sees them, and which of them are keys. */
 public final class TableSchema implements Serializable {
@@ -32,6 +35,7 @@ public final class TableSchema implements Serializable {
 
   private final Definition definition;
   private final StructType columns;
+  private final List<PartitionTransform> hidden;
 
   /**
    * @param catalogOrder the order of columns to use if the table declares none
@@ -39,16 +43,22 @@ public final class TableSchema implements Serializable {
   public TableSchema(Definition definition, List<String> catalogOrder) {
     this.definition = definition;
     Optional<String> declared = definition.settings().text(StoredSettings.COLUMNS);
+    Set<String> hiddenNames = definition.hiddenPartitions().keySet();
     this.columns =
         Objects.requireNonNull(
             COLUMNS.get(
-                Arrays.asList(definition.schemaJson(), declared, catalogOrder),
+                Arrays.asList(definition.schemaJson(), declared, catalogOrder, hiddenNames),
                 key -> {
-                  StructType stored = AvroSchemas.LINE.columns(definition);
+                  StructType stored =
+                      new StructType(
+                          Arrays.stream(AvroSchemas.LINE.columns(definition).fields())
+                              .filter(field -> !hiddenNames.contains(field.name()))
+                              .toArray(StructField[]::new));
                   return declared.isPresent()
                       ? declare(stored, (StructType) DataType.fromJson(declared.get()))
                       : inOrder(stored.fields(), catalogOrder);
                 }));
+    this.hidden = PartitionTransform.of(definition, columns);
   }
 
   /** Avro's schema rules. The declaration adds what Avro cannot say, wherever it still fits. */
@@ -100,7 +110,16 @@ public final class TableSchema implements Serializable {
   /** The same columns in the order of the Avro schema. */
   public StructType inStoredOrder() {
     return new StructType(
-        AvroSchemas.LINE.names(definition).map(columns::apply).toArray(StructField[]::new));
+        AvroSchemas.LINE
+            .names(definition)
+            .filter(name -> hiddenNamed(name) == null)
+            .map(columns::apply)
+            .toArray(StructField[]::new));
+  }
+
+  /** The columns as other readers have them, the hidden ones last. */
+  public StructType withHidden() {
+    return PartitionTransform.addedTo(columns, hidden);
   }
 
   /** Whether these columns still mean the same in a later state of the table. */
@@ -135,8 +154,20 @@ public final class TableSchema implements Serializable {
     return find(definition.keyFields());
   }
 
+  /** The visible ones. */
   public List<FieldPath> partitionFields() {
-    return find(definition.partitionFields());
+    List<String> names = new ArrayList<>(definition.partitionFields());
+    names.removeIf(name -> hiddenNamed(name) != null);
+    return find(names);
+  }
+
+  /** In the order of their folders. */
+  public List<PartitionTransform> hiddenPartitions() {
+    return hidden;
+  }
+
+  public @Nullable PartitionTransform hiddenNamed(String name) {
+    return hidden.stream().filter(column -> column.name().equals(name)).findAny().orElse(null);
   }
 
   public List<FieldPath> orderingFields() {

@@ -6,6 +6,7 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.keys.Buckets;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
@@ -59,6 +60,15 @@ public final class ChangeFormat implements Serializable {
     return updatedColumns;
   }
 
+  /** Those, and the hidden partition columns that are computed from them. */
+  public List<String> writtenColumns() {
+    List<String> written = new ArrayList<>(updatedColumns);
+    schema.hiddenPartitions().stream()
+        .filter(column -> updatedColumns.contains(column.source().columnName()))
+        .forEach(column -> written.add(column.name()));
+    return written;
+  }
+
   public Change newChange() {
     return new Change(fields);
   }
@@ -78,8 +88,6 @@ public final class ChangeFormat implements Serializable {
   }
 
   public long scopeHash(String partition) {
-    return schema.definition().settings().globalIndex()
-        ? 0
-        : keyHash(UTF8String.fromString(partition), 1);
+    return keyHash(UTF8String.fromString(partitioning.keyScope(partition)), 1);
   }
 }

@@ -1,6 +1,7 @@
 package io.hudisql.planner.stage;
 
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.RowAddress;
 import io.hudisql.planner.stage.ChangeSummary.Tally;
 import io.hudisql.table.definition.Definition;
@@ -27,7 +28,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
   private final boolean keyed;
   private final List<FieldPath> keyFields;
   private final List<FieldPath> orderingFields = new ArrayList<>();
-  private final List<FieldPath> partitionFields;
+  private final Partitioning partitioning;
   private final Map<InsertGroup, Integer> groupNumbers = new HashMap<>();
   private final Map<List<@Nullable Object>, Partition> partitions = new HashMap<>();
   private final NewKeys keys;
@@ -46,7 +47,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
     this.listsMatches = listsMatches;
     keyed = table.keyed();
     keyFields = format.schema.keys();
-    partitionFields = format.partitioning.fields();
+    partitioning = format.partitioning;
     keyFields.forEach(field -> summary.uncheckedKeys.add(new ValueSummary(field.type())));
     format
         .schema
@@ -87,9 +88,10 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
             outcome == Outcome.UPDATE_TO_OLDER;
         break;
       case MOVE:
+      case MOVE_ABSENT:
         summary.updated++;
         changeStoredRow(Change.DELETE, row, block);
-        insert(row, block, false);
+        insert(row, block, outcome == Outcome.MOVE_ABSENT);
         break;
       case INSERT_ABSENT:
       case INSERT:
@@ -181,20 +183,20 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
 
   private Partition partitionOf(UnsafeRow row) {
     Partition partition = lastPartition;
-    for (int i = 0; partition != null && i < partitionFields.size(); i++) {
+    for (int i = 0; partition != null && i < partitioning.size(); i++) {
       partition =
-          Objects.equals(
-                  partition.values.get(i), partitionFields.get(i).get(row, Outcome.FIRST_VALUE))
+          Objects.equals(partition.values.get(i), partitioning.valueIn(row, Outcome.FIRST_VALUE, i))
               ? partition
               : null;
     }
     if (partition == null) {
       List<@Nullable Object> values = new ArrayList<>();
-      partitionFields.forEach(
-          field -> values.add(InternalRow.copyValue(field.get(row, Outcome.FIRST_VALUE))));
+      for (int i = 0; i < partitioning.size(); i++) {
+        values.add(InternalRow.copyValue(partitioning.valueIn(row, Outcome.FIRST_VALUE, i)));
+      }
       // A generator may map millions of values to one path, so those are not worth keeping.
       partition =
-          format.partitioning.isGenerated()
+          partitioning.isGenerated()
               ? new Partition(values, row)
               : partitions.computeIfAbsent(values, unused -> new Partition(values, row));
       lastPartition = partition;
@@ -227,9 +229,9 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
 
     Partition(List<@Nullable Object> values, UnsafeRow row) {
       this.values = values;
-      path = format.partitioning.pathOf(row, Outcome.FIRST_VALUE);
+      path = partitioning.pathOf(row, Outcome.FIRST_VALUE);
       scopeHash = format.scopeHash(path);
-      hasNull = values.contains(null);
+      hasNull = values.subList(0, partitioning.fields().size()).contains(null);
       group =
           format.buckets == null ? groupNumber(new InsertGroup(path, Destination.NO_BUCKET)) : -1;
     }

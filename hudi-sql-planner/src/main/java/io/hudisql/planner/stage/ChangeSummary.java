@@ -53,6 +53,12 @@ public final class ChangeSummary implements Serializable {
     return byGroup;
   }
 
+  /** The task's new rows have been staged again, so its own go nowhere. */
+  void forgetNewRows() {
+    groups.clear();
+    byGroup.clear();
+  }
+
   /** The changes bound for one place. */
   public static final class Tally implements Serializable {
     private static final long serialVersionUID = 1L;

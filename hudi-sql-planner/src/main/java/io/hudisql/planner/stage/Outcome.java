@@ -1,5 +1,9 @@
 package io.hudisql.planner.stage;
 
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
 /** What the expression payload has decided for one joined row. */
 public enum Outcome {
   /** No clause applies. */
@@ -12,6 +16,8 @@ public enum Outcome {
   UPDATE_TO_OLDER,
   /** An update of the key or the partition. */
   MOVE,
+  /** A move between hidden partitions, of a row whose key is known to be nowhere else. */
+  MOVE_ABSENT,
   /** An insert whose key the join has shown to be absent from the table. */
   INSERT_ABSENT,
   INSERT;
@@ -26,6 +32,21 @@ public enum Outcome {
   public static final int FIRST_VALUE = 5;
 
   private static final Outcome[] ALL = values();
+
+  /** The payload's columns, which end in these values. */
+  static StructType columnsWith(StructType values) {
+    StructType all =
+        new StructType()
+            .add("outcome", DataTypes.IntegerType)
+            .add("slice", DataTypes.IntegerType)
+            .add("position", DataTypes.LongType)
+            .add("source_row", DataTypes.LongType)
+            .add("stored_key", DataTypes.StringType);
+    for (StructField value : values.fields()) {
+      all = all.add(value);
+    }
+    return all;
+  }
 
   @SuppressWarnings("EnumOrdinal") // The number lives only within one statement.
   public int code() {

@@ -1,12 +1,16 @@
 package io.hudisql.planner.stage;
 
+import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Execution;
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.ChangeSummary.Tally;
 import io.hudisql.table.write.InsertGroup;
 import io.hudisql.table.write.RowCounts;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +20,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -63,6 +70,55 @@ public final class StagedChanges implements AutoCloseable {
         new Staged<>(payload, tasks -> new ChangePacker(shared, listsMatches, tasks));
     staged.add(query);
     return query;
+  }
+
+  /**
+   * Stages the new rows again, once they are checked, in the order in which they are to fill files.
+   * Sorting the statement's source would evaluate it twice.
+   *
+   * @param sort gets the payload's rows, with a number for the partition as {@link Outcome#SLICE}
+   */
+  public void reorderNewRows(UnaryOperator<LogicalPlan> sort) {
+    Map<InsertGroup, Integer> numbers = new HashMap<>();
+    byGroup().keySet().forEach(group -> numbers.put(group, numbers.size()));
+    int[][] groups =
+        each(task -> task.groups.stream().mapToInt(numbers::get).toArray()).toArray(new int[0][]);
+    int fields = format.fields;
+    JavaRDD<InternalRow> rows =
+        blocks()
+            .mapPartitionsWithIndex(
+                (task, blocks) ->
+                    newRows(new Block.Cursor(blocks), new Change(fields), groups[task]),
+                false);
+    List<AttributeReference> output =
+        Exprs.attributes(Outcome.columnsWith(format.valueColumns().asNullable()));
+    List<Staged<ChangeSummary>> earlier = new ArrayList<>(staged);
+    add(sort.apply(Constructors.LINE.ofRows(queries.session(), output, rows, Long.MAX_VALUE)));
+    for (Staged<ChangeSummary> query : earlier) {
+      query.summaries().forEach(ChangeSummary::forgetNewRows);
+      if (query.summaries().stream().allMatch(task -> task.bySlice.isEmpty())) {
+        staged.remove(query);
+        query.close();
+      }
+    }
+  }
+
+  private static Iterator<InternalRow> newRows(Block.Cursor cursor, Change change, int[] groups) {
+    return Producer.of(
+        () -> {
+          while (cursor.next()) {
+            if (change.at(cursor).isInsert()) {
+              UnsafeRow row = change.row().copy();
+              Outcome outcome =
+                  change.kind() == Change.INSERT ? Outcome.INSERT_ABSENT : Outcome.INSERT;
+              row.setInt(Outcome.OUTCOME, outcome.code());
+              row.setInt(Outcome.SLICE, groups[change.group()]);
+              row.setNullAt(Outcome.SOURCE_ROW);
+              return row;
+            }
+          }
+          return null;
+        });
   }
 
   /** One for each partition of {@link #blocks()}. */

@@ -61,7 +61,7 @@ public final class InsertedRows {
                               table,
                               name
                                   + " is not one of its partition columns "
-                                  + target.schema().definition().partitionFields()));
+                                  + target.schema().definition().partitionedBy()));
 
           value.ifPresent(
               text ->

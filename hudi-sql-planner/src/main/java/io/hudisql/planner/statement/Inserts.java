@@ -85,7 +85,7 @@ public final class Inserts {
   }
 
   public static RowStatement overwritePartitions(Target target, LogicalPlan source) {
-    return target.schema().partitionFields().isEmpty()
+    return target.schema().definition().partitionFields().isEmpty()
         ? overwrite("INSERT OVERWRITE", target, source, Exprs.TRUE)
         : append("INSERT OVERWRITE", target, source).with(Trait.OVERWRITES_ITS_PARTITIONS, true);
   }

@@ -10,6 +10,7 @@ import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.RowAddress;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.keys.PartitionPaths;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,8 +97,8 @@ public final class Target {
   }
 
   /**
-   * The fields whose values tell one row from another: the key, and the partition unless keys are
-   * global.
+   * The fields whose values tell one row from another: the key, and the visible partition columns
+   * unless keys are global.
    */
   public List<FieldPath> identityFields() {
     List<FieldPath> fields = new ArrayList<>(schema().keys());
@@ -130,13 +131,27 @@ public final class Target {
     List<Expression> needed = new ArrayList<>();
     for (int column = 0; column < row.size(); column++) {
       int index = column;
-      boolean used = partitioning.fields().stream().anyMatch(field -> field.column() == index);
+      boolean used = partitioning.inputs().stream().anyMatch(field -> field.column() == index);
       needed.add(used ? row.get(column) : Exprs.literal(null, row.get(column).dataType()));
     }
     return new Computed(
         Scala.seq(needed),
         DataTypes.StringType,
         values -> UTF8String.fromString(partitioning.pathOf(values, 0)));
+  }
+
+  /** What the stored rows have in common among which a key is unique. */
+  public Expression keyScope() {
+    PartitionPaths paths = new PartitionPaths(schema().definition());
+    if (paths.hasOneKeyScope()) {
+      return Exprs.text("");
+    }
+    return schema().hiddenPartitions().isEmpty()
+        ? partitionPath()
+        : new Computed(
+            Scala.seqOf(partitionPath()),
+            DataTypes.StringType,
+            path -> UTF8String.fromString(paths.keyScope(path.getString(0))));
   }
 
   /** The condition that a stored row has the identity of {@code row}. */

@@ -5,6 +5,7 @@ import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
@@ -88,7 +89,7 @@ final class AddressedRows {
    *     them, the partitions of the rows go
    */
   RowStatement deletePartitions(@Nullable String listed) {
-    if (target.schema().partitionFields().isEmpty()) {
+    if (target.schema().definition().partitionFields().isEmpty()) {
       throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
           target.table().name(), "it has no partitions to delete");
     }
@@ -102,7 +103,7 @@ final class AddressedRows {
   }
 
   private Stream<String> partitionsOfRows() {
-    Expression path = target.pathOf(rowWith(target.schema().partitionFields()));
+    Expression path = target.pathOf(rowWith(new Partitioning(target.schema()).inputs()));
     LogicalPlan paths = Plans.project(Collections.singletonList(Exprs.alias(path, "path")), rows);
     return QueryPlans.dataset(session, paths).distinct().collectAsList().stream()
         .map(row -> row.getString(0));

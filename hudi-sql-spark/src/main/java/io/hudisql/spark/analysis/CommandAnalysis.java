@@ -1,5 +1,6 @@
 package io.hudisql.spark.analysis;
 
+import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Flag;
 import io.hudisql.parser.TableCommand.Kind;
@@ -16,6 +17,7 @@ import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.UnresolvedNode;
+import io.hudisql.spark.ddl.ClusteringChange;
 import io.hudisql.spark.history.DryRunCommand;
 import io.hudisql.spark.history.History;
 import io.hudisql.spark.history.Undo;
@@ -151,6 +153,10 @@ final class CommandAnalysis implements StatementRule {
         return action.apply(
             Results.countColumns(),
             session -> Results.counts(new Undo(session, table).revert(version.get())));
+      case CLUSTER_BY:
+        return ClusteringChange.command(
+            table,
+            command.columns().stream().map(QualifiedName::parts).collect(Collectors.toList()));
       case OPTIMIZE:
         return action.apply(
             Optimize.RESULT,

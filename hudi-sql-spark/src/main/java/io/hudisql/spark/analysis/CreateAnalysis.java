@@ -166,7 +166,7 @@ final class CreateAnalysis implements StatementRule {
             like.fileFormat(),
             model != null ? model.tableSchema().columns() : Objects.requireNonNull(entry).schema(),
             model != null
-                ? model.tableSchema().definition().partitionFields()
+                ? model.tableSchema().definition().partitionedBy()
                 : Scala.list(Objects.requireNonNull(entry).partitionColumnNames()),
             properties);
     return Optional.of(DdlPlans.create(description, like.ifNotExists()));

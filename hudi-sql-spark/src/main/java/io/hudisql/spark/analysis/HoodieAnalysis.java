@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 public final class HoodieAnalysis extends Rule<LogicalPlan> {
   private final SparkSession session;
   private final StatementRules rules;
-  private final ReplaceByWriter replaceByWriter = new ReplaceByWriter();
+  private final DefinitionByWriter definitionByWriter = new DefinitionByWriter();
 
   /**
    * @param ofTheLine the rules for what only one line of Spark can say, which run first
@@ -58,7 +58,7 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     HudiSqlCatalog.install(session);
 
-    EarlyRules.install(session, replaceByWriter);
+    EarlyRules.install(session, definitionByWriter);
     // A cast that Spark has only just added counts as resolved before it has its time zone.
     return rules.apply(ResolveTimeZone.apply(plan));
   }

@@ -5,10 +5,12 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Catalogs;
+import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.ddl.CreateStatement;
 import io.hudisql.spark.ddl.EntryStatements;
 import io.hudisql.spark.ddl.PartitionStatements;
 import io.hudisql.spark.ddl.ShownProperties;
+import io.hudisql.spark.scan.DescribedTable;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -32,6 +34,7 @@ import org.apache.spark.sql.catalyst.plans.logical.AddPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.DropPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.DropTable;
 import org.apache.spark.sql.catalyst.plans.logical.LoadData;
@@ -243,6 +246,11 @@ public final class TableAnalysis implements StatementRule {
   }
 
   private static @Nullable LogicalPlan show(LogicalPlan node, HudiTable table) {
+    if (node instanceof DescribeRelation && !table.tableSchema().hiddenPartitions().isEmpty()) {
+      return node.mapChildren(
+          Scala.function(
+              named -> DdlPlans.withTable((ResolvedTable) named, new DescribedTable(table))));
+    }
     if (node instanceof ShowCreateTable) {
       refuseIf(
           ((ShowCreateTable) node).asSerde(),

@@ -7,6 +7,7 @@ import io.hudisql.planner.catalog.InputFormats;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.scan.HudiTable;
@@ -60,6 +61,9 @@ public final class CatalogEntries {
         name += "_";
       }
       names.add(name);
+    }
+    for (PartitionTransform hidden : schema.hiddenPartitions()) {
+      names.add(table.partitionFields().indexOf(hidden.name()), hidden.name());
     }
     return names;
   }
@@ -282,7 +286,7 @@ public final class CatalogEntries {
    * The entry is for other readers, who find the files' types there, and partition columns last.
    */
   static StructType columns(StructType earlier, List<String> partitions, TableSchema table) {
-    StructType stored = (StructType) StorableTypes.stored(table.columns());
+    StructType stored = (StructType) StorableTypes.stored(table.withHidden());
     List<StructField> fields = new ArrayList<>();
     HoodieRecord.HOODIE_META_COLUMNS.forEach(
         name -> fields.add(DataTypes.createStructField(name, DataTypes.StringType, true)));

@@ -124,6 +124,10 @@ public final class DdlPlans {
   }
 
   public static LogicalPlan withEntry(ResolvedTable table, CatalogTable entry) {
-    return ResolvedTable.create(table.catalog(), table.identifier(), asTable(entry));
+    return withTable(table, asTable(entry));
+  }
+
+  public static LogicalPlan withTable(ResolvedTable named, Table table) {
+    return ResolvedTable.create(named.catalog(), named.identifier(), table);
   }
 }

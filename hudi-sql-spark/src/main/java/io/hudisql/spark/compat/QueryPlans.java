@@ -62,14 +62,22 @@ public final class QueryPlans {
     return new OneRowRelation();
   }
 
-  /** The rows in order, cut into this many ranges. */
-  public static LogicalPlan sortedInRanges(LogicalPlan plan, List<Expression> keys, int ranges) {
+  /**
+   * The rows in order, cut into this many ranges.
+   *
+   * @param cutBy how many of the keys may tell one range from the next
+   */
+  public static LogicalPlan sortedInRanges(
+      LogicalPlan plan, List<Expression> keys, int cutBy, int ranges) {
     List<SortOrder> order = Exprs.ascending(keys);
     return SparkCall.SORT.call(
         Scala.seq(order),
         false,
         new RepartitionByExpression(
-            Scala.<Expression>seq(order), plan, Scala.<Object>option(ranges), Scala.none()));
+            Scala.<Expression>seq(order.subList(0, cutBy)),
+            plan,
+            Scala.<Object>option(ranges),
+            Scala.none()));
   }
 
   /** What an expression over these columns means. Spark reports any fault in it. */

@@ -12,6 +12,8 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.StoreAssignment;
 import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.PartitionTransform;
+import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.RowStatement;
@@ -66,15 +68,19 @@ public final class ColumnChange {
         table.tableSchema().columns(),
         columns,
         name -> lineage.earlierName(name, name).orElse(name));
-    String schema = EvolvedAvro.of(before, columns, lineage, differences.retyped());
+    String schema =
+        EvolvedAvro.of(
+            before,
+            PartitionTransform.addedTo(columns, table.tableSchema().hiddenPartitions()),
+            lineage,
+            differences.retyped());
     ColumnHistory history =
         outdatesFiles() ? before.history().started(before.schema()) : before.history();
     after =
         before.withSchema(
             schema,
             history.changedTo(HoodieSchema.parse(schema), lineage),
-            before
-                .settings()
+            ClusteringChange.following(table, columns, lineage)
                 .with(Collections.singletonMap(StoredSettings.COLUMNS, columns.json())));
     if (!after.history().isEmpty() && TableFeatures.hasVariants(after)) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -124,7 +130,9 @@ public final class ColumnChange {
       String role = "the index " + index.getIndexName() + " needs it. Drop that first";
       index.getSourceFields().forEach(field -> roles.put(field, role));
     }
-    before.partitionFields().forEach(field -> roles.put(field, "the table is partitioned by it"));
+    new Partitioning(table.tableSchema())
+        .inputs()
+        .forEach(field -> roles.put(field.name(), "the table is partitioned by it"));
     Set<String> fixedTypes = new HashSet<>(roles.keySet());
     before.orderingFields().forEach(field -> roles.putIfAbsent(field, "it is an ordering field"));
     before.keyFields().forEach(field -> roles.putIfAbsent(field, "it is part of the primary key"));

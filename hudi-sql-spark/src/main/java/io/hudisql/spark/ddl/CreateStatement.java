@@ -2,8 +2,10 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.spark.scan.DescribedTable;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
 import io.hudisql.table.definition.TableProperties;
@@ -11,11 +13,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -48,16 +52,20 @@ public final class CreateStatement {
     List<FieldPath> partitions = table.tableSchema().partitionFields();
     Map<String, String> properties = ShownProperties.forCreate(ShownProperties.of(session, table));
     properties.values().removeIf(ShownProperties.REDACTED::equals);
-    if (partitions.stream().anyMatch(FieldPath::isNested)) {
+    properties.remove(ClusterColumns.PROPERTY);
+    if (partitions.stream().anyMatch(FieldPath::isNested)
+        && table.tableSchema().hiddenPartitions().isEmpty()) {
       properties.putIfAbsent(
           TableProperties.PARTITION_FIELDS,
           String.join(",", table.tableSchema().definition().partitionFields()));
-    } else if (!partitions.isEmpty()) {
+    } else {
       text.append(
-          partitions.stream()
-              .map(field -> name(field.name()))
-              .collect(Collectors.joining(", ", "PARTITIONED BY (", ")\n")));
+          clause(
+              "PARTITIONED BY",
+              Arrays.stream(new DescribedTable(table).partitioning()).map(Transform::describe)));
     }
+    text.append(
+        clause("CLUSTER BY", ClusterColumns.of(table.tableSchema()).stream().map(FieldPath::sql)));
     entry
         .flatMap(known -> Scala.optional(known.comment()))
         .ifPresent(comment -> text.append("COMMENT ").append(literal(comment)).append('\n'));
@@ -72,6 +80,13 @@ public final class CreateStatement {
                         property ->
                             literal(property.getKey()) + " = " + literal(property.getValue()))))
         .toString();
+  }
+
+  /** Nothing without items. */
+  private static String clause(String words, Stream<String> items) {
+    StringJoiner clause = new StringJoiner(", ", words + " (", ")\n").setEmptyValue("");
+    items.forEach(clause::add);
+    return clause.toString();
   }
 
   private static String list(Stream<String> items) {

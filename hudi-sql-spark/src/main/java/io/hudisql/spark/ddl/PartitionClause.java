@@ -3,13 +3,14 @@ package io.hudisql.spark.ddl;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.InsertedRows;
 import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TablePartitions;
 import io.hudisql.table.error.ErrorClass;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -33,12 +35,13 @@ final class PartitionClause {
   private final Map<String, String> written;
   private final Partitioning partitioning;
   private final Map<Attribute, Expression> values;
+  private final List<String> hidden = new ArrayList<>();
 
   PartitionClause(SparkSession session, Target target, Map<String, String> written) {
     this.target = target;
     this.written = written;
     partitioning = new Partitioning(target.schema());
-    if (partitioning.fields().isEmpty()) {
+    if (partitioning.size() == 0) {
       throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
           target.table().name(), "the table is not partitioned");
     }
@@ -51,6 +54,11 @@ final class PartitionClause {
                     value == null || value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
                         ? ""
                         : value)));
+    for (PartitionTransform column : partitioning.hidden()) {
+      if (spec.keySet().removeIf(column.name()::equalsIgnoreCase)) {
+        hidden.add(column.name());
+      }
+    }
     values = new InsertedRows(session, target).staticPartitions(spec);
   }
 
@@ -70,20 +78,21 @@ final class PartitionClause {
   private boolean matches(String path, List<String> texts) {
     Map<String, @Nullable Object> inPath =
         partitioning.valuesOf(path).orElse(Collections.emptyMap());
-    List<String> names =
-        partitioning.fields().stream().map(FieldPath::name).collect(Collectors.toList());
+    List<String> names = target.schema().definition().partitionFields();
+    // Where the path does not give a column's value, it is named as SHOW PARTITIONS prints it.
+    Predicate<String> asPrinted =
+        name -> texts.size() == names.size() && texts.get(names.indexOf(name)).equals(text(name));
     for (Map.Entry<Attribute, Expression> value : values.entrySet()) {
       String name = value.getKey().name();
-      // Where the path does not give the column's value, it is named as SHOW PARTITIONS prints it.
       boolean same =
           inPath.containsKey(name)
               ? Objects.equals(inPath.get(name), value.getValue().eval(InternalRow.empty()))
-              : texts.size() == names.size() && texts.get(names.indexOf(name)).equals(text(name));
+              : asPrinted.test(name);
       if (!same) {
         return false;
       }
     }
-    return true;
+    return hidden.stream().allMatch(asPrinted);
   }
 
   private String text(String column) {
@@ -96,7 +105,7 @@ final class PartitionClause {
 
   /** The condition that a row is in one of these partitions. */
   Expression condition(Snapshot snapshot) {
-    if (partitioning.columnsInPath().size() < partitioning.fields().size()) {
+    if (!hidden.isEmpty() || partitioning.columnsInPath().size() < partitioning.fields().size()) {
       return Exprs.in(
           target.partitionPath(),
           matches(snapshot).stream().map(UTF8String::fromString).collect(Collectors.toList()));
@@ -106,6 +115,10 @@ final class PartitionClause {
 
   /** The path of the one partition that the clause names in full. */
   String path() {
+    if (!partitioning.hidden().isEmpty()) {
+      throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
+          target.table().name(), "a hidden partition is added by its first row");
+    }
     if (values.size() < partitioning.fields().size()) {
       throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
           target.table().name(),

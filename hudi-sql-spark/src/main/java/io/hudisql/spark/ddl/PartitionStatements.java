@@ -83,7 +83,7 @@ public final class PartitionStatements {
     remove(
         "TRUNCATE",
         Collections.singletonList(clause),
-        clause.size() < table.tableSchema().partitionFields().size());
+        clause.size() < table.tableSchema().definition().partitionFields().size());
   }
 
   public void drop(List<Map<String, String>> clauses, boolean ifExists) throws IOException {

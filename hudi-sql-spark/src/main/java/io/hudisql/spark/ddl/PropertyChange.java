@@ -6,6 +6,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.scan.HudiTable;
@@ -90,6 +91,8 @@ public final class PropertyChange {
             || definition.settings().declarations().containsKey(name),
         name,
         "use ADD CONSTRAINT, DROP CONSTRAINT or ALTER COLUMN");
+    refuseIf(
+        name.equalsIgnoreCase(ClusterColumns.PROPERTY), name, "use ALTER TABLE ... CLUSTER BY");
     refuseIf(
         name.startsWith("spark.sql.")
             || name.equalsIgnoreCase("EXTERNAL")

@@ -8,8 +8,11 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.PartitionTransform;
+import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.statement.InsertedRows;
@@ -93,8 +96,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   }
 
   private boolean hasPartitionColumns() {
-    return old.tableSchema().definition().partitionFields().stream()
-        .allMatch(name -> FieldPath.find(request.columns(), name).isPresent());
+    return new Partitioning(old.tableSchema())
+        .inputs().stream()
+            .allMatch(field -> FieldPath.find(request.columns(), field.name()).isPresent());
   }
 
   /** The request, with what the table has where it is silent. */
@@ -108,6 +112,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                     || name.equals(TableProperties.PARTITION_FIELDS)
                     || name.equals(FixedProperties.KEY_GENERATOR)
                     || request.settings().containsKey(ShownProperties.canonical(name)));
+    request.clustering().values().forEach(names -> properties.put(ClusterColumns.PROPERTY, names));
     CatalogTable asked = request.description();
     List<String> partitions = request.partitionColumns();
     return new TableRequest(
@@ -118,7 +123,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
             asked.storage(),
             asked.schema(),
             partitions.isEmpty() && hasPartitionColumns()
-                ? old.tableSchema().definition().partitionFields()
+                ? old.tableSchema().definition().partitionedBy()
                 : partitions,
             properties),
         request.query().get());
@@ -216,7 +221,8 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
         table
             .settings()
             .without(Retention.supersededBy(request.settings()))
-            .with(request.settings());
+            .with(request.settings())
+            .with(request.clustering());
     settings.validate();
     if (keepsDefinition
         && hasSameColumns(request, new TableSchema(table, Collections.emptyList()).columns())) {
@@ -227,7 +233,10 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
     declarations.putAll(request.declarations());
     return table.withSchema(
         StorableTypes.avro(
-            StorableTypes.partitionsLast(request.columns(), table.partitionFields()),
+            StorableTypes.partitionsLast(
+                PartitionTransform.addedTo(
+                    request.columns(), PartitionTransform.of(table, request.columns())),
+                table.partitionFields()),
             table.config().getTableName()),
         settings.declaring(declarations));
   }

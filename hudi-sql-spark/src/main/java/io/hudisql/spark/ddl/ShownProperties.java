@@ -6,6 +6,7 @@ import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.planner.plan.Constraints;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.scan.HudiTable;
@@ -115,6 +116,10 @@ public final class ShownProperties {
           olderName ? "preCombineField" : "orderingFields",
           String.join(",", definition.orderingFields()));
     }
+    definition
+        .settings()
+        .text(Declarations.CLUSTERING)
+        .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     Constraints.of(definition)
         .forEach((name, sql) -> properties.put(Declarations.CONSTRAINT + name, sql));
     return properties;

@@ -117,19 +117,12 @@ public final class RowDifference {
         session,
         Plans.project(
             Arrays.asList(
-                Exprs.alias(
-                    Exprs.struct(Arrays.asList(own.recordKey(), keyScopeIn(own))), IDENTITY),
+                Exprs.alias(Exprs.struct(Arrays.asList(own.recordKey(), own.keyScope())), IDENTITY),
                 Exprs.alias(addressIn(own), ADDRESS),
                 Exprs.alias(Exprs.struct(own.columns()), VALUES)),
             own.scan(
                 version.redefined(TableDefinition.from(own.schema().definition())),
                 ScanScope.of(version.slicesOf(groups), slice -> 0))));
-  }
-
-  static Expression keyScopeIn(Target table) {
-    return table.schema().definition().settings().globalIndex()
-        ? Exprs.text("")
-        : table.partitionPath();
   }
 
   private boolean includes(Slice slice) {

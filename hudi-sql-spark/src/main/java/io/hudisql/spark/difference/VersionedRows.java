@@ -68,7 +68,7 @@ final class VersionedRows {
             Exprs.alias(own.slice(), NUMBER),
             Exprs.alias(RowDifference.addressIn(own), ADDRESS),
             Exprs.alias(own.recordKey(), KEY),
-            Exprs.alias(RowDifference.keyScopeIn(own), SCOPE),
+            Exprs.alias(own.keyScope(), SCOPE),
             Exprs.alias(Exprs.struct(own.columns()), VALUES)),
         own.scan(version.redefined(TableDefinition.from(own.schema().definition())), scope));
   }

@@ -6,6 +6,7 @@ import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogRules;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.ddl.CreateTableCommand;
@@ -56,6 +57,10 @@ final class BareTable {
     Map<String, String> properties = Scala.map(entry.properties());
     properties.keySet().removeIf(key -> key.equals("type") || CatalogEntries.isInternal(key));
     properties.putAll(wanted);
+    stored
+        .settings()
+        .text(Declarations.CLUSTERING)
+        .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     CatalogTable description =
         CatalogTables.describe(
             name,
@@ -64,7 +69,7 @@ final class BareTable {
                 ? CatalogStorageFormat.empty()
                 : CatalogTables.storage(entry.location(), Collections.emptyMap()),
             columns,
-            stored.partitionFields(),
+            stored.partitionedBy(),
             properties);
     TableRequest request =
         new TableRequest(

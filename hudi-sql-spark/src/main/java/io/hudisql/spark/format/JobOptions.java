@@ -2,6 +2,7 @@ package io.hudisql.spark.format;
 
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.analysis.HudiOperation;
 import io.hudisql.spark.session.HudiBundle;
@@ -29,6 +30,7 @@ import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.HoodieTableConfigUtils;
 import org.apache.hudi.keygen.constant.KeyGeneratorType;
+import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,7 @@ final class JobOptions {
   private final Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, String> notes = new TreeMap<>();
   private final boolean streams;
+  private final @Nullable String clusterBy;
 
   JobOptions(Map<String, String> options, boolean streams) {
     this.streams = streams;
@@ -65,6 +68,8 @@ final class JobOptions {
               }
             });
     options.forEach(this::put);
+    // Spark 4's clusterBy arrives under this name.
+    clusterBy = given.remove("__clustering_columns");
     rename(JobNames.WRITE + "table.name", JobNames.TABLE_NAME, UnaryOperator.identity());
     rename(JobNames.WRITE + "storage.type", Setting.TYPE.key(), UnaryOperator.identity());
     rename(
@@ -124,6 +129,18 @@ final class JobOptions {
     return Scala.stream(DataSourceUtils.decodePartitioningColumns(encoded))
         .map(column -> typed && !column.contains(":") ? column + ":SIMPLE" : column)
         .collect(Collectors.joining(","));
+  }
+
+  /** As {@link ClusterColumns} spells it. */
+  Optional<String> clustering() {
+    return Optional.ofNullable(clusterBy)
+        .map(
+            names ->
+                Scala.stream(DataSourceUtils.decodePartitioningColumns(names))
+                    .map(name -> Arrays.asList(Expressions.column(name).fieldNames()))
+                    .collect(Collectors.toList()))
+        .filter(names -> !names.isEmpty())
+        .map(ClusterColumns::json);
   }
 
   Map<String, String> given() {

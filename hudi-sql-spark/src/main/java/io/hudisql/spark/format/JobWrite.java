@@ -10,6 +10,7 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.statement.Target;
@@ -57,9 +58,9 @@ final class JobWrite {
 
   private final SparkSession session;
   private final JobOptions job;
-  private final LogicalPlan rows;
-  private final LogicalPlan data;
   private final TableHandle handle;
+  private LogicalPlan rows;
+  private LogicalPlan data;
   private Optional<HiveSync> sync = Optional.empty();
   private boolean replacesColumns;
 
@@ -124,6 +125,7 @@ final class JobWrite {
     Map<String, String> definition = job.definitionAtPath(data.schema());
     new JobLayout(job, data.schema())
         .checkColumns(handle.name(), TableProperties.PRIMARY_KEY, TableProperties.PARTITION_FIELDS);
+    job.clustering().ifPresent(names -> definition.put(ClusterColumns.PROPERTY, names));
     try {
       return TableBuild.create(session, request(definition), handle, this::writeFirstRows);
     } catch (HudiSqlException failure) {
@@ -168,6 +170,12 @@ final class JobWrite {
   }
 
   private void change(HudiTable found, boolean overwrites) throws IOException {
+    rows = SuppliedPartitions.removed(session, found.tableSchema(), rows);
+    data = withoutMetaColumns(rows);
+    if (job.clustering().isPresent()) {
+      request(Collections.singletonMap(ClusterColumns.PROPERTY, job.clustering().get()))
+          .checkAgreesWith(found.tableSchema().definition());
+    }
     TableDefinition stored = TableDefinition.from(found.tableSchema().definition());
     Map<String, String> options = job.forWrite(stored, data.schema());
     HudiOperation operation = job.operation();

@@ -51,7 +51,7 @@ final class RestoreReplaced {
                 "hudi",
                 CatalogStorageFormat.empty(),
                 earlier.tableSchema().columns(),
-                then.definition().partitionFields(),
+                then.definition().partitionedBy(),
                 properties),
             null);
     Target source = new Target(HudiTables.relation(earlier));

@@ -25,6 +25,7 @@ import io.hudisql.spark.scan.TimeTravel;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.keys.PartitionPaths;
 import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.RowCounts;
@@ -184,14 +185,14 @@ public final class Undo {
     checkRevertible(versions, commit, before);
     Set<HoodieFileGroupId> own =
         RowDifference.groupsChangedBy(Collections.singletonList(commit), now);
-    Set<String> partitions =
-        own.stream().map(HoodieFileGroupId::getPartitionPath).collect(Collectors.toSet());
+    PartitionPaths paths = new PartitionPaths(now.definition());
+    Set<String> scopes =
+        own.stream()
+            .map(group -> paths.keyScope(group.getPartitionPath()))
+            .collect(Collectors.toSet());
     // Later commits may have moved its rows, or added its keys, to other groups.
     Set<HoodieFileGroupId> groups = RowDifference.groupsChangedBy(versions.after(commit), now);
-    groups.removeIf(
-        group ->
-            !now.definition().settings().globalIndex()
-                && !partitions.contains(group.getPartitionPath()));
+    groups.removeIf(group -> !scopes.contains(paths.keyScope(group.getPartitionPath())));
     groups.addAll(own);
     Target target = targetOf(now);
     RowDifference ofCommit = new RowDifference(session, target, own);

@@ -146,7 +146,8 @@ final class Clusterings {
             call.session,
             Exprs.parse(call.session, call.arguments.text("predicate").orElse("true")),
             call.target.all());
-    PartitionFilter filter = new PartitionFilter(call.target.schema(), Exprs.conjuncts(condition));
+    PartitionFilter filter =
+        PartitionFilter.byPath(call.target.schema(), Exprs.conjuncts(condition));
     if (!(condition.dataType() instanceof BooleanType)
         || !filter.decides(Collections.emptyList())) {
       throw call.arguments.invalid("predicate must be a condition on partition columns alone");

@@ -54,7 +54,9 @@ public final class TableMerger {
   public TableMerger(TableSchema tableSchema) {
     TableDefinition table = TableDefinition.from(tableSchema.definition());
     columns = columns(tableSchema);
-    schema = HoodieSchemaUtils.addMetadataFields(table.schema());
+    schema =
+        HoodieSchemaUtils.addMetadataFields(
+            HoodieSchemaUtils.removeFields(table.schema(), table.hiddenPartitions().keySet()));
     TypedProperties given = new TypedProperties();
     table.settings().asMap().forEach(given::setProperty);
     given.setProperty(TableProperties.ORDERING_FIELDS, String.join(",", table.orderingFields()));

@@ -7,10 +7,12 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.scan.PlannedTable;
 import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.DdlPlans;
+import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.setting.SettingCheck;
@@ -248,7 +250,7 @@ public final class HudiTable
   @Override
   public Transform[] partitioning() {
     return schema.partitionFields().stream()
-        .map(field -> Expressions.identity("`" + field.name().replace(".", "`.`") + "`"))
+        .map(field -> Expressions.identity(field.sql()))
         .toArray(Transform[]::new);
   }
 
@@ -258,6 +260,11 @@ public final class HudiTable
         entry == null ? new HashMap<>() : new HashMap<>(DdlPlans.asTable(entry).properties());
     properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
     properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
+    schema
+        .definition()
+        .settings()
+        .text(Declarations.CLUSTERING)
+        .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     // DESCRIBE has no other place for them.
     for (StructField column : schema.columns().fields()) {
       ComputedColumns.clauseOf(column)

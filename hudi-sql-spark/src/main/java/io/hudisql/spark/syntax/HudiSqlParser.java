@@ -6,6 +6,7 @@ import io.hudisql.parser.Statement;
 import io.hudisql.parser.StatementParser;
 import io.hudisql.parser.StatementText;
 import io.hudisql.parser.TableConstraints;
+import io.hudisql.parser.TableLayout;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
@@ -91,12 +92,7 @@ public final class HudiSqlParser extends ParserNode {
       return parseElsewhere(written, standard).orElseThrow(() -> syntaxError(sql, malformed));
     }
     if (!ours.isPresent()) {
-      try {
-        return parsedPlans.rewrite(
-            withOwnConstraints(sql, parseStandard(written, standard), standard));
-      } catch (ParseException rejected) {
-        return parsedPlans.rewrite(parseAgain(sql, rejected, standard));
-      }
+      return parsedPlans.rewrite(parseSparks(written, sql, standard));
     }
     try {
       CommandPlans plans =
@@ -114,6 +110,15 @@ public final class HudiSqlParser extends ParserNode {
     }
   }
 
+  private LogicalPlan parseSparks(String written, String sql, StandardParser standard)
+      throws ParseException {
+    try {
+      return withOwnConstraints(sql, parseStandard(written, standard), standard);
+    } catch (ParseException rejected) {
+      return parseAgain(sql, rejected, standard);
+    }
+  }
+
   /** Reads what we add to Spark's own statements, once every other parser has refused the text. */
   private LogicalPlan parseAgain(String sql, ParseException rejected, StandardParser standard)
       throws ParseException {
@@ -121,7 +126,25 @@ public final class HudiSqlParser extends ParserNode {
     if (lazy.isPresent()) {
       return Parsing.under(lazy.get(), () -> parseStandard(sql, standard));
     }
-    return withConstraints(sql, standard).orElseThrow(() -> rejected);
+    Optional<TableLayout> layout;
+    try {
+      layout = TableLayout.of(sql);
+    } catch (SqlSyntaxException malformed) {
+      throw syntaxError(sql, malformed);
+    }
+    if (!layout.isPresent()) {
+      return withConstraints(sql, standard).orElseThrow(() -> rejected);
+    }
+    String plain = layout.get().plainSql();
+    Optional<LogicalPlan> laidOut;
+    try {
+      laidOut =
+          LayoutClauses.clustered(
+              session, parseSparks(plain, plain, standard), layout.get().clusterColumns());
+    } catch (ParseException elsewhere) {
+      throw elsewhere.withCommand(sql);
+    }
+    return laidOut.orElseThrow(() -> rejected);
   }
 
   /** Spark 4.1 reads constraints itself, and then refuses them in the session's catalog. */

@@ -1,6 +1,7 @@
 package io.hudisql.spark.syntax;
 
 import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.ddl.DbtNode;
 import io.hudisql.spark.ddl.WhenExists;
@@ -17,6 +18,7 @@ public final class ParsedPlans {
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 
   public ParsedPlans(SparkSession session) {
+    rules.add(plan -> SparkErrors.whileAnalysing(() -> LayoutClauses.ofSql(session, plan)));
     rules.add(plan -> DbtNode.mark(session, plan));
     rules.add(plan -> WhenExists.markReplace(session, plan));
     rules.add(HiddenOptions::hide);

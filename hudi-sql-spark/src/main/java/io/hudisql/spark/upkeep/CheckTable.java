@@ -129,7 +129,7 @@ public final class CheckTable {
     report(
         "duplicate_keys",
         PROBLEM,
-        keyed ? audit.repeatedKeys(!definition.settings().globalIndex()) : Optional.empty(),
+        keyed ? audit.repeatedKeys(target.keyScope()) : Optional.empty(),
         none);
     report(
         "null_ordering_values",
@@ -141,6 +141,9 @@ public final class CheckTable {
         PROBLEM,
         keyed ? audit.foreignSpellings() : Optional.empty(),
         keyed ? "every record key matches its columns" : none);
+    if (!definition.hiddenPartitions().isEmpty()) {
+      report("hidden_partitions", PROBLEM, audit.strayRows(), "every row is in its own");
+    }
   }
 
   private void checkIndex(Snapshot snapshot) throws IOException {

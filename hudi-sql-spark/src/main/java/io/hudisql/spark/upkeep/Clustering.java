@@ -5,14 +5,12 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
 import io.hudisql.planner.compat.Execution;
-import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.command.StatementRun;
-import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.spark.write.ClusterJob;
 import io.hudisql.spark.write.Curve;
@@ -26,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,13 +32,13 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -86,18 +85,52 @@ final class Clustering {
 
   /** Spreads the slices' rows over files in the Z-order of the target's columns. */
   Clustering sort(Target target, List<Slice> slices, List<Expression> columns) throws IOException {
-    int files = (int) (bytes(slices) / snapshot.definition().settings().maxFileBytes() + 1);
-    return regroup(target, Collections.singletonMap(slices, files), columns, Curve.Kind.ZORDER);
+    return regroup(
+        target, Collections.singletonMap(slices, filesFor(slices)), columns, Curve.Kind.ZORDER);
+  }
+
+  private int filesFor(List<Slice> slices) {
+    return (int) (bytes(slices) / snapshot.definition().settings().maxFileBytes() + 1);
+  }
+
+  /** Sorts each list of slices by itself, in the order of the table's CLUSTER BY. */
+  Clustering putInOrder(Target target, List<List<Slice>> bins, List<Expression> columns)
+      throws IOException {
+    List<Slice> all = bins.stream().flatMap(List::stream).collect(Collectors.toList());
+    // A bin that fits into one file must not be cut, so those are a query of their own.
+    Collection<List<List<Slice>>> queries =
+        bins.stream().collect(Collectors.groupingBy(bin -> filesFor(bin) == 1)).values();
+    return commit(
+        all,
+        job ->
+            job.write(
+                union(
+                    queries.stream()
+                        .map(
+                            some ->
+                                sorted(
+                                    target,
+                                    some,
+                                    some.stream().mapToInt(this::filesFor).sum(),
+                                    columns,
+                                    Curve.OF_CLUSTER_BY))
+                        .collect(Collectors.toList())),
+                bytes(all) / bins.stream().mapToInt(this::filesFor).sum(),
+                true));
+  }
+
+  void checkColumnsOf(Target target) {
+    if (!snapshot.definition().hasColumnsOf(target.schema().definition())) {
+      throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
+          target.table().name(), "its columns changed after the statement was analysed");
+    }
   }
 
   /** Makes so many files of each list of slices, in the order of the columns if there are any. */
   Clustering regroup(
       Target target, Map<List<Slice>, Integer> files, List<Expression> columns, Curve.Kind curve)
       throws IOException {
-    if (!snapshot.definition().hasColumnsOf(target.schema().definition())) {
-      throw ErrorClass.HUDI_CONCURRENT_CHANGE.with(
-          target.table().name(), "its columns changed after the statement was analysed");
-    }
+    checkColumnsOf(target);
     if (columns.isEmpty()
         && files.entrySet().stream().allMatch(group -> group.getKey().size() >= group.getValue())) {
       List<List<Slice>> bins = new ArrayList<>();
@@ -113,9 +146,15 @@ final class Clustering {
                     files.entrySet().stream()
                         .map(
                             group ->
-                                sorted(target, group.getKey(), group.getValue(), columns, curve))
+                                sorted(
+                                    target,
+                                    Collections.singletonList(group.getKey()),
+                                    group.getValue(),
+                                    columns,
+                                    curve))
                         .collect(Collectors.toList())),
-                bytes(all) / files.values().stream().mapToInt(Integer::intValue).sum()));
+                bytes(all) / files.values().stream().mapToInt(Integer::intValue).sum(),
+                false));
   }
 
   /** Deals them out in turn by size, so that the bins come out about equal. */
@@ -130,22 +169,31 @@ final class Clustering {
   }
 
   private JavaRDD<InternalRow> sorted(
-      Target target, List<Slice> slices, int files, List<Expression> columns, Curve.Kind curve) {
-    LogicalPlan rows = target.scan(snapshot, ScanScope.of(slices, slice -> 0));
-    List<Alias> keys =
-        (columns.isEmpty()
-                ? Collections.<Expression>singletonList(target.position())
-                : Curve.keys(session, rows, columns, curve))
-            .stream().map(key -> Exprs.alias(key, "_place")).collect(Collectors.toList());
-    List<Expression> order = new ArrayList<>(Collections.singleton(target.partitionPath()));
-    keys.forEach(key -> order.add(key.toAttribute()));
+      Target target,
+      List<List<Slice>> bins,
+      int files,
+      List<Expression> columns,
+      Curve.Kind curve) {
+    Map<Slice, Integer> numbers = new LinkedHashMap<>();
+    IntStream.range(0, bins.size())
+        .forEach(bin -> bins.get(bin).forEach(slice -> numbers.put(slice, bin)));
+    LogicalPlan rows =
+        target.scan(snapshot, ScanScope.of(new ArrayList<>(numbers.keySet()), numbers::get));
     List<Attribute> stored =
         Arrays.stream(ClusterJob.columns(schema).fieldNames())
             .map(target::named)
             .collect(Collectors.toList());
-    return Execution.LINE.rows(
-        session,
-        Plans.project(stored, QueryPlans.sortedInRanges(Plans.append(rows, keys), order, files)));
+    stored.add(target.slice());
+    LogicalPlan sorted =
+        Curve.sorted(
+            session,
+            rows,
+            Arrays.asList(target.slice(), target.partitionPath()),
+            columns.isEmpty() ? Collections.singletonList(target.position()) : columns,
+            curve,
+            files,
+            files > bins.size());
+    return Execution.LINE.rows(session, Plans.project(stored, sorted));
   }
 
   /** By halves, since a chain of a thousand unions would overflow the stack. */
@@ -156,7 +204,7 @@ final class Clustering {
         : union(parts.subList(0, half)).union(union(parts.subList(half, parts.size())));
   }
 
-  private static long bytes(List<Slice> slices) {
+  static long bytes(List<Slice> slices) {
     return slices.stream().mapToLong(Slice::bytes).sum();
   }
 

@@ -10,6 +10,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
@@ -131,7 +132,9 @@ public final class IndexCommands {
 
   /** The record index has one place for each key, so a reader that trusts it would miss a row. */
   private void checkUniqueKeys(Snapshot snapshot, boolean byPartition) {
-    Optional<String> repeated = new KeyAudit(session, target, snapshot).repeatedKeys(byPartition);
+    Optional<String> repeated =
+        new KeyAudit(session, target, snapshot)
+            .repeatedKeys(byPartition ? target.partitionPath() : Exprs.text(""));
     if (repeated.isPresent()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "create a record index",

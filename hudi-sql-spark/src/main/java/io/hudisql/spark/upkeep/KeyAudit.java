@@ -26,7 +26,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Looks through a keyed table's rows for what other writers may have left. */
+/** Looks through a table's rows for what other writers may have left. */
 final class KeyAudit {
   private final SparkSession session;
   private final Target target;
@@ -38,18 +38,27 @@ final class KeyAudit {
     this.snapshot = snapshot;
   }
 
-  Optional<String> repeatedKeys(boolean byPartition) {
+  /**
+   * @param scope what the rows have in common among which a key may occur once
+   */
+  Optional<String> repeatedKeys(Expression scope) {
     Expression key =
         Exprs.struct(
             target.schema().keys().stream()
                 .map(field -> field.of(target.columns()))
                 .collect(Collectors.toList()));
     Dataset<Row> repeated =
-        select(Exprs.TRUE, key, byPartition ? target.partitionPath() : Exprs.text(""))
-            .groupBy("example", "scope")
-            .count()
-            .where("count > 1");
+        select(Exprs.TRUE, key, scope).groupBy("example", "scope").count().where("count > 1");
     return describe(repeated, "key(s) occur more than once");
+  }
+
+  Optional<String> strayRows() {
+    return describe(
+        select(
+            StrayRows.among(target, StrayRows.suspects(snapshot, partition -> true)),
+            target.recordKey(),
+            Exprs.TRUE),
+        "row(s) are in another partition than their columns give, from which OPTIMIZE moves them");
   }
 
   Optional<String> nullOrderingValues() {

@@ -1,6 +1,7 @@
 package io.hudisql.spark.upkeep;
 
 import io.hudisql.core.commit.Compaction;
+import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
@@ -9,6 +10,7 @@ import io.hudisql.core.write.WrittenFile;
 import io.hudisql.planner.command.Results;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.scan.PartitionFilter;
+import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogSync;
@@ -27,6 +29,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.spark.sql.Row;
@@ -37,7 +40,10 @@ import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.StructType;
 
-/** OPTIMIZE: joins small files or sorts them all, and folds the remaining logs into base files. */
+/**
+ * OPTIMIZE: joins small files, sorts those that are out of order or sorts them all, and folds the
+ * remaining logs into base files.
+ */
 public final class Optimize {
   public static final StructType RESULT =
       StructType.fromDDL(
@@ -55,7 +61,7 @@ public final class Optimize {
         columns.stream()
             .map(column -> column instanceof Alias ? ((Alias) column).child() : column)
             .collect(Collectors.toList());
-    partitions = new PartitionFilter(target.schema(), Exprs.conjuncts(condition));
+    partitions = PartitionFilter.byPath(target.schema(), Exprs.conjuncts(condition));
     if (!(condition.dataType() instanceof BooleanType)
         || !partitions.decides(Collections.emptyList())) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
@@ -73,6 +79,12 @@ public final class Optimize {
           "use ZORDER BY",
           target.table().name(),
           "its bucket index decides which file holds a row");
+    }
+    if (!ClusterColumns.of(target.schema()).isEmpty()) {
+      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+          "use ZORDER BY",
+          target.table().name(),
+          "its CLUSTER BY says the order. Change that with ALTER TABLE, and run OPTIMIZE");
     }
     if (!RowOrdering.isOrderable(column.dataType())) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
@@ -94,20 +106,12 @@ public final class Optimize {
       // One that failed, as on a damaged file, still claims its file groups.
       compactions.resume(transactions.handle().latest());
     }
-    Clustering done =
-        transactions.run(
-            NAME,
-            transaction -> {
-              Clustering clustering = new Clustering(session, transaction);
-              List<Slice> slices = clustering.available(partitions);
-              return order.isEmpty()
-                  ? clustering.concatenate(
-                      worthRewriting(
-                          session,
-                          transaction.snapshot(),
-                          bins(slices, transaction.snapshot().definition().settings())))
-                  : clustering.sort(target, slices, order);
-            });
+    if (!target.schema().hiddenPartitions().isEmpty()) {
+      StrayRows.move(
+          session, NAME, target, StrayRows.suspects(transactions.handle().latest(), partitions));
+      transactions.refreshed();
+    }
+    Clustering done = transactions.run(NAME, transaction -> rewrite(session, transaction));
     List<Slice> removed = new ArrayList<>(done.removed());
     List<HoodieWriteStat> added =
         done.added().stream().map(WrittenFile::stat).collect(Collectors.toList());
@@ -129,13 +133,39 @@ public final class Optimize {
         added.stream().mapToLong(HoodieWriteStat::getFileSizeInBytes).sum());
   }
 
-  /** A slice that is alone stays, unless its base file trips readers and no compaction ends it. */
+  private Clustering rewrite(SparkSession session, Transaction transaction) throws IOException {
+    Snapshot snapshot = transaction.snapshot();
+    Clustering clustering = new Clustering(session, transaction);
+    List<Slice> slices = clustering.available(partitions);
+    if (!order.isEmpty()) {
+      return clustering.sort(target, slices, order);
+    }
+    List<Expression> columns =
+        ClusterColumns.of(target.schema()).stream()
+            .map(field -> field.of(target.columns()))
+            .collect(Collectors.toList());
+    if (columns.isEmpty()) {
+      return clustering.concatenate(
+          worthRewriting(
+              session, snapshot, bins(slices, snapshot.definition().settings()), slice -> false));
+    }
+    clustering.checkColumnsOf(target);
+    Disorder disorder = new Disorder(session, snapshot, target, slices, columns);
+    return clustering.putInOrder(
+        target, worthRewriting(session, snapshot, disorder.bins(), disorder::affects), columns);
+  }
+
+  /**
+   * A slice that is alone stays, unless it is wanted, or its base file trips readers and no
+   * compaction ends it.
+   */
   private List<List<Slice>> worthRewriting(
-      SparkSession session, Snapshot snapshot, List<List<Slice>> bins) {
+      SparkSession session, Snapshot snapshot, List<List<Slice>> bins, Predicate<Slice> wanted) {
     List<List<Slice>> chosen = new ArrayList<>();
     List<Slice> alone = new ArrayList<>();
     for (List<Slice> bin : bins) {
       if (bin.size() > 1
+          || wanted.test(bin.get(0))
           || (bin.get(0).logs().isEmpty() && ReshapedColumns.areIn(snapshot, bin.get(0)))) {
         chosen.add(bin);
       } else if (bin.get(0).logs().isEmpty()) {

@@ -16,6 +16,7 @@ import io.hudisql.table.snapshot.PendingServices;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
 import io.hudisql.table.write.InsertGroup;
+import io.hudisql.table.write.SortedGroups;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,6 +62,7 @@ public final class ChangeWriter {
     if (!table.hasRowIndex()) {
       replaced.putAll(plan.slices().dropped());
     }
+    boolean sorted = LoadOrder.apply(session, changes);
     FileChoice choice = new FileChoice(session, plan, transaction.footprint());
     Routes routes = choice.routes(replaced.keySet(), pending.groups());
     checkNoClustering(routes.destinations());
@@ -73,6 +75,10 @@ public final class ChangeWriter {
             plan.operation(!replaced.isEmpty()),
             routes.destinations(),
             new ArrayList<>(replaced.values()));
+    if (sorted) {
+      long mark = SortedGroups.mark(table, context.instant());
+      choice.wholePartitions().forEach(group -> group.markSorted(mark));
+    }
     return new WriteJob(session, snapshot, context, changes.format())
         .run(session, routes, changes.blocks());
   }

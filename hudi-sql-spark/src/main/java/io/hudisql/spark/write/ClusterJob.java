@@ -13,6 +13,7 @@ import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
+import io.hudisql.table.write.SortedGroups;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -89,14 +90,25 @@ public final class ClusterJob implements Serializable {
         .collect();
   }
 
-  /** Writes a file for each run of rows of one partition. */
-  public List<WrittenFile> write(JavaRDD<InternalRow> sorted, long bytesPerFile) {
+  /**
+   * Writes a file for each run of rows of one partition and bin.
+   *
+   * @param sorted has the number of each row's bin after its {@link #columns}
+   * @param inOrder whether the files get the mark of {@link SortedGroups}
+   */
+  public List<WrittenFile> write(JavaRDD<InternalRow> sorted, long bytesPerFile, boolean inOrder) {
     return sorted
         .mapPartitions(
             rows -> {
               try (Output output = new Output(Destination.NO_BUCKET, bytesPerFile)) {
-                while (rows.hasNext()) {
-                  output.add(rows.next());
+                output.inOrder = inOrder;
+                for (int bin = 0; rows.hasNext(); ) {
+                  InternalRow row = rows.next();
+                  if (row.getInt(row.numFields() - 1) != bin) {
+                    bin = row.getInt(row.numFields() - 1);
+                    output.endFile();
+                  }
+                  output.add(row);
                 }
                 return output.finish();
               }
@@ -119,6 +131,7 @@ public final class ClusterJob implements Serializable {
     private LongStream.Builder keyHashes = LongStream.builder();
     private UTF8String partition = UTF8String.EMPTY_UTF8;
     private @Nullable BaseFileWriter file;
+    private boolean inOrder;
 
     Output(int bucket, long bytesPerFile) {
       this.bucket = bucket;
@@ -131,6 +144,9 @@ public final class ClusterJob implements Serializable {
         partition = row.getUTF8String(PARTITION).copy();
         Destination group =
             Destination.fresh(partition.toString(), bucket, bytesPerFile / BYTES_PER_ROW);
+        if (inOrder) {
+          group.markSorted(SortedGroups.mark(context.table(), context.instant()));
+        }
         file = new BaseFileWriter(files, meta, group, null);
       }
       UTF8String key = row.isNullAt(KEY) ? UTF8String.EMPTY_UTF8 : row.getUTF8String(KEY);

@@ -5,6 +5,7 @@ import io.hudisql.planner.compat.Execution;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.spark.compat.QueryPlans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +27,9 @@ import scala.math.Ordering;
  * sample, so that columns of any type and spread get an equal say.
  */
 public final class Curve implements Computed.Body {
+  /** Neighbours on it are always close, so its files have the tightest ranges. */
+  public static final Kind OF_CLUSTER_BY = Kind.HILBERT;
+
   private static final long serialVersionUID = 1L;
   private static final int BITS = 13;
   private static final int SAMPLE_ROWS = (1 << BITS) - 1;
@@ -48,8 +52,32 @@ public final class Curve implements Computed.Body {
     this.samples = samples;
   }
 
-  /** What to sort {@code rows} by. */
-  public static List<Expression> keys(
+  /**
+   * The rows by {@code first} and then along a curve through the columns, in so many ranges.
+   *
+   * @param cutsFirst whether rows that agree in {@code first} may go to several ranges
+   */
+  public static LogicalPlan sorted(
+      SparkSession session,
+      LogicalPlan rows,
+      List<Expression> first,
+      List<Expression> columns,
+      Kind kind,
+      int ranges,
+      boolean cutsFirst) {
+    List<Alias> keys =
+        keys(session, rows, columns, kind).stream()
+            .map(key -> Exprs.alias(key, "_place"))
+            .collect(Collectors.toList());
+    List<Expression> order = new ArrayList<>(first);
+    keys.forEach(key -> order.add(key.toAttribute()));
+    return Plans.project(
+        Plans.output(rows),
+        QueryPlans.sortedInRanges(
+            Plans.append(rows, keys), order, cutsFirst ? order.size() : first.size(), ranges));
+  }
+
+  private static List<Expression> keys(
       SparkSession session, LogicalPlan rows, List<Expression> columns, Kind kind) {
     if (columns.size() == 1 || kind == Kind.LINEAR) {
       return columns;

@@ -84,7 +84,7 @@ final class GroupWriter {
     TableSchema schema = format.schema();
     table = TableDefinition.from(schema.definition());
     meta = new MetaColumns(files.context(), TaskContext.getPartitionId());
-    updatedColumns = format.updatedColumns();
+    updatedColumns = format.writtenColumns();
     List<String> all = Arrays.asList(schema.columns().fieldNames());
     StructType given = format.valueColumns();
     ToIntFunction<String> inChange = name -> Outcome.FIRST_VALUE + FieldPath.indexOf(given, name);

@@ -4,13 +4,19 @@ import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.RowValues;
+import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.TableSchema;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds a row's columns to a file's buffer, taking each from the changed row or else the stored one.
@@ -19,11 +25,13 @@ final class RowShredder implements RowValues {
   private final Shredder[] columns;
   private final int[] changedOrdinals;
   private final int[] storedOrdinals;
+  private final @Nullable PartitionTransform[] hidden;
+  private final GenericInternalRow computed = new GenericInternalRow(1);
   private InternalRow changed = InternalRow.empty();
   private InternalRow stored = InternalRow.empty();
 
   /**
-   * @param written the columns to add
+   * @param written the columns to add. A hidden partition column goes with its source
    * @param changedOrdinal a column's place in the changed row; negative if the stored row has it
    */
   RowShredder(
@@ -31,16 +39,27 @@ final class RowShredder implements RowValues {
       Collection<String> written,
       ToIntFunction<String> changedOrdinal,
       ToIntFunction<String> storedOrdinal) {
+    Function<Type, String> input =
+        field ->
+            Optional.ofNullable(schema.hiddenNamed(field.getName()))
+                .map(column -> column.source().columnName())
+                .orElse(field.getName());
     List<Type> fields =
         FileSchemas.whole(TableDefinition.from(schema.definition())).parquet().getFields().stream()
-            .filter(field -> written.contains(field.getName()))
+            .filter(field -> written.contains(input.apply(field)))
             .collect(Collectors.toList());
+    StructType types = schema.withHidden();
     columns =
         fields.stream()
-            .map(field -> Shredder.of(schema.columns().apply(field.getName()).dataType(), field, 0))
+            .map(field -> Shredder.of(types.apply(field.getName()).dataType(), field, 0))
             .toArray(Shredder[]::new);
-    changedOrdinals = fields.stream().map(Type::getName).mapToInt(changedOrdinal).toArray();
-    storedOrdinals = fields.stream().map(Type::getName).mapToInt(storedOrdinal).toArray();
+    hidden =
+        fields.stream()
+            .map(Type::getName)
+            .map(schema::hiddenNamed)
+            .toArray(PartitionTransform[]::new);
+    changedOrdinals = fields.stream().map(input).mapToInt(changedOrdinal).toArray();
+    storedOrdinals = fields.stream().map(input).mapToInt(storedOrdinal).toArray();
   }
 
   RowValues of(InternalRow changedRow, InternalRow storedRow) {
@@ -57,13 +76,14 @@ final class RowShredder implements RowValues {
   public void addTo(RowBuffer rows, int firstLeaf) {
     for (int i = 0, leaf = firstLeaf; i < columns.length; leaf += columns[i++].leaves) {
       boolean isChanged = changedOrdinals[i] >= 0;
-      columns[i].add(
-          isChanged ? changed : stored,
-          isChanged ? changedOrdinals[i] : storedOrdinals[i],
-          rows,
-          leaf,
-          0,
-          0);
+      InternalRow row = isChanged ? changed : stored;
+      int ordinal = isChanged ? changedOrdinals[i] : storedOrdinals[i];
+      if (hidden[i] != null) {
+        computed.update(0, hidden[i].valueAt(row, ordinal));
+        row = computed;
+        ordinal = 0;
+      }
+      columns[i].add(row, ordinal, rows, leaf, 0, 0);
     }
   }
 }

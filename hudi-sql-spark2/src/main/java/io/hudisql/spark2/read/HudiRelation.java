@@ -207,7 +207,7 @@ public final class HudiRelation extends BaseRelation implements PlannedTable, Ca
     }
     Hudi0Features.checkReadable(snapshot.definition());
     List<Slice> slices =
-        scope.candidates(snapshot, new PartitionFilter(schema, Scala.list(conditions)));
+        scope.candidates(snapshot, new PartitionFilter(snapshot, schema, Scala.list(conditions)));
     StructType output =
         DataTypes.createStructType(
             Scala.stream(columns)

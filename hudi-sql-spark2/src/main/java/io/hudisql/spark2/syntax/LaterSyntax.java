@@ -17,6 +17,8 @@ enum LaterSyntax {
   NOT_NULL("NOT NULL", "CREATE TABLE .* NOT NULL\\b.* USING hudi"),
   DEFAULT("DEFAULT", "CREATE TABLE .* DEFAULT .* USING hudi"),
   GENERATED("A generated column", "CREATE TABLE .* GENERATED .* USING hudi"),
+  TRANSFORM("A partition transform", "USING hudi .*PARTITIONED BY ?\\([^)]*\\([^)]*\\)"),
+  CLUSTER_BY("CLUSTER BY", "CREATE TABLE .* USING hudi .*CLUSTER BY"),
   ALTER("This form of ALTER TABLE", "ALTER TABLE (\\S+)"),
   REPLACE_WHERE("REPLACE WHERE", "(\\S+) REPLACE WHERE"),
   TIME_TRAVEL("Time travel", "(\\S+?) (?:FOR )?(?:VERSION|TIMESTAMP|SYSTEM_\\w+) AS OF");

@@ -2,6 +2,7 @@ package io.hudisql.spark4.analysis;
 
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.analysis.StatementRule;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.ddl.ShownProperties;
@@ -42,7 +43,7 @@ final class AsCatalogEntry implements StatementRule {
 
   private CatalogTable entryOf(ResolvedTable named, HudiTable table) {
     var storage = CatalogTables.storage(new Path(table.location()).toUri(), Map.of());
-    var partitions = table.tableSchema().definition().partitionFields();
+    var partitions = table.tableSchema().partitionFields().stream().map(FieldPath::name).toList();
     var columns = table.tableSchema().columns();
     Map<String, String> properties = ShownProperties.of(session, table);
     return table

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.SQLFunctionExpression;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.catalyst.plans.logical.AlterTableClusterBy;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCollation;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
@@ -28,7 +27,7 @@ import scala.collection.IterableOnce;
 
 /** Refuses what Spark 4 has added to statements and a Hudi table cannot honour. */
 final class RefusedClauses implements StatementRule {
-  private static final String CLUSTER_BY = "Hudi keeps no such order. Use OPTIMIZE ... ZORDER BY";
+
   private static final String COLLATION =
       "Hudi compares text by its bytes. Write COLLATE in the query instead";
 
@@ -45,11 +44,7 @@ final class RefusedClauses implements StatementRule {
     if (node instanceof CreateTable create && HudiEntries.isHudi(create.tableDesc())) {
       CatalogTable wanted = create.tableDesc();
       String name = wanted.identifier().table();
-      refuseIf(
-          wanted.properties().contains(CatalogTable.PROP_CLUSTERING_COLUMNS()),
-          "use CLUSTER BY",
-          name,
-          CLUSTER_BY);
+
       refuseIf(
           wanted.collation().isDefined() || wanted.properties().contains("collation"),
           "set a DEFAULT COLLATION",
@@ -58,20 +53,14 @@ final class RefusedClauses implements StatementRule {
     } else if (node instanceof AlterTableCommand) {
       TableAnalysis.subjectOf(node)
           .ifPresent(
-              table -> {
-                refuseIf(
-                    node instanceof AlterTableClusterBy,
-                    "use CLUSTER BY",
-                    table.name(),
-                    CLUSTER_BY);
-                refuseIf(
-                    node instanceof AlterTableCollation
-                        || (node instanceof SetTableProperties set
-                            && set.properties().contains("collation")),
-                    "set a DEFAULT COLLATION",
-                    table.name(),
-                    COLLATION);
-              });
+              table ->
+                  refuseIf(
+                      node instanceof AlterTableCollation
+                          || (node instanceof SetTableProperties set
+                              && set.properties().contains("collation")),
+                      "set a DEFAULT COLLATION",
+                      table.name(),
+                      COLLATION));
     } else {
       Spark4Rules.targetOf(node).ifPresent(target -> checkChange(node, target));
     }

@@ -2,7 +2,9 @@ package io.hudisql.spark4.analysis;
 
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.analysis.StatementRule;
+import io.hudisql.spark.analysis.TableAnalysis;
 import io.hudisql.spark.compat.ShieldedTarget;
+import io.hudisql.spark.ddl.ClusteringChange;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.EvolvingTarget;
 import io.hudisql.spark.syntax.UnresolvedTableCommand;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.AlterTableClusterBy;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -35,11 +38,25 @@ public final class Spark4Rules {
   public static List<StatementRule> all(SparkSession session) {
     return List.of(
         new RefusedClauses(),
+        Spark4Rules::clusterBy,
         new AsCatalogEntry(session),
         new InsertClauses(session),
         new MergeWriterAnalysis(),
         new VariablesInUpdate(session),
         new CommonExpressions());
+  }
+
+  /** In a script, Spark's parser reads the statement. */
+  private static Optional<LogicalPlan> clusterBy(LogicalPlan node) {
+    if (!(node instanceof AlterTableClusterBy alter)) {
+      return Optional.empty();
+    }
+    List<List<String>> names =
+        Scala.optional(alter.clusterBySpec()).stream()
+            .flatMap(spec -> Scala.stream(spec.columnNames()))
+            .map(column -> List.of(column.fieldNames()))
+            .toList();
+    return TableAnalysis.subjectOf(node).map(table -> ClusteringChange.command(table, names));
   }
 
   /** The Hudi relation that a statement acts on, once Spark has found it. */

@@ -4,13 +4,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A table's declared columns and constraints. They change with its schema, so each commit of ours
- * states them; the stored settings hold a copy for when other writers' commits are all that is
- * left.
+ * A table's declared columns, constraints and clustering. They change with its schema, so each
+ * commit of ours states them; the stored settings hold a copy for when other writers' commits are
+ * all that is left.
  */
 public final class Declarations {
   /** Followed by a constraint's name, the setting that holds its condition as SQL. */
   public static final String CONSTRAINT = "hudi-sql.constraint.";
+
+  /** The setting that holds the columns of CLUSTER BY. */
+  public static final String CLUSTERING = "hudi-sql.clustering";
 
   private Declarations() {}
 
@@ -29,6 +32,7 @@ public final class Declarations {
 
   private static boolean isOne(String key) {
     return key.equals(StoredSettings.COLUMNS)
+        || key.equals(CLUSTERING)
         || key.equals(Succession.REPLACED_BY)
         || key.startsWith(CONSTRAINT);
   }

@@ -1,9 +1,13 @@
 package io.hudisql.table.definition;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 
@@ -65,6 +69,27 @@ public abstract class Definition implements Serializable {
   public abstract List<String> keyFields();
 
   public abstract List<String> partitionFields();
+
+  /** The partition fields that no statement sees, each with the transform that computes it. */
+  public final Map<String, String> hiddenPartitions() {
+    Map<String, String> transforms = new LinkedHashMap<>();
+    settings
+        .text(StoredSettings.PARTITIONING)
+        .ifPresent(
+            lines ->
+                Arrays.stream(lines.split("\n", -1))
+                    .map(line -> line.split("=", 2))
+                    .forEach(entry -> transforms.put(entry[0], entry[1])));
+    return transforms;
+  }
+
+  /** The partition fields as a statement that defines the table lists them. */
+  public final List<String> partitionedBy() {
+    Map<String, String> hidden = hiddenPartitions();
+    return partitionFields().stream()
+        .map(field -> hidden.getOrDefault(field, field))
+        .collect(Collectors.toList());
+  }
 
   /** Without a key there is nothing to order, so a keyless table has none. */
   public abstract List<String> orderingFields();

@@ -27,6 +27,9 @@ public final class StoredSettings {
   /** The declared columns, as Spark's JSON: order, NOT NULL, CHAR, small integers and comments. */
   public static final String COLUMNS = "hudi-sql.columns";
 
+  /** A line {@code column=transform} for each hidden partition column. */
+  public static final String PARTITIONING = "hudi-sql.partitioning";
+
   /** Set on tables that we created, whose partition paths spell every value in one way. */
   public static final String CREATED_HERE = "hudi-sql.created";
 

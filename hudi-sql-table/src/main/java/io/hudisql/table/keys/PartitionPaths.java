@@ -5,9 +5,13 @@ import io.hudisql.table.error.ErrorClass;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,8 @@ public final class PartitionPaths implements Serializable {
   private final boolean hiveStyle;
   private final boolean urlEncoded;
   private final boolean slashedDates;
+  private final boolean globalKeys;
+  private final Set<String> hidden;
 
   public PartitionPaths(Definition definition) {
     table = definition.name();
@@ -29,6 +35,8 @@ public final class PartitionPaths implements Serializable {
     hiveStyle = Boolean.parseBoolean(definition.config().getHiveStylePartitioningEnable());
     urlEncoded = Boolean.parseBoolean(definition.config().getUrlEncodePartitioning());
     slashedDates = fields.size() == 1 && definition.slashesDates();
+    globalKeys = definition.settings().globalIndex();
+    hidden = new HashSet<>(definition.hiddenPartitions().keySet());
   }
 
   /** The path for these values; fails if it would not give them back, or would leave the table. */
@@ -87,6 +95,25 @@ public final class PartitionPaths implements Serializable {
           table, String.join(", ", fields), path, problem);
     }
     return path;
+  }
+
+  /** Whether a key is unique in the whole table. */
+  public boolean hasOneKeyScope() {
+    return globalKeys || hidden.size() == fields.size();
+  }
+
+  /** What the partitions have in common among which a key is unique: their visible folders. */
+  public String keyScope(String path) {
+    if (hasOneKeyScope()) {
+      return "";
+    }
+    String[] folders = path.split("/", -1);
+    return hidden.isEmpty() || folders.length != fields.size()
+        ? path
+        : IntStream.range(0, folders.length)
+            .filter(level -> !hidden.contains(fields.get(level)))
+            .mapToObj(level -> folders[level])
+            .collect(Collectors.joining("/"));
   }
 
   /** The values in a path; nothing if the path does not have one for each field. */

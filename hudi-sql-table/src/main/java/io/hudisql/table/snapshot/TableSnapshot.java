@@ -34,6 +34,11 @@ public interface TableSnapshot {
 
   Set<String> partitions();
 
+  /** Those whose hidden columns may be wrong for rows that other writers have put there. */
+  default Predicate<String> uncheckedPartitions() {
+    return partition -> true;
+  }
+
   List<Slice> slices(Collection<String> partitions);
 
   default List<Slice> slices(Predicate<String> partitionFilter) {

@@ -29,6 +29,7 @@ public final class Destination implements Serializable {
   private final boolean keysAreChecked;
   private Mode mode;
   private long inserts;
+  private @Nullable Long sortedMark;
 
   public Destination(Slice slice, Mode mode, boolean keysAreChecked) {
     this(slice.partition(), slice, NO_BUCKET, mode, keysAreChecked);
@@ -86,7 +87,15 @@ public final class Destination implements Serializable {
     return new Slice(partition, newFileId(), instant, null, Collections.emptyList());
   }
 
+  /** Gives a new group, and those that it overflows into, this mark of {@link SortedGroups}. */
+  public void markSorted(long mark) {
+    sortedMark = mark;
+  }
+
   public String newFileId() {
+    if (sortedMark != null) {
+      return SortedGroups.newId(sortedMark) + "-0";
+    }
     return (bucket == NO_BUCKET
             ? FSUtils.createNewFileIdPfx()
             : BucketIdentifier.newBucketFileIdPrefix(bucket))
@@ -105,6 +114,7 @@ public final class Destination implements Serializable {
     Destination next =
         new Destination(partition, null, NO_BUCKET, Mode.START_EMPTY, keysAreChecked);
     next.addInserts(rows);
+    next.sortedMark = sortedMark;
     return next;
   }
 }

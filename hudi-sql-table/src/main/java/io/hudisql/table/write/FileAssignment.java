@@ -1,5 +1,6 @@
 package io.hudisql.table.write;
 
+import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.snapshot.Slice;
@@ -29,6 +30,9 @@ public final class FileAssignment {
 
   /** Copying this much for a few new rows costs less than the rest of a commit. */
   private static final long CHEAP_COPY_BYTES = 4 << 20;
+
+  /** A file of up to this share of the greatest size is too small to be worth keeping in order. */
+  private static final double TINY_SHARE = 0.125;
 
   /** A partition may have this many small files before each insert must fill one. */
   private static final int SMALL_FILES = 4;
@@ -125,6 +129,7 @@ public final class FileAssignment {
     List<Destination> chosen = new ArrayList<>();
     double bytesPerRow = Math.max(1, rowBytes * COMPRESSION / rows);
     long left = rows;
+    slices.removeIf(slice -> wouldLoseOrder(slice, rowBytes));
     for (Slice small : smallFiles(slices, mostBytesToCopy(slices, rowBytes))) {
       long room =
           (long)
@@ -150,6 +155,15 @@ public final class FileAssignment {
 
   private Destination create(InsertGroup group, Mode mode) {
     return add(new Destination(group.partition(), null, group.bucket(), mode, keysAreChecked));
+  }
+
+  /** Under CLUSTER BY, new rows would widen a file's ranges. So only a few join a tiny file. */
+  private boolean wouldLoseOrder(Slice slice, long rowBytes) {
+    long bytes = bytesAfterChanges(slice);
+    return bytes > 0
+        && table.settings().text(Declarations.CLUSTERING).isPresent()
+        && Math.max((double) bytes, rowBytes * COMPRESSION)
+            > table.settings().maxFileBytes() * TINY_SHARE;
   }
 
   /**
