@@ -10,7 +10,10 @@ import io.hudisql.spark.format.JobSink;
 import io.hudisql.spark.history.ApplyQueryType;
 import io.hudisql.spark.history.TableFunctions;
 import io.hudisql.spark.ingest.ReadNew;
+import io.hudisql.spark.scan.NarrowByJoins;
+import io.hudisql.spark.scan.OfferDemand;
 import io.hudisql.spark.scan.OfferFilters;
+import io.hudisql.spark.scan.SpareShuffles;
 import io.hudisql.spark.scan.SummarizeScans;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.session.HudiBundle;
@@ -42,6 +45,9 @@ public final class Registrations {
     extensions.injectPlanNormalizationRule(Scala.function(session -> new TakeSnapshots()));
     extensions.injectPlanNormalizationRule(Scala.function(ApplyQueryType::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));
-    extensions.injectPreCBORule(Scala.function(SummarizeScans::new));
+    extensions.injectPreCBORule(Scala.function(session -> new SummarizeScans()));
+    extensions.injectPreCBORule(Scala.function(session -> new OfferDemand()));
+    extensions.injectPlannerStrategy(Scala.function(SpareShuffles::new));
+    extensions.injectQueryStageOptimizerRule(Scala.function(session -> new NarrowByJoins()));
   }
 }

@@ -1,5 +1,7 @@
 package io.hudisql.core.fetch;
 
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+
 /** Consecutive bytes of a file. */
 public final class ByteRange {
   final long start;
@@ -10,7 +12,11 @@ public final class ByteRange {
     this.end = start + length;
   }
 
-  long length() {
+  public static ByteRange of(ColumnChunkMetaData chunk) {
+    return new ByteRange(chunk.getStartingPos(), chunk.getTotalSize());
+  }
+
+  public long length() {
     return end - start;
   }
 

@@ -10,4 +10,9 @@ public interface ReadPlan {
 
   /** The ranges that are read along with this position, in any order; none if that is unknown. */
   List<ByteRange> around(long position) throws IOException;
+
+  /** False if the reader goes back and forth among those ranges, so that all must be held. */
+  default boolean isInOrder() {
+    return true;
+  }
 }

@@ -48,15 +48,20 @@ final class RemoteBytes implements ByteSource {
     }
     wanted.add(new ByteRange(position, length));
     window.clear();
-    window.addAll(Requests.map(requests(wanted, position), object::piece));
-    return window.get(0);
+    window.addAll(
+        Requests.map(
+            plan.isInOrder()
+                ? requests(wanted, position, MOST_WINDOW_BYTES)
+                : requests(wanted, 0, Long.MAX_VALUE),
+            object::piece));
+    return pieceAt(position, length);
   }
 
-  /** Covers the ranges from the position on, as far as one window reaches. */
-  private static List<ByteRange> requests(List<ByteRange> wanted, long position) {
+  /** Covers the ranges from the position on, as far as a window of this size reaches. */
+  private static List<ByteRange> requests(List<ByteRange> wanted, long position, long size) {
     wanted.sort(Comparator.comparingLong(range -> range.start));
     List<ByteRange> requests = new ArrayList<>();
-    long room = MOST_WINDOW_BYTES;
+    long room = size;
     long covered = position;
     for (ByteRange range : wanted) {
       while (covered < range.end && room > 0) {

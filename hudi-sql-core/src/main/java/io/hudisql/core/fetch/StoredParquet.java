@@ -119,12 +119,31 @@ public final class StoredParquet implements InputFile {
 
   /** The plan counts from the start of the Parquet content, as the stream does. */
   public FSDataInputStream open(ReadPlan plan) {
-    return file.open(
-        range,
-        position ->
-            plan.around(position - range.start).stream()
-                .map(part -> new ByteRange(range.start + part.start, part.length()))
-                .collect(Collectors.toList()));
+    return file.open(range, position -> inFile(plan.around(position - range.start)));
+  }
+
+  /** For a reader that goes back and forth among these ranges. Its first read fetches them all. */
+  public SeekableInputStream newStreamOf(List<ByteRange> ranges) {
+    return HadoopStreams.wrap(
+        file.open(
+            range,
+            new ReadPlan() {
+              @Override
+              public List<ByteRange> around(long position) {
+                return inFile(ranges);
+              }
+
+              @Override
+              public boolean isInOrder() {
+                return false;
+              }
+            }));
+  }
+
+  private List<ByteRange> inFile(List<ByteRange> ranges) {
+    return ranges.stream()
+        .map(part -> new ByteRange(range.start + part.start, part.length()))
+        .collect(Collectors.toList());
   }
 
   /** For a reader that goes through whole row groups. */

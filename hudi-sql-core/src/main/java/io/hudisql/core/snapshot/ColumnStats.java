@@ -5,99 +5,182 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
+import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.MetadataPartitionType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The column statistics of slices, from the metadata table. Files never change, so they are kept.
+ * The column statistics of slices, from the metadata table. Files never change, so they are kept,
+ * in a share of the heap.
  */
 public final class ColumnStats {
-  private static final Cache<String, Map<String, Optional<ColumnRange>>> BY_FILE =
-      Caffeine.newBuilder().maximumSize(50_000).softValues().build();
+  private static final int HEAP_PER_CACHED_BYTE = 8;
+  private static final int BYTES_PER_RANGE = 450;
 
-  private final Map<String, Map<String, Optional<ColumnRange>>> byFile = new HashMap<>();
+  /** Bounds what one lookup holds besides its results. */
+  private static final int RANGES_PER_LOOKUP = 100_000;
+
+  private static final Cache<Key, Optional<ColumnRange>> KEPT =
+      Caffeine.newBuilder()
+          .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_PER_CACHED_BYTE)
+          .weigher((Key key, Optional<ColumnRange> range) -> memoryOf(range))
+          .executor(Runnable::run)
+          .build();
+
+  private final Map<Key, Optional<ColumnRange>> ranges = new HashMap<>();
   private final TableDefinition table;
+  private final Set<String> everChanged;
 
-  /** Loads, in one lookup, what is not yet known of these columns in these slices. */
+  /** Loads what is not yet known of these columns in these slices. */
   public ColumnStats(Snapshot snapshot, Collection<Slice> slices, Collection<String> columns) {
-    this.table = snapshot.definition();
-    List<Pair<String, String>> missing = new ArrayList<>();
+    this(snapshot, slices, columns, true);
+  }
+
+  /**
+   * @param mayLoad false to make do with what this process remembers
+   */
+  public ColumnStats(
+      Snapshot snapshot, Collection<Slice> slices, Collection<String> columns, boolean mayLoad) {
+    table = snapshot.definition();
+    everChanged = table.history().everChanged();
+    List<Key> missing = new ArrayList<>();
     for (Slice slice : slices) {
       for (DataFile file : slice.files()) {
-        String key = key(table, slice.partition(), file.name());
-        // Before version 8 a log file may grow, under the same name.
-        String version = key + "#" + file.bytes();
-        Map<String, Optional<ColumnRange>> known =
-            Objects.requireNonNull(BY_FILE.get(version, unused -> new ConcurrentHashMap<>()));
-        byFile.put(key, known);
-        if (!known.keySet().containsAll(columns)) {
-          missing.add(Pair.of(slice.partition(), file.name()));
+        for (String column : columns) {
+          Key key = new Key(table, slice.partition(), file, column);
+          Optional<ColumnRange> known = KEPT.getIfPresent(key);
+          if (known == null) {
+            missing.add(key);
+          } else {
+            ranges.put(key, known);
+          }
         }
       }
     }
-    if (!missing.isEmpty()
+    if (mayLoad
+        && !missing.isEmpty()
         && table.config().isMetadataPartitionAvailable(MetadataPartitionType.COLUMN_STATS)) {
-      load(snapshot, missing, new ArrayList<>(columns));
+      snapshot.readMetadata(
+          metadata -> {
+            for (List<Key> batch : CollectionUtils.batches(missing, RANGES_PER_LOOKUP)) {
+              load(metadata, batch);
+            }
+            return ranges;
+          });
     }
   }
 
-  private void load(Snapshot snapshot, List<Pair<String, String>> files, List<String> columns) {
-    Map<Pair<String, String>, List<org.apache.hudi.avro.model.HoodieMetadataColumnStats>> stored =
-        snapshot.readMetadata(metadata -> metadata.getColumnStats(files, columns));
-    for (Pair<String, String> file : files) {
-      Map<String, Optional<ColumnRange>> known =
-          Objects.requireNonNull(byFile.get(key(table, file.getLeft(), file.getRight())));
-      stored.getOrDefault(file, Collections.emptyList()).stream()
-          .filter(stats -> !stats.getIsDeleted())
-          .forEach(stats -> known.put(stats.getColumnName(), Optional.of(ColumnRange.of(stats))));
-      columns.forEach(column -> known.putIfAbsent(column, Optional.empty()));
+  private void load(HoodieTableMetadata metadata, List<Key> keys) {
+    Map<Pair<String, String>, List<HoodieMetadataColumnStats>> stored =
+        metadata.getColumnStats(
+            keys.stream().map(Key::inIndex).distinct().collect(Collectors.toList()),
+            keys.stream().map(key -> key.column).distinct().collect(Collectors.toList()));
+    for (Key key : keys) {
+      Optional<ColumnRange> range =
+          stored.getOrDefault(key.inIndex(), Collections.emptyList()).stream()
+              .filter(stats -> !stats.getIsDeleted() && key.column.equals(stats.getColumnName()))
+              .findAny()
+              .map(ColumnRange::of);
+      ranges.put(key, range);
+      KEPT.put(key, range);
     }
   }
 
   public static void remember(
       TableDefinition table, String partition, DataFile file, Map<String, ColumnRange> ranges) {
-    Map<String, Optional<ColumnRange>> known = new ConcurrentHashMap<>();
-    ranges.forEach((column, range) -> known.put(column, Optional.of(range)));
-    BY_FILE.put(key(table, partition, file.name()) + "#" + file.bytes(), known);
+    ranges.forEach(
+        (column, range) -> KEPT.put(new Key(table, partition, file, column), Optional.of(range)));
+  }
+
+  private static int memoryOf(Optional<ColumnRange> range) {
+    return BYTES_PER_RANGE
+        + range.map(known -> memoryOf(known.min()) + memoryOf(known.max())).orElse(0);
+  }
+
+  private static int memoryOf(@Nullable Object bound) {
+    if (bound instanceof ByteBuffer) {
+      return ((ByteBuffer) bound).capacity();
+    }
+    return bound instanceof CharSequence ? 2 * ((CharSequence) bound).length() : 0;
   }
 
   /** The column's range in each file of the slice, where it is known. */
   public List<Optional<ColumnRange>> ranges(Slice slice, String column) {
     return slice.files().stream()
-        .map(
-            file ->
-                isOutdated(file, column)
-                    ? Optional.<ColumnRange>empty()
-                    : byFile
-                        .getOrDefault(
-                            key(table, slice.partition(), file.name()), Collections.emptyMap())
-                        .getOrDefault(column, Optional.empty()))
+        .map(file -> range(slice, file, column))
         .collect(Collectors.toList());
   }
 
   /** A range that covers the column in every row of the slice; nothing if one file's is unknown. */
   public Optional<ColumnRange> range(Slice slice, String column) {
-    return ranges(slice, column).stream()
-        .reduce((left, right) -> left.flatMap(first -> right.flatMap(first::union)))
-        .orElse(Optional.empty());
+    Optional<ColumnRange> all = null;
+    for (DataFile file : slice.files()) {
+      Optional<ColumnRange> next = range(slice, file, column);
+      all = all == null ? next : all.flatMap(first -> next.flatMap(first::union));
+    }
+    return all == null ? Optional.empty() : all;
   }
 
-  private boolean isOutdated(DataFile file, String column) {
-    return table.history().everChanged().contains(column)
-        && table.history().changedSince(file.instant()).contains(column);
+  /** The column's range in one file of the slice. */
+  public Optional<ColumnRange> range(Slice slice, DataFile file, String column) {
+    return everChanged.contains(column)
+            && table.history().changedSince(file.instant()).contains(column)
+        ? Optional.empty()
+        : ranges.getOrDefault(new Key(table, slice.partition(), file, column), Optional.empty());
   }
 
-  private static String key(TableDefinition table, String partition, String fileName) {
-    return table.location() + "/" + partition + "/" + fileName;
+  /** It shares its strings with the listing, so it takes little memory and is quick to hash. */
+  private static final class Key {
+    private final String location;
+    private final String partition;
+    private final String file;
+
+    /** Before version 8 a log file may grow, under the same name. */
+    private final long bytes;
+
+    private final String column;
+
+    Key(TableDefinition table, String partition, DataFile file, String column) {
+      this.location = table.location();
+      this.partition = partition;
+      this.file = file.name();
+      this.bytes = file.bytes();
+      this.column = column;
+    }
+
+    Pair<String, String> inIndex() {
+      return Pair.of(partition, file);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      if (!(other instanceof Key)) {
+        return false;
+      }
+      Key key = (Key) other;
+      return file.equals(key.file)
+          && bytes == key.bytes
+          && column.equals(key.column)
+          && partition.equals(key.partition)
+          && location.equals(key.location);
+    }
+
+    @Override
+    public int hashCode() {
+      return (file.hashCode() * 31 + partition.hashCode()) * 31 + column.hashCode();
+    }
   }
 }

@@ -93,6 +93,10 @@ public final class Commits {
     return archive;
   }
 
+  static boolean isRemembered(HoodieTableMetaClient table, HoodieInstant instant) {
+    return RECENT.getIfPresent(key(table, instant.requestedTime())) != null;
+  }
+
   public static void remember(
       HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
     RECENT.put(key(table, instant), commit);

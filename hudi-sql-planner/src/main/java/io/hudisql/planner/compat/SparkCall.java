@@ -50,6 +50,9 @@ public enum SparkCall {
   COPY_WITH("catalyst.plans.logical.UnresolvedWith#copy", "cteRelations"),
   UPDATE_ACTION("catalyst.plans.logical.UpdateAction", "condition assignments"),
   LOCAL_ROWS("catalyst.plans.logical.LocalRelation", "output"),
+  GIVEN_ROWS("catalyst.plans.logical.LocalRelation", "output data"),
+  COPY_AGGREGATE(
+      "catalyst.plans.logical.Aggregate#copy", "groupingExpressions aggregateExpressions child"),
   SORT("catalyst.plans.logical.Sort", "order global child"),
   ORIGIN("catalyst.trees.Origin", "line startPosition"),
   SYNTAX_ERROR(

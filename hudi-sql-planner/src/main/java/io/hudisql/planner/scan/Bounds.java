@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
@@ -47,7 +48,9 @@ public final class Bounds {
       return null;
     }
     if (type instanceof IntegralType && (value instanceof Integer || value instanceof Long)) {
-      return Exprs.cast(Exprs.literal(value), type, "UTC", false).eval(InternalRow.empty());
+      return (value instanceof Long) == type.equals(DataTypes.LongType) && type.defaultSize() > 2
+          ? value
+          : Exprs.cast(Exprs.literal(value), type, "UTC", false).eval(InternalRow.empty());
     }
     if (type instanceof StringType && value instanceof CharSequence) {
       // Hudi merges ranges in UTF-16 order, which departs from Spark's at the surrogates.

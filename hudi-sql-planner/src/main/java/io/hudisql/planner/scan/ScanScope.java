@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Which slices of a snapshot a scan may read, and whom it tells what it read. */
 public final class ScanScope {
+  private static final int MOST_SLICES_OF_LONE_TASK = 32;
+
   private final Consumer<Predicate<String>> reads;
   private final @Nullable List<Slice> slices;
   private final ToIntFunction<Slice> numbers;
   private List<List<Slice>> tasks = Collections.emptyList();
   private @Nullable Function<Slice, Stream<Slice>> parts;
+  private Demand demand = Demand.ANY;
 
   private ScanScope(
       Consumer<Predicate<String>> reads,
@@ -61,6 +64,7 @@ public final class ScanScope {
   public ScanScope inParts(Function<Slice, Stream<Slice>> partsOfSlice) {
     ScanScope scope = new ScanScope(reads, slices, numbers);
     scope.parts = partsOfSlice;
+    scope.demand = demand;
     return scope;
   }
 
@@ -69,6 +73,24 @@ public final class ScanScope {
     ScanScope scope = new ScanScope(reads, slices, numbers);
     scope.tasks = fixedTasks;
     return scope;
+  }
+
+  /** This scope, for a query that does this with the rows. */
+  public ScanScope with(Demand newDemand) {
+    ScanScope scope = inTasks(tasks);
+    scope.parts = parts;
+    scope.demand = newDemand;
+    return scope;
+  }
+
+  public Demand demand() {
+    return demand;
+  }
+
+  public boolean fitsOneTask(SparkSession session, List<Slice> remaining) {
+    return tasks.size() <= 1
+        && remaining.size() <= MOST_SLICES_OF_LONE_TASK
+        && tasks(session, remaining).size() <= 1;
   }
 
   /** Whether indexes of keys have nothing to add: they know only the latest rows. */

@@ -1,6 +1,7 @@
 package io.hudisql.spark.read;
 
 import io.hudisql.core.fetch.ByteRange;
+import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.log.LogBlocks;
 import io.hudisql.planner.schema.FieldPath;
@@ -29,6 +30,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
@@ -40,17 +42,21 @@ final class LogRecords {
   private final int size;
   private final @Nullable ColumnarBatch rows;
   private final boolean[] hasColumn;
-  private final List<DeleteRecord> deletes;
+  private final @Nullable HoodieDeleteBlock deletes;
 
   private LogRecords(ColumnarBatch rows, boolean[] hasColumn) {
     this.size = rows.numRows();
     this.rows = rows;
     this.hasColumn = hasColumn;
-    this.deletes = Collections.emptyList();
+    this.deletes = null;
   }
 
-  private LogRecords(List<DeleteRecord> deletes, int columns) {
-    this.size = deletes.size();
+  /** Where positions count the deletes, their keys are decoded only if they are asked for. */
+  private LogRecords(HoodieDeleteBlock deletes, int columns) throws IOException {
+    this.size =
+        deletes.getLogBlockHeader().containsKey(HoodieLogBlock.HeaderMetadataType.RECORD_POSITIONS)
+            ? deletes.getRecordPositions().getIntCardinality()
+            : deletes.getRecordsToDelete().length;
     this.rows = null;
     this.hasColumn = new boolean[columns];
     this.deletes = deletes;
@@ -68,6 +74,8 @@ final class LogRecords {
   static void check(HoodieLogBlock block, Configuration conf) {
     if (block instanceof HoodieParquetDataBlock) {
       content(block, conf).checkPages();
+    } else if (block instanceof HoodieDeleteBlock) {
+      read(block, new StructType(), conf).get(0).deleteRecords();
     } else {
       read(block, new StructType(), conf);
     }
@@ -84,9 +92,7 @@ final class LogRecords {
   private static List<LogRecords> decode(
       HoodieLogBlock block, StructType columns, Configuration conf) throws IOException {
     if (block instanceof HoodieDeleteBlock) {
-      return Collections.singletonList(
-          new LogRecords(
-              Arrays.asList(((HoodieDeleteBlock) block).getRecordsToDelete()), columns.length()));
+      return Collections.singletonList(new LogRecords((HoodieDeleteBlock) block, columns.length()));
     }
     HoodieDataBlock data = (HoodieDataBlock) block;
     boolean[] hasColumn = new boolean[columns.length()];
@@ -111,7 +117,7 @@ final class LogRecords {
           source.read(
               columns,
               Collections.singletonList(rowGroup),
-              Collections.emptyList(),
+              Sieve.NONE,
               Math.toIntExact(rowGroup.getRowCount()))) {
         runs.add(Objects.requireNonNull(batches.next()));
       }
@@ -165,7 +171,43 @@ final class LogRecords {
   }
 
   DeleteRecord delete(int index) {
-    return deletes.get(index);
+    return deleteRecords()[index];
+  }
+
+  private DeleteRecord[] deleteRecords() {
+    StoredFile log = LogBlocks.fileOf(Objects.requireNonNull(deletes));
+    DeleteRecord[] records;
+    try {
+      records = deletes.getRecordsToDelete();
+    } catch (RuntimeException failure) {
+      throw log.explain(failure);
+    }
+    if (records.length != size) {
+      throw miscounted(log, records.length, size);
+    }
+    return records;
+  }
+
+  static RuntimeException miscounted(StoredFile log, int records, int positions) {
+    return log.damaged("a block has " + records + " records but " + positions + " positions");
+  }
+
+  /** Whether each record may pass, as far as it has the tested columns. No delete does. */
+  boolean[] verdicts(RowFilter test, StructType columns) {
+    boolean[] verdicts = new boolean[size];
+    ColumnarBatch batch = rows;
+    if (batch != null) {
+      test.test(
+          leaf ->
+              leaf.column()
+                  .find(columns, batch::column, ColumnVector::getChild)
+                  .filter(vector -> hasColumn[leaf.column().ordinalIn(columns)])
+                  .filter(DecodedVector.class::isInstance)
+                  .map(DecodedVector.class::cast),
+          size,
+          verdicts);
+    }
+    return verdicts;
   }
 
   ColumnarBatch rows() {

@@ -7,17 +7,14 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.block.HoodieDataBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
-import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -41,7 +38,7 @@ final class MergedBatches implements Batches {
       @Nullable ParquetSource file,
       List<HoodieLogBlock> blocks,
       StructType wanted,
-      List<Filter> filters,
+      Sieve sieve,
       Configuration conf,
       int batchRows)
       throws IOException {
@@ -90,13 +87,28 @@ final class MergedBatches implements Batches {
                                 && ((HoodieDataBlock) block).containsPartialUpdates())
             ? new MergerOverlay(log, new TableMerger(schema), rules, columns)
             : new LogOverlay(log, rules, columns, batchRows);
-    List<Filter> safe =
-        filters.stream()
-            .filter(
-                filter ->
-                    Arrays.stream(filter.references()).allMatch(name -> isUnchanged(schema, name)))
-            .collect(Collectors.toList());
+    Sieve safe =
+        sieve.filtering(name -> isUnchanged(schema, name)).sparing(broughtIn(sieve, logColumns));
     base = file == null ? null : file.read(columns, file.rowGroups(), safe, batchRows);
+  }
+
+  /**
+   * The rows that may pass through the log though their base rows fail. All the values of a row's
+   * last record stand, so that record must pass. A table's own merger may compute any value.
+   */
+  private long[] broughtIn(Sieve sieve, StructType logColumns) {
+    if (sieve.tests.isEmpty()) {
+      return new long[0];
+    }
+    return log.positionsWhere(
+        run -> {
+          if (overlay instanceof LogOverlay) {
+            return run.verdicts(RowFilter.allOf(sieve.tests), logColumns);
+          }
+          boolean[] all = new boolean[run.size()];
+          Arrays.fill(all, true);
+          return all;
+        });
   }
 
   private static StructType withMetaColumns(StructType columns) {
@@ -107,7 +119,9 @@ final class MergedBatches implements Batches {
     return all;
   }
 
-  /** Base rows may be skipped only on the strength of values that no log record replaces. */
+  /**
+   * Spark's reader may skip base rows only on the strength of values that no log record replaces.
+   */
   private boolean isUnchanged(TableSchema schema, String name) {
     int column = FieldPath.indexOf(columns, name);
     return schema.keys().stream().anyMatch(key -> key.name().equals(name))
@@ -126,8 +140,7 @@ final class MergedBatches implements Batches {
     StructType keyColumn = new StructType().add(all.fields()[key.column()]);
     FieldPath path = FieldPath.find(keyColumn, key.name()).get();
     long position = 0;
-    try (Batches batches =
-        file.read(keyColumn, file.rowGroups(), Collections.emptyList(), batchRows)) {
+    try (Batches batches = file.read(keyColumn, file.rowGroups(), Sieve.NONE, batchRows)) {
       for (ColumnarBatch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int row = 0; row < batch.numRows(); row++) {
           Object value = path.get(batch.getRow(row), 0);

@@ -34,12 +34,12 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 
-/** A base file or a Parquet log block, read through Spark's vectorized reader. */
+/** A base file or a Parquet log block, read by our decoder, or where that cannot by Spark's. */
 final class ParquetSource {
   /** At Spark's defaults, since a session's settings must not change what a file holds. */
   private static final ParquetToSparkSchemaConverter TYPES = Sources.parquetTypes();
 
-  /** The column in which that reader gives each row's position in the file. */
+  /** The column in which readers give each row's position in the file. */
   static final StructField POSITION =
       DataTypes.createStructField(
           ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true);
@@ -47,7 +47,6 @@ final class ParquetSource {
   private final Configuration conf;
   private final StoredParquet file;
   private final ParquetMetadata footer;
-  private final StructType stored;
   private final FileColumns names;
 
   ParquetSource(Configuration conf, StoredParquet file, FileColumns names) {
@@ -55,18 +54,40 @@ final class ParquetSource {
     this.conf = conf;
     this.file = file;
     footer = file.footer();
-    stored = TYPES.convert(footer.getFileMetaData().getSchema());
   }
 
   List<BlockMetaData> rowGroups() {
     return footer.getBlocks();
   }
 
-  /** Reads these row groups. Rows that cannot pass the filters may be left out. */
-  Batches read(
-      StructType wanted, List<BlockMetaData> rowGroups, List<Filter> filters, int batchRows)
+  /** Reads these row groups. The {@link #POSITION}, if it is wanted, comes last. */
+  Batches read(StructType wanted, List<BlockMetaData> rowGroups, Sieve sieve, int batchRows)
       throws IOException {
     StructType columns = names.inFile(wanted);
+    long rows = rowGroups.stream().mapToLong(BlockMetaData::getRowCount).max().orElse(0);
+    int capacity = (int) Math.max(1, Math.min(batchRows, Math.min(rows, sieve.limit)));
+    Optional<List<StoredColumn>> decodable = decodable(columns, capacity);
+    return decodable.isPresent()
+        ? new DecodedBatches(file, wanted, decodable.get(), rowGroups, sieve, capacity, conf)
+        : readBySpark(columns, rowGroups, sieve.filters, batchRows);
+  }
+
+  private Optional<List<StoredColumn>> decodable(StructType columns, int capacity) {
+    if (footer.getFileMetaData().getFileDecryptor() != null || Footers.hasLegacyCalendar(footer)) {
+      return Optional.empty();
+    }
+    StructField[] stored =
+        Arrays.stream(columns.fields())
+            .filter(field -> !field.name().equals(POSITION.name()))
+            .toArray(StructField[]::new);
+    return StoredColumn.allOf(
+        new StructType(stored), footer.getFileMetaData().getSchema(), capacity);
+  }
+
+  private Batches readBySpark(
+      StructType columns, List<BlockMetaData> rowGroups, List<Filter> filters, int batchRows)
+      throws IOException {
+    StructType stored = TYPES.convert(footer.getFileMetaData().getSchema());
     StructType readable = (StructType) ValueAdapter.readable(columns, stored);
     boolean sameTypes = readable.sameType(columns);
     ParquetConf job = new ParquetConf(conf, file, readable);

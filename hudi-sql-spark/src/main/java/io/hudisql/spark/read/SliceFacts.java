@@ -2,16 +2,18 @@ package io.hudisql.spark.read;
 
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.ColumnStats;
-import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.OwnWrites;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.scan.Bounds;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
-import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
-import io.hudisql.table.storage.Requests;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.hudisql.table.storage.HadoopFiles;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,86 +24,102 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
-/** What commits and column statistics say exactly of slices' rows, with no data file opened. */
+/** What paths, commits and column statistics say of slices' rows, with no data file opened. */
 public final class SliceFacts {
+  /** On an object store, a few small slices are read sooner than the facts that might spare it. */
+  private static final int MANY_SLICES = 32;
+
+  private static final long MANY_BYTES = 256 << 20;
+
+  /** Statistics may cut longer text short. */
+  private static final int WHOLE_TEXT_BYTES = 60;
+
   private final TableSchema schema;
-  private final Map<String, HoodieWriteStat> ownFiles = new HashMap<>();
+  private final Partitioning partitioning;
+  private final Set<String> inPath;
+  private final Set<String> keys;
+  private final boolean recordsMaySayMore;
+  private final Map<String, Optional<Map<String, @Nullable Object>>> paths = new HashMap<>();
   private final String countedColumn;
+  private final Snapshot snapshot;
+  private final List<Slice> slices;
+  private final boolean mayLoad;
   private final ColumnStats stats;
+  private @Nullable ColumnStats counts;
 
   /**
-   * @param columns those whose {@link #extremes} will be asked for
+   * @param columns those that will be asked about
+   * @param mayLoad false to make do with what this process remembers
    */
   public SliceFacts(
-      Snapshot snapshot, TableSchema schema, List<Slice> slices, Collection<String> columns) {
+      Snapshot snapshot,
+      TableSchema schema,
+      List<Slice> slices,
+      Collection<String> columns,
+      boolean mayLoad) {
+    this.snapshot = snapshot;
     this.schema = schema;
+    this.slices = slices;
+    this.mayLoad = mayLoad;
+    TableDefinition table = TableDefinition.from(schema.definition());
+    partitioning = new Partitioning(schema);
+    inPath = partitioning.columnsInPath().stream().map(FieldPath::name).collect(Collectors.toSet());
+    keys = schema.keys().stream().map(FieldPath::name).collect(Collectors.toSet());
+    recordsMaySayMore =
+        table.isChangelog() || table.hasOwnMerger() || schema.deleteMarker().isPresent();
     countedColumn =
-        schema.definition().hasMetaFields()
+        table.hasMetaFields()
             ? HoodieRecord.RECORD_KEY_METADATA_FIELD
             : schema.columns().fieldNames()[0];
-    readOwnCommits(snapshot, slices);
-    List<Slice> bases =
-        slices.stream()
-            .filter(slice -> slice.base().isPresent() && deletedByLogs(slice).isPresent())
-            .filter(slice -> !columns.isEmpty() || !own(slice.base().get()).isPresent())
-            .map(SliceFacts::baseOf)
-            .collect(Collectors.toList());
-    Set<String> wanted = new HashSet<>(columns);
-    wanted.add(countedColumn);
-    stats = new ColumnStats(snapshot, bases, wanted);
+    Set<String> stored = new HashSet<>(columns);
+    stored.removeAll(inPath);
+    stats = new ColumnStats(snapshot, slices, stored, mayLoad);
   }
 
-  /** Other writers count what they were given, which may not be what their files hold or change. */
-  private void readOwnCommits(Snapshot snapshot, List<Slice> slices) {
-    Set<String> instants =
-        slices.stream()
-            .flatMap(slice -> slice.files().stream())
-            .map(DataFile::instant)
-            .collect(Collectors.toSet());
-    HoodieTimeline active = snapshot.metaClient().getActiveTimeline();
-    List<HoodieInstant> commits =
-        snapshot
-            .commits()
-            .getInstantsAsStream()
-            .filter(
-                commit ->
-                    instants.contains(commit.requestedTime())
-                        && active.containsInstant(commit.requestedTime()))
-            .collect(Collectors.toList());
-    try {
-      for (HoodieCommitMetadata commit :
-          Requests.map(commits, each -> Commits.read(snapshot.metaClient(), each))) {
-        if (commit.getMetadata(CommitContents.OPERATION) != null) {
-          commit.getWriteStats().stream()
-              .filter(stat -> stat.getPath() != null)
-              .forEach(
-                  stat ->
-                      ownFiles.put(
-                          stat.getPath().substring(stat.getPath().lastIndexOf('/') + 1), stat));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Whether facts that may only spare some of these slices are worth loading. */
+  public static boolean areWorthLoading(Snapshot snapshot, List<Slice> slices) {
+    return slices.size() >= (isOnDisk(snapshot) ? 2 : MANY_SLICES)
+        || (slices.size() > 1 && slices.stream().mapToLong(Slice::bytes).sum() >= MANY_BYTES);
+  }
+
+  public static boolean isOnDisk(Snapshot snapshot) {
+    return !HadoopFiles.isObjectStore(Storage.fileSystem(snapshot.metaClient()));
+  }
+
+  /** The values of the columns in the slice's path, if it gives them. */
+  public Optional<Map<String, @Nullable Object>> pathValues(Slice slice) {
+    return paths.computeIfAbsent(slice.partition(), partitioning::valuesOf);
+  }
+
+  /** A range that covers the column in every row of the slice. */
+  public ValueRange range(Slice slice, TestedColumn column) {
+    String name = column.storedName();
+    return inPath.contains(name)
+        ? pathValues(slice)
+            .map(values -> ValueRange.ofValue(values.get(name), column.type()))
+            .orElse(ValueRange.UNKNOWN)
+        : ValueRange.of(stats.range(slice, name), column.type());
   }
 
   public OptionalLong rowCount(Slice slice) {
+    ColumnStats ofForeignFiles = counts();
     OptionalLong deleted = deletedByLogs(slice);
     if (!slice.base().isPresent() || !deleted.isPresent()) {
       return OptionalLong.empty();
     }
-    Optional<Long> rows = own(slice.base().get()).map(HoodieWriteStat::getNumWrites);
+    DataFile base = slice.base().get();
+    Optional<Long> rows = OwnWrites.of(base).map(written -> written.writes);
     if (!rows.isPresent()) {
       rows =
-          stats
-              .range(baseOf(slice), countedColumn)
+          ofForeignFiles
+              .range(slice, base, countedColumn)
               .map(ColumnRange::values)
               .filter(values -> values > 0);
     }
@@ -110,42 +128,103 @@ public final class SliceFacts {
         : OptionalLong.empty();
   }
 
-  /** The range of a column, if rows of the slice have both of its ends. */
-  public Optional<ColumnRange> extremes(Slice slice, String column) {
+  private ColumnStats counts() {
+    if (counts == null) {
+      OwnWrites.learn(snapshot, slices, mayLoad);
+      List<Slice> bases =
+          slices.stream()
+              .filter(slice -> slice.base().filter(file -> !isOwn(file)).isPresent())
+              .filter(slice -> deletedByLogs(slice).isPresent())
+              .map(slice -> slice.withLogs(Collections.emptyList()))
+              .collect(Collectors.toList());
+      counts = new ColumnStats(snapshot, bases, Collections.singleton(countedColumn), mayLoad);
+    }
+    return counts;
+  }
+
+  /** At least so many rows of the slice have a value in the column. */
+  public long leastValueCount(Slice slice, TestedColumn column) {
+    long rows = rowCount(slice).orElse(0);
+    if (!range(slice, column).mayHaveNulls) {
+      return rows;
+    }
+    return stats
+        .range(slice, column.storedName())
+        .filter(range -> range.nulls() > 0)
+        .map(range -> Math.max(0, rows - range.nulls()))
+        .orElse(0L);
+  }
+
+  /** How many rows of the slice have a value in the column. */
+  public OptionalLong valueCount(Slice slice, TestedColumn column) {
+    OptionalLong rows = rowCount(slice);
+    if (!rows.isPresent() || !range(slice, column).mayHaveNulls) {
+      return rows;
+    }
+    // Where long text or a NaN has left no statistics, Hudi takes all the values for NULLs.
+    boolean countsNulls =
+        ValueKeys.exist(column.type())
+            && !ValueKeys.isFloating(column.type())
+            && !(column.type() instanceof StringType);
+    Optional<ColumnRange> range =
+        stats
+            .range(slice, column.storedName())
+            .filter(known -> countsNulls && slice.logs().isEmpty() && known.nulls() > 0);
+    return range.isPresent()
+        ? OptionalLong.of(rows.getAsLong() - range.get().nulls())
+        : OptionalLong.empty();
+  }
+
+  /** The column's greatest or least value in the slice, in Catalyst's type, if it is known. */
+  public Optional<Object> extreme(Slice slice, TestedColumn column, boolean greatest) {
+    String name = column.storedName();
     boolean untouched =
-        slice.logs().isEmpty()
-            || (deletedByLogs(slice).equals(OptionalLong.of(0))
-                && schema.keys().stream().anyMatch(key -> key.name().equals(column)));
+        rowCount(slice).isPresent()
+            && (slice.logs().isEmpty()
+                || (deletedByLogs(slice).equals(OptionalLong.of(0)) && keys.contains(name)));
+    if (!untouched) {
+      return Optional.empty();
+    }
+    DataFile base = slice.base().get();
+    return stats
+        .range(slice, base, name)
+        .flatMap(
+            range ->
+                Bounds.of(range.min(), range.max(), column.type())
+                    .map(bounds -> greatest ? bounds.max() : bounds.min())
+                    .filter(value -> isExact(value, column.type(), range, base)));
+  }
+
+  private boolean isExact(Object bound, DataType type, ColumnRange range, DataFile file) {
+    if (bound instanceof UTF8String) {
+      return range.nulls() == 0
+          && isOwn(file)
+          && ((UTF8String) bound).numBytes() < WHOLE_TEXT_BYTES;
+    }
+    // Other writers' times may be in another unit.
+    if (type instanceof DatetimeType && !schema.definition().createdHere()) {
+      return false;
+    }
     // Hudi takes a row group of NULLs for one of zeros.
-    return untouched
-        ? stats.range(baseOf(slice), column).filter(range -> range.nulls() == 0)
-        : Optional.empty();
+    Object key = ValueKeys.of(bound, type);
+    return range.nulls() == 0
+        || (key instanceof Long ? (Long) key != 0 : ((BigDecimal) key).signum() != 0);
+  }
+
+  private static boolean isOwn(DataFile file) {
+    return OwnWrites.of(file).isPresent();
   }
 
   /** Known for our own logs, whose records each update or delete one row that is there. */
   private OptionalLong deletedByLogs(Slice slice) {
-    TableDefinition table = TableDefinition.from(schema.definition());
-    boolean recordsMaySayMore =
-        table.isChangelog() || table.hasOwnMerger() || schema.deleteMarker().isPresent();
     long deleted = 0;
     for (DataFile log : slice.logs()) {
-      Optional<HoodieWriteStat> stat = own(log);
-      if (recordsMaySayMore || !stat.isPresent() || stat.get().getNumInserts() > 0) {
+      Optional<OwnWrites.Counts> written = OwnWrites.of(log);
+      if (recordsMaySayMore || !written.isPresent() || written.get().inserts > 0) {
         return OptionalLong.empty();
       }
-      deleted += stat.get().getNumDeletes();
+      deleted += written.get().deletes;
     }
     return OptionalLong.of(deleted);
-  }
-
-  /** Before version 8 a log may hold several commits, or one that this snapshot does not have. */
-  private Optional<HoodieWriteStat> own(DataFile file) {
-    return Optional.ofNullable(ownFiles.get(file.name()))
-        .filter(
-            stat -> schema.definition().version() >= 8 || !(stat instanceof HoodieDeltaWriteStat));
-  }
-
-  private static Slice baseOf(Slice slice) {
-    return slice.withLogs(Collections.emptyList());
   }
 }

@@ -38,7 +38,7 @@ public final class SliceJobs {
   /** Reads only footers and logs, and those only where the count is not known. */
   public static long countRows(
       SparkSession session, Snapshot snapshot, TableSchema schema, List<Slice> slices) {
-    SliceFacts facts = new SliceFacts(snapshot, schema, slices, Collections.emptyList());
+    SliceFacts facts = new SliceFacts(snapshot, schema, slices, Collections.emptyList(), true);
     List<Slice> unknown = new ArrayList<>();
     long known = 0;
     for (Slice slice : slices) {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
@@ -90,8 +91,7 @@ final class SliceLog {
         throw log.explain(failure);
       }
       if (positions.length != recordsOfBlock[i]) {
-        throw log.damaged(
-            "a block has " + recordsOfBlock[i] + " records but " + positions.length + " positions");
+        throw LogRecords.miscounted(log, recordsOfBlock[i], positions.length);
       }
       for (long position : positions) {
         place(record++, position);
@@ -131,6 +131,20 @@ final class SliceLog {
 
   List<LogRecords> runs() {
     return runs;
+  }
+
+  /** The positions, ascending, that have a record of which its run says yes. */
+  long[] positionsWhere(Function<LogRecords, boolean[]> verdictsOfRun) {
+    boolean[][] verdicts = runs.stream().map(verdictsOfRun).toArray(boolean[][]::new);
+    long[] positions = new long[entries.length];
+    int count = 0;
+    for (int entry = 0; entry < entries.length; entry++) {
+      if (verdicts[run(entry)][row(entry)]
+          && (count == 0 || positions[count - 1] != position(entry))) {
+        positions[count++] = position(entry);
+      }
+    }
+    return Arrays.copyOf(positions, count);
   }
 
   /** How many keys are in the log but not in the base file. */

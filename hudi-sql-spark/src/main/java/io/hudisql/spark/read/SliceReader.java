@@ -87,6 +87,10 @@ public final class SliceReader implements Serializable {
     this.filters = other.filters;
   }
 
+  public StructType output() {
+    return output;
+  }
+
   /** A reader of other columns of the same snapshot. */
   public SliceReader reading(StructType columns) {
     return new SliceReader(this, columns);
@@ -138,6 +142,11 @@ public final class SliceReader implements Serializable {
   }
 
   public Batches read(SlicePart part, SliceFiles files, Configuration conf) throws IOException {
+    return read(part, files, Sieve.NONE, conf);
+  }
+
+  public Batches read(SlicePart part, SliceFiles files, Sieve sieve, Configuration conf)
+      throws IOException {
     Slice slice = part.slice();
     Map<String, @Nullable Object> constants =
         new HashMap<>(partitioning.valuesOf(slice.partition()).orElse(Collections.emptyMap()));
@@ -157,10 +166,7 @@ public final class SliceReader implements Serializable {
         FileColumns.at(TableDefinition.from(schema.definition()).history(), slice.baseInstant());
     ParquetSource base =
         files.base().map(file -> new ParquetSource(conf, file, names)).orElse(null);
-    List<Filter> onFile =
-        filters.stream()
-            .filter(filter -> Arrays.stream(filter.references()).noneMatch(constants::containsKey))
-            .collect(Collectors.toList());
+    Sieve onFile = sieve.with(filters).filtering(name -> !constants.containsKey(name));
     Batches rows;
     if (blocks.isEmpty() && base != null) {
       StructType columns =

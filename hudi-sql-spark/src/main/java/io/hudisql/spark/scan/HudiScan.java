@@ -1,23 +1,24 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.scan.PartitionFilter;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
-import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
+import io.hudisql.spark.read.RowFilter;
+import io.hudisql.spark.read.RowFilters;
+import io.hudisql.spark.read.Sieve;
+import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Expressions;
@@ -37,54 +38,96 @@ import org.jspecify.annotations.Nullable;
 
 /** One scan of a snapshot: the slices that are left after pruning, packed into tasks. */
 final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
-  private final SparkSession session;
-  private final Snapshot snapshot;
-  private final TableSchema schema;
-  private final ScanScope scope;
-  private final StructType columns;
-  private final List<Filter> filters;
-  private final List<Slice> pruned;
+  private final ScanRequest request;
   private final int slicesInPartitions;
+  private final Shortlist planned;
   private final boolean readsViews;
-  private List<Slice> slices;
 
-  HudiScan(
-      SparkSession session,
-      Snapshot snapshot,
-      TableSchema schema,
-      ScanScope scope,
-      List<Expression> conditions,
-      StructType columns,
-      List<Filter> filters) {
-    this.session = session;
-    this.snapshot = snapshot;
-    this.schema = schema;
-    this.scope = scope;
-    this.columns = columns;
-    this.filters = filters;
-    List<Slice> candidates = scope.candidates(snapshot, new PartitionFilter(schema, conditions));
+  /** The slices that each task must read; none leaves that to the scope. */
+  private final List<List<Slice>> fixedTasks;
+
+  /** What the other sides of joins allow. */
+  private final List<RowFilter> joinTests;
+
+  private List<Slice> slices;
+  private @Nullable Statistics estimate;
+
+  HudiScan(ScanRequest request) {
+    this.request = request;
+    List<Slice> candidates = request.candidates();
     slicesInPartitions = candidates.size();
-    pruned =
-        scope.isPruned()
-            ? RangeFilter.prune(snapshot, candidates, conditions)
-            : KeyFilter.prune(snapshot, schema, candidates, conditions);
-    slices = pruned;
+    planned =
+        Shortlist.of(
+            request,
+            request.scope.isPruned()
+                ? RangeFilter.prune(request.snapshot, candidates, request.conditions)
+                : KeyFilter.prune(
+                    request.snapshot, request.schema, candidates, request.conditions));
+    slices = planned.slices;
     readsViews = gainsByViews();
+    fixedTasks = Collections.emptyList();
+    joinTests = Collections.emptyList();
+  }
+
+  private HudiScan(
+      HudiScan scan, List<Slice> slices, List<List<Slice>> fixedTasks, List<RowFilter> joinTests) {
+    this.request = scan.request;
+    this.slicesInPartitions = scan.slicesInPartitions;
+    this.planned = scan.planned;
+    this.readsViews = scan.readsViews;
+    this.slices = slices;
+    this.fixedTasks = fixedTasks;
+    this.joinTests = joinTests;
+  }
+
+  ScanRequest request() {
+    return request;
+  }
+
+  List<Slice> slices() {
+    return slices;
+  }
+
+  /** This scan in exactly these tasks, however few slices are left for them when it runs. */
+  HudiScan inTasks(List<List<Slice>> tasks) {
+    return new HudiScan(this, slices, tasks, joinTests);
+  }
+
+  /** This scan, free to leave out the rows that fail these tests. */
+  HudiScan narrowed(List<RowFilter> tests) {
+    RowFilter all = RowFilter.allOf(tests);
+    SliceFacts facts =
+        request.facts(
+            slices,
+            all.leaves().map(leaf -> leaf.column().storedName()).collect(Collectors.toSet()));
+    List<Slice> left =
+        slices.stream()
+            .filter(slice -> all.mayPass(leaf -> facts.range(slice, leaf.column())))
+            .collect(Collectors.toList());
+    return new HudiScan(this, left, fixedTasks, tests);
+  }
+
+  /** Whether it is worth telling Spark that one task reads all the rows. */
+  boolean isGathered() {
+    return request.scope.demand().gathers() && request.scope.fitsOneTask(request.session, slices);
   }
 
   @Override
   public StructType readSchema() {
-    return columns;
+    return request.columns;
   }
 
   @Override
   public String description() {
     return String.format(
         Locale.ROOT,
-        "HudiScan files: %d, skipped by statistics: %d, pushed filters: %s",
-        pruned.size(),
-        slicesInPartitions - pruned.size(),
-        filters);
+        "HudiScan files: %d, skipped by statistics: %d, %spushed filters: %s",
+        planned.slices.size(),
+        slicesInPartitions - planned.slices.size(),
+        joinTests.isEmpty()
+            ? ""
+            : "skipped by joins: " + (planned.slices.size() - slices.size()) + ", ",
+        request.filters);
   }
 
   @Override
@@ -92,33 +135,20 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
     return this;
   }
 
-  /** As for Spark's own files: their size, times the share of the columns that are read. */
   @Override
   public Statistics estimateStatistics() {
-    double share = Math.min(1, (columns.defaultSize() + 1.0) / schema.columns().defaultSize());
-    long bytes =
-        (long)
-            (pruned.stream().mapToLong(Slice::bytes).sum()
-                * share
-                * Sessions.conf(session).fileCompressionFactor());
-    return new Statistics() {
-      @Override
-      public OptionalLong sizeInBytes() {
-        return OptionalLong.of(bytes);
-      }
-
-      @Override
-      public OptionalLong numRows() {
-        return OptionalLong.empty();
-      }
-    };
+    if (estimate == null) {
+      estimate = new ScanEstimate(request, planned.slices);
+    }
+    return estimate;
   }
 
+  /** {@link NarrowByJoins} serves the other columns, and leaves Spark its bloom filters on them. */
   @Override
   public NamedReference[] filterAttributes() {
-    return new Partitioning(schema)
+    return new Partitioning(request.schema)
         .columnsInPath().stream()
-            .filter(field -> FieldPath.indexOf(columns, field.name()) >= 0)
+            .filter(field -> FieldPath.indexOf(request.columns, field.name()) >= 0)
             .map(field -> Expressions.column("`" + field.name() + "`"))
             .toArray(NamedReference[]::new);
   }
@@ -128,7 +158,7 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
     List<Expression> conditions = new ArrayList<>();
     for (Filter filter : runtimeFilters) {
       if (filter instanceof In) {
-        FieldPath.find(columns, ((In) filter).attribute())
+        FieldPath.find(request.columns, ((In) filter).attribute())
             .ifPresent(
                 column ->
                     conditions.add(
@@ -139,24 +169,42 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
                                 .collect(Collectors.toList()))));
       }
     }
-    PartitionFilter partitions = new PartitionFilter(schema, conditions);
+    PartitionFilter partitions = new PartitionFilter(request.schema, conditions);
     slices =
-        pruned.stream()
-            .filter(slice -> partitions.test(slice.partition()))
-            .collect(Collectors.toList());
+        (joinTests.isEmpty() ? planned.slices : slices)
+            .stream()
+                .filter(slice -> partitions.test(slice.partition()))
+                .collect(Collectors.toList());
   }
 
   @Override
   public InputPartition[] planInputPartitions() {
-    return scope.tasks(session, slices).stream().map(ScanTask::new).toArray(InputPartition[]::new);
+    ScanScope scope = fixedTasks.isEmpty() ? request.scope : request.scope.inTasks(fixedTasks);
+    return scope.tasks(request.session, slices).stream()
+        .map(planned::task)
+        .toArray(InputPartition[]::new);
   }
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
+    List<RowFilter> tests = new ArrayList<>();
+    // A limit on each file is set only where all rows pass.
+    if (Sessions.conf(request.session).parquetFilterPushDown() && planned.limit == Long.MAX_VALUE) {
+      tests.addAll(RowFilters.of(request.conditions));
+      tests.addAll(joinTests);
+    }
     return new ScanReaders(
-        new SliceReader(snapshot, schema, columns, filters),
-        SharedConf.broadcast(session, snapshot.handle().conf()),
+        new SliceReader(request.snapshot, request.schema, request.columns, request.filters),
+        new Sieve(tests, planned.limit),
+        planned.leaders,
+        SharedConf.broadcast(request.session, request.snapshot.handle().conf()),
         readsViews);
+  }
+
+  /** Spares Spark the planning of tasks just to ask. */
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return readsViews ? ColumnarSupportMode.UNSUPPORTED : ColumnarSupportMode.SUPPORTED;
   }
 
   /**
@@ -164,23 +212,37 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
    * view is filtered first. Interpreted functions would misread the NULLs in a view of an array.
    */
   private boolean gainsByViews() {
-    return WholeStageCodegenExec.isTooManyFields(Sessions.conf(session), columns)
-        && Arrays.stream(columns.fields())
+    return WholeStageCodegenExec.isTooManyFields(Sessions.conf(request.session), request.columns)
+        && Arrays.stream(request.columns.fields())
             .allMatch(field -> field.dataType() instanceof AtomicType);
   }
 
-  /** Lets Spark reuse an exchange. Slices are the same objects only within one listing. */
+  /**
+   * Lets Spark reuse an exchange, which also compares the filter and the joins above the scan. A
+   * plan keeps a node that equals its replacement. Slices are the same objects only within one
+   * listing.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof HudiScan
-        && snapshot == ((HudiScan) other).snapshot
-        && pruned.equals(((HudiScan) other).pruned)
-        && columns.equals(((HudiScan) other).columns)
-        && filters.equals(((HudiScan) other).filters);
+    if (!(other instanceof HudiScan)) {
+      return false;
+    }
+    HudiScan scan = (HudiScan) other;
+    boolean partial = request.scope.demand().isPartial() || scan.request.scope.demand().isPartial();
+    boolean sameRows =
+        request == scan.request
+            || (!partial
+                && request.snapshot == scan.request.snapshot
+                && request.columns.equals(scan.request.columns)
+                && request.filters.equals(scan.request.filters)
+                && planned.slices.equals(scan.planned.slices));
+    return sameRows
+        && fixedTasks.equals(scan.fixedTasks)
+        && joinTests.size() == scan.joinTests.size();
   }
 
   @Override
   public int hashCode() {
-    return columns.hashCode();
+    return request.columns.hashCode();
   }
 }

@@ -1,12 +1,10 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.planner.scan.PartitionFilter;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.table.snapshot.Slice;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +16,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** Collects the columns and filters of one scan. Spark still applies every filter to the rows. */
 final class HudiScanBuilder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
@@ -43,9 +42,9 @@ final class HudiScanBuilder implements SupportsPushDownFilters, SupportsPushDown
     this.columns = schema.columns();
   }
 
-  /** The slices of the partitions that the conditions leave. */
-  List<Slice> candidates() {
-    return scope.candidates(snapshot, new PartitionFilter(schema, conditions));
+  /** What a query would ask of the table, were it to read all the columns. */
+  static ScanRequest requestOf(HudiTable table) {
+    return ((HudiScanBuilder) table.newScanBuilder(CaseInsensitiveStringMap.empty())).request();
   }
 
   @Override
@@ -73,8 +72,12 @@ final class HudiScanBuilder implements SupportsPushDownFilters, SupportsPushDown
 
   @Override
   public Scan build() {
+    return new HudiScan(request());
+  }
+
+  private ScanRequest request() {
     List<Filter> inFiles =
         Sessions.conf(session).parquetFilterPushDown() ? filters : Collections.emptyList();
-    return new HudiScan(session, snapshot, schema, scope, conditions, columns, inFiles);
+    return new ScanRequest(session, snapshot, schema, scope, conditions, inFiles, columns);
   }
 }

@@ -112,6 +112,18 @@ public final class KeyFilter {
                               }))
               .collect(Collectors.toList());
     }
+    List<Object[]> listed = rows;
+    return certainEncoder(schema)
+        .map(
+            encoder ->
+                listed.stream()
+                    .map(row -> encoder.keyOf(new GenericInternalRow(row), 0))
+                    .map(key -> new String(key, StandardCharsets.UTF_8))
+                    .collect(Collectors.toList()));
+  }
+
+  /** Nothing unless the table's properties alone say how its columns spell a key. */
+  static Optional<KeyEncoder> certainEncoder(TableSchema schema) {
     AtomicBoolean spellingUnknown = new AtomicBoolean(schema.keys().isEmpty());
     KeyEncoder encoder =
         new KeyEncoder(
@@ -120,15 +132,7 @@ public final class KeyFilter {
               spellingUnknown.set(true);
               return Optional.empty();
             });
-    return spellingUnknown.get() || !encoder.isPlain()
-        ? Optional.empty()
-        : Optional.of(
-            rows.stream()
-                .map(
-                    row ->
-                        new String(
-                            encoder.keyOf(new GenericInternalRow(row), 0), StandardCharsets.UTF_8))
-                .collect(Collectors.toList()));
+    return spellingUnknown.get() || !encoder.isPlain() ? Optional.empty() : Optional.of(encoder);
   }
 
   private static Optional<List<Object>> listedValues(Expression condition, FieldPath field) {

@@ -6,9 +6,11 @@ import io.hudisql.core.fetch.StoredFile;
 import io.hudisql.planner.scan.SlicePart;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.Batches;
+import io.hudisql.spark.read.Leaders;
+import io.hudisql.spark.read.Sieve;
 import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.read.ValueRange;
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -26,10 +28,19 @@ final class ScanReaders implements PartitionReaderFactory {
   private static final long serialVersionUID = 1L;
 
   private final SliceReader reader;
+  private final Sieve sieve;
+  private final @Nullable Leaders firstLeaders;
   private final Broadcast<SharedConf> conf;
   private final boolean asViews;
 
-  ScanReaders(SliceReader reader, Broadcast<SharedConf> conf, boolean asViews) {
+  ScanReaders(
+      SliceReader reader,
+      Sieve sieve,
+      @Nullable Leaders leaders,
+      Broadcast<SharedConf> conf,
+      boolean asViews) {
+    this.sieve = sieve;
+    this.firstLeaders = leaders;
     this.reader = reader;
     this.conf = conf;
     this.asViews = asViews;
@@ -71,8 +82,11 @@ final class ScanReaders implements PartitionReaderFactory {
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition task) {
     List<SlicePart> all = ((ScanTask) task).parts;
-    Iterator<SlicePart> parts = all.iterator();
+    List<ValueRange> ranges = ((ScanTask) task).ranges;
+    Leaders leaders = firstLeaders == null ? null : firstLeaders.forOneTask();
+    Sieve ownSieve = leaders == null ? sieve : sieve.and(leaders);
     return new PartitionReader<ColumnarBatch>() {
+      private int opened;
       private @Nullable ReadAhead line;
       private @Nullable Batches batches;
       private @Nullable ColumnarBatch batch;
@@ -83,13 +97,24 @@ final class ScanReaders implements PartitionReaderFactory {
           batch = batches == null ? null : batches.next();
           if (batch == null) {
             close();
-            if (!parts.hasNext()) {
+            if (isDone()) {
               return false;
             }
-            batches = open(parts.next());
+            batches = open(all.get(opened++));
           }
         } while (batch == null || batch.numRows() == 0);
+        if (leaders != null) {
+          leaders.watch(batch, reader.output());
+        }
         return true;
+      }
+
+      /** For ORDER BY with LIMIT, the most promising parts come first. */
+      private boolean isDone() {
+        return opened == all.size()
+            || (leaders != null
+                && ranges.subList(opened, all.size()).stream()
+                    .noneMatch(range -> leaders.mayPass(unused -> range)));
       }
 
       private Batches open(SlicePart part) throws IOException {
@@ -106,7 +131,7 @@ final class ScanReaders implements PartitionReaderFactory {
             file.files().makeQualified(file.path()).toUri().toString(),
             part.start(),
             Math.min(part.bytes(), file.length()));
-        return reader.read(part, files, conf.value().get());
+        return reader.read(part, files, ownSieve, conf.value().get());
       }
 
       @Override

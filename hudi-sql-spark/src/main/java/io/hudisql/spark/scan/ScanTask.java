@@ -1,6 +1,7 @@
 package io.hudisql.spark.scan;
 
 import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.spark.read.ValueRange;
 import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
 
@@ -10,7 +11,11 @@ final class ScanTask implements InputPartition {
 
   final List<SlicePart> parts;
 
-  ScanTask(List<SlicePart> parts) {
+  /** For ORDER BY with LIMIT, the range of the order's key in each part. Otherwise empty. */
+  final List<ValueRange> ranges;
+
+  ScanTask(List<SlicePart> parts, List<ValueRange> ranges) {
     this.parts = parts;
+    this.ranges = ranges;
   }
 }

@@ -1,154 +1,223 @@
 package io.hudisql.spark.scan;
 
-import io.hudisql.core.table.TableDefinition;
-import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
-import io.hudisql.planner.compat.Plans;
-import io.hudisql.planner.scan.Bounds;
-import io.hudisql.planner.scan.ScanScope;
-import io.hudisql.planner.schema.Partitioning;
-import io.hudisql.planner.session.Sessions;
-import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.read.SliceFacts;
+import io.hudisql.spark.read.TestedColumn;
+import io.hudisql.spark.read.ValueKeys;
+import io.hudisql.spark.read.ValueRange;
 import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in for a table's rows beneath an aggregate. A slice whose facts are known becomes a row or
- * two, with its partition's values, its extremes, and a weight that counts its rows. Any other is
- * scanned, and each of its rows weighs 1.
+ * An aggregate's measures in each of its groups, as far as slices' facts give them, and the slices
+ * that must be scanned for the rest.
  */
 final class Summary {
-  private final DataSourceV2Relation relation;
-  private final HudiTable table;
-  private final Partitioning partitioning;
-  private final List<Attribute> columns;
-  private final List<Attribute> measured;
-  private final List<InternalRow> rows = new ArrayList<>();
-  private final List<Slice> scanned = new ArrayList<>();
+  /** From the values of each group's keys to those of its measures. */
+  final Map<List<@Nullable Object>, @Nullable Object[]> groups = new LinkedHashMap<>();
+
+  final List<Slice> scanned = new ArrayList<>();
+
+  private final List<Attribute> inPath;
+  private final List<Measure> measures;
+  private final SliceFacts facts;
 
   /**
-   * @param columns the relation's columns that are used
-   * @param measured those of them that are not in the path
+   * @param conditions which follow from the path, as the keys do
    */
   Summary(
-      DataSourceV2Relation relation,
-      HudiTable table,
-      List<Attribute> columns,
-      List<Attribute> measured) {
-    this.relation = relation;
-    this.table = table;
-    this.columns = columns;
-    this.measured = measured;
-    partitioning = new Partitioning(table.tableSchema());
-    List<Slice> slices = ((HudiScanBuilder) table.newScanBuilder(relation.options())).candidates();
-    SliceFacts facts =
-        new SliceFacts(
-            table.snapshot(),
-            table.tableSchema(),
-            slices,
-            measured.stream().map(Attribute::name).collect(Collectors.toList()));
-    for (Slice slice : slices) {
-      if (!summarize(slice, facts)) {
-        scanned.add(slice);
+      ScanRequest request,
+      List<Attribute> inPath,
+      List<Expression> conditions,
+      List<Expression> keys,
+      List<Measure> measures) {
+    this.inPath = inPath;
+    this.measures = measures;
+    List<Slice> slices = request.candidates();
+    Set<String> columns = new HashSet<>();
+    measures.forEach(measure -> measure.column().ifPresent(it -> columns.add(it.storedName())));
+    facts = new SliceFacts(request.snapshot, request.schema, slices, columns, true);
+    List<Expression> ofPath = new ArrayList<>(conditions);
+    ofPath.addAll(keys);
+    measures.forEach(measure -> measure.ofPath().ifPresent(ofPath::add));
+    boolean needsPath = ofPath.stream().anyMatch(value -> value.references().nonEmpty());
+    Expression condition = bound(Exprs.and(conditions));
+    List<Expression> boundKeys = keys.stream().map(this::bound).collect(Collectors.toList());
+    Map<List<@Nullable Object>, Map<Slice, InternalRow>> slicesByGroup = new LinkedHashMap<>();
+    for (List<Slice> partition : byPartition(slices)) {
+      Optional<InternalRow> path =
+          needsPath ? pathOf(partition.get(0)) : Optional.of(InternalRow.empty());
+      try {
+        if (!path.isPresent()) {
+          scanned.addAll(partition);
+        } else if (Boolean.TRUE.equals(condition.eval(path.get()))) {
+          List<@Nullable Object> group = new ArrayList<>();
+          boundKeys.forEach(key -> group.add(InternalRow.copyValue(key.eval(path.get()))));
+          Map<Slice, InternalRow> members =
+              slicesByGroup.computeIfAbsent(group, unused -> new LinkedHashMap<>());
+          partition.forEach(slice -> members.put(slice, path.get()));
+        }
+      } catch (RuntimeException raisedIfARowReachesIt) {
+        scanned.addAll(partition);
       }
     }
+    List<Optional<Expression>> arguments =
+        measures.stream()
+            .map(measure -> measure.ofPath().map(this::bound))
+            .collect(Collectors.toList());
+    slicesByGroup.forEach((group, members) -> summarize(group, members, arguments));
   }
 
-  /** Strings may be cut short in statistics, and other writers' times may be in another unit. */
-  static boolean canMeasure(Attribute column, TableDefinition table) {
-    DataType type = column.dataType();
-    return type instanceof IntegralType
-        || type instanceof DecimalType
-        || (table.createdHere() && (type instanceof DateType || type instanceof TimestampType));
+  private static Collection<List<Slice>> byPartition(List<Slice> slices) {
+    return slices.stream()
+        .collect(Collectors.groupingBy(Slice::partition, LinkedHashMap::new, Collectors.toList()))
+        .values();
   }
 
-  private boolean summarize(Slice slice, SliceFacts facts) {
-    OptionalLong count = facts.rowCount(slice);
-    Optional<Map<String, @Nullable Object>> inPath = partitioning.valuesOf(slice.partition());
-    if (!count.isPresent() || (!inPath.isPresent() && columns.size() > measured.size())) {
-      return false;
-    }
-    if (count.getAsLong() == 0) {
+  private Expression bound(Expression value) {
+    List<String> names = inPath.stream().map(Attribute::name).collect(Collectors.toList());
+    return PlanSteps.bound(value, names::indexOf);
+  }
+
+  private Optional<InternalRow> pathOf(Slice slice) {
+    return facts
+        .pathValues(slice)
+        .map(
+            values ->
+                new GenericInternalRow(
+                    inPath.stream().map(column -> values.get(column.name())).toArray()));
+  }
+
+  private void summarize(
+      List<@Nullable Object> group,
+      Map<Slice, InternalRow> members,
+      List<Optional<Expression>> arguments) {
+    List<Contest> contests =
+        measures.stream()
+            .map(measure -> new Contest(measure, members.keySet()))
+            .collect(Collectors.toList());
+    members.forEach(
+        (slice, path) -> {
+          OptionalLong rows = facts.rowCount(slice);
+          if (rows.isPresent() && rows.getAsLong() == 0) {
+            return;
+          }
+          // Without a count, a slice is spared only where others are known to give its group a row.
+          boolean known =
+              rows.isPresent()
+                  || (!measures.isEmpty() && contests.stream().allMatch(it -> it.excludes(slice)));
+          @Nullable Object[] values = new Object[measures.size()];
+          for (int i = 0; known && rows.isPresent() && i < values.length; i++) {
+            known =
+                measure(
+                    slice, rows.getAsLong(), path, arguments.get(i), contests.get(i), values, i);
+          }
+          if (known) {
+            add(group, values);
+          } else {
+            scanned.add(slice);
+          }
+        });
+  }
+
+  /** Sets the slice's value of one measure; false if it is not known. */
+  private boolean measure(
+      Slice slice,
+      long rows,
+      InternalRow path,
+      Optional<Expression> ofPath,
+      Contest contest,
+      @Nullable Object[] values,
+      int index) {
+    Measure measure = measures.get(index);
+    TestedColumn column = measure.column().orElse(null);
+    if (column == null) {
+      Object value = ofPath.isPresent() ? InternalRow.copyValue(ofPath.get().eval(path)) : true;
+      values[index] = measure.isCount() ? (Object) (value == null ? 0L : rows) : value;
       return true;
     }
-    Map<String, @Nullable Object> least = new HashMap<>(inPath.orElse(Collections.emptyMap()));
-    Map<String, @Nullable Object> greatest = new HashMap<>(least);
-    for (Attribute column : measured) {
-      Optional<Bounds> bounds =
-          facts
-              .extremes(slice, column.name())
-              .flatMap(range -> Bounds.of(range.min(), range.max(), column.dataType()));
-      if (!bounds.isPresent()) {
-        return false;
+    if (measure.isCount()) {
+      OptionalLong count = facts.valueCount(slice, column);
+      values[index] = count.orElse(0);
+      return count.isPresent();
+    }
+    values[index] = contest.exact.get(slice);
+    return values[index] != null
+        || contest.excludes(slice)
+        || facts.valueCount(slice, column).equals(OptionalLong.of(0));
+  }
+
+  private void add(List<@Nullable Object> group, @Nullable Object[] values) {
+    @Nullable Object[] totals =
+        groups.computeIfAbsent(group, unused -> measures.stream().map(Measure::ofNoRows).toArray());
+    for (int i = 0; i < values.length; i++) {
+      totals[i] = measures.get(i).combine(totals[i], values[i]);
+    }
+  }
+
+  /** Which slices of a group may hold the extreme of a column. */
+  private final class Contest {
+    final Map<Slice, Object> exact = new HashMap<>();
+
+    private final @Nullable TestedColumn column;
+    private final int sign;
+
+    /** Some row has this value. */
+    private @Nullable Object reached;
+
+    /** Some row has this value, or one beyond it. */
+    private @Nullable Object assured;
+
+    Contest(Measure measure, Collection<Slice> slices) {
+      TestedColumn measured = measure.isCount() ? null : measure.column().orElse(null);
+      column = measured;
+      sign = measure.isMax() ? 1 : -1;
+      for (Slice slice : measured == null ? Collections.<Slice>emptyList() : slices) {
+        enter(slice, Objects.requireNonNull(measured));
       }
-      least.put(column.name(), bounds.get().min());
-      greatest.put(column.name(), bounds.get().max());
     }
-    addRow(least, count.getAsLong());
-    if (!measured.isEmpty()) {
-      addRow(greatest, 0);
+
+    private void enter(Slice slice, TestedColumn measured) {
+      Optional<Object> value = facts.extreme(slice, measured, sign > 0);
+      if (value.isPresent()) {
+        exact.put(slice, value.get());
+        reached = further(reached, ValueKeys.of(value.get(), measured.type()));
+      } else if (facts.leastValueCount(slice, measured) > 0) {
+        ValueRange range = facts.range(slice, measured);
+        assured = further(assured, sign > 0 ? range.min : range.max);
+      }
     }
-    return true;
-  }
 
-  private void addRow(Map<String, @Nullable Object> values, long weight) {
-    Object[] row =
-        Arrays.copyOf(
-            columns.stream().map(column -> values.get(column.name())).toArray(),
-            columns.size() + 1);
-    row[columns.size()] = weight;
-    rows.add(new GenericInternalRow(row));
-  }
-
-  boolean sparesNothing() {
-    return rows.isEmpty() && !scanned.isEmpty();
-  }
-
-  /** Gives the used columns, and then the weight. */
-  LogicalPlan plan(SparkSession session, Attribute weight) {
-    List<Attribute> output = new ArrayList<>(columns);
-    output.add(weight);
-    if (scanned.isEmpty()) {
-      return known(session, output);
+    private @Nullable Object further(@Nullable Object left, @Nullable Object right) {
+      return left == null || (right != null && sign * ValueKeys.compare(left, right) < 0)
+          ? right
+          : left;
     }
-    List<NamedExpression> weighed = new ArrayList<>(columns);
-    weighed.add(Exprs.standingFor(Exprs.literal(1L), weight));
-    HudiTable rest = table.pinned(table.snapshot(), ScanScope.of(scanned, slice -> 0));
-    return QueryPlans.union(
-        Arrays.asList(
-            Plans.project(weighed, Relations.withTable(relation, rest)),
-            known(
-                session,
-                output.stream().map(Attribute::newInstance).collect(Collectors.toList()))));
-  }
 
-  private LogicalPlan known(SparkSession session, List<Attribute> output) {
-    return Constructors.LINE.ofRows(
-        session,
-        output,
-        Sessions.context(session).parallelize(rows, 1),
-        (long) rows.size() * output.size() * Long.BYTES);
+    /** Whether other slices are known to decide the extreme. */
+    boolean excludes(Slice slice) {
+      ValueRange range = column == null ? ValueRange.UNKNOWN : facts.range(slice, column);
+      Object hope = sign > 0 ? range.max : range.min;
+      return hope != null
+          && ((reached != null && sign * ValueKeys.compare(hope, reached) <= 0)
+              || (assured != null && sign * ValueKeys.compare(hope, assured) < 0));
+    }
   }
 }

@@ -43,6 +43,10 @@ public final class Buckets implements Serializable {
     return fileId.matches("0000\\d{4}-.*");
   }
 
+  public List<String> hashFields() {
+    return hashFields;
+  }
+
   public int count(String partition) {
     return counts.of(partition);
   }

@@ -1,0 +1,25 @@
+package io.hudisql.spark.compat;
+
+import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.compat.SparkCall;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** Builds the nodes that take an aggregate's place. */
+public final class Aggregates {
+  private Aggregates() {}
+
+  public static LogicalPlan knownRows(List<Attribute> columns, List<InternalRow> rows) {
+    return SparkCall.GIVEN_ROWS.call(Scala.seq(columns), Scala.seq(rows));
+  }
+
+  /** The aggregate, with its hints, of other rows. */
+  public static LogicalPlan regrouped(
+      Aggregate aggregate, List<Attribute> keys, List<NamedExpression> results, LogicalPlan child) {
+    return SparkCall.COPY_AGGREGATE.on(aggregate, Scala.seq(keys), Scala.seq(results), child);
+  }
+}
