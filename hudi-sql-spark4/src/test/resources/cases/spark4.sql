@@ -229,3 +229,13 @@ DELETE FROM t WHERE day > '2026-03-04';
 SELECT * FROM t;
 --> 3|2026-03-04
 --> 4|2026-03-02
+
+=== layout-in-a-script hudi
+SET spark.sql.scripting.enabled=true;
+BEGIN CREATE TABLE u (id INT, ts TIMESTAMP) USING hudi PARTITIONED BY (days(ts), bucket(1, id)) TBLPROPERTIES ($TYPE); ALTER TABLE u CLUSTER BY (id); END;
+CREATE TABLE t LIKE u;
+INSERT INTO t VALUES (1, TIMESTAMP'2026-03-01 10:00:00');
+SHOW PARTITIONS t;
+--> ts_day=2026-03-01/id_bucket=0
+DESCRIBE EXTENDED t AS JSON;
+--~ clustering_columns|clusteringColumns

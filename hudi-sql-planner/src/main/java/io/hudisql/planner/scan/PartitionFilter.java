@@ -21,7 +21,9 @@ import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Tests partition paths against the conditions that read only what a path says. */
+/**
+ * Tests partition paths against conditions on partition columns, and on the sources of hidden ones.
+ */
 public final class PartitionFilter implements Predicate<String> {
   private final Partitioning partitioning;
   private final List<String> columns;
@@ -36,9 +38,9 @@ public final class PartitionFilter implements Predicate<String> {
     this(schema, conditions, snapshot.uncheckedPartitions());
   }
 
-  /** One that goes by the visible partition columns alone. */
-  public PartitionFilter(TableSchema schema, List<Expression> conditions) {
-    this(schema, conditions, path -> true);
+  /** One that trusts no hidden column. */
+  public static PartitionFilter byVisibleColumns(TableSchema schema, List<Expression> conditions) {
+    return new PartitionFilter(schema, conditions, path -> true);
   }
 
   /** One that takes each path at its word, for choosing partitions rather than finding rows. */

@@ -93,6 +93,11 @@ public final class ScanScope {
         && tasks(session, remaining).size() <= 1;
   }
 
+  /** Whether the caller has listed the slices, and not left that to the snapshot. */
+  public boolean hasOwnSlices() {
+    return slices != null;
+  }
+
   /** Whether indexes of keys have nothing to add: they know only the latest rows. */
   public boolean isPruned() {
     return slices != null || parts != null;

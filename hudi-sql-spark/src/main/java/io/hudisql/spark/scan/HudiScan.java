@@ -169,7 +169,7 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
                                 .collect(Collectors.toList()))));
       }
     }
-    PartitionFilter partitions = new PartitionFilter(request.schema, conditions);
+    PartitionFilter partitions = request.partitions(conditions);
     slices =
         (joinTests.isEmpty() ? planned.slices : slices)
             .stream()

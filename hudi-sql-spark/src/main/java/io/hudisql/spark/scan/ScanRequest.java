@@ -47,15 +47,22 @@ final class ScanRequest {
     this.columns = columns;
   }
 
+  PartitionFilter partitions(List<Expression> passing) {
+    // Such slices may be of other versions, with misfiled rows that the snapshot no longer has.
+    return scope.hasOwnSlices()
+        ? PartitionFilter.byVisibleColumns(schema, passing)
+        : new PartitionFilter(snapshot, schema, passing);
+  }
+
   /** The slices of the partitions that the conditions leave. */
   List<Slice> candidates() {
-    return scope.candidates(snapshot, new PartitionFilter(schema, conditions));
+    return scope.candidates(snapshot, partitions(conditions));
   }
 
   /** Whether every row of these candidates passes the conditions. */
   boolean passesWhole(List<Slice> slices) {
     return conditions.isEmpty()
-        || new PartitionFilter(schema, conditions)
+        || partitions(conditions)
             .decides(slices.stream().map(Slice::partition).collect(Collectors.toSet()));
   }
 

@@ -3,6 +3,7 @@ package io.hudisql.spark.model;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT OVERWRITE: empties some partitions, then inserts as usual. */
@@ -36,10 +37,12 @@ record InsertOverwrite(Scope scope, List<Row> source) implements Statement {
   @Override
   public void apply(TableShape shape, List<Row> stored, Outcome outcome) {
     Set<@Nullable Object> partitions = new HashSet<>();
-    source.forEach(row -> partitions.add(row.get("p")));
+    Function<Row, @Nullable Object> partition =
+        scope == Scope.ONE_PARTITION ? row -> row.get("p") : shape::partitionOf;
+    source.forEach(row -> partitions.add(partition.apply(row)));
     List<Row> kept =
         stored.stream()
-            .filter(row -> scope != Scope.WHOLE_TABLE && !partitions.contains(row.get("p")))
+            .filter(row -> scope != Scope.WHOLE_TABLE && !partitions.contains(partition.apply(row)))
             .toList();
     outcome.overwrites = true;
     new Insert(source).apply(shape, kept, outcome);

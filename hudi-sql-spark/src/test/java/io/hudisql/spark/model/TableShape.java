@@ -18,9 +18,12 @@ enum TableShape {
   GLOBAL_ORDERED(Trait.KEYED, Trait.GLOBAL_INDEX, Trait.ORDERED, Trait.PARTITIONED),
   CHANGELOG(Trait.KEYED, Trait.CHANGELOG, Trait.ORDERED, Trait.PARTITIONED),
   CHANGELOG_BUCKET(
-      Trait.KEYED, Trait.CHANGELOG, Trait.BUCKET_INDEX, Trait.ORDERED, Trait.PARTITIONED);
+      Trait.KEYED, Trait.CHANGELOG, Trait.BUCKET_INDEX, Trait.ORDERED, Trait.PARTITIONED),
+  LAID_OUT(Trait.KEYED, Trait.ORDERED, Trait.PARTITIONED, Trait.HIDDEN_PARTITION, Trait.CLUSTERED);
 
   private enum Trait {
+    HIDDEN_PARTITION,
+    CLUSTERED,
     KEYED,
     ORDERED,
     PARTITIONED,
@@ -28,6 +31,8 @@ enum TableShape {
     GLOBAL_INDEX,
     CHANGELOG
   }
+
+  private static final int TS_WIDTH = 8;
 
   /** So small that a thousand rows make several files, row groups and pages. */
   private static final List<String> TINY_SIZES =
@@ -61,6 +66,14 @@ enum TableShape {
     return Arrays.asList(row.get("id"), perPartition ? row.get("p") : null);
   }
 
+  /** What the rows have in common that a dynamic overwrite replaces together. */
+  List<?> partitionOf(Row row) {
+    boolean hidden = traits.contains(Trait.HIDDEN_PARTITION) && row.get("ts") instanceof Number;
+    return Arrays.asList(
+        row.get("p"),
+        hidden ? Math.floorDiv(((Number) row.get("ts")).longValue(), TS_WIDTH) : null);
+  }
+
   String createTable(TableType type) {
     List<String> properties = new ArrayList<>(TINY_SIZES);
     properties.add(type.property());
@@ -83,10 +96,13 @@ enum TableShape {
     if (traits.contains(Trait.CHANGELOG)) {
       properties.add("'hoodie.allow.operation.metadata.field'='true'");
     }
-    return "CREATE TABLE t (%s) USING hudi%s TBLPROPERTIES (%s)"
+    String hidden =
+        traits.contains(Trait.HIDDEN_PARTITION) ? "truncate(" + TS_WIDTH + ", ts), " : "";
+    return "CREATE TABLE t (%s) USING hudi%s%s TBLPROPERTIES (%s)"
         .formatted(
             Row.SCHEMA,
-            isPartitioned() ? " PARTITIONED BY (p)" : "",
+            isPartitioned() ? " PARTITIONED BY (" + hidden + "p)" : "",
+            traits.contains(Trait.CLUSTERED) ? " CLUSTER BY (ts, id)" : "",
             String.join(", ", properties));
   }
 }
