@@ -1,8 +1,10 @@
 package io.hudisql.planner.stage;
 
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.table.storage.Interrupts;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -37,12 +39,12 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
 
   public Staged(JavaRDD<InternalRow> rows, Packers<S> packers) {
     int tasks = rows.getNumPartitions();
-    parts = rows.mapPartitions(input -> pack(input, packers.create(tasks)));
+    parts = Jobs.map(rows, (task, input) -> pack(input, packers.create(tasks)));
     parts.rdd().localCheckpoint();
     attempts = new long[tasks];
     boolean staged = false;
     try {
-      for (Part<S> last : parts.filter(part -> part.summary != null).collect()) {
+      for (Part<S> last : Jobs.collect(Jobs.map(parts, (task, all) -> last(all)))) {
         attempts[summaries.size()] = last.attempt;
         summaries.add(Objects.requireNonNull(last.summary));
       }
@@ -75,6 +77,14 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
     };
   }
 
+  private static <S> Iterator<Part<S>> last(Iterator<Part<S>> parts) {
+    Part<S> last = parts.next();
+    while (parts.hasNext()) {
+      last = parts.next();
+    }
+    return Collections.singleton(last).iterator();
+  }
+
   /** One for each task, in order. */
   public List<S> summaries() {
     return summaries;
@@ -83,19 +93,17 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
   public JavaRDD<byte[]> blocks() {
     long[] expected = attempts;
     // A speculative task may have stored a copy too, with the rows in another order.
-    return new Rereading<>(parts)
-        .toJavaRDD()
-        .mapPartitionsWithIndex(
-            (task, stored) ->
-                Producer.of(
-                    () -> {
-                      Part<S> part = stored.hasNext() ? stored.next() : null;
-                      if (part != null && part.attempt != expected[task]) {
-                        throw new Lost();
-                      }
-                      return part == null ? null : part.block;
-                    }),
-            false);
+    return Jobs.map(
+        new Rereading<>(parts).toJavaRDD(),
+        (task, stored) ->
+            Producer.of(
+                () -> {
+                  Part<S> part = stored.hasNext() ? stored.next() : null;
+                  if (part != null && part.attempt != expected[task]) {
+                    throw new Lost();
+                  }
+                  return part == null ? null : part.block;
+                }));
   }
 
   /** Whether a job failed because staged rows are gone, so that a new attempt may succeed. */

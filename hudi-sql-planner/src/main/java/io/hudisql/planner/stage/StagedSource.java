@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Execution;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.HashFilter;
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.compat.Plans;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -201,15 +202,12 @@ public final class StagedSource implements AutoCloseable {
     JavaRDD<InternalRow> rows;
     if (tasks <= MOST_REREADERS && blocks.getNumPartitions() <= MOST_REREAD_PARTS) {
       rows =
-          Collections.nCopies(tasks, blocks.coalesce(1)).stream()
-              .reduce(JavaRDD::union)
-              .get()
-              .mapPartitionsWithIndex(
-                  (task, all) -> {
-                    BlockShuffle.Router router = routers.create();
-                    return rows(all, fields, (record, id) -> router.taskOf(record) == task);
-                  },
-                  false);
+          Jobs.map(
+              Collections.nCopies(tasks, blocks.coalesce(1)).stream().reduce(JavaRDD::union).get(),
+              (task, all) -> {
+                BlockShuffle.Router router = routers.create();
+                return rows(all, fields, (record, id) -> router.taskOf(record) == task);
+              });
     } else {
       rows = rows(BlockShuffle.send(blocks, tasks, routers), new Roaring64NavigableMap());
     }
@@ -223,8 +221,9 @@ public final class StagedSource implements AutoCloseable {
   private JavaRDD<InternalRow> rows(JavaRDD<byte[]> records, Roaring64NavigableMap excluded) {
     int fields = output.size();
     boolean all = excluded.isEmpty();
-    return records.mapPartitions(
-        blocks -> rows(blocks, fields, (record, id) -> all || !excluded.contains(id)));
+    return Jobs.map(
+        records,
+        (task, blocks) -> rows(blocks, fields, (record, id) -> all || !excluded.contains(id)));
   }
 
   private interface RowChoice {
