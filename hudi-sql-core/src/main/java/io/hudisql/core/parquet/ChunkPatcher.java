@@ -36,7 +36,7 @@ final class ChunkPatcher {
     if (appendReplacement(rowGroup, leaf, patch, out)) {
       return out.finish();
     }
-    SourceChunk source = read(rowGroup, leafIndex, sourceBytes);
+    SourceChunk source = read(rowGroup, leafIndex, patch, sourceBytes);
     LeafEdits edits = patch.editsFor(leaf);
     EncodedChunk unchanged = source.unchanged();
     if (unchanged != null && edits.isEmpty()) {
@@ -57,7 +57,7 @@ final class ChunkPatcher {
     if (appendReplacement(rowGroup, leaf, patch, out)) {
       return;
     }
-    SourceChunk source = read(rowGroup, leafIndex, new ByteSink());
+    SourceChunk source = read(rowGroup, leafIndex, patch, new ByteSink());
     // A lone page may have been too short to judge a dictionary by, so it gets a new hearing.
     if (out.isEmpty() && source.isRowAligned() && source.pages.size() > 1) {
       patchPages(source, patch.editsFor(leaf), out, /* openLastPage= */ true);
@@ -66,15 +66,21 @@ final class ChunkPatcher {
     }
   }
 
-  private SourceChunk read(SourceRowGroup rowGroup, int leafIndex, ByteSink bytes)
+  private SourceChunk read(
+      SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch, ByteSink bytes)
       throws IOException {
     SourceChunk source = rowGroup.read(leafIndex, leaves.get(leafIndex), bytes);
     ValueSink watcher = watchers.get(leafIndex);
     if (watcher != null) {
       Dictionary dictionary = source.decodeDictionary(codec);
+      LeafEdits edits = patch.editsFor(source.leaf);
+      int firstRow = 0;
       for (Page page : source.pages) {
-        codec.decode(source.leaf, page, dictionary, decoded);
-        decoded.forEachValue(watcher);
+        if (!edits.leavesOutAll(firstRow, firstRow + page.rowCount)) {
+          codec.decode(source.leaf, page, dictionary, decoded);
+          edits.showKept(decoded, firstRow, watcher);
+        }
+        firstRow += page.rowCount;
       }
     }
     return source;

@@ -73,7 +73,9 @@ public final class ColumnarFileWriter implements Closeable {
     }
   }
 
-  /** From now on, shows a leaf's values in each row group that is patched, as they were before. */
+  /**
+   * From now on, shows the values that patches keep of a leaf that neither repeats nor is updated.
+   */
   public void watchSources(int leafIndex, ValueSink sink) {
     patcher.watch(leafIndex, sink);
   }

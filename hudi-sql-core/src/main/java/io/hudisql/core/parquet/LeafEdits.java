@@ -60,6 +60,22 @@ final class LeafEdits {
     return false;
   }
 
+  /** Shows the old values of the rows that stay, in a leaf that does not repeat. */
+  void showKept(Entries old, int firstRow, ValueSink sink) {
+    RowCursor rows = new RowCursor(old);
+    PlainValues values = old.values();
+    for (int row = firstRow; row < firstRow + old.levels().rowCount(); row++) {
+      rows.select(1);
+      if (row == nextDelete()) {
+        deletesDone++;
+      } else if (rows.valueCount() > 0 && !leavesOutAny(row, row + 1)) {
+        int index = rows.indexOf(0);
+        sink.accept(values.bytes().array(), values.start(index), values.length(index));
+      }
+      rows.advance();
+    }
+  }
+
   /** Appends the old rows in the range to the chunk, edited. */
   void splice(RowCursor oldRows, int firstRow, int endRow, ChunkBuilder out) throws IOException {
     int from = Math.min(endRow, Math.max(firstRow, keptFrom));

@@ -46,7 +46,7 @@ public final class BaseFileWriter implements Closeable {
   private final KeyFooter keys;
   private final boolean hasMetaFields;
   private boolean uniqueKeys;
-  private boolean copiedPastDeletes;
+  private boolean inheritsKeys;
 
   /**
    * @param earlier the footer of the base file that this one follows, if it has rows to keep
@@ -98,21 +98,32 @@ public final class BaseFileWriter implements Closeable {
     return table.settings().parquet(codec).withKeyColumns(keys);
   }
 
-  /** Starts to take over {@code source} page by page; nothing if its layout rules that out. */
-  public Optional<FilePatcher> patch(StoredParquet source, Collection<String> updatedColumns)
+  /** Whether the file's layout lets this one take it over page by page. */
+  public boolean canPatch(StoredParquet source) throws IOException {
+    try (SourceFile pages = new SourceFile(source.newStreamOfRowGroups(), source.footer())) {
+      return pages.canBePatchedAs(schema, codec) && !Footers.hasLegacyCalendar(source.footer());
+    }
+  }
+
+  /**
+   * Starts to do that.
+   *
+   * @param foldsLog whether rows of a log will come among the changes
+   */
+  public FilePatcher patch(
+      StoredParquet source, Collection<String> updatedColumns, boolean foldsLog)
       throws IOException {
     SourceFile pages = new SourceFile(source.newStreamOfRowGroups(), source.footer());
-    if (!pages.canBePatchedAs(schema, codec) || Footers.hasLegacyCalendar(source.footer())) {
-      pages.close();
-      return Optional.empty();
-    }
     Map<String, String> earlier = source.footer().getFileMetaData().getKeyValueMetaData();
-    if (hasMetaFields && !keys.inherit(earlier, destination.inserts() > 0)) {
+    // A compaction is what rids the footer of deleted keys.
+    inheritsKeys =
+        !hasMetaFields || (!foldsLog && keys.inherit(earlier, destination.inserts() > 0));
+    if (!inheritsKeys) {
       parquet.watchSources(MetaColumns.KEY, keys::add);
     }
     String fileName = hasMetaFields ? output.name() : "";
-    return Optional.of(
-        new FilePatcher(this, source.file(), pages, schema, updatedColumns, meta, fileName));
+    return new FilePatcher(
+        this, source.file(), pages, schema, updatedColumns, foldsLog, meta, fileName);
   }
 
   ColumnarFileWriter parquet() {
@@ -153,11 +164,6 @@ public final class BaseFileWriter implements Closeable {
     stat.setNumDeletes(stat.getNumDeletes() + 1);
   }
 
-  void countCopiedDelete() {
-    copiedPastDeletes = true;
-    countDelete();
-  }
-
   private void add(RowBuffer rows, RowValues row) throws IOException {
     meta.endRow(rows, HoodieOperation.INSERT, row);
     if (rows.isFullBatch()) {
@@ -189,7 +195,7 @@ public final class BaseFileWriter implements Closeable {
     flush(newRows);
     Map<String, String> footer = Footers.gregorianCalendar();
     if (hasMetaFields) {
-      footer.putAll(keys.entries(copiedPastDeletes));
+      footer.putAll(keys.entries(inheritsKeys && stat.getNumDeletes() > 0));
     }
     if (uniqueKeys) {
       footer.put(KeyFooter.UNIQUE_KEYS, "true");

@@ -9,10 +9,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a base file over into its successor, re-encoding only the pages that change. */
 public final class FilePatcher implements RowChanges, Closeable {
@@ -29,6 +31,7 @@ public final class FilePatcher implements RowChanges, Closeable {
   private final StoredFile stored;
   private final SourceFile source;
   private final MetaColumns meta;
+  private final boolean foldsLog;
   private final RowGroupPatch patch;
   private int rowGroup;
   private long firstRow;
@@ -39,40 +42,80 @@ public final class FilePatcher implements RowChanges, Closeable {
       SourceFile source,
       MessageType schema,
       Collection<String> updatedColumns,
+      boolean foldsLog,
       MetaColumns meta,
       String fileName) {
     this.file = file;
     this.stored = stored;
     this.source = source;
     this.meta = meta;
+    this.foldsLog = foldsLog;
     List<Type> columns = new ArrayList<>(schema.getFields().subList(0, PATCHED_META_COLUMNS));
-    schema.getFields().stream()
-        .filter(column -> updatedColumns.contains(column.getName()))
-        .forEach(columns::add);
-    patch = new RowGroupPatch(new MessageType(schema.getName(), columns));
+    List<Type> others = new ArrayList<>();
+    for (Type column : schema.getFields()) {
+      if (updatedColumns.contains(column.getName())) {
+        columns.add(column);
+      } else if (foldsLog && !HoodieRecord.HOODIE_META_COLUMNS.contains(column.getName())) {
+        others.add(column);
+      }
+    }
+    patch =
+        new RowGroupPatch(
+            new MessageType(schema.getName(), columns), new MessageType(schema.getName(), others));
     patch.replaceAll(
         HoodieRecord.FILENAME_METADATA_FIELD, fileName.getBytes(StandardCharsets.UTF_8));
-    meta.prepareUpdates(patch.values());
+    if (!foldsLog) {
+      meta.prepareUpdates(patch.values());
+    }
   }
 
   @Override
   public void update(long position, byte[] key, RowValues row) throws IOException {
+    replace(position, null, null, row);
+    file.countUpdate();
+  }
+
+  /** Gives a row the updated columns as they are in a log; without a commit time, as of now. */
+  public void replace(
+      long position, byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber, RowValues row)
+      throws IOException {
     int index = seek(position);
-    if (patch.values().hasOutgrown(MAX_VALUE_BYTES)) {
+    if (patch.values().hasOutgrown(MAX_VALUE_BYTES)
+        || (foldsLog && patch.otherValues().hasOutgrown(MAX_VALUE_BYTES))) {
       patch.cutBefore(index);
       writePatch(false);
     }
-    meta.addUpdate(patch.values());
+    if (foldsLog) {
+      meta.addVersion(patch.values(), commitTime, sequenceNumber);
+    } else {
+      meta.addUpdate(patch.values());
+    }
     row.addTo(patch.values(), PATCHED_META_COLUMNS);
     patch.values().endRow();
     patch.update(index);
-    file.countUpdate();
+  }
+
+  /** Gives the row that was last updated or replaced its other columns, as they are in a log. */
+  public void replaceOthers(RowValues row) {
+    row.addTo(patch.otherValues(), 0);
+    patch.otherValues().endRow();
+    patch.updateOthers();
   }
 
   @Override
   public void delete(long position, byte[] key) throws IOException {
+    leaveOut(position);
+    file.countDelete();
+  }
+
+  /** For a row that a log has deleted. */
+  public void leaveOut(long position) throws IOException {
     patch.delete(seek(position));
-    file.countCopiedDelete();
+  }
+
+  /** How many rows the source has. */
+  public long rowCount() {
+    return IntStream.range(0, source.rowGroupCount()).mapToLong(source::rowCount).sum();
   }
 
   private int seek(long position) throws IOException {

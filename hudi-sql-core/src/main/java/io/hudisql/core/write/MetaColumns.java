@@ -93,6 +93,12 @@ public final class MetaColumns {
   /** Adds a row's first three meta columns; a null commit time means that it changes now. */
   void addKept(
       RowBuffer rows, byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber, byte[] key) {
+    addVersion(rows, commitTime, sequenceNumber);
+    add(rows, KEY, populated ? key : BLANK);
+  }
+
+  /** The same for the first two. */
+  void addVersion(RowBuffer rows, byte @Nullable [] commitTime, byte @Nullable [] sequenceNumber) {
     if (!populated) {
       add(rows, COMMIT_TIME, BLANK);
       add(rows, SEQUENCE, BLANK);
@@ -103,7 +109,6 @@ public final class MetaColumns {
       add(rows, COMMIT_TIME, commitTime);
       add(rows, SEQUENCE, sequenceNumber);
     }
-    add(rows, KEY, populated ? key : BLANK);
   }
 
   /**

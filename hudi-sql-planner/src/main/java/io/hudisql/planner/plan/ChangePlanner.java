@@ -21,6 +21,7 @@ import io.hudisql.table.definition.Definition;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.snapshot.TableSnapshot;
+import io.hudisql.table.write.FileAssignment;
 import io.hudisql.table.write.RowCounts;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,12 +70,31 @@ public final class ChangePlanner implements AutoCloseable {
     statement = Numbering.drawnInSource(FinalForm.of(session, pinned));
     slices = new TargetSlices(snapshot, target.schema(), footprint, statement.scope());
     keys = new JoinKeys(statement);
-    payload = new ExpressionPayload(statement, keys);
+    payload = new ExpressionPayload(statement, keys, mayLog());
     queries = new Queries(session);
     numbering = new Numbering(session, queries, target.table().name());
     changes =
         new StagedChanges(
             queries, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+  }
+
+  /** An UPDATE of every row of large files patches those, and needs only the assigned columns. */
+  private boolean mayLog() {
+    TableSnapshot snapshot = slices.snapshot();
+    Definition table = snapshot.definition();
+    if (!table.mergeOnRead()
+        || statement.source().isPresent()
+        || statement.clauses(Action.UPDATE).isEmpty()
+        || table.logsOperations()
+        || table.allowsPartialLogs()
+        || !snapshot.metaClient().getActiveTimeline().filterPendingCompactionTimeline().empty()) {
+      return table.mergeOnRead();
+    }
+    PartitionFilter partitions =
+        new PartitionFilter(snapshot, target.schema(), Exprs.conjuncts(statement.where()));
+    return !partitions.decides(snapshot.partitions())
+        || snapshot.slices(partitions).stream().mapToLong(Slice::bytes).average().orElse(0)
+            < FileAssignment.TINY_BYTES;
   }
 
   /** The same as {@link #plan()}, for a table that may have identity columns. */
@@ -151,7 +171,9 @@ public final class ChangePlanner implements AutoCloseable {
           new RowStatement(statement.name(), target).withClauses(Collections.singletonList(delete));
       storedRows(removed)
           .ifPresent(
-              rows -> stageAlone(new ExpressionPayload(deletion, new JoinKeys(deletion)), rows));
+              rows ->
+                  stageAlone(
+                      new ExpressionPayload(deletion, new JoinKeys(deletion), mayLog()), rows));
     }
   }
 

@@ -19,8 +19,11 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.keys.RecordKeys;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -51,12 +54,17 @@ final class ExpressionPayload {
   private final TableSchema schema;
   private final JoinKeys keys;
   private final ComputedValues computed;
+  private final boolean mayLog;
+  private final Set<Integer> assigned;
   private final List<Integer> updated;
   private final boolean mayMove;
   private final boolean needsWholeUpdates;
   private final List<Integer> carried;
 
-  ExpressionPayload(RowStatement statement, JoinKeys keys) {
+  /**
+   * @param mayLog false if each changed group is known to get a new base file
+   */
+  ExpressionPayload(RowStatement statement, JoinKeys keys, boolean mayLog) {
     this.statement = statement;
     this.target = statement.target();
     this.schema = target.schema();
@@ -65,7 +73,8 @@ final class ExpressionPayload {
     List<Clause> updates = statement.clauses(Action.UPDATE);
     List<Integer> all =
         IntStream.range(0, target.columns().size()).boxed().collect(Collectors.toList());
-    Set<Integer> assigned =
+    this.mayLog = mayLog;
+    assigned =
         all.stream()
             .filter(column -> updates.stream().anyMatch(clause -> assigns(clause, column)))
             .collect(Collectors.toCollection(TreeSet::new));
@@ -75,15 +84,15 @@ final class ExpressionPayload {
       }
     }
     Definition table = schema.definition();
-    if (table.mergeOnRead() && !updates.isEmpty()) {
+    Set<Integer> given = new TreeSet<>(assigned);
+    if (mayLog && !updates.isEmpty()) {
       // A log record must bring what decides its merge, and all columns where it cannot be partial.
       TableReader.LINE
           .columnsReadWhole(schema)
-          .forEach(name -> assigned.add(schema.columns().fieldIndex(name)));
-      assigned.addAll(
-          table.allowsPartialLogs() && !assigned.isEmpty() ? Collections.emptyList() : all);
+          .forEach(name -> given.add(schema.columns().fieldIndex(name)));
+      given.addAll(table.allowsPartialLogs() && !given.isEmpty() ? Collections.emptyList() : all);
     }
-    updated = new ArrayList<>(assigned);
+    updated = new ArrayList<>(given);
     mayMove =
         updates.stream()
             .anyMatch(
@@ -95,17 +104,20 @@ final class ExpressionPayload {
   }
 
   ChangeFormat format(TableSnapshot snapshot, KeyEncoder encoder) {
-    List<String> names =
-        updated.stream()
-            .map(column -> target.columns().get(column).name())
-            .collect(Collectors.toList());
     return new ChangeFormat(
         snapshot,
         schema,
         encoder,
-        names,
+        names(assigned),
+        mayLog ? Optional.of(names(updated)) : Optional.empty(),
         carried.size() == target.columns().size(),
         statement.has(When.MATCHED));
+  }
+
+  private List<String> names(Collection<Integer> columns) {
+    return columns.stream()
+        .map(column -> target.columns().get(column).name())
+        .collect(Collectors.toList());
   }
 
   private List<FieldPath> placingFields() {
@@ -216,27 +228,44 @@ final class ExpressionPayload {
     return Plans.project(output, plan);
   }
 
-  /** The record key for a log. Spelling it from its column is cheaper than reading every row's. */
+  /** The record key for a log. Spelling it from its columns is cheaper than reading every row's. */
   private Expression storedKey(JoinedRows rows) {
-    Definition table = schema.definition();
-    if (!table.mergeOnRead()) {
+    if (!mayLog) {
       return Exprs.literal(null, DataTypes.StringType);
     }
     List<FieldPath> key = schema.keys();
     boolean spellable =
-        table.createdHere()
-            && key.size() == 1
-            && !key.get(0).isNested()
-            && (key.get(0).type() instanceof IntegralType
-                || key.get(0).type() instanceof StringType)
-            && new KeyEncoder(schema, Optional::empty).isItsValue();
-    return spellable
-        ? Exprs.cast(
-            rows.ofTarget(target.columns().get(key.get(0).column())),
-            DataTypes.StringType,
-            "UTC",
-            false)
-        : rows.ofTarget(target.recordKey());
+        schema.definition().createdHere()
+            && !key.isEmpty()
+            && key.stream()
+                .allMatch(
+                    field ->
+                        !field.isNested()
+                            && (field.type() instanceof IntegralType
+                                || field.type() instanceof StringType));
+    KeyEncoder encoder = spellable ? new KeyEncoder(schema, Optional::empty) : null;
+    if (encoder == null || !encoder.isPlain()) {
+      return rows.ofTarget(target.recordKey());
+    }
+    List<Expression> parts = new ArrayList<>();
+    for (int i = 0; i < key.size(); i++) {
+      Expression text =
+          Exprs.cast(
+              rows.ofTarget(target.columns().get(key.get(i).column())),
+              DataTypes.StringType,
+              "UTC",
+              false);
+      if (encoder.isItsValue()) {
+        return text;
+      }
+      parts.add(Exprs.text(encoder.spelling().label(i)));
+      parts.add(
+          Exprs.firstOf(
+              Arrays.asList(Exprs.isNull(text), Exprs.equal(text, Exprs.text(""))),
+              Arrays.asList(Exprs.text(RecordKeys.NULL_PART), Exprs.text(RecordKeys.EMPTY_PART)),
+              text));
+    }
+    return Exprs.concat(parts);
   }
 
   /** The chosen clause's expression, with no test where all the clauses have the same. */

@@ -110,7 +110,10 @@ public final class FileChoice {
                           : mayReuseKeys.contains(slice.partition()));
               ofSlice.put(
                   number,
-                  assignment.change(slice, tally.bytes(), tally.needsBaseFile() || keyMayReturn));
+                  assignment.change(
+                      slice,
+                      tally.bytes(),
+                      tally.needsBaseFile() || keyMayReturn || !changes.format().mayLog()));
             });
     return ofSlice;
   }

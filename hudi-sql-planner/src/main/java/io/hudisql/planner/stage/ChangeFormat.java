@@ -8,6 +8,7 @@ import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructField;
@@ -24,12 +25,15 @@ public final class ChangeFormat implements Serializable {
   final KeyEncoder keys;
   final @Nullable Buckets buckets;
   final List<String> updatedColumns;
+  private final List<String> assignedColumns;
+  private final boolean mayLog;
   final int fields;
   final boolean tableHasRows;
   final boolean tracksRepeats;
   final String keyPrefix = UUID.randomUUID().toString().replace("-", "").substring(0, 20);
 
   /**
+   * @param logged the columns that a log would hold; nothing if the changes cannot go to one
    * @param wholeRows whether the payload gives every column, or else just the updated ones
    * @param tracksRepeats whether a join may pair one row with several
    */
@@ -37,14 +41,17 @@ public final class ChangeFormat implements Serializable {
       TableSnapshot snapshot,
       TableSchema schema,
       KeyEncoder keys,
-      List<String> updatedColumns,
+      List<String> assigned,
+      Optional<List<String>> logged,
       boolean wholeRows,
       boolean tracksRepeats) {
     this.schema = schema;
     this.partitioning = new Partitioning(schema);
     this.keys = keys;
     this.buckets = Buckets.of(snapshot.metaClient(), schema.definition()).orElse(null);
-    this.updatedColumns = updatedColumns;
+    this.assignedColumns = assigned;
+    this.updatedColumns = logged.orElse(assigned);
+    this.mayLog = logged.isPresent();
     this.fields =
         Outcome.FIRST_VALUE + (wholeRows ? schema.columns().length() : updatedColumns.size());
     this.tableHasRows = !snapshot.partitions().isEmpty();
@@ -62,11 +69,24 @@ public final class ChangeFormat implements Serializable {
 
   /** Those, and the hidden partition columns that are computed from them. */
   public List<String> writtenColumns() {
-    List<String> written = new ArrayList<>(updatedColumns);
+    return withHidden(updatedColumns);
+  }
+
+  /** Of the written columns, those whose values may differ from the stored ones. */
+  public List<String> patchedColumns() {
+    return withHidden(assignedColumns);
+  }
+
+  private List<String> withHidden(List<String> columns) {
+    List<String> all = new ArrayList<>(columns);
     schema.hiddenPartitions().stream()
-        .filter(column -> updatedColumns.contains(column.source().columnName()))
-        .forEach(column -> written.add(column.name()));
-    return written;
+        .filter(column -> columns.contains(column.source().columnName()))
+        .forEach(column -> all.add(column.name()));
+    return all;
+  }
+
+  public boolean mayLog() {
+    return mayLog;
   }
 
   public Change newChange() {

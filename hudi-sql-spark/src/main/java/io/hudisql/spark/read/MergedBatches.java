@@ -32,6 +32,9 @@ final class MergedBatches implements Batches {
   private final int batchRows;
   private int logOnlyRowsRead;
 
+  /**
+   * @param blanksBase whether the rows that no log record replaces are to be NULL
+   */
   MergedBatches(
       TableSchema schema,
       Slice slice,
@@ -39,6 +42,7 @@ final class MergedBatches implements Batches {
       List<HoodieLogBlock> blocks,
       StructType wanted,
       Sieve sieve,
+      boolean blanksBase,
       Configuration conf,
       int batchRows)
       throws IOException {
@@ -79,17 +83,21 @@ final class MergedBatches implements Batches {
     MergeRules rules = new MergeRules(schema, columns);
     // Once a block has only some columns, Hudi too leaves the table's merger aside.
     overlay =
-        schema.definition().hasOwnMerger()
-                && blocks.stream()
-                    .noneMatch(
-                        block ->
-                            block instanceof HoodieDataBlock
-                                && ((HoodieDataBlock) block).containsPartialUpdates())
+        schema.definition().hasOwnMerger() && blocks.stream().noneMatch(MergedBatches::isPartial)
             ? new MergerOverlay(log, new TableMerger(schema), rules, columns)
             : new LogOverlay(log, rules, columns, batchRows);
     Sieve safe =
         sieve.filtering(name -> isUnchanged(schema, name)).sparing(broughtIn(sieve, logColumns));
-    base = file == null ? null : file.read(columns, file.rowGroups(), safe, batchRows);
+    base =
+        file == null
+            ? null
+            : blanksBase
+                ? new BlankedBatches(file, columns, needed, batchRows)
+                : file.read(columns, file.rowGroups(), safe, batchRows);
+  }
+
+  static boolean isPartial(HoodieLogBlock block) {
+    return block instanceof HoodieDataBlock && ((HoodieDataBlock) block).containsPartialUpdates();
   }
 
   /**
@@ -164,10 +172,7 @@ final class MergedBatches implements Batches {
     if (rows == 0) {
       return null;
     }
-    OnHeapColumnVector[] blanks = OnHeapColumnVector.allocateColumns(rows, columns.asNullable());
-    for (int column = 0; column < blanks.length - 1; column++) {
-      blanks[column].putNulls(0, rows);
-    }
+    OnHeapColumnVector[] blanks = BlankedBatches.blanks(columns, rows);
     for (int row = 0; row < rows; row++) {
       blanks[blanks.length - 1].putLong(
           row, RowAddress.FIRST_LOG_ONLY_POSITION + logOnlyRowsRead++);

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -147,6 +148,40 @@ public final class SliceReader implements Serializable {
 
   public Batches read(SlicePart part, SliceFiles files, Sieve sieve, Configuration conf)
       throws IOException {
+    return read(part, files, logBlocks(files.logs()), sieve, false, conf);
+  }
+
+  /**
+   * The slice's rows, of which only those from a log have a key and values. Nothing unless each log
+   * record is a delete or a whole row, for a position of the base file.
+   */
+  public Optional<Batches> readLogged(SliceFiles files, Configuration conf) throws IOException {
+    TableDefinition table = TableDefinition.from(schema.definition());
+    if (table.version() < 8
+        || !table.hasMetaFields()
+        || table.hasOwnMerger()
+        || table.isChangelog()) {
+      return Optional.empty();
+    }
+    List<HoodieLogBlock> blocks = logBlocks(files.logs());
+    return !blocks.isEmpty()
+            && blocks.stream()
+                .allMatch(
+                    block ->
+                        SliceLog.hasPositions(block, files.slice())
+                            && !MergedBatches.isPartial(block))
+        ? Optional.of(read(SlicePart.whole(files.slice()), files, blocks, Sieve.NONE, true, conf))
+        : Optional.empty();
+  }
+
+  private Batches read(
+      SlicePart part,
+      SliceFiles files,
+      List<HoodieLogBlock> blocks,
+      Sieve sieve,
+      boolean blanksBase,
+      Configuration conf)
+      throws IOException {
     Slice slice = part.slice();
     Map<String, @Nullable Object> constants =
         new HashMap<>(partitioning.valuesOf(slice.partition()).orElse(Collections.emptyMap()));
@@ -161,7 +196,6 @@ public final class SliceReader implements Serializable {
                         !constants.containsKey(field.name())
                             && !field.name().equals(RowAddress.POSITION))
                 .toArray(StructField[]::new));
-    List<HoodieLogBlock> blocks = logBlocks(files.logs());
     FileColumns names =
         FileColumns.at(TableDefinition.from(schema.definition()).history(), slice.baseInstant());
     ParquetSource base =
@@ -175,7 +209,9 @@ public final class SliceReader implements Serializable {
               : stored.add(ParquetSource.POSITION);
       rows = base.read(columns, part.choose(base.rowGroups()), onFile, batchRows());
     } else {
-      rows = new MergedBatches(schema, slice, base, blocks, stored, onFile, conf, batchRows());
+      rows =
+          new MergedBatches(
+              schema, slice, base, blocks, stored, onFile, blanksBase, conf, batchRows());
     }
     return arrange(rows, stored, constants);
   }

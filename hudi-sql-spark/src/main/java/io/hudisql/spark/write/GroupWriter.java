@@ -19,6 +19,7 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.stage.Change;
 import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.planner.stage.Outcome;
+import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
@@ -48,10 +49,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the file groups of one task, each by the cheapest means that can say its changes. */
 final class GroupWriter {
-  private static final int COMMIT_TIME = 0;
-  private static final int SEQUENCE = 1;
-  private static final int KEY = 2;
-  private static final int POSITION = 3;
+  static final int COMMIT_TIME = 0;
+  static final int SEQUENCE = 1;
+  static final int KEY = 2;
+  static final int POSITION = 3;
 
   private final TaskFiles files;
   private final ChangeFormat format;
@@ -63,6 +64,7 @@ final class GroupWriter {
   private final List<String> updatedColumns;
   private final RowShredder newRow;
   private final RowShredder updatedValues;
+  private final RowShredder patchedValues;
   private final RowShredder updatedRow;
   private final RowShredder keptRow;
   private final Set<HoodieFileGroupId> blocked = new HashSet<>();
@@ -91,6 +93,7 @@ final class GroupWriter {
     ToIntFunction<String> inStored = storedColumns(schema)::fieldIndex;
     newRow = new RowShredder(schema, all, inChange, inStored);
     updatedValues = new RowShredder(schema, updatedColumns, inChange, inStored);
+    patchedValues = new RowShredder(schema, format.patchedColumns(), inChange, inStored);
     updatedRow =
         new RowShredder(
             schema,
@@ -178,7 +181,7 @@ final class GroupWriter {
       if (table.logsOperations()) {
         logOperations(number, stored, log);
       } else {
-        send(number, log);
+        send(number, log, updatedValues);
       }
       log.finish();
     }
@@ -273,31 +276,43 @@ final class GroupWriter {
 
   /** Carries the stored rows over page by page; false, with nothing done, where that cannot be. */
   private boolean patch(int number, SliceFiles stored, BaseFileWriter file) throws IOException {
-    if (!stored.logs().isEmpty()
-        || !table.history().changedSince(stored.slice().baseInstant()).isEmpty()) {
+    StoredParquet base = stored.base().orElse(null);
+    if (base == null
+        || !table.history().changedSince(stored.slice().baseInstant()).isEmpty()
+        || !file.canPatch(base)) {
       return false;
     }
-    try (FilePatcher patcher = file.patch(stored.base().get(), updatedColumns).orElse(null)) {
-      if (patcher != null) {
-        send(number, patcher);
+    boolean folds = !stored.logs().isEmpty();
+    try (Batches logged = folds ? storedRows.readLogged(stored, conf).orElse(null) : null) {
+      if (folds && logged == null) {
+        return false;
+      }
+      try (FilePatcher patcher = file.patch(base, format.patchedColumns(), folds)) {
+        if (logged == null) {
+          send(number, patcher, patchedValues);
+        } else {
+          LogFold fold = new LogFold(patcher, logged, format);
+          send(number, fold, patchedValues);
+          fold.foldUntil(patcher.rowCount());
+        }
         patcher.finish(changes.hasAnyOf(number));
       }
-      return patcher != null;
     }
+    return true;
   }
 
-  private void send(int number, RowChanges receiver) throws IOException {
+  private void send(int number, RowChanges receiver, RowShredder values) throws IOException {
     for (; changes.hasStoredRowOf(number); changes.advance()) {
       Change change = changes.current();
       if (change.kind() == Change.DELETE) {
         receiver.delete(change.position(), change.key());
       } else {
-        receiver.update(change.position(), change.key(), updatedValues.of(change.row()));
+        receiver.update(change.position(), change.key(), values.of(change.row()));
       }
     }
   }
 
-  /** The general way, for slices with logs and files in another layout. */
+  /** The general way, for files in another layout and logs that cannot be folded in. */
   private void rewriteRows(
       int number, SliceFiles stored, BaseFileWriter file, @Nullable ChangeCapture capture)
       throws IOException {

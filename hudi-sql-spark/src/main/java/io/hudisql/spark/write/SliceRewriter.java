@@ -41,6 +41,7 @@ public final class SliceRewriter implements Compaction.Rewriter {
             schema,
             new KeyEncoder(schema, Optional::empty),
             Collections.emptyList(),
+            Optional.empty(),
             true,
             false);
     List<Destination> destinations =

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Spells a row's key values as Hudi's record key, the way its Avro key generators do. */
 public final class RecordKeys implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final String NULL_PART = "__null__";
-  private static final String EMPTY_PART = "__empty__";
+  public static final String NULL_PART = "__null__";
+  public static final String EMPTY_PART = "__empty__";
 
   private final String table;
   private final List<String> fields;

@@ -26,7 +26,7 @@ public final class FileAssignment {
   private static final long SMALLEST_SPLIT_BYTES = 16 << 20;
 
   /** Merging this much costs about as little as writing a log. */
-  private static final long TINY_BYTES = 1 << 20;
+  public static final long TINY_BYTES = 1 << 20;
 
   /** Copying this much for a few new rows costs less than the rest of a commit. */
   private static final long CHEAP_COPY_BYTES = 4 << 20;
