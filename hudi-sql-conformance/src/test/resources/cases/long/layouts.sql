@@ -79,3 +79,15 @@ SELECT _hoodie_partition_path, id, a, b FROM t;
 --> ts_day=2026-03-02|2|a|b
 SELECT op, get_json_object(after, '$.b') FROM hudi_table_changes('t', 'cdc', 'earliest') WHERE op = 'u';
 --> u|b
+
+=== a-row-moves-to-the-file-of-its-twin hudi
+CREATE TABLE t (id INT, d DATE, v INT) USING hudi PARTITIONED BY (days(d)) TBLPROPERTIES (primaryKey='id', $TYPE);
+INSERT INTO t VALUES (1, DATE'2026-03-01', 1);
+SET hoodie.spark.sql.insert.into.operation=insert;
+INSERT INTO t VALUES (1, DATE'2026-03-02', 2);
+RESET hoodie.spark.sql.insert.into.operation;
+MERGE INTO t USING (SELECT 1 AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET d = DATE'2026-03-01';
+UPDATE t SET v = 3 WHERE v = 2;
+SELECT * FROM t;
+--> 1|2026-03-01|1
+--> 1|2026-03-01|3

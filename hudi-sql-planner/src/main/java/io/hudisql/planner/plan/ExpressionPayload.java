@@ -16,7 +16,6 @@ import io.hudisql.planner.statement.Clause.When;
 import io.hudisql.planner.statement.ComputedValues;
 import io.hudisql.planner.statement.JoinKeys;
 import io.hudisql.planner.statement.RowStatement;
-import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.keys.RecordKeys;
@@ -335,13 +334,11 @@ final class ExpressionPayload {
           Exprs.not(Exprs.same(tuple(moving, row), tuple(moving, target.columns()))),
           code(Outcome.MOVE));
     }
-    // An upsert leaves one row for a key. Under a global index, files must learn of its return.
-    boolean isAlone =
-        statement.is(Trait.COLLAPSES_DUPLICATES) && !schema.definition().settings().globalIndex();
+
     for (PartitionTransform column : changedHidden(clause)) {
       when.accept(
           Exprs.not(Exprs.same(column.of(row), column.of(target.columns()))),
-          code(isAlone ? Outcome.MOVE_ABSENT : Outcome.MOVE));
+          code(showsTwins(clause) ? Outcome.MOVE_ABSENT : Outcome.MOVE));
     }
     // Hudi 0.x ranks a key's log records by the ordering field under every merge mode.
     boolean ranked =
@@ -365,6 +362,24 @@ final class ExpressionPayload {
                     .map(field -> order.apply(field.of(values)))
                     .collect(Collectors.toList()));
     return Exprs.less(time.apply(row), time.apply(target.columns()));
+  }
+
+  /**
+   * Whether any other row with an updated row's key is staged for the same source row, so that the
+   * key needs no search. Under a global index, files must learn of its return all the same.
+   */
+  private boolean showsTwins(Clause update) {
+    List<Expression> identity = target.identity(target.columns());
+    return update.when() == When.MATCHED
+        && !schema.definition().settings().globalIndex()
+        && statement.clauses().stream()
+            .anyMatch(
+                clause -> clause.when() == When.MATCHED && clause.condition().equals(Exprs.TRUE))
+        && keys.provesAbsent(
+            identity,
+            identity.stream()
+                .map(field -> keys.sourceFor(field).orElse(field))
+                .collect(Collectors.toList()));
   }
 
   private boolean isAbsent(Clause insert) {

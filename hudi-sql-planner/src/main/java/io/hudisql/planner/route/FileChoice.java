@@ -73,7 +73,7 @@ public final class FileChoice {
         new FileAssignment(
             snapshot,
             unavailable,
-            !table.keyed() || !plan.statement().is(Trait.APPENDS_BLINDLY),
+            !table.keyed() || !(plan.statement().is(Trait.APPENDS_BLINDLY) || mayJoinTwins()),
             replaced.isEmpty());
     plan.slices().dropped().values().stream()
         .filter(slice -> !replaced.contains(slice.group()))
@@ -86,6 +86,15 @@ public final class FileChoice {
         ofSlice,
         ofGroup,
         session.sparkContext().defaultParallelism());
+  }
+
+  /** Whether a row may move to the hidden partition of another that has had its key all along. */
+  private boolean mayJoinTwins() {
+    return !table.hiddenPartitions().isEmpty()
+        && !plan.statement().is(Trait.COLLAPSES_DUPLICATES)
+        && !inserts.isEmpty()
+        && changes.bySlice().values().stream().anyMatch(Tally::hasDeletes)
+        && changes.sourceRowRepeats();
   }
 
   /**

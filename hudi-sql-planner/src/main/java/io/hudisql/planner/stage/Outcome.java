@@ -16,7 +16,7 @@ public enum Outcome {
   UPDATE_TO_OLDER,
   /** An update of the key or the partition. */
   MOVE,
-  /** A move between hidden partitions, of a row whose key is known to be nowhere else. */
+  /** A move between hidden partitions, of a row whose key the join has looked for everywhere. */
   MOVE_ABSENT,
   /** An insert whose key the join has shown to be absent from the table. */
   INSERT_ABSENT,
