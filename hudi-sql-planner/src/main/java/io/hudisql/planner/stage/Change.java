@@ -112,7 +112,12 @@ public final class Change {
   }
 
   public byte[] key() {
-    byte[] key = new byte[keyLength()];
+    return keyIn(new byte[keyLength()]);
+  }
+
+  /** The same, in the given array if that is of the key's length. */
+  public byte[] keyIn(byte[] spare) {
+    byte[] key = spare.length == keyLength() ? spare : new byte[keyLength()];
     Platform.copyMemory(base, offset + KEY, key, Platform.BYTE_ARRAY_OFFSET, key.length);
     return key;
   }

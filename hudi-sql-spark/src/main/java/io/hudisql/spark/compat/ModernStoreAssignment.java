@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import org.apache.spark.sql.types.DataType;
 import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
@@ -26,6 +27,8 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType$;
 import org.apache.spark.sql.util.SchemaUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +89,25 @@ public final class ModernStoreAssignment implements StoreAssignment {
     LogicalPlan resolved =
         SparkCall.ALIGN_QUERY.call(
             table, Scala.seq(expected), query, byName, conf, true, FILL_DEFAULTS);
-    return resolved == query
-        ? new ArrayList<>(Plans.output(query))
-        : Scala.stream(((Project) resolved).projectList())
-            .map(value -> withOwnErrors((Expression) value))
-            .collect(Collectors.toList());
+    if (resolved == query) {
+      return new ArrayList<>(Plans.output(query));
+    }
+    List<Expression> values = new ArrayList<>();
+    for (Object value : Scala.list(((Project) resolved).projectList())) {
+      values.add(unlessItFits(withOwnErrors((Expression) value), expected.get(values.size())));
+    }
+    return values;
+  }
+
+    /** Spark builds a struct or a map anew even if it fits, with functions that it cannot compile. */
+  private static Expression unlessItFits(Expression rebuilt, Attribute column) {
+    List<Attribute> given = Scala.list(rebuilt.references().toSeq());
+    return given.size() == 1
+            && !(column.dataType() instanceof AtomicType)
+            && CharVarcharUtils.getRawType(column.metadata()).isEmpty()
+            && DataType$.MODULE$.equalsIgnoreCompatibleNullability(given.get(0).dataType(), column.dataType())
+        ? given.get(0)
+        : rebuilt;
   }
 
   @Override

@@ -106,6 +106,7 @@ final class NewGroups implements SortedChanges.Bypass, Closeable {
     final MetaColumns numbers;
     BaseFileWriter file;
     long rowsToCome;
+ byte[] key = {};
 
     Group(Destination destination, long rowBytes) throws IOException {
       this.destination = destination;
@@ -122,7 +123,8 @@ final class NewGroups implements SortedChanges.Bypass, Closeable {
         file.finish();
         file = new BaseFileWriter(files, numbers, destination.overflow(rowsToCome), null);
       }
-      file.insert(row.key(), values.of(row.row()));
+      key = row.keyIn(key);
+ file.insert(key, values.of(row.row()));
       if (--rowsToCome == 0) {
         file.finish();
       }

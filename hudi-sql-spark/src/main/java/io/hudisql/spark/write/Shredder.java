@@ -15,6 +15,8 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.expressions.UnsafeMapData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
@@ -99,10 +101,12 @@ abstract class Shredder {
     private final int width;
     private final int[] ordinals;
     private final Shredder[] fields;
+ private final UnsafeRow packed;
 
     Struct(StructType type, GroupType stored, int parentLevel) {
       super(stored, parentLevel);
       width = type.length();
+ packed = new UnsafeRow(width);
       ordinals =
           stored.getFields().stream()
               .mapToInt(field -> FieldPath.indexOf(type, field.getName()))
@@ -114,7 +118,9 @@ abstract class Shredder {
     }
 
     InternalRow fieldsOf(SpecializedGetters parent, int ordinal) {
-      return parent.getStruct(ordinal, width);
+      if (!PackedValue.isIn(parent)) { return parent.getStruct(ordinal, width); }
+ packed.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+ return packed;
     }
 
     @Override
@@ -136,6 +142,8 @@ abstract class Shredder {
   private static final class Repeated extends Shredder {
     private final @Nullable Shredder keys;
     private final Shredder elements;
+ private final UnsafeArrayData packedList = new UnsafeArrayData();
+ private final UnsafeMapData packedMap = new UnsafeMapData();
 
     Repeated(DataType type, GroupType stored, int parentLevel) {
       super(stored, parentLevel);
@@ -163,12 +171,24 @@ abstract class Shredder {
         int repetition,
         int depth) {
       if (keys == null) {
-        addEach(elements, parent.getArray(ordinal), rows, leaf, repetition, depth);
+        addEach(elements, listOf(parent, ordinal), rows, leaf, repetition, depth);
       } else {
-        MapData map = parent.getMap(ordinal);
+        MapData map = mapOf(parent, ordinal);
         addEach(keys, map.keyArray(), rows, leaf, repetition, depth);
         addEach(elements, map.valueArray(), rows, leaf + keys.leaves, repetition, depth);
       }
+    }
+
+    private ArrayData listOf(SpecializedGetters parent, int ordinal) {
+      if (!PackedValue.isIn(parent)) { return parent.getArray(ordinal); }
+      packedList.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+      return packedList;
+    }
+
+    private MapData mapOf(SpecializedGetters parent, int ordinal) {
+      if (!PackedValue.isIn(parent)) { return parent.getMap(ordinal); }
+      packedMap.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+      return packedMap;
     }
 
     private void addEach(
@@ -278,10 +298,8 @@ abstract class Shredder {
           values.addDouble(repetition, parent.getDouble(ordinal));
           break;
         case STRING:
-          UTF8String text = parent.getUTF8String(ordinal);
-          int start = values.reserveBytes(repetition, text.numBytes());
-          text.writeToMemory(values.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + start);
-          break;
+          addText(values, repetition, parent, ordinal);
+break;
         case BINARY:
           addBinary(values, repetition, parent.getBinary(ordinal));
           break;
@@ -303,6 +321,24 @@ abstract class Shredder {
                   .unscaledValue()
                   .toByteArray());
           break;
+      }
+    }
+
+    private static void addText(LeafValues values, int repetition, SpecializedGetters parent, int ordinal) {
+      if (PackedValue.isIn(parent)) {
+        addText(values, repetition, PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+      } else {
+        UTF8String text = parent.getUTF8String(ordinal);
+        addText(values, repetition, text.getBaseObject(), text.getBaseOffset(), text.numBytes());
+      }
+    }
+
+    private static void addText(LeafValues values, int repetition, Object base, long offset, int size) {
+      int start = values.reserveBytes(repetition, size);
+      if (base instanceof byte[]) {
+        System.arraycopy(base, (int) (offset - Platform.BYTE_ARRAY_OFFSET), values.bytes(), start, size);
+      } else {
+        Platform.copyMemory(base, offset, values.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + start, size);
       }
     }
 
