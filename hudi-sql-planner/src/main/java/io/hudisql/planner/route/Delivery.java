@@ -66,9 +66,9 @@ public final class Delivery<T> implements Serializable {
     if (routes.destinations().isEmpty()) {
       return Collections.emptyList();
     }
-    JavaRDD<Tuple2<Integer, byte[]>> held = Sources.read(staged, routes.sources());
+    JavaRDD<Tuple2<Integer, byte[]>> held = NearBlocks.read(staged, routes.sources());
     if (!routes.shuffles()) {
-      return held.mapPartitions(near -> write(near, Collections.emptyIterator())).collect();
+      return Jobs.collect(Jobs.map(held, (task, near) -> write(near, Collections.emptyIterator())));
     }
     return held.zipPartitions(
             BlockShuffle.send(staged, routes.sources().size(), this::sender), this::write)

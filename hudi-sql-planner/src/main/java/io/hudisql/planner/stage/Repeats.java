@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import scala.Tuple2;
@@ -54,11 +55,10 @@ public final class Repeats implements Serializable {
             Math.max(
                 records.context().defaultParallelism(), Numbers.count(kept) / NUMBERS_PER_TASK + 1);
     Repeats all = new Repeats();
-    records
-        .mapPartitionsToPair(input -> scatter(new Block.Cursor(input), reader, tasks))
-        .partitionBy(new HashPartitioner(tasks))
-        .mapPartitions(input -> Collections.singleton(gather(input)).iterator())
-        .collect()
+    JavaRDD<Tuple2<Integer, long[]>> scattered =
+        JavaPairRDD.fromJavaRDD(Jobs.map(records, (task, input) -> scatter(new Block.Cursor(input), reader, tasks)))
+            .partitionBy(new HashPartitioner(tasks)).rdd().toJavaRDD();
+    Tasks.collect(scattered, input -> Collections.singleton(gather(input)).iterator())
         .forEach(
             part -> {
               all.surplus += part.surplus;

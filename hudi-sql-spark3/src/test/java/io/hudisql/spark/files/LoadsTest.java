@@ -110,6 +110,18 @@ class LoadsTest {
     assertThat(db.rows("SELECT DISTINCT _hoodie_file_name FROM t")).hasSize(files);
   }
 
+  @Test
+  void nestedValuesThatFitAreNotBuiltAnew() {
+    String rows = "SELECT id, map('k', array(named_struct('s', concat('é', id)), NULL)) AS m FROM range(%d, %d)";
+    create("", "", rows.formatted(0, 2));
+    db.sql("INSERT INTO t " + rows.formatted(2, 3));
+
+    assertThat(String.join("", db.rows("EXPLAIN INSERT INTO t " + rows.formatted(3, 4))))
+        .contains("Range")
+        .doesNotContain("lambda");
+    assertThat(db.rows("SELECT m.k[0].s, size(m.k) FROM t")).containsExactlyInAnyOrder("é0|2", "é1|2", "é2|2");
+  }
+
   private void create(String partitioning, String properties, String query) {
     db.sql(
         "CREATE TABLE t USING hudi %s TBLPROPERTIES (primaryKey='id'%s) AS %s"

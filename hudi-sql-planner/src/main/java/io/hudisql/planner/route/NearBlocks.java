@@ -14,13 +14,13 @@ import scala.Tuple2;
  * Has each writing task read some staged tasks in turn, with no shuffle. Several may read one. Each
  * block comes with the number of its staged task.
  */
-final class Sources extends CoalescedRDD<Tuple2<Integer, byte[]>> {
+final class NearBlocks extends CoalescedRDD<Tuple2<Integer, byte[]>> {
   private static final long serialVersionUID = 1L;
 
   /** Needed on the driver only. */
   private final transient List<SortedSet<Integer>> byWriter;
 
-  private Sources(JavaRDD<Tuple2<Integer, byte[]>> numbered, List<SortedSet<Integer>> byWriter) {
+  private NearBlocks(JavaRDD<Tuple2<Integer, byte[]>> numbered, List<SortedSet<Integer>> byWriter) {
     super(numbered.rdd(), byWriter.size(), Scala.none(), numbered.classTag());
     this.byWriter = byWriter;
   }
@@ -28,11 +28,10 @@ final class Sources extends CoalescedRDD<Tuple2<Integer, byte[]>> {
   static JavaRDD<Tuple2<Integer, byte[]>> read(
       JavaRDD<byte[]> staged, List<SortedSet<Integer>> byWriter) {
     JavaRDD<Tuple2<Integer, byte[]>> numbered =
-        staged.mapPartitionsWithIndex(
+        Jobs.map(staged, 
             (task, blocks) ->
-                Producer.of(() -> blocks.hasNext() ? new Tuple2<>(task, blocks.next()) : null),
-            false);
-    return new Sources(numbered, byWriter).toJavaRDD();
+                Producer.of(() -> blocks.hasNext() ? new Tuple2<>(task, blocks.next()) : null));
+    return new NearBlocks(numbered, byWriter).toJavaRDD();
   }
 
   @Override
