@@ -152,6 +152,13 @@ public final class ChangePlanner implements AutoCloseable {
             || statement.has(When.NOT_MATCHED_BY_SOURCE)
             || statement.is(Trait.KEEPS_NEWEST)
             || statement.is(Trait.OVERWRITES_ITS_PARTITIONS);
+    boolean nothingStays =
+        slices.snapshot().partitions().isEmpty()
+            || (statement.removed().equals(Exprs.TRUE) && removed.equals(Exprs.FALSE));
+    if (nothingStays && FirstUpsert.suits(numbered)) {
+      new FirstUpsert(numbered, keys).stage(changes);
+      return;
+    }
     if (statement.source().isPresent() && joins) {
       stageJoin(numbered, removed);
       return;

@@ -1,5 +1,6 @@
 package io.hudisql.planner.route;
 
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.Block;
 import io.hudisql.planner.stage.BlockShuffle;
@@ -70,9 +71,9 @@ public final class Delivery<T> implements Serializable {
     if (!routes.shuffles()) {
       return Jobs.collect(Jobs.map(held, (task, near) -> write(near, Collections.emptyIterator())));
     }
-    return held.zipPartitions(
-            BlockShuffle.send(staged, routes.sources().size(), this::sender), this::write)
-        .collect();
+    return Jobs.collect(
+        held.zipPartitions(
+            BlockShuffle.send(staged, routes.sources().size(), this::sender), this::write));
   }
 
   /** Sends the changes that their writers do not read here, each marked with its destination. */

@@ -1,5 +1,6 @@
 package io.hudisql.planner.route;
 
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.stage.Producer;
 import java.util.List;
@@ -28,7 +29,8 @@ final class NearBlocks extends CoalescedRDD<Tuple2<Integer, byte[]>> {
   static JavaRDD<Tuple2<Integer, byte[]>> read(
       JavaRDD<byte[]> staged, List<SortedSet<Integer>> byWriter) {
     JavaRDD<Tuple2<Integer, byte[]>> numbered =
-        Jobs.map(staged, 
+        Jobs.map(
+            staged,
             (task, blocks) ->
                 Producer.of(() -> blocks.hasNext() ? new Tuple2<>(task, blocks.next()) : null));
     return new NearBlocks(numbered, byWriter).toJavaRDD();

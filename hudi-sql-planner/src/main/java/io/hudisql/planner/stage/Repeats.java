@@ -1,5 +1,6 @@
 package io.hudisql.planner.stage;
 
+import io.hudisql.planner.compat.Jobs;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,9 +57,13 @@ public final class Repeats implements Serializable {
                 records.context().defaultParallelism(), Numbers.count(kept) / NUMBERS_PER_TASK + 1);
     Repeats all = new Repeats();
     JavaRDD<Tuple2<Integer, long[]>> scattered =
-        JavaPairRDD.fromJavaRDD(Jobs.map(records, (task, input) -> scatter(new Block.Cursor(input), reader, tasks)))
-            .partitionBy(new HashPartitioner(tasks)).rdd().toJavaRDD();
-    Tasks.collect(scattered, input -> Collections.singleton(gather(input)).iterator())
+        JavaPairRDD.fromJavaRDD(
+                Jobs.map(records, (task, input) -> scatter(new Block.Cursor(input), reader, tasks)))
+            .partitionBy(new HashPartitioner(tasks))
+            .rdd()
+            .toJavaRDD();
+    Jobs.collect(
+            Jobs.map(scattered, (task, input) -> Collections.singleton(gather(input)).iterator()))
         .forEach(
             part -> {
               all.surplus += part.surplus;

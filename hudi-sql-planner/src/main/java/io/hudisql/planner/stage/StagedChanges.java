@@ -3,6 +3,7 @@ package io.hudisql.planner.stage;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Execution;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.ChangeSummary.Tally;
 import io.hudisql.table.write.InsertGroup;
@@ -24,10 +25,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** All the row changes of one attempt, from one query or a few. */
@@ -35,6 +38,7 @@ public final class StagedChanges implements AutoCloseable {
   private final Queries queries;
   private final ChangeFormat format;
   private final List<Staged<ChangeSummary>> staged = new ArrayList<>();
+  private @Nullable Repeats repeatedKeyHashes;
 
   public StagedChanges(Queries queries, ChangeFormat format) {
     this.queries = queries;
@@ -69,6 +73,7 @@ public final class StagedChanges implements AutoCloseable {
     Staged<ChangeSummary> query =
         new Staged<>(payload, tasks -> new ChangePacker(shared, listsMatches, tasks));
     staged.add(query);
+    repeatedKeyHashes = null;
     return query;
   }
 
@@ -79,21 +84,8 @@ public final class StagedChanges implements AutoCloseable {
    * @param sort gets the payload's rows, with a number for the partition as {@link Outcome#SLICE}
    */
   public void reorderNewRows(UnaryOperator<LogicalPlan> sort) {
-    Map<InsertGroup, Integer> numbers = new HashMap<>();
-    byGroup().keySet().forEach(group -> numbers.put(group, numbers.size()));
-    int[][] groups =
-        each(task -> task.groups.stream().mapToInt(numbers::get).toArray()).toArray(new int[0][]);
-    int fields = format.fields;
-    JavaRDD<InternalRow> rows =
-        blocks()
-            .mapPartitionsWithIndex(
-                (task, blocks) ->
-                    newRows(new Block.Cursor(blocks), new Change(fields), groups[task]),
-                false);
-    List<AttributeReference> output =
-        Exprs.attributes(Outcome.columnsWith(format.valueColumns().asNullable()));
     List<Staged<ChangeSummary>> earlier = new ArrayList<>(staged);
-    add(sort.apply(Constructors.LINE.ofRows(queries.session(), output, rows, Long.MAX_VALUE)));
+    add(sort.apply(newRows(Exprs.attributes(format.valueColumns().asNullable()))));
     for (Staged<ChangeSummary> query : earlier) {
       query.summaries().forEach(ChangeSummary::forgetNewRows);
       if (query.summaries().stream().allMatch(task -> task.bySlice.isEmpty())) {
@@ -101,6 +93,30 @@ public final class StagedChanges implements AutoCloseable {
         query.close();
       }
     }
+  }
+
+  /** Stages a query over the new rows, whose columns it knows as these, in place of all changes. */
+  public void replace(List<Attribute> values, UnaryOperator<LogicalPlan> query) {
+    List<Staged<ChangeSummary>> earlier = new ArrayList<>(staged);
+    add(query.apply(newRows(values)));
+    staged.removeAll(earlier);
+    earlier.forEach(Staged::close);
+  }
+
+  private LogicalPlan newRows(List<? extends Attribute> values) {
+    Map<InsertGroup, Integer> numbers = new HashMap<>();
+    byGroup().keySet().forEach(group -> numbers.put(group, numbers.size()));
+    int[][] groups =
+        each(task -> task.groups.stream().mapToInt(numbers::get).toArray()).toArray(new int[0][]);
+    int fields = format.fields;
+    JavaRDD<InternalRow> rows =
+        Jobs.map(
+            blocks(),
+            (task, blocks) -> newRows(new Block.Cursor(blocks), new Change(fields), groups[task]));
+    List<Attribute> output =
+        new ArrayList<>(Exprs.attributes(Outcome.columnsWith(new StructType())));
+    output.addAll(values);
+    return Constructors.LINE.ofRows(queries.session(), output, rows, Long.MAX_VALUE);
   }
 
   private static Iterator<InternalRow> newRows(Block.Cursor cursor, Change change, int[] groups) {
@@ -184,13 +200,17 @@ public final class StagedChanges implements AutoCloseable {
   }
 
   public Repeats repeatedKeyHashes() {
-    return repeats(
-        task -> task.keyHashes,
-        (change, number) -> {
-          if (change.isInsert()) {
-            number.accept(change.address());
-          }
-        });
+    if (repeatedKeyHashes == null) {
+      repeatedKeyHashes =
+          repeats(
+              task -> task.keyHashes,
+              (change, number) -> {
+                if (change.isInsert()) {
+                  number.accept(change.address());
+                }
+              });
+    }
+    return repeatedKeyHashes;
   }
 
   /** The stored rows that more than one change is for. */
@@ -261,5 +281,6 @@ public final class StagedChanges implements AutoCloseable {
   public void close() {
     staged.forEach(Staged::close);
     staged.clear();
+    repeatedKeyHashes = null;
   }
 }

@@ -1,6 +1,5 @@
 package io.hudisql.spark.compat;
 
-import org.apache.spark.sql.types.DataType;
 import io.hudisql.planner.compat.Assigned;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
@@ -99,13 +98,14 @@ public final class ModernStoreAssignment implements StoreAssignment {
     return values;
   }
 
-    /** Spark builds a struct or a map anew even if it fits, with functions that it cannot compile. */
+  /** Spark builds a struct or a map anew even if it fits, with functions that it cannot compile. */
   private static Expression unlessItFits(Expression rebuilt, Attribute column) {
     List<Attribute> given = Scala.list(rebuilt.references().toSeq());
     return given.size() == 1
             && !(column.dataType() instanceof AtomicType)
             && CharVarcharUtils.getRawType(column.metadata()).isEmpty()
-            && DataType$.MODULE$.equalsIgnoreCompatibleNullability(given.get(0).dataType(), column.dataType())
+            && DataType$.MODULE$.equalsIgnoreCompatibleNullability(
+                given.get(0).dataType(), column.dataType())
         ? given.get(0)
         : rebuilt;
   }

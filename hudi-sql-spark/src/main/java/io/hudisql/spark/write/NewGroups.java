@@ -106,7 +106,7 @@ final class NewGroups implements SortedChanges.Bypass, Closeable {
     final MetaColumns numbers;
     BaseFileWriter file;
     long rowsToCome;
- byte[] key = {};
+    byte[] key = {};
 
     Group(Destination destination, long rowBytes) throws IOException {
       this.destination = destination;
@@ -124,7 +124,7 @@ final class NewGroups implements SortedChanges.Bypass, Closeable {
         file = new BaseFileWriter(files, numbers, destination.overflow(rowsToCome), null);
       }
       key = row.keyIn(key);
- file.insert(key, values.of(row.row()));
+      file.insert(key, values.of(row.row()));
       if (--rowsToCome == 0) {
         file.finish();
       }

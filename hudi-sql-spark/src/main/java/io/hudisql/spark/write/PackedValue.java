@@ -3,9 +3,10 @@ package io.hudisql.spark.write;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
 /**
- * Where a value of variable length lies in Spark's packed format. Spark's own getters make an object
- * for each, which costs more than the value's encoding.
+ * Where a value of variable length lies in Spark's packed format. Spark's own getters make an
+ * object for each, which costs more than the value's encoding.
  */
 final class PackedValue {
   private PackedValue() {}
@@ -16,11 +17,16 @@ final class PackedValue {
   }
 
   static Object base(SpecializedGetters parent) {
-    return parent instanceof UnsafeRow ? ((UnsafeRow) parent).getBaseObject() : ((UnsafeArrayData) parent).getBaseObject();
+    return parent instanceof UnsafeRow
+        ? ((UnsafeRow) parent).getBaseObject()
+        : ((UnsafeArrayData) parent).getBaseObject();
   }
 
   static long offset(SpecializedGetters parent, int ordinal) {
-    long start = parent instanceof UnsafeRow ? ((UnsafeRow) parent).getBaseOffset() : ((UnsafeArrayData) parent).getBaseOffset();
+    long start =
+        parent instanceof UnsafeRow
+            ? ((UnsafeRow) parent).getBaseOffset()
+            : ((UnsafeArrayData) parent).getBaseOffset();
     return start + (offsetAndSize(parent, ordinal) >> Integer.SIZE);
   }
 
@@ -29,6 +35,8 @@ final class PackedValue {
   }
 
   private static long offsetAndSize(SpecializedGetters parent, int ordinal) {
-    return parent instanceof UnsafeRow ? ((UnsafeRow) parent).getLong(ordinal) : ((UnsafeArrayData) parent).getLong(ordinal);
+    return parent instanceof UnsafeRow
+        ? ((UnsafeRow) parent).getLong(ordinal)
+        : ((UnsafeArrayData) parent).getLong(ordinal);
   }
 }

@@ -101,12 +101,12 @@ abstract class Shredder {
     private final int width;
     private final int[] ordinals;
     private final Shredder[] fields;
- private final UnsafeRow packed;
+    private final UnsafeRow packed;
 
     Struct(StructType type, GroupType stored, int parentLevel) {
       super(stored, parentLevel);
       width = type.length();
- packed = new UnsafeRow(width);
+      packed = new UnsafeRow(width);
       ordinals =
           stored.getFields().stream()
               .mapToInt(field -> FieldPath.indexOf(type, field.getName()))
@@ -118,9 +118,14 @@ abstract class Shredder {
     }
 
     InternalRow fieldsOf(SpecializedGetters parent, int ordinal) {
-      if (!PackedValue.isIn(parent)) { return parent.getStruct(ordinal, width); }
- packed.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
- return packed;
+      if (!PackedValue.isIn(parent)) {
+        return parent.getStruct(ordinal, width);
+      }
+      packed.pointTo(
+          PackedValue.base(parent),
+          PackedValue.offset(parent, ordinal),
+          PackedValue.size(parent, ordinal));
+      return packed;
     }
 
     @Override
@@ -142,8 +147,8 @@ abstract class Shredder {
   private static final class Repeated extends Shredder {
     private final @Nullable Shredder keys;
     private final Shredder elements;
- private final UnsafeArrayData packedList = new UnsafeArrayData();
- private final UnsafeMapData packedMap = new UnsafeMapData();
+    private final UnsafeArrayData packedList = new UnsafeArrayData();
+    private final UnsafeMapData packedMap = new UnsafeMapData();
 
     Repeated(DataType type, GroupType stored, int parentLevel) {
       super(stored, parentLevel);
@@ -180,14 +185,24 @@ abstract class Shredder {
     }
 
     private ArrayData listOf(SpecializedGetters parent, int ordinal) {
-      if (!PackedValue.isIn(parent)) { return parent.getArray(ordinal); }
-      packedList.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+      if (!PackedValue.isIn(parent)) {
+        return parent.getArray(ordinal);
+      }
+      packedList.pointTo(
+          PackedValue.base(parent),
+          PackedValue.offset(parent, ordinal),
+          PackedValue.size(parent, ordinal));
       return packedList;
     }
 
     private MapData mapOf(SpecializedGetters parent, int ordinal) {
-      if (!PackedValue.isIn(parent)) { return parent.getMap(ordinal); }
-      packedMap.pointTo(PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+      if (!PackedValue.isIn(parent)) {
+        return parent.getMap(ordinal);
+      }
+      packedMap.pointTo(
+          PackedValue.base(parent),
+          PackedValue.offset(parent, ordinal),
+          PackedValue.size(parent, ordinal));
       return packedMap;
     }
 
@@ -299,7 +314,7 @@ abstract class Shredder {
           break;
         case STRING:
           addText(values, repetition, parent, ordinal);
-break;
+          break;
         case BINARY:
           addBinary(values, repetition, parent.getBinary(ordinal));
           break;
@@ -324,21 +339,30 @@ break;
       }
     }
 
-    private static void addText(LeafValues values, int repetition, SpecializedGetters parent, int ordinal) {
+    private static void addText(
+        LeafValues values, int repetition, SpecializedGetters parent, int ordinal) {
       if (PackedValue.isIn(parent)) {
-        addText(values, repetition, PackedValue.base(parent), PackedValue.offset(parent, ordinal), PackedValue.size(parent, ordinal));
+        addText(
+            values,
+            repetition,
+            PackedValue.base(parent),
+            PackedValue.offset(parent, ordinal),
+            PackedValue.size(parent, ordinal));
       } else {
         UTF8String text = parent.getUTF8String(ordinal);
         addText(values, repetition, text.getBaseObject(), text.getBaseOffset(), text.numBytes());
       }
     }
 
-    private static void addText(LeafValues values, int repetition, Object base, long offset, int size) {
+    private static void addText(
+        LeafValues values, int repetition, Object base, long offset, int size) {
       int start = values.reserveBytes(repetition, size);
       if (base instanceof byte[]) {
-        System.arraycopy(base, (int) (offset - Platform.BYTE_ARRAY_OFFSET), values.bytes(), start, size);
+        System.arraycopy(
+            base, (int) (offset - Platform.BYTE_ARRAY_OFFSET), values.bytes(), start, size);
       } else {
-        Platform.copyMemory(base, offset, values.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + start, size);
+        Platform.copyMemory(
+            base, offset, values.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + start, size);
       }
     }
 

@@ -112,14 +112,30 @@ class LoadsTest {
 
   @Test
   void nestedValuesThatFitAreNotBuiltAnew() {
-    String rows = "SELECT id, map('k', array(named_struct('s', concat('é', id)), NULL)) AS m FROM range(%d, %d)";
+    String rows =
+        "SELECT id, map('k', array(named_struct('s', concat('é', id)), NULL)) AS m FROM range(%d, %d)";
     create("", "", rows.formatted(0, 2));
     db.sql("INSERT INTO t " + rows.formatted(2, 3));
 
     assertThat(String.join("", db.rows("EXPLAIN INSERT INTO t " + rows.formatted(3, 4))))
         .contains("Range")
         .doesNotContain("lambda");
-    assertThat(db.rows("SELECT m.k[0].s, size(m.k) FROM t")).containsExactlyInAnyOrder("é0|2", "é1|2", "é2|2");
+    assertThat(db.rows("SELECT m.k[0].s, size(m.k) FROM t"))
+        .containsExactlyInAnyOrder("é0|2", "é1|2", "é2|2");
+  }
+
+  @Test
+  void aFirstUpsertReadsItsRowsOnceAndKeepsTheNewestOfEachKey() {
+    String rows = "SELECT id %% %d AS id, id DIV 4 %% 2 AS ts, id AS n FROM range(0, 12, 1, 3)";
+    create("", ", orderingFields='ts'", rows.formatted(2));
+    assertThat(db.rows("SELECT * FROM t")).containsExactlyInAnyOrder("0|1|6", "1|1|7");
+
+    assertThat(db.rows("INSERT OVERWRITE t " + rows.formatted(9))).containsExactly("9|0|0|9|3");
+    assertThat(db.rows("SELECT n FROM t WHERE id < 4"))
+        .containsExactlyInAnyOrder("9", "10", "11", "3");
+    assertThat(String.join("", db.rows("EXPLAIN INSERT OVERWRITE t " + rows.formatted(9))))
+        .contains("Range")
+        .doesNotContain("ExistingRDD");
   }
 
   private void create(String partitioning, String properties, String query) {
