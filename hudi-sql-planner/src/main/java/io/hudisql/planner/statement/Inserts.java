@@ -84,10 +84,9 @@ public final class Inserts {
     return Exprs.and(named);
   }
 
+  /** A table without partitions counts as one, so it keeps its rows if the source has none. */
   public static RowStatement overwritePartitions(Target target, LogicalPlan source) {
-    return target.schema().definition().partitionFields().isEmpty()
-        ? overwrite("INSERT OVERWRITE", target, source, Exprs.TRUE)
-        : append("INSERT OVERWRITE", target, source).with(Trait.OVERWRITES_ITS_PARTITIONS, true);
+    return append("INSERT OVERWRITE", target, source).with(Trait.OVERWRITES_ITS_PARTITIONS, true);
   }
 
   /** Replaces the rows that pass the condition, which every new row must pass too. */

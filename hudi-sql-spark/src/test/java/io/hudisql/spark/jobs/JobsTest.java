@@ -94,6 +94,16 @@ class JobsTest {
   }
 
   @Test
+  void aTableWithoutPartitionsIsReplacedOnlyIfItGetsRows() {
+    save("append", "explode(array(1, 2)) id", "key=id");
+    save("append", "3 id WHERE false", "op=insert_overwrite");
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("1", "2");
+
+    save("append", "explode(array(2, 3)) id", "op=insert_overwrite");
+    assertThat(db.rows("SELECT * FROM " + table)).containsExactly("2", "3");
+  }
+
+  @Test
   void aDeleteMayNameHudisEmptyPayload() {
     save("append", "explode(array(1, 2)) id", "key=id");
     save("append", "1 id", "op=delete payload=~common.model.EmptyHoodieRecordPayload");
