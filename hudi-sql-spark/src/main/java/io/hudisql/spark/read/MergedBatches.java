@@ -77,6 +77,7 @@ final class MergedBatches implements Batches {
             TableDefinition.from(schema.definition()).history(),
             logColumns,
             logKey,
+            slice.isUnmerged(),
             action -> readKeys(file, all, Objects.requireNonNull(key), action),
             conf);
     columns = logColumns.add(ParquetSource.POSITION);

@@ -39,12 +39,14 @@ final class SliceLog {
 
   /**
    * @param key the record key among {@code columns}; null if every block gives positions
+   * @param unmerged whether each record is a row of its own, whatever its key
    */
   SliceLog(
       List<HoodieLogBlock> blocks,
       ColumnHistory history,
       StructType columns,
       @Nullable FieldPath key,
+      boolean unmerged,
       BaseKeys baseKeys,
       Configuration conf)
       throws IOException {
@@ -64,7 +66,11 @@ final class SliceLog {
       firstRecordOfRun[run] = record;
       Arrays.fill(runOfRecord, record, record + runs.get(run).size(), run);
     }
-    if (key == null) {
+    if (unmerged) {
+      for (int record = 0; record < entries.length; record++) {
+        place(record, RowAddress.FIRST_LOG_ONLY_POSITION + logOnlyRows++);
+      }
+    } else if (key == null) {
       placeByHeader(blocks, recordsOfBlock);
     } else {
       placeByKey(key, baseKeys);

@@ -9,7 +9,7 @@ public enum SliceView {
   MERGED,
   /** Hudi's read-optimized query. */
   BASE_FILES,
-  /** Hudi's {@code skip_merge}: each file's rows, beside those of the others. */
+  /** Hudi's {@code skip_merge}: every record of the logs, beside the base rows. */
   UNMERGED;
 
   Stream<Slice> partsOf(Slice slice) {
@@ -18,18 +18,6 @@ public enum SliceView {
     }
     Stream<Slice> base =
         Stream.of(slice.withLogs(Collections.emptyList())).filter(part -> part.base().isPresent());
-    return this == BASE_FILES
-        ? base
-        : Stream.concat(
-            base,
-            slice.logs().stream()
-                .map(
-                    log ->
-                        new Slice(
-                            slice.partition(),
-                            slice.fileId(),
-                            slice.baseInstant(),
-                            null,
-                            Collections.singletonList(log))));
+    return this == BASE_FILES ? base : Stream.concat(base, Stream.of(slice.unmergedLogs()));
   }
 }

@@ -8,10 +8,16 @@ import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -151,6 +157,30 @@ class HudisReadsTest {
     cached.forEach(rows -> assertThat(rows.count()).isEqualTo(3));
     cached.forEach(Dataset::unpersist);
     assertThat(loaded.count()).isEqualTo(4);
+  }
+
+  @Tag("long")
+  @Test
+  void skipMergeGivesEveryBlockOfALog() throws IOException {
+    db.sql(
+        "CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', type='mor', 'hoodie.write.table.version'='6', 'hoodie.metadata.enable'='false') AS SELECT id, 0 v FROM range(3)");
+    db.sql("UPDATE t SET v = 1 WHERE id = 1");
+    db.sql("UPDATE t SET v = 2 WHERE id = 1");
+    db.sql("DELETE FROM t WHERE id = 1");
+    // On HDFS, Hudi 0.x appends to a log. Here the later blocks stay in logs of their own too.
+    List<Path> logs;
+    try (Stream<Path> files = Files.list(db.location("t"))) {
+      logs = files.filter(file -> file.toString().matches(".*\\.log\\.[\\d_-]+")).sorted().toList();
+    }
+    for (Path later : logs.subList(1, 3)) {
+      Files.write(logs.get(0), Files.readAllBytes(later), StandardOpenOption.APPEND);
+    }
+    Files.deleteIfExists(logs.get(0).resolveSibling("." + logs.get(0).getFileName() + ".crc"));
+    Map<String, String> unmerged = Map.of("hoodie.datasource.merge.type", "skip_merge");
+
+    assertThat(read(OURS, unmerged).where("id = 1").select("v").as(Encoders.INT()).collectAsList())
+        .containsExactlyInAnyOrder(0, 1, 2, 2);
+    assertSame(unmerged);
   }
 
   private void fill(String properties) {

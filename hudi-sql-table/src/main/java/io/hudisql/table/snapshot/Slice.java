@@ -20,6 +20,7 @@ public final class Slice implements Serializable {
   private final String baseInstant;
   private final @Nullable DataFile base;
   private final List<DataFile> logs;
+  private boolean unmerged;
 
   public Slice(
       String partition,
@@ -53,6 +54,17 @@ public final class Slice implements Serializable {
 
   public Slice withLogs(List<DataFile> newLogs) {
     return new Slice(partition, fileId, baseInstant, base, newLogs);
+  }
+
+  /** The logs alone, read so that each record is a row and none replaces or deletes another. */
+  public Slice unmergedLogs() {
+    Slice records = new Slice(partition, fileId, baseInstant, null, logs);
+    records.unmerged = true;
+    return records;
+  }
+
+  public boolean isUnmerged() {
+    return unmerged;
   }
 
   public String partition() {
