@@ -104,14 +104,12 @@ ALTER TABLE t ALTER COLUMN p TYPE BIGINT;
 --! partitioned
 ALTER TABLE t RENAME COLUMN q TO r;
 --! constraint small
-ALTER TABLE t ADD COLUMN `a b` INT;
---! a b
 ALTER TABLE t ADD COLUMN _hoodie_commit_time STRING;
 --! meta column
 ALTER TABLE t ADD COLUMN Q INT;
 --! exists
-ALTER TABLE t ADD COLUMN m MAP<INT, INT>;
---! keys of a map
+ALTER TABLE t ADD COLUMN m MAP<INT, INTERVAL DAY>;
+--! NOT_STORABLE.*column m
 INSERT INTO t VALUES (struct(1), 5, 1, 1);
 ALTER TABLE t ALTER COLUMN ts TYPE BIGINT;
 INSERT INTO t VALUES (struct(1), 4, 1, 2);

@@ -43,7 +43,9 @@ public final class ConstraintClause {
     return Optional.ofNullable(name);
   }
 
-  /** Those that it lists, or the one in whose definition it stands. Nested ones have dots. */
+  /**
+   * Those that it lists, or the one in whose definition it stands. A key's are spelled as in SQL.
+   */
   public List<String> columns() {
     return columns;
   }

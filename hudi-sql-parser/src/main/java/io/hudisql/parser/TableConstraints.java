@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the constraints out of a CREATE or REPLACE TABLE, since Spark's grammar has none. */
@@ -177,10 +178,8 @@ public final class TableConstraints {
       at = closing + 1;
     } else if (tokens.are(at, "PRIMARY")) {
       kind = Kind.PRIMARY_KEY;
-      at =
-          column == null
-              ? tokens.readNames(at + 2, parts -> columns.add(String.join(".", parts)))
-              : at + 2;
+      columns.replaceAll(name -> dotted(Collections.singletonList(name)));
+      at = column == null ? tokens.readNames(at + 2, parts -> columns.add(dotted(parts))) : at + 2;
     } else {
       kind = tokens.are(at, "UNIQUE") ? Kind.UNIQUE : Kind.FOREIGN_KEY;
       at = end;
@@ -223,6 +222,12 @@ public final class TableConstraints {
         new ConstraintClause(Kind.IDENTITY, null, Collections.singletonList(column), "", options));
     blank(start, at - 1);
     return at;
+  }
+
+  private static String dotted(List<String> parts) {
+    return parts.stream()
+        .map(part -> part.matches("(?U)\\w+") ? part : "`" + part.replace("`", "``") + "`")
+        .collect(Collectors.joining("."));
   }
 
   private String readLong(int first, int last) {

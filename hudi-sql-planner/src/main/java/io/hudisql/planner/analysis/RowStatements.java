@@ -219,7 +219,7 @@ public final class RowStatements {
             source.stream()
                 .map(column -> DataTypes.createStructField(column.name(), column.dataType(), true))
                 .toArray(StructField[]::new));
-    return FieldPath.find(columns, field.name())
+    return FieldPath.find(columns, field.parts())
         .map(
             found ->
                 Exprs.cast(

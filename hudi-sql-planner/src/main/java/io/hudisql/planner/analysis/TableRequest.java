@@ -6,11 +6,13 @@ import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.plan.Constraints;
 import io.hudisql.planner.schema.ClusterColumns;
+import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.FixedProperties;
@@ -89,6 +91,12 @@ public final class TableRequest {
         query == null ? declaredColumns(description.schema()) : CatalogRules.LINE.ofQuery(query);
     settings = HudiEntries.settingsOf(description);
     partitionColumns = Scala.list(description.partitionColumnNames());
+    partitionColumns.replaceAll(
+        given ->
+            FieldPath.find(columns, given)
+                .filter(field -> !field.storedName().equalsIgnoreCase(given))
+                .map(FieldPath::storedName)
+                .orElse(given));
     if (partitionColumns.isEmpty() && settings.containsKey(TableProperties.PARTITION_FIELDS)) {
       TableProperties.columnList(settings.getOrDefault(TableProperties.PARTITION_FIELDS, ""))
           .forEach(field -> partitionColumns.add(field.split(":", -1)[0]));
@@ -204,7 +212,11 @@ public final class TableRequest {
     }
     settings.put(Settings.INDEX_TYPE, "BUCKET");
     settings.put(Settings.BUCKETS, Integer.toString(buckets.numBuckets()));
-    settings.put(Settings.BUCKET_FIELDS, buckets.bucketColumnNames().mkString(","));
+    settings.put(
+        Settings.BUCKET_FIELDS,
+        Scala.stream(buckets.bucketColumnNames())
+            .map(AvroNames::of)
+            .collect(Collectors.joining(",")));
   }
 
   public TableIdentifier name() {
@@ -334,15 +346,15 @@ public final class TableRequest {
                           given,
                           "there is no such column among "
                               + Arrays.toString(columns.fieldNames())));
-      if (!allowed.test(field.type()) || resolved.contains(field.name())) {
+      if (!allowed.test(field.type()) || resolved.contains(field.storedName())) {
         throw ErrorClass.HUDI_INVALID_PROPERTY.with(
             shown,
             given,
-            resolved.contains(field.name())
+            resolved.contains(field.storedName())
                 ? "it is named twice"
                 : "a column of type " + field.type().sql() + " cannot serve there");
       }
-      resolved.add(field.name());
+      resolved.add(field.storedName());
     }
     return resolved;
   }
@@ -397,6 +409,18 @@ public final class TableRequest {
   public void checkColumns(TableSchema table) {
     if (!columns.isEmpty()) {
       difference("columns", describe(columns), describe(table.columns())).ifPresent(this::mismatch);
+    }
+    for (StructField column : columns.fields()) {
+      StructField stored =
+          table.columns().fields()[FieldPath.indexOf(table.columns(), column.name())];
+      ComputedColumns.clauseOf(column)
+          .flatMap(
+              clause ->
+                  difference(
+                      column.name(),
+                      clause,
+                      ComputedColumns.clauseOf(stored).orElse("no such clause")))
+          .ifPresent(this::mismatch);
     }
     constraints.forEach(
         (key, sql) ->

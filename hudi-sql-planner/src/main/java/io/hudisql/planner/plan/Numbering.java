@@ -3,6 +3,7 @@ package io.hudisql.planner.plan;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.compat.JoinHints;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
@@ -140,9 +141,11 @@ final class Numbering implements AutoCloseable {
     staged.add(source);
 
     long step = identity.step();
-    long[] firsts = reserve(identity, source.rows().mapPartitions(Share::of).collect(), marks);
+    long[] firsts =
+        reserve(
+            identity, Jobs.collect(Jobs.map(source.rows(), (task, all) -> Share.of(all))), marks);
     JavaRDD<InternalRow> numbered =
-        source.rows().mapPartitionsWithIndex((task, all) -> number(all, firsts[task], step), false);
+        Jobs.map(source.rows(), (task, all) -> number(all, firsts[task], step));
     Attribute number = Exprs.attribute("number", DataTypes.LongType, false);
     kept.add(0, number);
     List<NamedExpression> output = new ArrayList<>(columns);

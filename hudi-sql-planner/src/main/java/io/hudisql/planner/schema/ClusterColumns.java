@@ -29,7 +29,7 @@ public final class ClusterColumns {
   public static List<FieldPath> of(TableSchema table) {
     // Another writer may have dropped one.
     return names(table.definition()).stream()
-        .map(name -> FieldPath.find(table.columns(), String.join(".", name)))
+        .map(name -> FieldPath.find(table.columns(), name))
         .filter(Optional::isPresent)
         .map(Optional::get)
         .collect(Collectors.toList());
@@ -71,7 +71,7 @@ public final class ClusterColumns {
     Map<String, List<String>> found = new LinkedHashMap<>();
     for (List<String> parts : names) {
       String name = String.join(".", parts);
-      FieldPath field = FieldPath.find(columns, name).orElse(null);
+      FieldPath field = FieldPath.find(columns, parts).orElse(null);
       if (field == null) {
         throw invalid(
             name, "there is no such column among " + Arrays.toString(columns.fieldNames()));
@@ -79,13 +79,13 @@ public final class ClusterColumns {
       if (!StorableTypes.isScalar(field.type())) {
         throw invalid(name, "a column of type " + field.type().sql() + " cannot serve there");
       }
-      if (partitions.stream().anyMatch(name::equalsIgnoreCase)) {
+      if (partitions.stream().anyMatch(field.storedName()::equalsIgnoreCase)) {
         throw invalid(name, "it is a partition column, and so the same throughout a file");
       }
       if (settings.bucketIndex()) {
         throw invalid(name, "the table's bucket index decides which file holds a row");
       }
-      if (found.put(field.name(), field.parts()) != null) {
+      if (found.put(field.storedName(), field.parts()) != null) {
         throw invalid(name, "it is named twice");
       }
     }

@@ -1,5 +1,6 @@
 package io.hudisql.planner.schema;
 
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Feature;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -79,7 +80,9 @@ public final class ComputedColumns {
       if (!isGenerated(column)) {
         continue;
       }
-      StructField earlier = before.apply(earlierName.apply(column.name()));
+      StructField earlier =
+          before
+              .fields()[FieldPath.indexOf(before, earlierName.apply(AvroNames.of(column.name())))];
       boolean same;
       try {
         same =

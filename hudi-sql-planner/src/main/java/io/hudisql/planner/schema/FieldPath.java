@@ -1,10 +1,13 @@
 package io.hudisql.planner.schema;
 
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.table.definition.AvroNames;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,63 +21,85 @@ import org.jspecify.annotations.Nullable;
 public final class FieldPath implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  private final List<String> parts;
   private final String name;
   private final int[] ordinals;
   private final DataType[] types;
 
-  private FieldPath(String name, int[] ordinals, DataType[] types) {
-    this.name = name;
+  private FieldPath(List<String> parts, int[] ordinals, DataType[] types) {
+    this.parts = parts;
+    this.name = parts.size() == 1 ? parts.get(0) : AvroNames.dotted(parts);
     this.ordinals = ordinals;
     this.types = types;
   }
 
-  /** Finds a dotted name, in any letter case. */
+  /** Finds a dotted name, or else the column that has all of it for its name. */
   public static Optional<FieldPath> find(StructType schema, String dotted) {
-    String[] parts = dotted.split("\\.", -1);
-    int[] ordinals = new int[parts.length];
-    DataType[] types = new DataType[parts.length];
+    Optional<FieldPath> found = find(schema, AvroNames.parts(dotted));
+    return found.isPresent() ? found : find(schema, Collections.singletonList(dotted));
+  }
+
+  /** Finds each part as {@link #indexOf} does. */
+  public static Optional<FieldPath> find(StructType schema, List<String> given) {
+    List<String> parts = new ArrayList<>();
+    int[] ordinals = new int[given.size()];
+    DataType[] types = new DataType[ordinals.length];
     DataType parent = schema;
-    for (int i = 0; i < parts.length; i++) {
-      ordinals[i] = parent instanceof StructType ? indexOf((StructType) parent, parts[i]) : -1;
+    for (int i = 0; i < ordinals.length; i++) {
+      ordinals[i] = parent instanceof StructType ? indexOf((StructType) parent, given.get(i)) : -1;
       if (ordinals[i] < 0) {
         return Optional.empty();
       }
       StructField field = ((StructType) parent).fields()[ordinals[i]];
-      parts[i] = field.name();
+      parts.add(field.name());
       types[i] = field.dataType();
       parent = field.dataType();
     }
-    return Optional.of(new FieldPath(String.join(".", parts), ordinals, types));
+    return Optional.of(new FieldPath(parts, ordinals, types));
   }
 
-  /** The place of a field, by its exact name or else in any letter case; -1 if it is absent. */
+  /**
+   * The place of a field, by its exact name, or else in any letter case, or else by its {@link
+   * AvroNames stored name}; -1 if it is absent.
+   */
   public static int indexOf(StructType struct, String name) {
     if (struct.getFieldIndex(name).isDefined()) {
       return struct.fieldIndex(name);
     }
+    String stored = AvroNames.of(name);
+    UnaryOperator<String> spelling =
+        AvroNames.mayBeMade(stored) ? AvroNames::of : UnaryOperator.identity();
     return IntStream.range(0, struct.length())
-        .filter(i -> struct.fields()[i].name().equalsIgnoreCase(name))
+        .filter(i -> spelling.apply(struct.fields()[i].name()).equalsIgnoreCase(stored))
         .findFirst()
         .orElse(-1);
   }
 
+  /** A column's name as it is; a nested field's with dots, and backticks where it needs them. */
   public String name() {
     return name;
   }
 
+  /** As files, statistics and Hudi's properties have it. */
+  public String storedName() {
+    return AvroNames.of(parts);
+  }
+
   public String columnName() {
-    return name.split("\\.", -1)[0];
+    return parts.get(0);
   }
 
   public List<String> parts() {
-    return Arrays.asList(name.split("\\.", -1));
+    return Collections.unmodifiableList(parts);
   }
 
   /** The name as SQL spells it. */
   public String sql() {
-    return parts().stream()
-        .map(part -> part.matches("[a-zA-Z_]\\w*") ? part : "`" + part.replace("`", "``") + "`")
-        .collect(Collectors.joining("."));
+    return parts.stream().map(FieldPath::quoted).collect(Collectors.joining("."));
+  }
+
+  public static String quoted(String name) {
+    return name.matches("[a-zA-Z_]\\w*") ? name : "`" + name.replace("`", "``") + "`";
   }
 
   /** The ordinal of the top-level column. */

@@ -1,5 +1,6 @@
 package io.hudisql.planner.schema;
 
+import io.hudisql.table.protocol.Entry;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
@@ -450,6 +451,6 @@ public final class PartitionTransform implements Serializable {
 
   @Override
   public String toString() {
-    return kind.text(amount, source.name());
+    return kind.text(amount, source.storedName());
   }
 }

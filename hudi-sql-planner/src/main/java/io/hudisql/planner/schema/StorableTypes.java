@@ -5,10 +5,10 @@ import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.AtomicType;
@@ -56,7 +56,8 @@ public final class StorableTypes {
   public static StructType partitionsLast(StructType columns, List<String> partitions) {
     return new StructType(
         Arrays.stream(columns.fields())
-            .sorted(Comparator.comparingInt(column -> partitions.indexOf(column.name())))
+            .sorted(
+                Comparator.comparingInt(column -> partitions.indexOf(AvroNames.of(column.name()))))
             .toArray(StructField[]::new));
   }
 
@@ -144,24 +145,21 @@ public final class StorableTypes {
         "it is nested more than " + DEEPEST_NESTING + " levels deep");
     if (type instanceof StructType) {
       refuseIf(((StructType) type).isEmpty(), path, "a struct needs at least one field");
-      Set<String> names = new HashSet<>();
+      Map<String, String> names = new HashMap<>();
       for (StructField field : ((StructType) type).fields()) {
         String fieldPath = path.isEmpty() ? field.name() : path + "." + field.name();
+        String other = names.put(AvroNames.of(field.name()).toLowerCase(Locale.ROOT), field.name());
         refuseIf(
-            !field.name().matches("[\\p{L}_][\\p{L}\\p{Nd}_]*"),
-            "`" + fieldPath + "`",
-            "an Avro name has only letters, digits and underscores, and starts with no digit. Rename it");
-        refuseIf(
-            !names.add(field.name().toLowerCase(Locale.ROOT)), fieldPath, "the name occurs twice");
+            other != null,
+            fieldPath,
+            field.name().equalsIgnoreCase(other)
+                ? "the name occurs twice"
+                : "files would have it under the same name as " + other + ". Rename one");
         check(field.dataType(), fieldPath, depth + 1);
       }
     } else if (type instanceof ArrayType) {
       check(((ArrayType) type).elementType(), path, depth + 1);
     } else if (type instanceof MapType) {
-      refuseIf(
-          !(((MapType) type).keyType() instanceof StringType),
-          path,
-          "the keys of a map must be strings");
       check(((MapType) type).keyType(), path, depth + 1);
       check(((MapType) type).valueType(), path, depth + 1);
     } else {

@@ -2,6 +2,7 @@ package io.hudisql.planner.schema;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.error.ErrorClass;
@@ -61,22 +62,48 @@ public final class TableSchema implements Serializable {
     this.hidden = PartitionTransform.of(definition, columns);
   }
 
+  private TableSchema(Definition definition, StructType columns) {
+    this.definition = definition;
+    this.columns = columns;
+    this.hidden = PartitionTransform.of(definition, columns);
+  }
+
+  /** The same table under its {@link AvroNames}, for what writes its files. */
+  public TableSchema withStoredNames() {
+    StructType stored = StorableTypes.withStoredNames(columns);
+    return stored.equals(columns) ? this : new TableSchema(definition, stored);
+  }
+
+  /** The fields that Hudi's properties list, as a user would list them. */
+  public List<String> declaredNames(List<String> stored) {
+    return stored.stream()
+        .map(
+            name ->
+                FieldPath.find(columns, name)
+                    .filter(field -> !field.name().equalsIgnoreCase(name))
+                    .map(field -> AvroNames.dotted(field.parts()))
+                    .orElse(name))
+        .collect(Collectors.toList());
+  }
+
   /** Avro's schema rules. The declaration adds what Avro cannot say, wherever it still fits. */
   private static StructType declare(StructType stored, StructType declared) {
     StructField[] fields = stored.fields().clone();
     for (int i = 0; i < fields.length; i++) {
       int index = FieldPath.indexOf(declared, fields[i].name());
-      if (index >= 0
-          && StorableTypes.stored(declared.fields()[index].dataType())
-              .sameType(StorableTypes.stored(fields[i].dataType()))) {
-        StructField column = declared.fields()[index];
-        fields[i] =
-            new StructField(
-                fields[i].name(),
-                column.dataType(),
-                column.nullable() && fields[i].nullable(),
-                column.metadata());
+      if (index < 0) {
+        continue;
       }
+      StructField column = declared.fields()[index];
+      boolean fits =
+          StorableTypes.stored(column.dataType())
+              .sameType(StorableTypes.stored(fields[i].dataType()));
+      fields[i] =
+          new StructField(
+              AvroNames.isValid(column.name()) ? fields[i].name() : column.name(),
+              (fits ? column : fields[i]).dataType(),
+              (column.nullable() || !fits) && fields[i].nullable(),
+              (fits ? column : fields[i]).metadata());
     }
     return inOrder(fields, Arrays.asList(declared.fieldNames()));
   }
@@ -113,7 +140,7 @@ public final class TableSchema implements Serializable {
         AvroSchemas.LINE
             .names(definition)
             .filter(name -> hiddenNamed(name) == null)
-            .map(columns::apply)
+            .map(name -> columns.fields()[FieldPath.indexOf(columns, name)])
             .toArray(StructField[]::new));
   }
 

@@ -3,6 +3,7 @@ package io.hudisql.planner.stage;
 import io.hudisql.planner.schema.KeyEncoder;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.keys.Buckets;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.Serializable;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -45,12 +47,13 @@ public final class ChangeFormat implements Serializable {
       Optional<List<String>> logged,
       boolean wholeRows,
       boolean tracksRepeats) {
-    this.schema = schema;
+
+    this.schema = schema.withStoredNames();
     this.partitioning = new Partitioning(schema);
     this.keys = keys;
     this.buckets = Buckets.of(snapshot.metaClient(), schema.definition()).orElse(null);
-    this.assignedColumns = assigned;
-    this.updatedColumns = logged.orElse(assigned);
+    this.assignedColumns = stored(assigned);
+    this.updatedColumns = stored(logged.orElse(assigned));
     this.mayLog = logged.isPresent();
     this.fields =
         Outcome.FIRST_VALUE + (wholeRows ? schema.columns().length() : updatedColumns.size());
@@ -58,6 +61,11 @@ public final class ChangeFormat implements Serializable {
     this.tracksRepeats = tracksRepeats;
   }
 
+  private static List<String> stored(List<String> names) {
+    return names.stream().map(AvroNames::of).collect(Collectors.toList());
+  }
+
+  /** Under its stored names, as all names here are. */
   public TableSchema schema() {
     return schema;
   }

@@ -105,7 +105,7 @@ public final class Target {
     if (!schema().definition().settings().globalIndex()
         && !new Partitioning(schema()).isGenerated()) {
       schema().partitionFields().stream()
-          .filter(field -> !schema().definition().keyFields().contains(field.name()))
+          .filter(field -> !schema().definition().keyFields().contains(field.storedName()))
           .forEach(fields::add);
     }
     return fields;

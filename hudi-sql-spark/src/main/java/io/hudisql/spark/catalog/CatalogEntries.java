@@ -55,7 +55,7 @@ public final class CatalogEntries {
     TableSchema schema = new TableSchema(table, Collections.emptyList());
     List<String> names = new ArrayList<>();
     for (FieldPath field : schema.partitionFields()) {
-      String name = field.isNested() ? field.name().replace('.', '_') + "_partition" : field.name();
+      String name = field.storedName().replace('.', '_') + (field.isNested() ? "_partition" : "");
       while (field.isNested()
           && (FieldPath.indexOf(schema.columns(), name) >= 0 || names.contains(name))) {
         name += "_";

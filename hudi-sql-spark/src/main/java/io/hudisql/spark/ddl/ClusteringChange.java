@@ -6,6 +6,7 @@ import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.Settings;
@@ -50,14 +51,16 @@ public final class ClusteringChange {
       List<String> now = new ArrayList<>();
       DataType parent = columns;
       for (String part : field.parts()) {
-        String prefix = now.stream().map(name -> name + ".").collect(Collectors.joining());
+        String prefix =
+            now.stream().map(name -> AvroNames.of(name) + ".").collect(Collectors.joining());
         StructField child =
             Arrays.stream(((StructType) parent).fields())
                 .filter(
                     each ->
                         lineage
-                            .earlierName(prefix + each.name(), each.name())
-                            .filter(part::equalsIgnoreCase)
+                            .earlierName(
+                                prefix + AvroNames.of(each.name()), AvroNames.of(each.name()))
+                            .filter(AvroNames.of(part)::equalsIgnoreCase)
                             .isPresent())
                 .findAny()
                 .orElseThrow(

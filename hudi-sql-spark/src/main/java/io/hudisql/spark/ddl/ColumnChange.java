@@ -23,12 +23,15 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
 import io.hudisql.spark.upkeep.PlannedClustering;
 import io.hudisql.spark.write.SliceRewriter;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.FixedProperties;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.PendingServices;
 import io.hudisql.table.storage.MetaFolder;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +49,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A change of a table's columns, checked and ready to commit. It rewrites no file by itself. */
@@ -96,10 +100,11 @@ public final class ColumnChange {
     Map<String, String> renamed = new HashMap<>();
     for (TableChange change : changes) {
       if (change instanceof TableChange.RenameColumn) {
-        String[] path = ((TableChange.RenameColumn) change).fieldNames().clone();
-        String earlier = path[path.length - 1];
-        path[path.length - 1] = ((TableChange.RenameColumn) change).newName();
-        renamed.put(String.join(".", path), earlier);
+        List<String> parts =
+            new ArrayList<>(Arrays.asList(((TableChange.RenameColumn) change).fieldNames()));
+        String earlier = parts.set(parts.size() - 1, ((TableChange.RenameColumn) change).newName());
+        renamed.put(
+            ColumnDifferences.pathOf(table.tableSchema().columns(), parts), AvroNames.of(earlier));
       }
     }
     return new ColumnChange(
@@ -132,7 +137,7 @@ public final class ColumnChange {
     }
     new Partitioning(table.tableSchema())
         .inputs()
-        .forEach(field -> roles.put(field.name(), "the table is partitioned by it"));
+        .forEach(field -> roles.put(field.storedName(), "the table is partitioned by it"));
     Set<String> fixedTypes = new HashSet<>(roles.keySet());
     before.orderingFields().forEach(field -> roles.putIfAbsent(field, "it is an ordering field"));
     before.keyFields().forEach(field -> roles.putIfAbsent(field, "it is part of the primary key"));
@@ -142,16 +147,23 @@ public final class ColumnChange {
               .anyMatch(
                   path -> (field + ".").regionMatches(true, 0, path + ".", 0, path.length() + 1))) {
             throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                "drop or rename column " + field, table.name(), role);
+                "drop or rename column " + shown(field), table.name(), role);
           }
           // A wider integer is spelled and ordered as before.
           if (differences.retyped().stream().anyMatch(field::equalsIgnoreCase)
               && (fixedTypes.contains(field)
                   || !(FieldPath.find(columns, field).get().type() instanceof LongType))) {
             throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                "change the type of column " + field, table.name(), role);
+                "change the type of column " + shown(field), table.name(), role);
           }
         });
+  }
+
+  /** A path of {@link ColumnDifferences} as the user knows it. */
+  private String shown(String path) {
+    return FieldPath.find(columns, path)
+        .map(FieldPath::name)
+        .orElseGet(() -> table.tableSchema().declaredNames(Collections.singletonList(path)).get(0));
   }
 
   public void commit(SparkSession session, String statement) throws IOException {
@@ -161,12 +173,13 @@ public final class ColumnChange {
     Redefinition redefinition = new Redefinition(session, table, statement);
     differences.required().forEach(path -> require(redefinition, path));
     List<String> filled =
-        differences.added().stream()
+        Arrays.stream(columns.fields())
             .filter(
-                path ->
-                    !path.contains(".")
-                        && columns.apply(path).getCurrentDefaultValue().isDefined()
-                        && columns.apply(path).nullable())
+                column ->
+                    differences.added().contains(AvroNames.of(column.name()))
+                        && column.getCurrentDefaultValue().isDefined()
+                        && column.nullable())
+            .map(StructField::name)
             .collect(Collectors.toList());
     redefinition.holdingLock(
         outdatesFiles() || !filled.isEmpty(),
@@ -188,7 +201,7 @@ public final class ColumnChange {
           row -> Exprs.TRUE,
           () ->
               ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                  "add " + path + " as NOT NULL",
+                  "add " + shown(path) + " as NOT NULL",
                   table.name(),
                   "the table has rows. Add the column without it, then use ALTER COLUMN ... SET NOT NULL"));
       return;
@@ -199,7 +212,7 @@ public final class ColumnChange {
             .orElseThrow(
                 () ->
                     ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                        "make " + path + " NOT NULL",
+                        "make " + shown(path) + " NOT NULL",
                         table.name(),
                         "it is inside an array or map"));
     Optional<FieldPath> parent =
@@ -215,7 +228,7 @@ public final class ColumnChange {
                 Exprs.isNull(field.of(row))),
         () ->
             ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                "make " + path + " NOT NULL", table.name(), "a row has NULL there"));
+                "make " + shown(path) + " NOT NULL", table.name(), "a row has NULL there"));
   }
 
   /** Hudi's readers know nothing of defaults, so the rows that are there get theirs written. */

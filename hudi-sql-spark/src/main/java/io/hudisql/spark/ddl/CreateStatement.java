@@ -127,7 +127,7 @@ public final class CreateStatement {
   }
 
   private static String name(String name) {
-    return org.apache.spark.sql.catalyst.util.package$.MODULE$.quoteIfNeeded(name);
+    return FieldPath.quoted(name);
   }
 
   private static String literal(String value) {

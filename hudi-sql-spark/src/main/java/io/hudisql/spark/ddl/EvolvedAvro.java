@@ -2,6 +2,7 @@ package io.hudisql.spark.ddl;
 
 import io.hudisql.core.schema.Lineage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.StorableTypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,7 +67,7 @@ final class EvolvedAvro {
         fields.add(new Field(field, field.schema()));
         continue;
       }
-      StructField column = declared.apply(field.name());
+      StructField column = declared.fields()[FieldPath.indexOf(declared, field.name())];
       Schema type =
           type(
               was.schema(),
@@ -92,6 +93,9 @@ final class EvolvedAvro {
    */
   private Schema type(
       Schema earlier, Schema latest, DataType declared, String path, boolean moved) {
+    if (StorableTypes.isListed(declared)) {
+      return type(earlier, latest, StorableTypes.asList((MapType) declared), path, moved);
+    }
     Schema before = notNull(earlier);
     Schema fresh = notNull(latest);
     Schema type;

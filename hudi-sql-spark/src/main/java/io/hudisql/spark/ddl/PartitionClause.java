@@ -9,6 +9,7 @@ import io.hudisql.planner.statement.InsertedRows;
 import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.TablePartitions;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -81,7 +82,9 @@ final class PartitionClause {
     List<String> names = target.schema().definition().partitionFields();
     // Where the path does not give a column's value, it is named as SHOW PARTITIONS prints it.
     Predicate<String> asPrinted =
-        name -> texts.size() == names.size() && texts.get(names.indexOf(name)).equals(text(name));
+        name ->
+            texts.size() == names.size()
+                && texts.get(names.indexOf(AvroNames.of(name))).equals(text(name));
     for (Map.Entry<Attribute, Expression> value : values.entrySet()) {
       String name = value.getKey().name();
       boolean same =
@@ -122,7 +125,8 @@ final class PartitionClause {
     if (values.size() < partitioning.fields().size()) {
       throw ErrorClass.HUDI_INVALID_PARTITION_SPEC.with(
           target.table().name(),
-          "give a value for each of " + target.schema().definition().partitionFields());
+          "give a value for each of "
+              + target.schema().declaredNames(target.schema().definition().partitionFields()));
     }
     Object[] row = new Object[target.columns().size()];
     values.forEach(

@@ -11,6 +11,7 @@ import io.hudisql.core.write.WrittenFile;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogSync;
@@ -54,7 +55,9 @@ public final class PartitionStatements {
   public List<Row> show(Map<String, String> clause) {
     Snapshot snapshot = table.handle(session).latest();
     TablePartitions partitions = new TablePartitions(snapshot);
-    List<String> columns = snapshot.definition().partitionFields();
+    List<String> columns = new ArrayList<>(snapshot.definition().partitionFields());
+    columns.replaceAll(
+        name -> FieldPath.find(target.schema().columns(), name).map(FieldPath::name).orElse(name));
     return new PartitionClause(session, target, clause)
         .matches(snapshot).stream()
             .map(

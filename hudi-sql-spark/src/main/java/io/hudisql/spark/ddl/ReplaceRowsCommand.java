@@ -84,7 +84,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
       return Collections.emptyList();
     }
     replace(session, request, old.handle(session), true);
-    if (!hasSameColumns(request, old.tableSchema().columns())) {
+    if (!areSame(request.columns(), old.tableSchema().columns())) {
       TableCaches.forget(session, old);
     }
     CatalogSync.afterChange(
@@ -98,7 +98,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   private boolean hasPartitionColumns() {
     return new Partitioning(old.tableSchema())
         .inputs().stream()
-            .allMatch(field -> FieldPath.find(request.columns(), field.name()).isPresent());
+            .allMatch(field -> FieldPath.find(request.columns(), field.parts()).isPresent());
   }
 
   /** The request, with what the table has where it is silent. */
@@ -200,19 +200,24 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   /** The table with the request's columns, for a statement that replaces all its rows. */
   public static HudiTable withColumnsOf(
       SparkSession session, HudiTable table, TableRequest request) {
-    StructField[] needed =
-        Arrays.stream(table.tableSchema().columns().fields())
-            .filter(
-                column ->
-                    !ComputedColumns.isComputed(column)
-                        || FieldPath.indexOf(request.columns(), column.name()) >= 0)
-            .toArray(StructField[]::new);
-    return hasSameColumns(request, new StructType(needed))
+    return bringsColumnsOf(request.columns(), table.tableSchema())
         ? table
         : new HudiTable(
             session,
             table.snapshot().redefined(redefine(table.snapshot().definition(), request, true)),
             table.entry().orElse(null));
+  }
+
+  /** Whether rows have the table's columns and no others. They may lack those that it computes. */
+  public static boolean bringsColumnsOf(StructType rows, TableSchema table) {
+    StructField[] needed =
+        Arrays.stream(table.columns().fields())
+            .filter(
+                column ->
+                    !ComputedColumns.isComputed(column)
+                        || FieldPath.indexOf(rows, column.name()) >= 0)
+            .toArray(StructField[]::new);
+    return areSame(rows, new StructType(needed));
   }
 
   private static TableDefinition redefine(
@@ -225,7 +230,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
             .with(request.clustering());
     settings.validate();
     if (keepsDefinition
-        && hasSameColumns(request, new TableSchema(table, Collections.emptyList()).columns())) {
+        && areSame(request.columns(), new TableSchema(table, Collections.emptyList()).columns())) {
       return table.withSchema(table.schemaJson(), settings);
     }
     Map<String, String> declarations =
@@ -241,12 +246,12 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
         settings.declaring(declarations));
   }
 
-  private static boolean hasSameColumns(TableRequest request, StructType declared) {
-    return declared.length() == request.columns().length()
-        && Arrays.stream(request.columns().fields())
+  private static boolean areSame(StructType given, StructType declared) {
+    return declared.length() == given.length()
+        && Arrays.stream(given.fields())
             .allMatch(
                 field ->
-                    FieldPath.find(declared, field.name())
+                    FieldPath.find(declared, Collections.singletonList(field.name()))
                         .filter(column -> column.type().sameType(field.dataType()))
                         .isPresent());
   }

@@ -107,14 +107,16 @@ public final class ShownProperties {
     properties.putAll(UnusualProperties.of(definition));
     properties.put("type", definition.mergeOnRead() ? "mor" : "cow");
     if (definition.keyed()) {
-      properties.put("primaryKey", String.join(",", definition.keyFields()));
+      properties.put(
+          "primaryKey",
+          String.join(",", table.tableSchema().declaredNames(definition.keyFields())));
     }
     if (!table.tableSchema().orderingFields().isEmpty()) {
       boolean olderName =
           table.entry().filter(entry -> !entry.properties().contains("orderingFields")).isPresent();
       properties.put(
           olderName ? "preCombineField" : "orderingFields",
-          String.join(",", definition.orderingFields()));
+          String.join(",", table.tableSchema().declaredNames(definition.orderingFields())));
     }
     definition
         .settings()

@@ -3,6 +3,8 @@ package io.hudisql.spark.difference;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.hudisql.planner.schema.StorableTypes;
+import io.hudisql.spark.schema.Conversions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -106,9 +108,15 @@ final class RowImages {
       Writer element = writerOf(((ArrayType) type).elementType());
       return (row, index) -> array(row.getArray(index), element);
     }
+    if (StorableTypes.isListed(type)) {
+      ArrayType list = StorableTypes.asList((MapType) type);
+      Conversions.Conversion asList = Conversions.between(type, list);
+      Writer entry = writerOf(list.elementType());
+      return (row, index) -> array((ArrayData) asList.apply(row.getMap(index)), entry);
+    }
     if (type instanceof MapType) {
       Writer value = writerOf(((MapType) type).valueType());
-      return (row, index) -> map(row.getMap(index), ((MapType) type).keyType(), value);
+      return (row, index) -> map(row.getMap(index), value);
     }
     return (row, index) -> scalar(row.get(index, type));
   }
@@ -135,10 +143,10 @@ final class RowImages {
     json.writeEndArray();
   }
 
-  private void map(MapData entries, DataType keyType, Writer value) throws IOException {
+  private void map(MapData entries, Writer value) throws IOException {
     json.writeStartObject();
     for (int i = 0; i < entries.numElements(); i++) {
-      json.writeFieldName(entries.keyArray().get(i, keyType).toString());
+      json.writeFieldName(entries.keyArray().getUTF8String(i).toString());
       value(entries.valueArray(), i, value);
     }
     json.writeEndObject();

@@ -6,6 +6,7 @@ import io.hudisql.spark.analysis.PathRead;
 import io.hudisql.spark.bundle.BundleSource;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.Feature;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.Setting;
@@ -47,7 +48,7 @@ final class HandOver {
           "run this job",
           path,
           limit.getMessage()
-              + " Hudi's bundle would not keep to the table's CHECK constraints or "
+              + " Hudi's bundle would not keep to the table's declared columns, CHECK constraints or "
               + Setting.APPEND_ONLY);
     }
     SettingCheck.WRITE_OPTION.checkForHudi(
@@ -63,6 +64,8 @@ final class HandOver {
   }
 
   private static boolean hasRulesOfOurs(Definition table) {
-    return table.settings().appendOnly() || !Constraints.of(table).isEmpty();
+    return table.settings().appendOnly()
+        || !Constraints.of(table).isEmpty()
+        || !Feature.listedIn(table.settings().asMap()).isEmpty();
   }
 }

@@ -127,6 +127,7 @@ final class JobOptions {
   private String partitionBy(String encoded) {
     boolean typed = get(Setting.KEY_GENERATOR.key()).orElse("").endsWith(".CustomKeyGenerator");
     return Scala.stream(DataSourceUtils.decodePartitioningColumns(encoded))
+        .map(column -> column.contains(",") ? FieldPath.quoted(column) : column)
         .map(column -> typed && !column.contains(":") ? column + ":SIMPLE" : column)
         .collect(Collectors.joining(","));
   }

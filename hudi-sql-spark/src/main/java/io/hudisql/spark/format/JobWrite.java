@@ -184,7 +184,8 @@ final class JobWrite {
             && !WriteOptions.asksForDynamic(options)
             && !Setting.REPLACE_WHERE.among(options).isPresent();
     boolean startsAnew = replacesRows && operation != HudiOperation.INSERT_OVERWRITE_TABLE;
-    JobLayout layout = new JobLayout(job, data.schema());
+    boolean hasAll = ReplaceRowsCommand.bringsColumnsOf(data.schema(), found.tableSchema());
+    JobLayout layout = new JobLayout(job, hasAll ? found.tableSchema().columns() : data.schema());
     boolean byPath = !found.entry().isPresent();
     if (byPath && !replacesRows) {
       layout.difference(stored, JobNames.TABLE_NAME).ifPresent(this::refuseAsAnotherTable);

@@ -31,7 +31,7 @@ final class SuppliedPartitions {
         continue;
       }
       List<Attribute> columns = Plans.output(rows);
-      Optional<FieldPath> source = FieldPath.find(rows.schema(), hidden.source().name());
+      Optional<FieldPath> source = FieldPath.find(rows.schema(), hidden.source().parts());
       if (source.isPresent()) {
         Expression computed =
             hidden.from(Exprs.cast(source.get().of(columns), hidden.source().type(), zone, true));

@@ -7,6 +7,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.command.Results;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.table.definition.StoredSettings;
@@ -15,6 +16,7 @@ import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.sql.Timestamp;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,6 +98,7 @@ public final class History {
   public List<Row> detail() throws IOException {
     Snapshot snapshot = versions.latest();
     TableDefinition table = snapshot.definition();
+    TableSchema schema = new TableSchema(table, Collections.emptyList());
     List<Slice> slices = snapshot.slices(partition -> true);
     Optional<HoodieInstant> newest = versions.newestFirst().findFirst();
     Map<String, String> properties = StoredSettings.read(snapshot.metaClient());
@@ -106,9 +109,9 @@ public final class History {
         table.location(),
         table.mergeOnRead() ? "mor" : "cow",
         table.version(),
-        Scala.seq(table.keyFields()),
-        Scala.seq(table.orderingFields()),
-        Scala.seq(table.partitionFields()),
+        Scala.seq(schema.declaredNames(table.keyFields())),
+        Scala.seq(schema.declaredNames(table.orderingFields())),
+        Scala.seq(schema.declaredNames(table.partitionFields())),
         newest.map(HoodieInstant::requestedTime).orElse(null),
         newest.map(version -> completionOf(versions, version)).orElse(null),
         new Generations(versions).earliest().map(HoodieInstant::requestedTime).orElse(null),

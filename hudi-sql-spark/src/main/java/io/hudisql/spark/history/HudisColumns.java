@@ -25,9 +25,9 @@ public final class HudisColumns {
   /** As Hudi's reader gives a table: the meta columns first, and the partition columns last. */
   public static List<String> of(TableSchema table) {
     List<String> names = new ArrayList<>(Arrays.asList(table.inStoredOrder().fieldNames()));
-    for (String partition : table.definition().partitionFields()) {
-      if (names.remove(partition)) {
-        names.add(partition);
+    for (FieldPath partition : table.partitionFields()) {
+      if (!partition.isNested() && names.remove(partition.name())) {
+        names.add(partition.name());
       }
     }
     if (table.definition().hasMetaFields()) {

@@ -37,7 +37,7 @@ final class MergeRules {
     operation = FieldPath.indexOf(columns, HoodieRecord.OPERATION_METADATA_FIELD);
     for (FieldPath field :
         schema.eventTime() ? schema.orderingFields() : Collections.<FieldPath>emptyList()) {
-      ordering.add(FieldPath.find(columns, field.name()).get());
+      ordering.add(FieldPath.find(columns, field.storedName()).get());
       comparators.add(TypeUtils.getInterpretedOrdering(field.type()));
     }
     deleteMarker =
@@ -48,10 +48,12 @@ final class MergeRules {
   }
 
   static List<String> columnsNeeded(TableSchema schema) {
-    if (schema.definition().hasOwnMerger()) {
-      return new ArrayList<>(Arrays.asList(TableMerger.columns(schema).fieldNames()));
-    }
     List<String> names = new ArrayList<>();
+    if (schema.definition().hasOwnMerger()) {
+      names.addAll(HoodieRecord.HOODIE_META_COLUMNS);
+      names.addAll(Arrays.asList(schema.inStoredOrder().fieldNames()));
+      return names;
+    }
     if (schema.eventTime()) {
       schema.orderingFields().forEach(field -> names.add(field.columnName()));
     }

@@ -89,10 +89,9 @@ final class ParquetSource {
       throws IOException {
     StructType stored = TYPES.convert(footer.getFileMetaData().getSchema());
     StructType readable = (StructType) ValueAdapter.readable(columns, stored);
-    boolean sameTypes = readable.sameType(columns);
+    ValueAdapter adapter = new ValueAdapter(readable, columns);
     ParquetConf job = new ParquetConf(conf, file, readable);
-    Optional<FilterPredicate> predicate =
-        sameTypes ? predicate(names.unaffected(filters)) : Optional.empty();
+    Optional<FilterPredicate> predicate = predicate(adapter.unaffected(names.unaffected(filters)));
     if (predicate.isPresent()) {
       ParquetInputFormat.setFilterPredicate(job, predicate.get());
     }
@@ -125,7 +124,7 @@ final class ParquetSource {
         } catch (IOException | RuntimeException e) {
           throw file.file().explain(e);
         }
-        return sameTypes ? batch : ValueAdapter.toBatch(batch.rowIterator(), readable, columns);
+        return adapter.adapted(batch);
       }
 
       @Override

@@ -10,6 +10,7 @@ import io.hudisql.planner.scan.Bounds;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.storage.HadoopFiles;
@@ -43,7 +44,10 @@ public final class SliceFacts {
 
   private final TableSchema schema;
   private final Partitioning partitioning;
-  private final Set<String> inPath;
+
+  /** The names of the columns in paths, by their stored names. */
+  private final Map<String, String> inPath;
+
   private final Set<String> keys;
   private final boolean recordsMaySayMore;
   private final Map<String, Optional<Map<String, @Nullable Object>>> paths = new HashMap<>();
@@ -70,16 +74,18 @@ public final class SliceFacts {
     this.mayLoad = mayLoad;
     TableDefinition table = TableDefinition.from(schema.definition());
     partitioning = new Partitioning(schema);
-    inPath = partitioning.columnsInPath().stream().map(FieldPath::name).collect(Collectors.toSet());
-    keys = schema.keys().stream().map(FieldPath::name).collect(Collectors.toSet());
+    inPath =
+        partitioning.columnsInPath().stream()
+            .collect(Collectors.toMap(FieldPath::storedName, FieldPath::name));
+    keys = schema.keys().stream().map(FieldPath::storedName).collect(Collectors.toSet());
     recordsMaySayMore =
         table.isChangelog() || table.hasOwnMerger() || schema.deleteMarker().isPresent();
     countedColumn =
         table.hasMetaFields()
             ? HoodieRecord.RECORD_KEY_METADATA_FIELD
-            : schema.columns().fieldNames()[0];
+            : AvroNames.of(schema.columns().fieldNames()[0]);
     Set<String> stored = new HashSet<>(columns);
-    stored.removeAll(inPath);
+    stored.removeAll(inPath.keySet());
     stats = new ColumnStats(snapshot, slices, stored, mayLoad);
   }
 
@@ -101,9 +107,9 @@ public final class SliceFacts {
   /** A range that covers the column in every row of the slice. */
   public ValueRange range(Slice slice, TestedColumn column) {
     String name = column.storedName();
-    return inPath.contains(name)
+    return inPath.containsKey(name)
         ? pathValues(slice)
-            .map(values -> ValueRange.ofValue(values.get(name), column.type()))
+            .map(values -> ValueRange.ofValue(values.get(inPath.get(name)), column.type()))
             .orElse(ValueRange.UNKNOWN)
         : ValueRange.of(stats.range(slice, name), column.type());
   }

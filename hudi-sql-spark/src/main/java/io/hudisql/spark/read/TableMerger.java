@@ -81,7 +81,9 @@ public final class TableMerger {
             : Option.empty();
     orderingFields =
         tableSchema.eventTime()
-            ? tableSchema.orderingFields().stream().map(FieldPath::name).toArray(String[]::new)
+            ? tableSchema.orderingFields().stream()
+                .map(FieldPath::storedName)
+                .toArray(String[]::new)
             : new String[0];
     merger =
         BufferedRecordMergerFactory.create(

@@ -4,11 +4,17 @@ import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.schema.Conversions;
+import io.hudisql.table.definition.AvroNames;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.RowToColumnConverter;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -16,11 +22,56 @@ import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Reads values that were written in another type than the table has for them. */
-public final class ValueAdapter {
-  private ValueAdapter() {}
+final class ValueAdapter {
+  private final StructType read;
+  private final StructType wanted;
+  private final int[] converted;
+
+  /**
+   * @param read what {@link #readable} makes of the wanted columns
+   */
+  ValueAdapter(StructType read, StructType wanted) {
+    this.read = read;
+    this.wanted = wanted;
+    converted =
+        IntStream.range(0, wanted.length())
+            .filter(i -> !read.fields()[i].dataType().sameType(wanted.fields()[i].dataType()))
+            .toArray();
+  }
+
+  /** The filters that name no column which is converted. */
+  List<Filter> unaffected(List<Filter> filters) {
+    Predicate<String> isConverted =
+        name ->
+            Arrays.binarySearch(converted, FieldPath.indexOf(wanted, AvroNames.parts(name).get(0)))
+                >= 0;
+    return filters.stream()
+        .filter(filter -> Arrays.stream(filter.references()).noneMatch(isConverted))
+        .collect(Collectors.toList());
+  }
+
+  /** The batch in the wanted types. Only the columns that differ are copied. */
+  ColumnarBatch adapted(ColumnarBatch batch) {
+    if (converted.length == 0) {
+      return batch;
+    }
+    ColumnVector[] vectors = new ColumnVector[wanted.length()];
+    Arrays.setAll(vectors, batch::column);
+    for (int i : converted) {
+      ColumnarBatch alone = new ColumnarBatch(new ColumnVector[] {vectors[i]}, batch.numRows());
+      vectors[i] =
+          toBatch(
+                  alone.rowIterator(),
+                  new StructType().add(read.fields()[i]),
+                  new StructType().add(wanted.fields()[i]))
+              .column(0);
+    }
+    return new ColumnarBatch(vectors, batch.numRows());
+  }
 
   /** The wanted type, but with the file's type in each place where the reader cannot convert. */
   static DataType readable(DataType wanted, DataType stored) {

@@ -156,7 +156,9 @@ final class Alignment {
       }
       List<String> fields = buckets().hashFields();
       return key.stream().allMatch(field -> field.type() instanceof IntegralType)
-          ? key.stream().filter(field -> fields.contains(field.name())).collect(Collectors.toList())
+          ? key.stream()
+              .filter(field -> fields.contains(field.storedName()))
+              .collect(Collectors.toList())
           : Collections.emptyList();
     }
 

@@ -9,6 +9,7 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.RowMerger;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.read.SliceReader;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.Collections;
@@ -59,12 +60,13 @@ public final class Hudi1Reader implements TableReader {
   @Override
   public Map<Slice, Bounds> bounds(
       TableSnapshot snapshot, List<Slice> slices, Attribute column, boolean nullMatches) {
+    String name = AvroNames.of(column.name());
     ColumnStats stats =
-        new ColumnStats(Snapshot.from(snapshot), slices, Collections.singleton(column.name()));
+        new ColumnStats(Snapshot.from(snapshot), slices, Collections.singleton(name));
     Map<Slice, Bounds> found = new HashMap<>();
     for (Slice slice : slices) {
       stats
-          .range(slice, column.name())
+          .range(slice, name)
           .filter(range -> !nullMatches || range.nulls() == 0)
           .flatMap(range -> Bounds.of(range.min(), range.max(), column.dataType()))
           .ifPresent(bounds -> found.put(slice, bounds));

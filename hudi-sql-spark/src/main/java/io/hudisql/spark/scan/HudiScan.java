@@ -149,7 +149,7 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
     return new Partitioning(request.schema)
         .columnsInPath().stream()
             .filter(field -> FieldPath.indexOf(request.columns, field.name()) >= 0)
-            .map(field -> Expressions.column("`" + field.name() + "`"))
+            .map(field -> Expressions.column(field.sql()))
             .toArray(NamedReference[]::new);
   }
 

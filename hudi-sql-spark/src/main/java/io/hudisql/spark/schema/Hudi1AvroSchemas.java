@@ -2,8 +2,10 @@ package io.hudisql.spark.schema;
 
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.AvroSchemas;
 import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.table.definition.Definition;
@@ -51,7 +53,8 @@ public final class Hudi1AvroSchemas implements AvroSchemas {
 
   @Override
   public boolean isInMillis(Definition table, FieldPath field) {
-    return HoodieSchemaUtils.getNestedField(TableDefinition.from(table).schema(), field.name())
+    return HoodieSchemaUtils.getNestedField(
+            TableDefinition.from(table).schema(), field.storedName())
         .get()
         .getRight()
         .schema()
@@ -67,9 +70,15 @@ public final class Hudi1AvroSchemas implements AvroSchemas {
                 field ->
                     HoodieSchemaField.of(field.name(), HoodieSchema.createNullable(field.schema())))
             .collect(Collectors.toList());
-    return AvroConversionUtils.createInternalRowToAvroConverter(
-        schema.columns().asNullable(),
-        HoodieSchema.createRecord("keyed_row", null, null, fields),
-        false);
+    return converter(schema.columns(), HoodieSchema.createRecord("keyed_row", null, null, fields));
+  }
+
+  /** Turns rows with these columns into records of the schema. */
+  public static Function1<InternalRow, GenericRecord> converter(
+      StructType columns, HoodieSchema avro) {
+    StructType stored = (StructType) StorableTypes.stored(columns);
+    Conversions.Conversion toStored = Conversions.between(columns, stored);
+    return AvroConversionUtils.createInternalRowToAvroConverter(stored, avro, false)
+        .compose(Scala.function(row -> (InternalRow) toStored.apply(row)));
   }
 }

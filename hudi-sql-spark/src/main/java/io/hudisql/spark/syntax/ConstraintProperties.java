@@ -105,15 +105,12 @@ final class ConstraintProperties {
       throw invalid(
           clause, "a table has one key. For a key of several columns, write PRIMARY KEY (a, b)");
     }
-    if (!TableProperties.columnList(key).equals(clause.columns())) {
-      throw invalid(clause, "a key's column cannot have a comma, bracket or quote in its name");
-    }
     hasKey = true;
     List<String> given =
         valuesOf(
             name -> TableProperties.hudiKey(name).equals(Optional.of(TableProperties.PRIMARY_KEY)));
     for (String other : given) {
-      if (!String.join(",", TableProperties.columnList(other)).equalsIgnoreCase(key)) {
+      if (!storedNames(other).equalsIgnoreCase(storedNames(key))) {
         throw invalid(
             clause, "it names " + key + ", but primaryKey is '" + other + "'. Give one of the two");
       }
@@ -121,6 +118,10 @@ final class ConstraintProperties {
     if (given.isEmpty()) {
       properties.put("primaryKey", key);
     }
+  }
+
+  private static String storedNames(String list) {
+    return String.join(",", TableProperties.columnList(TableProperties.withStoredNames(list)));
   }
 
   private void addCheck(ConstraintClause clause) {

@@ -8,6 +8,7 @@ import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.PartitionTransform.Kind;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
+import io.hudisql.table.definition.AvroNames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -119,7 +120,7 @@ public final class LayoutClauses {
 
   private static String textOf(Transform transform) {
     NamedReference[] columns = transform.references();
-    String column = columns.length == 1 ? String.join(".", columns[0].fieldNames()) : "";
+    String column = columns.length == 1 ? AvroNames.of(Arrays.asList(columns[0].fieldNames())) : "";
     if (transform.name().equals(IDENTITY) && transform.arguments().length == 1) {
       return column;
     }

@@ -86,11 +86,11 @@ public final class IndexRequest {
           FieldPath.find(schema.columns(), column)
               .orElseThrow(() -> invalid(column + " is not a column"));
       require(StorableTypes.isScalar(field.type()), column + " is not of a simple type");
-      columns.add(field.name());
+      columns.add(field.storedName());
     }
     boolean onKey =
         schema.keys().stream()
-            .map(FieldPath::name)
+            .map(FieldPath::storedName)
             .collect(Collectors.toSet())
             .equals(new HashSet<>(columns));
     boolean record = name.equalsIgnoreCase(IndexNames.RECORD) || onKey;

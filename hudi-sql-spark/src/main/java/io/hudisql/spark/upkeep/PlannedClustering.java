@@ -3,12 +3,14 @@ package io.hudisql.spark.upkeep;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.service.Heartbeat;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.write.Curve;
+import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
@@ -128,7 +130,11 @@ public final class PlannedClustering {
     List<Expression> columns = new ArrayList<>();
     for (String name : settings.getOrDefault(COLUMNS, "").split(",", -1)) {
       if (!name.trim().isEmpty()) {
-        Expression named = Parsing.column(Arrays.asList(name.trim().split("\\.", -1)));
+        Expression named =
+            Parsing.column(
+                FieldPath.find(target.schema().columns(), name.trim())
+                    .map(FieldPath::parts)
+                    .orElse(AvroNames.parts(name.trim())));
         Expression column = QueryPlans.resolve(session, named, target.all());
         if (!RowOrdering.isOrderable(column.dataType())) {
           throw ErrorClass.HUDI_INVALID_ARGUMENT.with(

@@ -9,13 +9,13 @@ import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.planner.stage.Outcome;
+import io.hudisql.spark.schema.Hudi1AvroSchemas;
 import io.hudisql.table.snapshot.Slice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.cdc.HoodieCDCOperation;
@@ -49,7 +49,7 @@ final class ChangeCapture implements Closeable {
         Arrays.stream(columns.fieldNames())
             .map(schema::hiddenNamed)
             .toArray(PartitionTransform[]::new);
-    toAvro = AvroConversionUtils.createInternalRowToAvroConverter(columns, avro, false);
+    toAvro = Hudi1AvroSchemas.converter(columns, avro);
     StructType stored = GroupWriter.storedColumns(schema);
     inChange = new int[columns.length()];
     inStored = new int[columns.length()];

@@ -55,7 +55,7 @@ public final class ClusterJob implements Serializable {
   public ClusterJob(
       SparkSession session, Snapshot snapshot, TableSchema schema, WriteContext context) {
     this.context = context;
-    this.schema = schema;
+    this.schema = schema.withStoredNames();
     reader = new SliceReader(snapshot, schema, columns(schema), Collections.emptyList());
     conf = SharedConf.broadcast(session, snapshot.handle().conf());
   }

@@ -17,6 +17,7 @@ import io.hudisql.spark2.table.Hudi0Features;
 import io.hudisql.spark2.table.Hudi0Snapshot;
 import io.hudisql.spark2.table.Hudi0Table;
 import io.hudisql.table.commit.ClaimedFolder;
+import io.hudisql.table.definition.Feature;
 import io.hudisql.table.definition.NewTable;
 import io.hudisql.table.definition.Retention;
 import io.hudisql.table.definition.Settings;
@@ -30,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -82,6 +84,11 @@ public final class Spark2CreateCommand extends Spark2CommandNode {
     }
     try (ClaimedFolder folder = claimed.get()) {
       NewTable table = request.newTable();
+      Set<String> features = Feature.neededBy(table.properties());
+      if (!features.isEmpty()) {
+        throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
+            "A table with " + String.join(" and ", features), "Nothing was changed");
+      }
       HoodieTableMetaClient created =
           HoodieTableMetaClient.initTableAndGetMetaClient(
               handle.conf(),

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What a table may use that a release which does not know it would write wrongly. The stored
@@ -15,6 +17,10 @@ import java.util.function.Predicate;
 public enum Feature {
   GENERATED_COLUMNS("generated-columns", settings -> columnsHave(settings, Feature.FORMULA)),
   IDENTITY_COLUMNS("identity-columns", settings -> columnsHave(settings, Feature.IDENTITY)),
+  STORED_NAMES("stored-names", Feature::hasNameThatAvroLacks),
+  MAPS_AS_LISTS(
+      "maps-as-lists",
+      settings -> columnsOf(settings).matches("(?s).*\"keyType\":(?!\"string\").*")),
   PARTITION_TRANSFORMS(
       "partition-transforms", settings -> settings.containsKey("hudi-sql.partitioning"));
 
@@ -39,7 +45,21 @@ public enum Feature {
 
   /** Inside a name or a comment, JSON would have escaped the quotes. */
   private static boolean columnsHave(Map<String, String> settings, String key) {
-    return settings.getOrDefault(StoredSettings.COLUMNS, "").contains('"' + key + "\":");
+    return columnsOf(settings).contains('"' + key + "\":");
+  }
+
+  private static boolean hasNameThatAvroLacks(Map<String, String> settings) {
+    Matcher name = Pattern.compile("\\{\"name\":\"([^\"]*)").matcher(columnsOf(settings));
+    while (name.find()) {
+      if (!AvroNames.isValid(name.group(1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String columnsOf(Map<String, String> settings) {
+    return settings.getOrDefault(StoredSettings.COLUMNS, "");
   }
 
   public boolean isListedIn(Settings settings) {
@@ -51,7 +71,7 @@ public enum Feature {
   }
 
   /** The list to store with these settings. */
-  static Set<String> neededBy(Map<String, String> settings) {
+  public static Set<String> neededBy(Map<String, String> settings) {
     Set<String> names = listedIn(settings);
     Arrays.stream(values())
         .filter(feature -> feature.isUsed.test(settings))

@@ -2,12 +2,15 @@ package io.hudisql.table.definition;
 
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.setting.Setting;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieTableType;
 
@@ -21,6 +24,10 @@ public final class TableProperties {
   public static final String MERGE_STRATEGY = Setting.MERGE_STRATEGY.key();
   public static final String VERSION = Setting.VERSION.key();
   public static final String PARTITION_FIELDS = Setting.PARTITION_FIELDS.key();
+
+  /** An item of a list: in quotes, or else up to a comma outside backticks. */
+  private static final Pattern LISTED =
+      Pattern.compile("\\s*(?:'[^']*'|\"[^\"]*\")\\s*(?=,|$)|(?:`[^`]*`|[^,])+");
 
   private TableProperties() {}
 
@@ -40,7 +47,7 @@ public final class TableProperties {
             hudiKey(name)
                 .ifPresent(
                     key -> {
-                      String clean = key.equals(TYPE) ? tableType(value).name() : value.trim();
+                      String clean = clean(key, value);
                       String earlier = settings.put(key, clean);
                       if (earlier != null && !earlier.equalsIgnoreCase(clean)) {
                         throw ErrorClass.HUDI_INVALID_PROPERTY.with(
@@ -48,6 +55,34 @@ public final class TableProperties {
                       }
                     }));
     return settings;
+  }
+
+  private static String clean(String key, String value) {
+    if (key.equals(TYPE)) {
+      return tableType(value).name();
+    }
+    return Arrays.asList(PRIMARY_KEY, ORDERING_FIELDS, PARTITION_FIELDS, Settings.BUCKET_FIELDS)
+            .contains(key)
+        ? withStoredNames(value.trim())
+        : value.trim();
+  }
+
+  /** A list of columns under their {@link AvroNames}; the text itself if it has no others. */
+  public static String withStoredNames(String list) {
+    List<String> names = new ArrayList<>();
+    boolean changed = false;
+    Matcher item = LISTED.matcher(list.replaceFirst("(?s)^\\[(.*)]$|^\\((.*)\\)$", "$1$2"));
+    while (item.find()) {
+      String text = item.group().trim().replaceFirst("(?s)^(['\"])(.*)\\1$", "$2");
+      // A custom key generator takes a kind after each name.
+      String name = text.replaceFirst("(?i):\\s*(simple|timestamp)$", "");
+      if (!name.isEmpty()) {
+        List<String> parts = AvroNames.parts(name);
+        changed |= !parts.stream().allMatch(AvroNames::isValid);
+        names.add(AvroNames.of(parts) + text.substring(name.length()));
+      }
+    }
+    return changed ? String.join(",", names) : list;
   }
 
   /** Reads {@code a,b}, {@code a, `b`} and dbt's {@code ['a', 'b']} alike. */
