@@ -87,3 +87,10 @@ CREATE TABLE u (id INT) USING parquet PARTITIONED BY (bucket(id, 4));
 --! number of buckets
 SHOW TABLES;
 --> (none)
+
+=== clustered-by-is-no-hidden-partition hudi
+CREATE TABLE u USING hudi PARTITIONED BY (bucket(1, id)) CLUSTERED BY (id) INTO 3 BUCKETS TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT 1 AS id;
+SHOW PARTITIONS u;
+--> id_bucket=0
+SHOW TBLPROPERTIES u ('hoodie.bucket.index.num.buckets');
+--> hoodie.bucket.index.num.buckets|3

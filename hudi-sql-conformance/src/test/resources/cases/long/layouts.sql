@@ -91,3 +91,17 @@ UPDATE t SET v = 3 WHERE v = 2;
 SELECT * FROM t;
 --> 1|2026-03-01|1
 --> 1|2026-03-01|3
+
+=== a-nested-field-gets-statistics-from-cluster-by hudi
+CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', 'hoodie.parquet.small.file.limit'='0', $TYPE) AS SELECT 1 AS id, named_struct('n', 1) AS s;
+ALTER TABLE t CLUSTER BY (s.n);
+INSERT INTO t VALUES (2, named_struct('n', 2));
+EXPLAIN SELECT * FROM t WHERE s.n = 1;
+--~ skipped by statistics: 1
+CREATE TABLE u USING hudi CLUSTER BY (s.n) AS SELECT * FROM t;
+SHOW TBLPROPERTIES u ('clusteringColumns');
+--> clusteringColumns|[["s","n"]]
+SELECT id FROM t WHERE s.n < 3;
+--> 1
+--> 2
+--? s.n = 1

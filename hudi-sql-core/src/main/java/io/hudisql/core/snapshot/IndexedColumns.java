@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -66,14 +67,22 @@ public final class IndexedColumns implements Serializable {
                       String.join(",", index.getSourceFields())));
     }
     HoodieSchema schema = HoodieSchemaUtils.addMetadataFields(definition.schema());
-    Map<String, HoodieSchema> types =
-        new LinkedHashMap<>(
+    Function<Properties, Map<String, HoodieSchema>> chosen =
+        settings ->
             HoodieTableMetadataUtil.getColumnsToIndex(
                 definition.config(),
-                HoodieMetadataConfig.newBuilder().fromProperties(properties).build(),
+                HoodieMetadataConfig.newBuilder().fromProperties(settings).build(),
                 Lazy.eagerly(Option.of(schema)),
                 Option.of(HoodieRecord.HoodieRecordType.AVRO),
-                version));
+                version);
+    Map<String, HoodieSchema> types = new LinkedHashMap<>(chosen.apply(properties));
+    // Nested or far back in a wide table, they would not be among Hudi's choice.
+    if (!definition.clusterFields().isEmpty()) {
+      properties.setProperty(
+          HoodieMetadataConfig.COLUMN_STATS_INDEX_FOR_COLUMNS.key(),
+          String.join(",", definition.clusterFields()));
+      types.putAll(chosen.apply(properties));
+    }
     if (definition.config().shouldDropPartitionColumns()) {
       types.keySet().removeAll(definition.partitionFields());
     }
@@ -130,8 +139,8 @@ public final class IndexedColumns implements Serializable {
                   name ->
                       !index.getSourceFields().contains(name)
                           && !commits.empty()
-                          && HoodieSchema.parse(TableSchemas.at(table, commits))
-                              .getField(name)
+                          && HoodieSchemaUtils.getNestedField(
+                                  HoodieSchema.parse(TableSchemas.at(table, commits)), name)
                               .isPresent());
             });
     return HoodieIndexDefinition.newBuilder()

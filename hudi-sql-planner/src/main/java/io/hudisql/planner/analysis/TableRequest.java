@@ -153,6 +153,11 @@ public final class TableRequest {
     return declarations;
   }
 
+  /** The parts of each name in its CLUSTER BY. */
+  public List<List<String>> clusterColumns() {
+    return clusterColumns;
+  }
+
   /** The declaration of its CLUSTER BY, if it has one. */
   public Map<String, String> clustering() {
 
@@ -365,7 +370,10 @@ public final class TableRequest {
   public void checkAgreesWith(Definition table) {
     differenceFrom(table, false).ifPresent(this::mismatch);
     if (!clusterColumns.isEmpty()) {
-      difference("CLUSTER BY", clusterColumns, ClusterColumns.names(table))
+      difference(
+              "CLUSTER BY",
+              clusterColumns.stream().map(AvroNames::of).collect(Collectors.toList()),
+              table.clusterFields())
           .ifPresent(this::mismatch);
     }
   }

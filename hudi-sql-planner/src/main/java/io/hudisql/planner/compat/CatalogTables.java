@@ -105,6 +105,21 @@ public final class CatalogTables {
         table.comment());
   }
 
+  public static CatalogTable withPartitions(
+      CatalogTable table, List<String> partitionColumns, Map<String, String> properties) {
+    return SparkCall.COPY_ENTRY.on(
+        table,
+        table.identifier(),
+        table.tableType(),
+        table.storage(),
+        table.schema(),
+        table.provider(),
+        Scala.seq(partitionColumns),
+        table.bucketSpec(),
+        Scala.immutable(properties),
+        table.comment());
+  }
+
   private static CatalogTable copy(
       CatalogTable table,
       TableIdentifier name,

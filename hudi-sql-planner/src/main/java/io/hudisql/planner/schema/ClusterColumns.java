@@ -2,23 +2,22 @@ package io.hudisql.planner.schema;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hudisql.table.definition.Declarations;
-import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns of CLUSTER BY. They are stored as Spark 4 spells them: {@code [["a"],["b","c"]]}. */
+/** The columns of CLUSTER BY. */
 public final class ClusterColumns {
-  /** The property by which a table that is being defined or shown has them. */
+  /** A table that is being defined or shown has them as on Spark 4: {@code [["a"],["b","c"]]}. */
   public static final String PROPERTY = "clusteringColumns";
 
   private static final String CLAUSE = "CLUSTER BY";
@@ -28,22 +27,21 @@ public final class ClusterColumns {
 
   public static List<FieldPath> of(TableSchema table) {
     // Another writer may have dropped one.
-    return names(table.definition()).stream()
+    return table.definition().clusterFields().stream()
         .map(name -> FieldPath.find(table.columns(), name))
         .filter(Optional::isPresent)
         .map(Optional::get)
         .collect(Collectors.toList());
   }
 
-  /** The parts of each name. */
-  public static List<List<String>> names(Definition table) {
-    return table
-        .settings()
-        .text(Declarations.CLUSTERING)
-        .map(ClusterColumns::parse)
-        .orElseGet(ArrayList::new);
+  /** The value of {@link #PROPERTY}, if the table has any. */
+  public static Optional<String> property(TableSchema table) {
+    List<List<String>> names =
+        of(table).stream().map(FieldPath::parts).collect(Collectors.toList());
+    return names.isEmpty() ? Optional.empty() : Optional.of(json(names));
   }
 
+  /** The parts of each name. */
   public static List<List<String>> parse(String json) {
     try {
       return Arrays.stream(JSON.readValue(json, String[][].class))
@@ -68,7 +66,7 @@ public final class ClusterColumns {
       StructType columns,
       List<String> partitions,
       Settings settings) {
-    Map<String, List<String>> found = new LinkedHashMap<>();
+    Set<String> found = new LinkedHashSet<>();
     for (List<String> parts : names) {
       String name = String.join(".", parts);
       FieldPath field = FieldPath.find(columns, parts).orElse(null);
@@ -85,13 +83,13 @@ public final class ClusterColumns {
       if (settings.bucketIndex()) {
         throw invalid(name, "the table's bucket index decides which file holds a row");
       }
-      if (found.put(field.storedName(), field.parts()) != null) {
+      if (!found.add(field.storedName())) {
         throw invalid(name, "it is named twice");
       }
     }
     declarations.compute(
         Declarations.CLUSTERING,
-        (key, earlier) -> found.isEmpty() ? null : json(new ArrayList<>(found.values())));
+        (key, earlier) -> found.isEmpty() ? null : String.join(",", found));
   }
 
   private static HudiSqlException invalid(String name, String reason) {

@@ -19,6 +19,7 @@ import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.syntax.LayoutClauses;
 import io.hudisql.table.definition.TableProperties;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class CreateAnalysis implements StatementRule {
     // Hudi's own extension, if it is listed too, has taken the statement before any rule of ours.
     if (node.nodeName().equals("CreateHoodieTableAsSelectCommand")) {
       return create(
-          (CatalogTable) node.productElement(0),
+          LayoutClauses.restored((CatalogTable) node.productElement(0)),
           (SaveMode) node.productElement(1),
           (LogicalPlan) node.productElement(2));
     }
@@ -59,7 +60,10 @@ final class CreateAnalysis implements StatementRule {
       return Optional.empty();
     }
     CreateTable create = (CreateTable) node;
-    return create(create.tableDesc(), create.mode(), Scala.optional(create.query()).orElse(null));
+    return create(
+        LayoutClauses.restored(create.tableDesc()),
+        create.mode(),
+        Scala.optional(create.query()).orElse(null));
   }
 
   private Optional<LogicalPlan> create(

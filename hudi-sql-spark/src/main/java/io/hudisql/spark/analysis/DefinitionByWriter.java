@@ -28,10 +28,7 @@ final class DefinitionByWriter extends Rule<LogicalPlan> {
     }
     if (plan instanceof CreateTableAsSelect) {
       CreateTableAsSelect create = (CreateTableAsSelect) plan;
-      boolean isParsed =
-          plan.origin().sqlText().isDefined()
-              || WhenExists.isMarked(Scala.map(create.tableSpec().properties()));
-      if (!isParsed && isOurs(create.name(), create.tableSpec())) {
+      if (isOurs(create.name(), create.tableSpec())) {
         return LayoutClauses.ofWriter(create);
       }
     }

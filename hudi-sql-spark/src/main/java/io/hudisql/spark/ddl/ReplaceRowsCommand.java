@@ -112,7 +112,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                     || name.equals(TableProperties.PARTITION_FIELDS)
                     || name.equals(FixedProperties.KEY_GENERATOR)
                     || request.settings().containsKey(ShownProperties.canonical(name)));
-    request.clustering().values().forEach(names -> properties.put(ClusterColumns.PROPERTY, names));
+    if (!request.clusterColumns().isEmpty()) {
+      properties.put(ClusterColumns.PROPERTY, ClusterColumns.json(request.clusterColumns()));
+    }
     CatalogTable asked = request.description();
     List<String> partitions = request.partitionColumns();
     return new TableRequest(

@@ -118,9 +118,7 @@ public final class ShownProperties {
           olderName ? "preCombineField" : "orderingFields",
           String.join(",", table.tableSchema().declaredNames(definition.orderingFields())));
     }
-    definition
-        .settings()
-        .text(Declarations.CLUSTERING)
+    ClusterColumns.property(table.tableSchema())
         .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     Constraints.of(definition)
         .forEach((name, sql) -> properties.put(Declarations.CONSTRAINT + name, sql));

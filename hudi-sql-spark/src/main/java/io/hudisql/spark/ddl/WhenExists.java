@@ -42,10 +42,6 @@ public enum WhenExists {
     return Collections.singletonMap(MARK, (orCreate ? REPLACE : MUST_REPLACE).name());
   }
 
-  public static boolean isMarked(Map<String, String> properties) {
-    return properties.containsKey(MARK);
-  }
-
   public static WhenExists of(CatalogTable wanted, boolean ifNotExists) {
     Map<String, String> marks = Scala.map(wanted.storage().properties());
     marks.putAll(Scala.map(wanted.properties()));

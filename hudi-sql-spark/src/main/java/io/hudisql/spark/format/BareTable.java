@@ -57,9 +57,7 @@ final class BareTable {
     Map<String, String> properties = Scala.map(entry.properties());
     properties.keySet().removeIf(key -> key.equals("type") || CatalogEntries.isInternal(key));
     properties.putAll(wanted);
-    stored
-        .settings()
-        .text(Declarations.CLUSTERING)
+    ClusterColumns.property(table.tableSchema())
         .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     CatalogTable description =
         CatalogTables.describe(

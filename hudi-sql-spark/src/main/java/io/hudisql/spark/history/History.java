@@ -111,7 +111,7 @@ public final class History {
         table.version(),
         Scala.seq(schema.declaredNames(table.keyFields())),
         Scala.seq(schema.declaredNames(table.orderingFields())),
-        Scala.seq(schema.declaredNames(table.partitionFields())),
+        Scala.seq(schema.declaredNames(table.partitionedBy())),
         newest.map(HoodieInstant::requestedTime).orElse(null),
         newest.map(version -> completionOf(versions, version)).orElse(null),
         new Generations(versions).earliest().map(HoodieInstant::requestedTime).orElse(null),

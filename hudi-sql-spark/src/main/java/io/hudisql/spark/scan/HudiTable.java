@@ -12,7 +12,6 @@ import io.hudisql.planner.schema.ComputedColumns;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.compat.DdlPlans;
-import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.setting.SettingCheck;
@@ -260,10 +259,7 @@ public final class HudiTable
         entry == null ? new HashMap<>() : new HashMap<>(DdlPlans.asTable(entry).properties());
     properties.putIfAbsent(TableCatalog.PROP_PROVIDER, "hudi");
     properties.putIfAbsent(TableCatalog.PROP_LOCATION, location());
-    schema
-        .definition()
-        .settings()
-        .text(Declarations.CLUSTERING)
+    ClusterColumns.property(schema)
         .ifPresent(names -> properties.put(ClusterColumns.PROPERTY, names));
     // DESCRIBE has no other place for them.
     for (StructField column : schema.columns().fields()) {

@@ -2,19 +2,26 @@ package io.hudisql.spark.syntax;
 
 import io.hudisql.parser.TableLayout;
 import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.ClusterColumns;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.PartitionTransform.Kind;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.table.definition.AvroNames;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
 import org.apache.spark.sql.catalyst.trees.Origin;
@@ -28,14 +35,16 @@ import org.apache.spark.sql.types.IntegralType;
 /**
  * Gets a new Hudi table's layout past Spark, which knows only plain partition columns in the
  * session's catalog. A transform goes as a column that is named by its text, and CLUSTER BY as the
- * property that Spark 4 makes of it.
+ * property that Spark 4 makes of it. From SQL those names go in a property too, since Hudi's own
+ * extension would look for such columns.
  */
 public final class LayoutClauses {
+  /** Also says that the statement was seen here, which Spark 4.1 does not keep the text to tell. */
+  private static final String PARTITIONS = "hudi-sql.partitioned.by";
+
+  private static final String CLUSTERING = "cluster_by";
   private static final String IDENTITY = "identity";
   private static final String BUCKET = "bucket";
-
-  /** What Delta's parser makes of CLUSTER BY on Spark 3.5, for a table of any format. */
-  private static final String DELTAS_CLUSTERING = "temp_cluster_by";
 
   private LayoutClauses() {}
 
@@ -66,24 +75,47 @@ public final class LayoutClauses {
 
   /** For a statement as it leaves the parser. */
   static LogicalPlan ofSql(SparkSession session, LogicalPlan parsed) {
-    if (!(parsed instanceof V2CreateTablePlan) || !ours(session, parsed).isPresent()) {
+    ParsedTable table =
+        parsed instanceof V2CreateTablePlan ? ours(session, parsed).orElse(null) : null;
+    if (table == null || table.properties().containsKey(PARTITIONS)) {
       return parsed;
     }
-    V2CreateTablePlan create = (V2CreateTablePlan) parsed;
-    List<Transform> layout = Scala.list(create.partitioning());
-    List<List<String>> clustering =
-        layout.stream()
-            .filter(part -> part.name().equals(DELTAS_CLUSTERING))
-            .flatMap(part -> Arrays.stream(part.references()))
-            .map(column -> Arrays.asList(column.fieldNames()))
-            .collect(Collectors.toList());
-    layout.removeIf(part -> part.name().equals(DELTAS_CLUSTERING));
-    boolean endsInIndex =
-        !layout.isEmpty()
-            && layout.get(layout.size() - 1).name().endsWith(BUCKET)
-            && textOf(parsed.origin()).filter(TableLayout::hasClusteredBy).isPresent();
-    nameTransforms(layout.subList(0, layout.size() - (endsInIndex ? 1 : 0)));
-    return clustered(session, with(create, layout), clustering).get();
+    List<Transform> layout = Scala.list(((V2CreateTablePlan) parsed).partitioning());
+    if (layout.stream().allMatch(part -> part.name().equals(IDENTITY))) {
+      return parsed;
+    }
+    Map<String, String> properties = table.properties();
+    List<String> partitions = new ArrayList<>();
+    List<Transform> left = new ArrayList<>();
+    for (Iterator<Transform> parts = layout.iterator(); parts.hasNext(); ) {
+      Transform part = parts.next();
+      // Delta's parser makes a temp_cluster_by on Spark 3.5, for a table of any format.
+      if (part.name().endsWith(CLUSTERING)) {
+        properties.put(
+            ClusterColumns.PROPERTY,
+            ClusterColumns.json(
+                Arrays.stream(part.references())
+                    .map(column -> Arrays.asList(column.fieldNames()))
+                    .collect(Collectors.toList())));
+      } else if (part.name().endsWith(BUCKET)
+          && !parts.hasNext()
+          && textOf(parsed.origin()).map(TableLayout::hasClusteredBy).orElse(true)) {
+        left.add(part);
+      } else {
+        partitions.add(textOf(part));
+      }
+    }
+    properties.put(PARTITIONS, ClusterColumns.json(Collections.singletonList(partitions)));
+    return with((V2CreateTablePlan) table.withProperties(properties), left);
+  }
+
+  /** The description that Spark has made of such a statement, with its partitions. */
+  public static CatalogTable restored(CatalogTable wanted) {
+    Map<String, String> properties = Scala.map(wanted.properties());
+    String partitions = properties.remove(PARTITIONS);
+    return partitions == null
+        ? wanted
+        : CatalogTables.withPartitions(wanted, ClusterColumns.parse(partitions).get(0), properties);
   }
 
   /** Only the statement's own, where it stands in a script. */
@@ -97,9 +129,15 @@ public final class LayoutClauses {
   }
 
   /** For a Hudi table that {@code writeTo} defines, which has no CLUSTERED BY. */
-  public static LogicalPlan ofWriter(V2CreateTablePlan create) {
+  public static LogicalPlan ofWriter(CreateTableAsSelect create) {
     List<Transform> layout = Scala.list(create.partitioning());
-    nameTransforms(layout);
+    if (!create.tableSpec().properties().contains(PARTITIONS)) {
+      layout.replaceAll(
+          part ->
+              part.name().equals(CLUSTERING)
+                  ? part
+                  : Expressions.identity(FieldPath.quoted(textOf(part))));
+    }
     return with(create, layout);
   }
 
@@ -108,14 +146,6 @@ public final class LayoutClauses {
         (layout.equals(Scala.list(create.partitioning()))
             ? create
             : create.withPartitioning(Scala.seq(layout)));
-  }
-
-  private static void nameTransforms(List<Transform> layout) {
-    layout.replaceAll(
-        part ->
-            part.name().equals("cluster_by")
-                ? part
-                : Expressions.identity("`" + textOf(part).replace("`", "``") + "`"));
   }
 
   private static String textOf(Transform transform) {

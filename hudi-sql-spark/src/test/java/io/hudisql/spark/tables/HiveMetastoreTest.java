@@ -46,6 +46,7 @@ class HiveMetastoreTest {
             scenario.aChangeOfColumnsCutShortIsMended();
             scenario.commentsOfTheCatalogStay();
             scenario.aNestedPartitionField();
+            scenario.aHiddenPartitionColumn();
             scenario.replaceRetypesAPartitionColumn();
             scenario.aReplaceCutShortAtAnyCallIsFinished();
             scenario.aliasesLoseAnUnsetOption();
@@ -247,6 +248,19 @@ class HiveMetastoreTest {
           .containsExactly("0|a|0", "1|a|10", "2|b|20");
       assertThat(sql.sql("SELECT * FROM nest").columns()).containsExactly("id", "s", "p");
       sql.sql("DROP TABLE nest");
+    }
+
+    private void aHiddenPartitionColumn() {
+      sql.sql(
+          "CREATE TABLE hid USING hudi PARTITIONED BY (days(d), p) CLUSTER BY (id) AS SELECT 1 AS id, 'a' AS p, DATE'2026-03-01' AS d");
+      sql.sql("ALTER TABLE hid ADD COLUMN v INT");
+      sql.sql("INSERT INTO hid VALUES (2, 'b', DATE'2026-03-02', 7)");
+      assertThat(
+              new HiveClientSession(metastore)
+                  .rows("SELECT id, p, v FROM hid WHERE d_day > '2026-03-01'"))
+          .containsExactly("2|b|7");
+      assertThat(sql.sql("SELECT * FROM hid").columns()).containsExactly("id", "p", "d", "v");
+      sql.sql("DROP TABLE hid");
     }
 
     private void replaceRetypesAPartitionColumn() {

@@ -133,6 +133,11 @@ class OtherExtensionsTest {
       assertThat(sql.rows("SELECT * FROM hudi.`" + sql.location("moved") + "`"))
           .containsExactly("1|3|1|5|6");
       sql.sql("DROP TABLE moved");
+      sql.sql("CREATE TABLE laid (id INT, d DATE) USING hudi PARTITIONED BY (days(d))");
+      sql.sql("CREATE OR REPLACE TABLE laid USING hudi CLUSTER BY (id) AS SELECT * FROM laid");
+      assertThat(sql.rows("SHOW CREATE TABLE laid").get(0)).contains("CLUSTER BY (id)");
+      sql.sql("ALTER TABLE laid CLUSTER BY NONE");
+      sql.sql("DROP TABLE laid");
     }
   }
 }

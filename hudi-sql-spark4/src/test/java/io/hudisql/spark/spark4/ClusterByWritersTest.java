@@ -31,7 +31,7 @@ class ClusterByWritersTest {
     rows.write().format("hudi").clusterBy("b").mode("append").saveAsTable("saved");
     rows.write().format("hudi").clusterBy("b").mode("append").save(path);
     var other = rows.write().format("hudi").clusterBy("a").mode("append");
-    assertThat(Failures.of(() -> other.saveAsTable("saved"))).contains("CLUSTER BY [[a]]");
-    assertThat(Failures.of(() -> other.save(path))).contains("CLUSTER BY [[a]]");
+    assertThat(Failures.of(() -> other.saveAsTable("saved"))).contains("CLUSTER BY [a]");
+    assertThat(Failures.of(() -> other.save(path))).contains("CLUSTER BY [a]");
   }
 }

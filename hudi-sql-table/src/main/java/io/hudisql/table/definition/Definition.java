@@ -91,6 +91,11 @@ public abstract class Definition implements Serializable {
         .collect(Collectors.toList());
   }
 
+  /** The columns of CLUSTER BY. */
+  public final List<String> clusterFields() {
+    return TableProperties.columnList(settings.text(Declarations.CLUSTERING).orElse(""));
+  }
+
   /** Without a key there is nothing to order, so a keyless table has none. */
   public abstract List<String> orderingFields();
 
