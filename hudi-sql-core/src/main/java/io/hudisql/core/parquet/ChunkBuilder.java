@@ -52,7 +52,10 @@ final class ChunkBuilder {
     this.settings = settings;
     this.codec = codec;
     isKey = settings.keyColumns().contains(leaf.path.toDotString());
-    dictionary = settings.dictionary() && !leaf.isBoolean() && !isKey ? new Dictionary(leaf) : null;
+    dictionary =
+        settings.triesDictionary(leaf.path.toDotString()) && !leaf.isBoolean()
+            ? new Dictionary(leaf)
+            : null;
     maxDictionaryBytes = settings.pageBytes();
     pending = buffer;
     pending.reset(leaf, dictionary);

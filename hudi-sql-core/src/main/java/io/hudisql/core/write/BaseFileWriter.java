@@ -6,21 +6,16 @@ import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.storage.Storage;
-import io.hudisql.core.table.TableDefinition;
-import io.hudisql.table.definition.ParquetSettings;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieOperation;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -68,9 +63,7 @@ public final class BaseFileWriter implements Closeable {
     schema = FileSchemas.whole(context.table()).parquet();
     codec = context.codec(earlier);
     Configuration conf = Storage.conf(files.storage());
-    parquet =
-        new ColumnarFileWriter(
-            new StreamFile(output), schema, parquetSettings(context.table(), codec), conf);
+    parquet = new ColumnarFileWriter(new StreamFile(output), schema, context.parquet(codec), conf);
     newRows = new RowBuffer(schema);
     keptRows = new RowBuffer(schema);
     meta.prepare(newRows, destination.partition(), name);
@@ -83,19 +76,6 @@ public final class BaseFileWriter implements Closeable {
     hasMetaFields = context.table().hasMetaFields();
     uniqueKeys =
         destination.keysAreChecked() && (earlier == null || Footers.hasUniqueKeys(earlier));
-  }
-
-  private static ParquetSettings parquetSettings(
-      TableDefinition table, CompressionCodecName codec) {
-    Set<String> keys = new HashSet<>();
-    if (table.hasMetaFields()) {
-      keys.add(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD);
-      keys.add(HoodieRecord.RECORD_KEY_METADATA_FIELD);
-    }
-    if (table.keyFields().size() == 1) {
-      keys.addAll(table.keyFields());
-    }
-    return table.settings().parquet(codec).withKeyColumns(keys);
   }
 
   /** Whether the file's layout lets this one take it over page by page. */

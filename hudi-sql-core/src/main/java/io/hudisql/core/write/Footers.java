@@ -4,6 +4,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
@@ -32,6 +34,16 @@ public final class Footers {
   /** Whether the file's bloom filter was carried over from before some of its rows were deleted. */
   public static boolean remembersDeletedKeys(ParquetMetadata footer) {
     return KeyFooter.outlivesKeys(footer.getFileMetaData().getKeyValueMetaData());
+  }
+
+  /** The leaves whose values were too many for a dictionary, by their dotted paths. */
+  static Set<String> plainColumns(ParquetMetadata footer) {
+    return footer.getBlocks().stream()
+        .limit(1)
+        .flatMap(group -> group.getColumns().stream())
+        .filter(chunk -> !chunk.hasDictionaryPage())
+        .map(chunk -> chunk.getPath().toDotString())
+        .collect(Collectors.toSet());
   }
 
   static Optional<CompressionCodecName> codecOf(ParquetMetadata footer) {

@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -67,7 +68,10 @@ public final class LogFileWriter implements RowChanges, Closeable {
     this.meta = meta;
     slice = destination.slice().orElseGet(() -> destination.newSlice(files.context().instant()));
     schemas = FileSchemas.of(context.table(), updatedColumns);
-    settings = context.table().settings().parquet(context.codec(base));
+    settings =
+        context
+            .parquet(context.codec(base))
+            .withPlainColumns(base == null ? Collections.emptySet() : Footers.plainColumns(base));
     deletes = new DeleteRecords(slice.partition());
     rows = new RowBuffer(schemas.parquet());
     meta.prepare(rows, slice.partition(), slice.fileId());

@@ -3,11 +3,15 @@ package io.hudisql.core.write;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.snapshot.IndexedColumns;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.definition.ParquetSettings;
 import io.hudisql.table.snapshot.Slice;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +60,18 @@ public final class WriteContext implements Serializable {
     return earlier == null || table.settings().codec().isPresent()
         ? codec
         : Footers.codecOf(earlier).orElse(codec);
+  }
+
+  ParquetSettings parquet(CompressionCodecName codec) {
+    Set<String> keys = new HashSet<>();
+    if (table.hasMetaFields()) {
+      keys.add(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD);
+      keys.add(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+    }
+    if (table.keyFields().size() == 1) {
+      keys.addAll(table.keyFields());
+    }
+    return table.settings().parquet(codec).withKeyColumns(keys);
   }
 
   public boolean awaitsCompaction(Slice slice) {

@@ -6,6 +6,7 @@ import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Footers;
+import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.scan.SlicePart;
 import io.hudisql.planner.scan.TableReader;
 import io.hudisql.planner.schema.TableSchema;
@@ -160,10 +161,10 @@ public final class SliceJobs {
         new SliceReader(snapshot, schema, new StructType(), Collections.emptyList());
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, snapshot.handle().conf());
     int tasks = Math.min(slices.size(), 2 * session.sparkContext().defaultParallelism());
-    return Sessions.context(session)
-        .parallelize(slices, tasks)
-        .mapPartitions(
-            each -> {
+    return Jobs.collect(
+        Jobs.map(
+            Sessions.context(session).parallelize(slices, tasks),
+            (task, each) -> {
               List<Slice> own = new ArrayList<>();
               each.forEachRemaining(own::add);
               ReadAhead line =
@@ -174,7 +175,6 @@ public final class SliceJobs {
                 results.add(job.run(reader, line.next(), conf.value().get()));
               }
               return results.iterator();
-            })
-        .collect();
+            }));
   }
 }

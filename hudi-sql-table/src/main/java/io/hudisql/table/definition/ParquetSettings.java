@@ -15,6 +15,7 @@ public final class ParquetSettings implements Serializable {
   private final int pageRows;
   private final boolean dictionary;
   private Set<String> keyColumns = Collections.emptySet();
+  private Set<String> plainColumns = Collections.emptySet();
 
   /**
    * Creates settings.
@@ -54,10 +55,22 @@ public final class ParquetSettings implements Serializable {
     ParquetSettings settings =
         new ParquetSettings(codec, rowGroupBytes, pageBytes, pageRows, dictionary);
     settings.keyColumns = columns;
+    settings.plainColumns = plainColumns;
     return settings;
   }
 
   /** Those for which a dictionary is not worth trying. */
+  /** These settings, with no attempt at a dictionary for these leaves. */
+  public ParquetSettings withPlainColumns(Set<String> columns) {
+    ParquetSettings settings = withKeyColumns(keyColumns);
+    settings.plainColumns = columns;
+    return settings;
+  }
+
+  public boolean triesDictionary(String leaf) {
+    return dictionary && !keyColumns.contains(leaf) && !plainColumns.contains(leaf);
+  }
+
   public Set<String> keyColumns() {
     return keyColumns;
   }
