@@ -55,4 +55,7 @@ public interface Constructors {
   HintInfo broadcastHint();
 
   HintInfo sortMergeHint();
+
+  /** Nothing where a plan cannot ask for a hash join without a broadcast. */
+  Optional<HintInfo> hashHint();
 }

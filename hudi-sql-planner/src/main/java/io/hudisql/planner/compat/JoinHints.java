@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 public final class JoinHints {
   public static final JoinHints BROADCAST = new JoinHints(Constructors.LINE.broadcastHint());
   public static final JoinHints SORT_MERGE = new JoinHints(Constructors.LINE.sortMergeHint());
+  public static final Optional<JoinHints> HASH = Constructors.LINE.hashHint().map(JoinHints::new);
 
   private final HintInfo strategy;
 

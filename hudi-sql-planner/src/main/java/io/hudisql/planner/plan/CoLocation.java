@@ -57,6 +57,12 @@ final class CoLocation implements StagedSource.Placement {
     this.rangeKey = rangeKey;
   }
 
+  static CoLocation inOneTask(List<Slice> slices) {
+    CoLocation layout = new CoLocation(new int[0], -1);
+    layout.tasks.add(slices);
+    return layout;
+  }
+
   /** Nothing if the slices overlap so much that some cores would have no work. */
   static Optional<CoLocation> of(
       SparkSession session,

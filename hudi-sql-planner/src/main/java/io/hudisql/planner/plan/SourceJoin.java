@@ -14,29 +14,21 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.library.Libraries;
 import io.hudisql.table.snapshot.Slice;
+import io.hudisql.table.snapshot.TableSnapshot;
+import io.hudisql.table.storage.HadoopFiles;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.TimestampType;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -46,6 +38,11 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 final class SourceJoin implements AutoCloseable {
   private static final long BROADCAST_BYTES = 32 << 20;
 
+  /** One task reads the keys of this much sooner than a source is broadcast. */
+  private static final long ONE_TASK_BYTES = 64 << 20;
+
+  private static final int ONE_TASK_SLICES = 4;
+
   private final SparkSession session;
   private final RowStatement statement;
   private final Target target;
@@ -53,7 +50,7 @@ final class SourceJoin implements AutoCloseable {
   private final ExpressionPayload payload;
   private final Precedence precedence;
   private final TargetSlices slices;
-  private final int[] hashedKeys;
+  private final Matches matches;
   private final StagedSource source;
   private final Optional<JoinHints> hint;
 
@@ -72,10 +69,7 @@ final class SourceJoin implements AutoCloseable {
     this.slices = slices;
     precedence = new Precedence(statement, keys);
     hint = JoinHints.of(statement.source().get());
-    hashedKeys =
-        statement.has(When.NOT_MATCHED_BY_SOURCE)
-            ? new int[0]
-            : IntStream.range(0, keys.targetSides().size()).filter(this::isHashable).toArray();
+    matches = new Matches(statement, keys);
     source =
         new StagedSource(
             queries,
@@ -83,38 +77,7 @@ final class SourceJoin implements AutoCloseable {
             statement.sourceColumnsRead(),
             keys.sourceSides(),
             precedence.sourceIdentity(),
-            hashed(keys.sourceSides()));
-  }
-
-  /** Whether equal values have equal hashes, and no stored row can fail to give its own. */
-  private boolean isHashable(int key) {
-    Expression stored = keys.targetSides().get(key);
-    DataType type = stored.dataType();
-    boolean widened =
-        stored instanceof Cast
-            && Exprs.bare(stored) instanceof Attribute
-            && Exprs.bare(stored).dataType().defaultSize() <= type.defaultSize();
-    return (stored instanceof Attribute || widened)
-        && type.equals(keys.sourceSides().get(key).dataType())
-        && (type instanceof IntegralType
-            || type instanceof DecimalType
-            || type instanceof DateType
-            || type instanceof TimestampType
-            || type.equals(DataTypes.StringType));
-  }
-
-  private List<Expression> hashed(List<Expression> sides) {
-    return Arrays.stream(hashedKeys).mapToObj(sides::get).collect(Collectors.toList());
-  }
-
-  /**
-   * Most rows without a match fail this, which costs far less than to probe, sort or shuffle them.
-   */
-  private Expression mayMatch(List<Slice> candidates) {
-    long bytes = candidates.stream().mapToLong(Slice::bytes).sum();
-    return hashedKeys.length == 0 || bytes < Sessions.conf(session).filesOpenCostInBytes()
-        ? Exprs.TRUE
-        : source.filter(hashed(keys.targetSides()));
+            matches.sourceKeys());
   }
 
   /**
@@ -147,16 +110,22 @@ final class SourceJoin implements AutoCloseable {
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
     if (!candidates.isEmpty()) {
       boolean small = isSmall();
-      Expression wanted = Exprs.and(survivors, mayMatch(candidates));
+      Expression mayMatch = matches.filter(source);
+      Expression wanted = Exprs.and(survivors, mayMatch);
+      // Ranking rows, or a subquery, would keep the join's shuffles in its plan.
+      boolean hashes =
+          JoinHints.HASH.isPresent()
+              && !sourceRepeats
+              && !storedRepeats
+              && !mayMatch.equals(Exprs.TRUE)
+              && statement.expressions().stream().noneMatch(SubqueryExpression::hasSubquery)
+              && matches.fitInMemory(source, candidates);
       Optional<CoLocation> layout =
-          small || hint.isPresent()
-              ? Optional.empty()
-              : CoLocation.of(
-                  session, slices.snapshot(), target.schema(), keys, candidates, source.bytes());
+          hint.isPresent() || (small && !hashes) ? Optional.empty() : layout(candidates, small);
       if (layout.isPresent()) {
         changes.addCoLocated(
             precedence.settle(
-                joinInPlace(layout.get(), candidates, wanted),
+                joinInPlace(layout.get(), candidates, wanted, hashes),
                 payload,
                 sourceRepeats,
                 storedRepeats,
@@ -187,10 +156,35 @@ final class SourceJoin implements AutoCloseable {
     }
   }
 
-  private JoinedRows joinInPlace(CoLocation layout, List<Slice> candidates, Expression wanted) {
+  /** For a small source, only one whose scan is about as quick as the usual one. */
+  private Optional<CoLocation> layout(List<Slice> candidates, boolean small) {
+    TableSnapshot snapshot = slices.snapshot();
+    boolean remote = HadoopFiles.isObjectStore(Libraries.IN_USE.fileSystem(snapshot.metaClient()));
+    if (small
+        && candidates.size() <= (remote ? 1 : ONE_TASK_SLICES)
+        && candidates.stream().mapToLong(Slice::bytes).sum() <= ONE_TASK_BYTES) {
+      return Optional.of(CoLocation.inOneTask(candidates));
+    }
+    int busyCores = Math.min(candidates.size(), session.sparkContext().defaultParallelism());
+    return small && remote
+        ? Optional.empty()
+        : CoLocation.of(session, snapshot, target.schema(), keys, candidates, source.bytes())
+            .filter(layout -> !small || layout.tasks().size() >= busyCores);
+  }
+
+  /**
+   * @param hashes whether each task holds its stored rows in a hash table, and sorts neither side
+   */
+  private JoinedRows joinInPlace(
+      CoLocation layout, List<Slice> candidates, Expression wanted, boolean hashes) {
     LogicalPlan stored =
         Plans.filter(wanted, slices.scanInTasks(target, candidates, layout.tasks()));
-    LogicalPlan given = JoinHints.SORT_MERGE.on(source.placed(layout, layout.tasks().size()));
+    LogicalPlan given = source.placed(layout, layout.tasks().size());
+    if (hashes) {
+      stored = JoinHints.HASH.get().on(stored);
+    } else {
+      given = JoinHints.SORT_MERGE.on(given);
+    }
     return join(
         stored, given, statement.has(When.NOT_MATCHED_BY_SOURCE), statement.has(When.NOT_MATCHED));
   }

@@ -119,7 +119,13 @@ public final class StagedSource implements AutoCloseable {
   }
 
   public boolean hasMoreRowsThan(long count) {
-    return unread || staged.summaries().stream().mapToLong(summary -> summary.rows).sum() > count;
+    return unread || rowCount() > count;
+  }
+
+  public long rowCount() {
+    return unread
+        ? bytes / (Long.BYTES * (output.size() + 1L))
+        : staged.summaries().stream().mapToLong(summary -> summary.rows).sum();
   }
 
   public long bytes() {

@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.types.DataType;
@@ -104,6 +105,11 @@ public final class ModernConstructors implements Constructors {
   @Override
   public HintInfo broadcastHint() {
     return new HintInfo(Scala.option(BROADCAST$.MODULE$));
+  }
+
+  @Override
+  public Optional<HintInfo> hashHint() {
+    return Optional.of(new HintInfo(Scala.option(SHUFFLE_HASH$.MODULE$)));
   }
 
   @Override

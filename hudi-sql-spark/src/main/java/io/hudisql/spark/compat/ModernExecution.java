@@ -23,7 +23,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
 
 /** Runs plans on Spark 3 and later. */
 public final class ModernExecution implements Execution {
@@ -77,7 +77,7 @@ public final class ModernExecution implements Execution {
   public JavaRDD<InternalRow> rowsOfCoLocatedJoin(SparkSession session, LogicalPlan plan) {
     QueryExecution query = prepare(session, plan);
     List<SparkPlan> costly = costlyNodes(query.sparkPlan());
-    if (costly.size() != 1 || !(costly.get(0) instanceof SortMergeJoinExec)) {
+    if (costly.size() != 1 || !(costly.get(0) instanceof ShuffledJoin)) {
       return query.toRdd().toJavaRDD();
     }
     SparkPlan shuffled = withoutAdapting(query);

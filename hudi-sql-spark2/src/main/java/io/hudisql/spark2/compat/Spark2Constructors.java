@@ -133,6 +133,11 @@ public final class Spark2Constructors implements Constructors {
 
   /** What Spark 2.4 does unasked, with sides that it takes for large. */
   @Override
+  public Optional<HintInfo> hashHint() {
+    return Optional.empty();
+  }
+
+  @Override
   public HintInfo sortMergeHint() {
     return new HintInfo(false);
   }

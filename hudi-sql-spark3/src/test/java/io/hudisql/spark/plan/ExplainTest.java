@@ -23,12 +23,22 @@ class ExplainTest {
     assertThat(queries(MERGE.formatted(3)))
         .satisfiesExactly(
             source -> assertThat(source).contains("Range"),
+            all -> assertThat(all).contains("ShuffledHashJoin", "RightOuter", "BuildLeft"));
+    assertThat(queries(MERGE.formatted(3).replace("t.id", "t.v")))
+        .satisfiesExactly(
+            source -> assertThat(source).contains("Range"),
             matched -> assertThat(matched).contains("BroadcastHashJoin", "Inner", "HudiScan"),
             unmatched -> assertThat(unmatched).doesNotContain("Join", "HudiScan"));
     assertThat(queries(MERGE.formatted(1_000_000_000)))
         .satisfiesExactly(
             source -> assertThat(source).contains("Range"),
             all -> assertThat(all).contains("RightOuter", "HudiScan"));
+    db.sql("CREATE TABLE wide USING hudi TBLPROPERTIES (primaryKey='id') AS SELECT 1 id, 'a' v");
+    assertThat(
+            queries(
+                "MERGE INTO wide t USING (SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET v = t.v || 'b'"))
+        .as("stored values of any length are not held in a hash table")
+        .noneMatch(plan -> plan.contains("ShuffledHashJoin"));
     assertThat(queries("DELETE FROM t")).isEmpty();
     assertThat(db.rows("SELECT * FROM t")).containsExactly("1|1");
   }
