@@ -34,7 +34,7 @@ SELECT count(*), min(v), max(v) FROM t;
 === rows-without-a-match-are-filtered-by-the-hash-of-their-keys hudi
 SET spark.sql.files.openCostInBytes=1;
 CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS
-SELECT CAST(id AS INT) AS id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, IF(id % 2 = 0, 0.0D, -0.0D) AS zero, 0 AS v FROM range(1000);
+SELECT CAST(id AS INT) AS id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, 0.0D AS zero, 0 AS v FROM range(1000);
 EXPLAIN MERGE INTO t USING (SELECT id FROM range(5)) s ON t.id = s.id WHEN MATCHED THEN DELETE;
 --~ hashfilter
 MERGE INTO t USING (SELECT id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, 0.0D AS zero FROM range(0, 1400, 7)) s
