@@ -14,6 +14,7 @@ import io.hudisql.spark.scan.NarrowByJoins;
 import io.hudisql.spark.scan.OfferDemand;
 import io.hudisql.spark.scan.OfferFilters;
 import io.hudisql.spark.scan.SpareShuffles;
+import io.hudisql.spark.scan.SumInLongs;
 import io.hudisql.spark.scan.SummarizeScans;
 import io.hudisql.spark.scan.TakeSnapshots;
 import io.hudisql.spark.session.HudiBundle;
@@ -46,6 +47,7 @@ public final class Registrations {
     extensions.injectPlanNormalizationRule(Scala.function(ApplyQueryType::new));
     extensions.injectPreCBORule(Scala.function(session -> new OfferFilters()));
     extensions.injectPreCBORule(Scala.function(session -> new SummarizeScans()));
+    extensions.injectPreCBORule(Scala.function(session -> new SumInLongs()));
     extensions.injectPreCBORule(Scala.function(session -> new OfferDemand()));
     extensions.injectPlannerStrategy(Scala.function(SpareShuffles::new));
     extensions.injectQueryStageOptimizerRule(Scala.function(session -> new NarrowByJoins()));
