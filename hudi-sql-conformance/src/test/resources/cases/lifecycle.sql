@@ -108,8 +108,6 @@ SHOW CREATE TABLE t;
 ALTER TABLE t ALTER COLUMN ts COMMENT 'when';
 DESCRIBE EXTENDED t ts;
 --~ ^comment\s*\|when
-ANALYZE TABLE t COMPUTE STATISTICS;
---! its own metadata
 ALTER TABLE t SET LOCATION '$DIR/elsewhere';
 --! manages
 REFRESH TABLE t;

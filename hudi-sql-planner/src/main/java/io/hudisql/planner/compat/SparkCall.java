@@ -64,6 +64,8 @@ public enum SparkCall {
   NEW_RELATION(
       "execution.datasources.v2.DataSourceV2Relation$#create", "table catalog identifier options"),
 
+  COLUMN_STATISTICS(
+      "execution.command.CommandUtils$#computeColumnStats", "sparkSession relation columns"),
   USE_CACHE("execution.CacheManager#useCachedData", "plan"),
   UNCACHE_NAME("execution.CacheManager#uncacheTableOrView", "spark name cascade"),
   UNCACHE_MATCHES(

@@ -12,6 +12,7 @@ import io.hudisql.spark.ddl.PartitionStatements;
 import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.DescribedTable;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.upkeep.Analyze;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import java.util.Arrays;
@@ -163,15 +164,32 @@ public final class TableAnalysis implements StatementRule {
       EntryStatements entry = named("REPAIR", table);
       return TableAction.doing("REPAIR TABLE", table.name(), spark -> entry.repair());
     }
-    refuseIf(
-        node instanceof AnalyzeTable || node instanceof AnalyzeColumn,
-        "ANALYZE",
-        table,
-        "queries take its size and column ranges from its own metadata, which every commit keeps current");
+    if (node instanceof AnalyzeTable || node instanceof AnalyzeColumn) {
+      return analyze(node, table);
+    }
     refuseIf(node instanceof LoadData, "LOAD DATA", table, "use COPY INTO or INSERT");
     refuseIf(
         node instanceof SetTableSerDeProperties, "set a SerDe", table, "use SET TBLPROPERTIES");
     return null;
+  }
+
+  private LogicalPlan analyze(LogicalPlan node, HudiTable table) {
+    Analyze analyze = new Analyze(session, table);
+    if (node instanceof AnalyzeColumn) {
+      return analyze.command(
+          Scala.optional(((AnalyzeColumn) node).columnNames())
+              .map(names -> Scala.list(names))
+              .orElseGet(analyze::allColumns));
+    }
+    refuseIf(
+        ((AnalyzeTable) node).partitionSpec().nonEmpty(),
+        "ANALYZE a partition",
+        table,
+        "each commit keeps the sizes of partitions current. Analyze the table");
+    // NOSCAN asks for the table's size, which its files always give.
+    return ((AnalyzeTable) node).noScan()
+        ? TableAction.doing("ANALYZE TABLE", table.name(), spark -> {})
+        : analyze.command(Collections.emptyList());
   }
 
   /** Spark's plan is the same for ADD PARTITIONS as for no choice; only the text tells. */
