@@ -19,7 +19,7 @@ final class ChunkPages {
   private static final int HEADER_BYTES = 512;
 
   /** A chunk of up to this size is read at once. */
-  private static final int SMALL_CHUNK_BYTES = 64 << 10;
+  private static final int SMALL_CHUNK_BYTES = 8 << 10;
 
   private final SeekableInputStream file;
   private final ColumnChunkMetaData chunk;

@@ -41,7 +41,7 @@ public final class Changelogs {
         Commits.completed(table).getReverseOrderedInstants().iterator();
     while (newestFirst.hasNext()) {
       HoodieInstant instant = newestFirst.next();
-      HoodieCommitMetadata commit = Commits.read(table, instant);
+      HoodieCommitMetadata commit = Commits.head(table, instant);
       if (commit.getMetadata(CommitContents.OPERATION) != null) {
         return commit.getMetadata(NOTE) != null;
       }
@@ -49,7 +49,7 @@ public final class Changelogs {
           Objects.requireNonNull(
               BY_COMMIT.get(
                   table.getBasePath() + "@" + instant.requestedTime(),
-                  unused -> askFiles(table, commit)));
+                  unused -> askFiles(table, Commits.read(table, instant))));
       if (answer.isPresent()) {
         return answer.get();
       }

@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,10 +39,13 @@ public final class ColumnStats {
       Caffeine.newBuilder()
           .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_PER_CACHED_BYTE)
           .weigher((Key key, Optional<ColumnRange> range) -> memoryOf(range))
+          .softValues()
           .executor(Runnable::run)
           .build();
 
-  private final Map<Key, Optional<ColumnRange>> ranges = new HashMap<>();
+  /** By column, and by the very files that were asked for. */
+  private final Map<String, Map<DataFile, Optional<ColumnRange>>> ranges = new HashMap<>();
+
   private final TableDefinition table;
   private final Set<String> everChanged;
 
@@ -56,16 +61,18 @@ public final class ColumnStats {
       Snapshot snapshot, Collection<Slice> slices, Collection<String> columns, boolean mayLoad) {
     table = snapshot.definition();
     everChanged = table.history().everChanged();
-    List<Key> missing = new ArrayList<>();
-    for (Slice slice : slices) {
-      for (DataFile file : slice.files()) {
-        for (String column : columns) {
+    Map<Key, List<DataFile>> missing = new LinkedHashMap<>();
+    for (String column : columns) {
+      Map<DataFile, Optional<ColumnRange>> ofColumn = new HashMap<>(2 * slices.size());
+      ranges.put(column, ofColumn);
+      for (Slice slice : slices) {
+        for (DataFile file : slice.files()) {
           Key key = new Key(table, slice.partition(), file, column);
           Optional<ColumnRange> known = KEPT.getIfPresent(key);
           if (known == null) {
-            missing.add(key);
+            missing.computeIfAbsent(key, unused -> new ArrayList<>()).add(file);
           } else {
-            ranges.put(key, known);
+            ofColumn.put(file, known);
           }
         }
       }
@@ -75,15 +82,16 @@ public final class ColumnStats {
         && table.config().isMetadataPartitionAvailable(MetadataPartitionType.COLUMN_STATS)) {
       snapshot.readMetadata(
           metadata -> {
-            for (List<Key> batch : CollectionUtils.batches(missing, RANGES_PER_LOOKUP)) {
-              load(metadata, batch);
+            for (List<Key> batch :
+                CollectionUtils.batches(new ArrayList<>(missing.keySet()), RANGES_PER_LOOKUP)) {
+              load(metadata, batch, missing);
             }
             return ranges;
           });
     }
   }
 
-  private void load(HoodieTableMetadata metadata, List<Key> keys) {
+  private void load(HoodieTableMetadata metadata, List<Key> keys, Map<Key, List<DataFile>> files) {
     Map<Pair<String, String>, List<HoodieMetadataColumnStats>> stored =
         metadata.getColumnStats(
             keys.stream().map(Key::inIndex).distinct().collect(Collectors.toList()),
@@ -94,9 +102,13 @@ public final class ColumnStats {
               .filter(stats -> !stats.getIsDeleted() && key.column.equals(stats.getColumnName()))
               .findAny()
               .map(ColumnRange::of);
-      ranges.put(key, range);
+      Objects.requireNonNull(files.get(key)).forEach(file -> rangesOf(key.column).put(file, range));
       KEPT.put(key, range);
     }
+  }
+
+  private Map<DataFile, Optional<ColumnRange>> rangesOf(String column) {
+    return ranges.getOrDefault(column, Collections.emptyMap());
   }
 
   public static void remember(
@@ -119,27 +131,25 @@ public final class ColumnStats {
 
   /** The column's range in each file of the slice, where it is known. */
   public List<Optional<ColumnRange>> ranges(Slice slice, String column) {
-    return slice.files().stream()
-        .map(file -> range(slice, file, column))
-        .collect(Collectors.toList());
+    return slice.files().stream().map(file -> range(file, column)).collect(Collectors.toList());
   }
 
   /** A range that covers the column in every row of the slice; nothing if one file's is unknown. */
   public Optional<ColumnRange> range(Slice slice, String column) {
     Optional<ColumnRange> all = null;
     for (DataFile file : slice.files()) {
-      Optional<ColumnRange> next = range(slice, file, column);
+      Optional<ColumnRange> next = range(file, column);
       all = all == null ? next : all.flatMap(first -> next.flatMap(first::union));
     }
     return all == null ? Optional.empty() : all;
   }
 
-  /** The column's range in one file of the slice. */
-  public Optional<ColumnRange> range(Slice slice, DataFile file, String column) {
+  /** The column's range in one of the slices' files. */
+  public Optional<ColumnRange> range(DataFile file, String column) {
     return everChanged.contains(column)
             && table.history().changedSince(file.instant()).contains(column)
         ? Optional.empty()
-        : ranges.getOrDefault(new Key(table, slice.partition(), file, column), Optional.empty());
+        : rangesOf(column).getOrDefault(file, Optional.empty());
   }
 
   /** It shares its strings with the listing, so it takes little memory and is quick to hash. */
@@ -180,7 +190,8 @@ public final class ColumnStats {
 
     @Override
     public int hashCode() {
-      return (file.hashCode() * 31 + partition.hashCode()) * 31 + column.hashCode();
+      // Under a small multiplier, numbered buckets would collide with numbered partitions.
+      return (file.hashCode() * 0x9E3779B1 + partition.hashCode()) * 31 + column.hashCode();
     }
   }
 }

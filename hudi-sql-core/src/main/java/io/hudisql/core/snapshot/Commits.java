@@ -31,6 +31,10 @@ public final class Commits {
           .softValues()
           .build();
 
+  /** Every snapshot asks for some of these, also of commits that are too large to keep. */
+  private static final Cache<String, HoodieCommitMetadata> HEADS =
+      Caffeine.newBuilder().maximumSize(2000).softValues().build();
+
   /** The operation of a commit that nothing came before. */
   public static final String FIRST_ROWS = "CREATE TABLE AS SELECT";
 
@@ -70,6 +74,24 @@ public final class Commits {
             }));
   }
 
+  /** The commit's operation and extra metadata, without its files. */
+  static HoodieCommitMetadata head(HoodieTableMetaClient table, HoodieInstant instant) {
+    String key = key(table, instant.requestedTime());
+    HoodieCommitMetadata head = HEADS.getIfPresent(key);
+    if (head == null) {
+      head = headOf(read(table, instant));
+      HEADS.put(key, head);
+    }
+    return head;
+  }
+
+  private static HoodieCommitMetadata headOf(HoodieCommitMetadata commit) {
+    HoodieCommitMetadata head = new HoodieCommitMetadata();
+    head.setOperationType(commit.getOperationType());
+    head.getExtraMetadata().putAll(commit.getExtraMetadata());
+    return head;
+  }
+
   /** The files that these commits wrote. Commits are read only as far as the stream is. */
   public static Stream<HoodieWriteStat> filesNewestFirst(
       HoodieTableMetaClient table, HoodieTimeline commits) {
@@ -100,6 +122,7 @@ public final class Commits {
   public static void remember(
       HoodieTableMetaClient table, String instant, HoodieCommitMetadata commit) {
     RECENT.put(key(table, instant), commit);
+    HEADS.put(key(table, instant), headOf(commit));
   }
 
   /** False for a table service, and for a commit without files. */

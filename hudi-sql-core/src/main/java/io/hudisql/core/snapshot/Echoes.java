@@ -71,7 +71,7 @@ final class Echoes {
   /** Archiving deletes the pending files first, so it may be about to take this one. */
   private static boolean isOursOrGone(HoodieTableMetaClient table, HoodieInstant commit) {
     try {
-      return Commits.read(table, commit).getMetadata(CommitContents.OPERATION) != null;
+      return Commits.head(table, commit).getMetadata(CommitContents.OPERATION) != null;
     } catch (UncheckedIOException | HoodieException failure) {
       for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
         if (cause instanceof FileNotFoundException) {

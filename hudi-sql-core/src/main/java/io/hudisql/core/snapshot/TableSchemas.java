@@ -39,7 +39,7 @@ final class TableSchemas {
 
     Optional<String> committed =
         defining(table, commits)
-            .map(instant -> Commits.read(table, instant))
+            .map(instant -> Commits.head(table, instant))
             .map(commit -> commit.getMetadata(HoodieCommitMetadata.SCHEMA_KEY))
             .filter(schema -> schema != null && schema.startsWith("{"))
             .findFirst();
@@ -72,7 +72,7 @@ final class TableSchemas {
         .filter(
             instant ->
                 WriteOperationType.canUpdateSchema(
-                    Commits.read(table, instant).getOperationType()));
+                    Commits.head(table, instant).getOperationType()));
   }
 
   static ColumnHistory history(HoodieTableMetaClient table, HoodieTimeline commits, String schema)
@@ -81,7 +81,7 @@ final class TableSchemas {
     boolean hasNone =
         defining(table, Commits.completed(table))
             .findFirst()
-            .map(instant -> Commits.read(table, instant).getExtraMetadata())
+            .map(instant -> Commits.head(table, instant).getExtraMetadata())
             .map(
                 extra ->
                     extra.containsKey(CommitContents.OPERATION)
@@ -101,7 +101,7 @@ final class TableSchemas {
       HoodieTableMetaClient table, HoodieTimeline commits, boolean expected) {
     return defining(table, commits)
         .limit(expected ? Long.MAX_VALUE : 1)
-        .map(instant -> Commits.read(table, instant).getExtraMetadata())
+        .map(instant -> Commits.head(table, instant).getExtraMetadata())
         .filter(extra -> extra.containsKey(StoredSettings.COLUMNS))
         .findFirst()
         .map(Declarations::among);

@@ -43,6 +43,20 @@ public final class SlicePart implements Serializable {
     return index * bytes();
   }
 
+  /** Whether some parts of the file would get none of so many row groups. */
+  public boolean outnumbers(int rowGroups) {
+    return parts > rowGroups;
+  }
+
+  /** Its share of so many rows starts here, for a reader that can divide a row group. */
+  public long firstRow(long rows) {
+    return rows * index / parts;
+  }
+
+  public long endRow(long rows) {
+    return rows * (index + 1) / parts;
+  }
+
   /** The row groups whose middle is in this range. */
   public List<BlockMetaData> choose(List<BlockMetaData> rowGroups) {
     return rowGroups.stream()

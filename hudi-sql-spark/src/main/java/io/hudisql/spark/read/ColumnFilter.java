@@ -21,7 +21,10 @@ public abstract class ColumnFilter extends RowFilter {
     return column;
   }
 
-  /** False if the metadata table's statistics could rule out no file, and need not be fetched. */
+  /**
+   * False if the metadata table's statistics would hardly rule out a file, and are not worth
+   * fetching.
+   */
   public boolean isJudgedByBounds() {
     return true;
   }

@@ -45,6 +45,8 @@ final class DecodedBatches implements Batches {
   private int[] rests = {};
   private long firstPosition;
   private long rowsGiven;
+  private long firstWanted;
+  private long endOfWanted = Long.MAX_VALUE;
 
   /**
    * @param wanted the names by which tests know the columns, and then perhaps the position
@@ -88,6 +90,13 @@ final class DecodedBatches implements Batches {
     isRead = new boolean[columns.size()];
   }
 
+  /** Gives only the rows from one position up to another. */
+  DecodedBatches between(long first, long end) {
+    firstWanted = first;
+    endOfWanted = end;
+    return this;
+  }
+
   @Override
   public @Nullable ColumnarBatch next() throws IOException {
     try {
@@ -116,7 +125,10 @@ final class DecodedBatches implements Batches {
     }
     firstPosition = Objects.requireNonNull(firstPositions.get(rowGroup));
     plan = new RowGroupPlan(file, rowGroup, firstPosition, sieve, tested);
-    plan.choose(sieve.tests.isEmpty() ? sieve.limit - rowsGiven : Long.MAX_VALUE);
+    long first = Math.max(0, firstWanted - firstPosition);
+    long rows = Math.min(rowGroup.getRowCount(), endOfWanted - firstPosition) - first;
+    plan.choose(
+        first, first + (sieve.tests.isEmpty() ? Math.min(rows, sieve.limit - rowsGiven) : rows));
     rests = new int[plan.tests.size()];
     if (!plan.rows.isEmpty()) {
       plan.open(columns, readers);

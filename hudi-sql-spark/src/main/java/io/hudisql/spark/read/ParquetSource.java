@@ -4,6 +4,8 @@ import io.hudisql.core.fetch.ScanPlan;
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.scan.SlicePart;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.compat.Sources;
 import io.hudisql.spark.schema.FileColumns;
 import java.io.Closeable;
@@ -63,13 +65,39 @@ final class ParquetSource {
   /** Reads these row groups. The {@link #POSITION}, if it is wanted, comes last. */
   Batches read(StructType wanted, List<BlockMetaData> rowGroups, Sieve sieve, int batchRows)
       throws IOException {
-    StructType columns = names.inFile(wanted);
+    Optional<Batches> decoded = decode(wanted, rowGroups, 0, Long.MAX_VALUE, sieve, batchRows);
+    return decoded.isPresent()
+        ? decoded.get()
+        : readBySpark(names.inFile(wanted), rowGroups, sieve.filters, batchRows);
+  }
+
+  /** Reads a part of the file. A statement, which asks for positions, gets whole row groups. */
+  Batches read(StructType wanted, SlicePart part, Sieve sieve, int batchRows) throws IOException {
+    long rows = rowGroups().stream().mapToLong(BlockMetaData::getRowCount).sum();
+    Optional<Batches> share =
+        part.outnumbers(rowGroups().size()) && FieldPath.indexOf(wanted, POSITION.name()) < 0
+            ? decode(wanted, rowGroups(), part.firstRow(rows), part.endRow(rows), sieve, batchRows)
+            : Optional.empty();
+    return share.isPresent()
+        ? share.get()
+        : read(wanted, part.choose(rowGroups()), sieve, batchRows);
+  }
+
+  /** The rows of these row groups between two positions, if our decoder can give them. */
+  private Optional<Batches> decode(
+      StructType wanted,
+      List<BlockMetaData> rowGroups,
+      long first,
+      long end,
+      Sieve sieve,
+      int batchRows) {
     long rows = rowGroups.stream().mapToLong(BlockMetaData::getRowCount).max().orElse(0);
     int capacity = (int) Math.max(1, Math.min(batchRows, Math.min(rows, sieve.limit)));
-    Optional<List<StoredColumn>> decodable = decodable(columns, capacity);
-    return decodable.isPresent()
-        ? new DecodedBatches(file, wanted, decodable.get(), rowGroups, sieve, capacity, conf)
-        : readBySpark(columns, rowGroups, sieve.filters, batchRows);
+    return decodable(names.inFile(wanted), capacity)
+        .map(
+            columns ->
+                new DecodedBatches(file, wanted, columns, rowGroups, sieve, capacity, conf)
+                    .between(first, end));
   }
 
   private Optional<List<StoredColumn>> decodable(StructType columns, int capacity) {

@@ -57,7 +57,9 @@ public final class RowFilters {
       return Optional.of(of(parts)).filter(tests -> !tests.isEmpty()).map(RowFilter::allOf);
     }
     if (condition instanceof Or) {
-      return of(parts.get(0)).flatMap(left -> of(parts.get(1)).map(right -> either(left, right)));
+      return of(parts.get(0))
+          .flatMap(
+              left -> of(parts.get(1)).map(right -> RowFilter.anyOf(Arrays.asList(left, right))));
     }
     if (condition instanceof Literal) {
       return Boolean.TRUE.equals(((Literal) condition).value())
@@ -79,15 +81,15 @@ public final class RowFilters {
     if (condition instanceof Not) {
       return parts.get(0) instanceof EqualTo
           ? compared(parts.get(0), true)
-          : oneOf(parts.get(0), Stream.of(false));
+          : flag(parts.get(0), false);
     }
     return condition instanceof BinaryComparison || condition instanceof StringPredicate
         ? compared(condition, false)
-        : oneOf(condition, Stream.of(true));
+        : flag(condition, true);
   }
 
-  private static RowFilter either(RowFilter left, RowFilter right) {
-    return RowFilter.anyOf(Arrays.asList(left, right));
+  private static Optional<RowFilter> flag(Expression value, boolean wanted) {
+    return ordered(value).map(column -> new Differs(column, ValueKeys.of(!wanted, column.type())));
   }
 
   /** The column, if its values have keys. */
@@ -122,9 +124,7 @@ public final class RowFilters {
       return flipped ? Optional.empty() : matching(comparison, column, (UTF8String) key);
     }
     if (negated) {
-      return Optional.of(
-          either(
-              Between.beyond(column, key, false, false), Between.beyond(column, key, true, false)));
+      return Optional.of(new Differs(column, key));
     }
     if (comparison instanceof EqualTo || comparison instanceof EqualNullSafe) {
       return Optional.of(OneOf.keys(column, Collections.singletonList(key)));

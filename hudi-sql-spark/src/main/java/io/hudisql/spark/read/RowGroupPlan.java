@@ -61,24 +61,26 @@ final class RowGroupPlan implements Closeable {
     rowGroup.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
   }
 
-  /** Fills {@link #rows} and {@link #tests}, given how many rows are still wanted. */
-  void choose(long limit) {
+  /** Fills {@link #rows} and {@link #tests}, of the rows from one up to another. */
+  void choose(long first, long stop) {
+    if (first >= stop) {
+      return;
+    }
     sieve.tests.stream()
         .filter(test -> test.leaves().anyMatch(tested::containsKey))
         .filter(test -> !test.passesAll(this::rangeInChunk))
         .forEach(tests::add);
     RowFilter all = RowFilter.allOf(tests);
-    long rowCount = Math.min(limit, rowGroup.getRowCount());
     if (!all.mayPass(this::rangeInChunk)) {
-      addSpared(0, rowCount);
+      addSpared(first, stop);
       return;
     }
     Map<ColumnFilter, NavigableMap<Long, ValueRange>> pages = new HashMap<>();
-    NavigableSet<Long> starts = new TreeSet<>(Collections.singleton(0L));
+    NavigableSet<Long> starts = new TreeSet<>(Collections.singleton(first));
     all.leaves().forEach(leaf -> pages.put(leaf, rangesInPages(leaf)));
     pages.values().forEach(ranges -> starts.addAll(ranges.keySet()));
-    for (long start : starts.headSet(rowCount)) {
-      long end = Math.min(rowCount, Optional.ofNullable(starts.higher(start)).orElse(rowCount));
+    for (long start : starts.subSet(first, stop)) {
+      long end = Math.min(stop, Optional.ofNullable(starts.higher(start)).orElse(stop));
       if (all.mayPass(
           leaf -> Objects.requireNonNull(pages.get(leaf)).floorEntry(start).getValue())) {
         rows.add(start, end);

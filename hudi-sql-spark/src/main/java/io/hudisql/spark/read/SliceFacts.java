@@ -51,6 +51,7 @@ public final class SliceFacts {
   private final Set<String> keys;
   private final boolean recordsMaySayMore;
   private final Map<String, Optional<Map<String, @Nullable Object>>> paths = new HashMap<>();
+  private final Map<Slice, OptionalLong> rowCounts = new HashMap<>();
   private final String countedColumn;
   private final Snapshot snapshot;
   private final List<Slice> slices;
@@ -115,6 +116,10 @@ public final class SliceFacts {
   }
 
   public OptionalLong rowCount(Slice slice) {
+    return rowCounts.computeIfAbsent(slice, this::countRows);
+  }
+
+  private OptionalLong countRows(Slice slice) {
     ColumnStats ofForeignFiles = counts();
     OptionalLong deleted = deletedByLogs(slice);
     if (!slice.base().isPresent() || !deleted.isPresent()) {
@@ -125,7 +130,7 @@ public final class SliceFacts {
     if (!rows.isPresent()) {
       rows =
           ofForeignFiles
-              .range(slice, base, countedColumn)
+              .range(base, countedColumn)
               .map(ColumnRange::values)
               .filter(values -> values > 0);
     }
@@ -193,7 +198,7 @@ public final class SliceFacts {
     }
     DataFile base = slice.base().get();
     return stats
-        .range(slice, base, name)
+        .range(base, name)
         .flatMap(
             range ->
                 Bounds.of(range.min(), range.max(), column.type())

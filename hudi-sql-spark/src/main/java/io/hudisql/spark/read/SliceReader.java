@@ -207,7 +207,7 @@ public final class SliceReader implements Serializable {
           FieldPath.indexOf(output, RowAddress.POSITION) < 0
               ? stored
               : stored.add(ParquetSource.POSITION);
-      rows = base.read(columns, part.choose(base.rowGroups()), onFile, batchRows());
+      rows = base.read(columns, part, onFile, batchRows());
     } else {
       rows =
           new MergedBatches(

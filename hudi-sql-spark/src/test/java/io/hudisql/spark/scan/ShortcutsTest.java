@@ -96,6 +96,20 @@ class ShortcutsTest {
   }
 
   @Test
+  void tasksShareARowGroup() {
+    new ModelledTable(db, new Random(SEED));
+    db.sql(
+        "CREATE TABLE t USING hudi TBLPROPERTIES ('hoodie.parquet.page.size'='200') AS "
+            + ModelledTable.rows(0, ModelledTable.ROWS));
+    db.sql("SET spark.sql.files.openCostInBytes=1");
+    db.sql("SET spark.sql.files.maxPartitionBytes=20000");
+
+    checked("SELECT id, s, pair FROM $t WHERE n > 100 OR flag");
+    assertThat(db.rows("SELECT DISTINCT spark_partition_id() FROM t WHERE id >= 0"))
+        .hasSizeGreaterThan(2);
+  }
+
+  @Test
   void eachShortcutIsTaken() {
     ModelledTable table = new ModelledTable(db, new Random(SEED));
     db.sql(create("t", "", "type='mor'"));

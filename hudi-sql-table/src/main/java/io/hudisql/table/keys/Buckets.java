@@ -7,11 +7,13 @@ import io.hudisql.table.library.Libraries;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** The simple bucket index: each bucket of a partition is one file group. */
 public final class Buckets implements Serializable {
   private static final long serialVersionUID = 1L;
+  private static final Pattern BUCKET_ID = Pattern.compile("0000\\d{4}-");
 
   private final Libraries.BucketCounts counts;
   private final List<String> hashFields;
@@ -40,7 +42,7 @@ public final class Buckets implements Serializable {
    * too.
    */
   public static boolean isBucketId(String fileId) {
-    return fileId.matches("0000\\d{4}-.*");
+    return BUCKET_ID.matcher(fileId).lookingAt();
   }
 
   public List<String> hashFields() {

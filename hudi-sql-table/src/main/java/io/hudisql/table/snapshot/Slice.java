@@ -98,6 +98,10 @@ public final class Slice implements Serializable {
   }
 
   public long bytes() {
-    return files().stream().mapToLong(DataFile::bytes).sum();
+    long bytes = base == null ? 0 : base.bytes();
+    for (DataFile log : logs) {
+      bytes += log.bytes();
+    }
+    return bytes;
   }
 }

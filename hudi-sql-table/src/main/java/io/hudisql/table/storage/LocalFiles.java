@@ -30,6 +30,9 @@ public class LocalFiles extends LocalFileSystem {
   /** The streams beneath the checksummed one that this thread is creating. */
   private static final ThreadLocal<List<OutputStream>> CREATING = new ThreadLocal<>();
 
+  /** Asking searches the whole class path. */
+  private static final boolean HUDI_CAN_LOAD_THIS = hudiCanLoad(LocalFiles.class);
+
   public LocalFiles() {
     this(new Raw());
   }
@@ -87,9 +90,7 @@ public class LocalFiles extends LocalFileSystem {
    * Makes {@code conf} use this class, unless the user has chosen another or Hudi cannot load it.
    */
   public static void useIn(Configuration conf) {
-    if (conf.get("fs.file.impl") == null
-        && File.separatorChar == '/'
-        && hudiCanLoad(LocalFiles.class)) {
+    if (conf.get("fs.file.impl") == null && File.separatorChar == '/' && HUDI_CAN_LOAD_THIS) {
       conf.set("fs.file.impl", LocalFiles.class.getName());
       conf.setBoolean("fs.file.impl.disable.cache", true);
     }
