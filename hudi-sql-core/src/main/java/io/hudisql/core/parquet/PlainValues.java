@@ -122,12 +122,14 @@ final class PlainValues {
     int length = length(index);
     int otherLength = other.length(otherIndex);
     int common = Math.min(length, otherLength);
-    for (int i = 0; i < common; i += Long.BYTES) {
-      long word = bytes.wordAt(start + i, common - i);
-      long otherWord = other.bytes.wordAt(otherStart + i, common - i);
-      if (word != otherWord) {
-        return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
-      }
+    int same = 0;
+    while (same + Long.BYTES < common && bytes.longAt(start + same) == other.bytes.longAt(otherStart + same)) {
+      same += Long.BYTES;
+    }
+    long word = bytes.wordAt(start + same, common - same);
+    long otherWord = other.bytes.wordAt(otherStart + same, common - same);
+    if (word != otherWord) {
+      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
     }
     return length - otherLength;
   }

@@ -1,5 +1,9 @@
 package io.hudisql.planner.schema;
 
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StringType;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.table.definition.AvroNames;
 import java.io.Serializable;
@@ -132,11 +136,22 @@ public final class FieldPath implements Serializable {
       if (parent.isNullAt(ordinal)) {
         return null;
       }
-      Object value = parent.get(ordinal, types[i]);
+      Object value = valueOf(parent, ordinal, types[i]);
       if (i == ordinals.length - 1) {
         return value;
       }
       parent = (InternalRow) value;
     }
+  }
+
+  /** Spark's general getter works the type out anew for each row, so the usual ones bypass it. */
+  private static Object valueOf(InternalRow row, int ordinal, DataType type) {
+    if (type instanceof LongType) {
+      return row.getLong(ordinal);
+    }
+    if (type instanceof IntegerType || type instanceof DateType) {
+      return row.getInt(ordinal);
+    }
+    return type instanceof StringType ? row.getUTF8String(ordinal) : row.get(ordinal, type);
   }
 }

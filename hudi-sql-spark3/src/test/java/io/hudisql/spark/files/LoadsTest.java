@@ -16,6 +16,7 @@ import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,6 +137,24 @@ class LoadsTest {
     assertThat(String.join("", db.rows("EXPLAIN INSERT OVERWRITE t " + rows.formatted(9))))
         .contains("Range")
         .doesNotContain("ExistingRDD");
+  }
+
+  @Tag("long")
+  @Test
+  void hudisBloomIndexFindsEachKeyOfAFileThatHasGrown() {
+    String rows = "SELECT md5(string(id)) AS id, %d AS v FROM range(%d, %d)";
+    create("", "", rows.formatted(0, 0, 100));
+    db.sql("INSERT INTO t " + rows.formatted(0, 100, 3000));
+    db.sql("INSERT INTO t " + rows.formatted(0, 3000, 3100));
+
+    StockHudi.current()
+        .save(
+            rows.formatted(1, 0, 3200),
+            db.location("t"),
+            Map.of("hoodie.index.type", "BLOOM", "hoodie.datasource.write.operation", "upsert"));
+
+    db.sql("REFRESH TABLE t");
+    assertThat(db.rows("SELECT count(*), sum(v) FROM t")).containsExactly("3200|3200");
   }
 
   private void create(String partitioning, String properties, String query) {
