@@ -54,9 +54,15 @@ final class NewKeys {
     numeric = simple && fields.stream().allMatch(field -> field.type() instanceof IntegralType);
     Stream<String> before =
         fields.isEmpty()
-            ? Stream.of(format.keyPrefix + "_" + TaskContext.get().taskAttemptId() + "_")
+            ? Stream.of(generatedPrefix(format))
             : IntStream.range(0, fields.size()).mapToObj(encoder.spelling()::label);
     labels = before.map(label -> label.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
+  }
+
+  /** In few digits, since a key of over 31 bytes takes several times the space in a file. */
+  private static String generatedPrefix(ChangeFormat format) {
+    return new BigInteger(format.keyPrefix, 16).toString(Character.MAX_RADIX)
+        + "_" + Long.toString(TaskContext.get().taskAttemptId(), Character.MAX_RADIX) + "_";
   }
 
   /** Valid until the next call, and while the row is. */
