@@ -123,7 +123,8 @@ final class PlainValues {
     int otherLength = other.length(otherIndex);
     int common = Math.min(length, otherLength);
     int same = 0;
-    while (same + Long.BYTES < common && bytes.longAt(start + same) == other.bytes.longAt(otherStart + same)) {
+    while (same + Long.BYTES < common
+        && bytes.longAt(start + same) == other.bytes.longAt(otherStart + same)) {
       same += Long.BYTES;
     }
     long word = bytes.wordAt(start + same, common - same);

@@ -2,6 +2,7 @@ package io.hudisql.planner.stage;
 
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.KeyEncoder;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +63,9 @@ final class NewKeys {
   /** In few digits, since a key of over 31 bytes takes several times the space in a file. */
   private static String generatedPrefix(ChangeFormat format) {
     return new BigInteger(format.keyPrefix, 16).toString(Character.MAX_RADIX)
-        + "_" + Long.toString(TaskContext.get().taskAttemptId(), Character.MAX_RADIX) + "_";
+        + "_"
+        + Long.toString(TaskContext.get().taskAttemptId(), Character.MAX_RADIX)
+        + "_";
   }
 
   /** Valid until the next call, and while the row is. */

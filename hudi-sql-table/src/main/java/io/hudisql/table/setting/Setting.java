@@ -489,7 +489,9 @@ public final class Setting {
           .takes(atLeast(-1))
           .byDefault("104857600")
           .in(TABLE, SESSION, WRITE)
-          .means(FILES, "Smaller files take new rows first. At most five sixths of the maximum. Unless it is set, a file is not copied for them if it is larger than 4 MB, than they are, and than a quarter of its partition");
+          .means(
+              FILES,
+              "Smaller files take new rows first. At most five sixths of the maximum. Unless it is set, a file is not copied for them if it is larger than 4 MB, than they are, and than a quarter of its partition");
   public static final Setting ROW_GROUP_BYTES =
       named("hoodie.parquet.block.size")
           .takes(atLeast(1))
