@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.metadata.HoodieTableMetadata;
@@ -48,6 +49,7 @@ public final class ColumnStats {
 
   private final TableDefinition table;
   private final Set<String> everChanged;
+  private final boolean hasOwnMerger;
 
   /** Loads what is not yet known of these columns in these slices. */
   public ColumnStats(Snapshot snapshot, Collection<Slice> slices, Collection<String> columns) {
@@ -60,6 +62,7 @@ public final class ColumnStats {
   public ColumnStats(
       Snapshot snapshot, Collection<Slice> slices, Collection<String> columns, boolean mayLoad) {
     table = snapshot.definition();
+    hasOwnMerger = table.hasOwnMerger();
     everChanged = table.history().everChanged();
     Map<Key, List<DataFile>> missing = new LinkedHashMap<>();
     for (String column : columns) {
@@ -136,6 +139,13 @@ public final class ColumnStats {
 
   /** A range that covers the column in every row of the slice; nothing if one file's is unknown. */
   public Optional<ColumnRange> range(Slice slice, String column) {
+    // A table's own merger may compute values that no file has.
+    if (hasOwnMerger
+        && !slice.logs().isEmpty()
+        && !table.keyFields().contains(column)
+        && !HoodieRecord.HOODIE_META_COLUMNS.contains(column)) {
+      return Optional.empty();
+    }
     Optional<ColumnRange> all = null;
     for (DataFile file : slice.files()) {
       Optional<ColumnRange> next = range(file, column);

@@ -180,10 +180,7 @@ public final class SumInLongs extends Rule<LogicalPlan> {
       BigInteger bound = BigInteger.ZERO;
       for (Slice slice : slices) {
         ValueRange range = facts.range(slice, column);
-        // A table's own merger may compute values that no file has.
-        if (range.min == null
-            || range.max == null
-            || (!slice.logs().isEmpty() && request.snapshot.definition().hasOwnMerger())) {
+        if (range.min == null || range.max == null) {
           return Optional.empty();
         }
         bound = bound.max(size(range.min, column)).max(size(range.max, column));
