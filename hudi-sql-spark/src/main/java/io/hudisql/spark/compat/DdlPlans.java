@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkCall;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.catalyst.analysis.FieldPosition;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
@@ -69,10 +71,24 @@ public final class DdlPlans {
     return SparkCall.COPY_SPEC.on(spec, Scala.immutable(properties), Scala.option(provider));
   }
 
+  /** Spark 4 expects its optimizer to have made each a literal. Only their text is used. */
+  private static Expression withDefaultsAsText(Expression clause) {
+    return Exprs.rewrite(
+        clause,
+        part ->
+            part.nodeName().equals("DefaultValueExpression")
+                ? part.mapChildren(Scala.function(value -> Exprs.literal(null, value.dataType())))
+                : part);
+  }
+
   /** An ALTER's changes. Of a list of columns they are the additions, each default apart. */
   public static List<TableChange> changes(AlterTableCommand alter) {
     if (!(alter instanceof AddColumns || alter instanceof ReplaceColumns)) {
-      return Scala.list(alter.changes());
+      return Scala.list(
+          ((AlterTableCommand)
+                  ((LogicalPlan) alter)
+                      .mapExpressions(Scala.function(DdlPlans::withDefaultsAsText)))
+              .changes());
     }
     List<TableChange> changes = new ArrayList<>();
     for (QualifiedColType column :
