@@ -24,6 +24,10 @@ SELECT `a``b`, _change_type FROM table_changes('o', '$FIRST') WHERE `Order, ID` 
 --> newer|update_postimage
 SELECT get_json_object(after, "$['seen at']['day.no']") FROM hudi_table_changes('o', 'cdc', '$FIRST') WHERE op = 'u';
 --> 6
+UPDATE o SET `seen at`.`day.no` = NULL;
+--! NULL_VALUE.*`seen at`.`day.no`
+INSERT INTO o VALUES (NULL, NULL, struct(1), '', 'x');
+--! NULL_KEY.*Order, ID, line
 ALTER TABLE o RENAME COLUMN `my part` TO p;
 --! my part.*partitioned
 CREATE TABLE twin LIKE o;

@@ -6,10 +6,13 @@ import io.hudisql.spark.testing.OnBothTableTypes;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TableType;
 import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Hudi 0.11.1's own jobs and ours take turns on one table. */
 class StockWritersTest {
@@ -39,6 +42,16 @@ class StockWritersTest {
       options.put(more[i], more[i + 1]);
     }
     return options;
+  }
+
+  @Test
+  void aTableWithAFeatureOfLaterLinesIsNotWritten() throws IOException {
+    db.sql("CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id");
+    Files.writeString(
+        db.location("t").resolve(".hoodie/hudi-sql/settings-0000000099.properties"),
+        "hudi-sql.created=true\nhudi-sql.format=3\nhudi-sql.features=identity-columns\n");
+
+    assertThat(db.error("INSERT INTO t VALUES (2)")).contains("uses identity-columns");
   }
 
   @OnBothTableTypes

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.TimestampType;
@@ -34,7 +35,9 @@ public final class KeyEncoder implements Serializable {
     Definition table = schema.definition();
     this.schema = schema;
     fields = schema.keys();
-    spelling = new RecordKeys(table, storedKey);
+    spelling =
+        new RecordKeys(
+            table, fields.stream().map(FieldPath::name).collect(Collectors.toList()), storedKey);
     plain = KeyGenerators.hasPlainKeys(table);
     // Hudi's row writer spells a timestamp as text whatever the setting, so a stored key decides.
     timestampsAsText =

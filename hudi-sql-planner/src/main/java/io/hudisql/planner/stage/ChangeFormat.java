@@ -1,5 +1,6 @@
 package io.hudisql.planner.stage;
 
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.KeyEncoder;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;
@@ -8,6 +9,7 @@ import io.hudisql.table.keys.Buckets;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -59,6 +61,12 @@ public final class ChangeFormat implements Serializable {
         Outcome.FIRST_VALUE + (wholeRows ? schema.columns().length() : updatedColumns.size());
     this.tableHasRows = !snapshot.partitions().isEmpty();
     this.tracksRepeats = tracksRepeats;
+  }
+
+  /** For messages. */
+  String declaredName(FieldPath field) {
+    StructType declared = new TableSchema(schema.definition(), Collections.emptyList()).columns();
+    return FieldPath.find(declared, field.parts()).orElse(field).name();
   }
 
   private static List<String> stored(List<String> names) {

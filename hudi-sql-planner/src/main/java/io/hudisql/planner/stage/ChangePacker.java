@@ -176,7 +176,7 @@ final class ChangePacker implements Staged.Packer<ChangeSummary> {
       if (field.get(row, Outcome.FIRST_VALUE) == null
           && (!update || format.updatedColumns.contains(field.columnName()))) {
         throw ErrorClass.HUDI_NULL_VALUE.with(
-            table.name(), field.name(), "it is the ordering field");
+            table.name(), format.declaredName(field), "it is the ordering field");
       }
     }
   }

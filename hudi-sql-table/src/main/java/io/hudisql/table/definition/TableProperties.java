@@ -25,9 +25,8 @@ public final class TableProperties {
   public static final String VERSION = Setting.VERSION.key();
   public static final String PARTITION_FIELDS = Setting.PARTITION_FIELDS.key();
 
-  /** An item of a list: in quotes, or else up to a comma outside backticks. */
-  private static final Pattern LISTED =
-      Pattern.compile("\\s*(?:'[^']*'|\"[^\"]*\")\\s*(?=,|$)|(?:`[^`]*`|[^,])+");
+  /** An item of a list: up to a comma outside backticks. */
+  private static final Pattern LISTED = Pattern.compile("(?:`[^`]*`|[^,])+");
 
   private TableProperties() {}
 
@@ -73,7 +72,7 @@ public final class TableProperties {
     boolean changed = false;
     Matcher item = LISTED.matcher(list.replaceFirst("(?s)^\\[(.*)]$|^\\((.*)\\)$", "$1$2"));
     while (item.find()) {
-      String text = item.group().trim().replaceFirst("(?s)^(['\"])(.*)\\1$", "$2");
+      String text = item.group().trim().replaceAll("^['\"]\\s*|\\s*['\"]$", "");
       // A custom key generator takes a kind after each name.
       String name = text.replaceFirst("(?i):\\s*(simple|timestamp)$", "");
       if (!name.isEmpty()) {

@@ -19,12 +19,16 @@ public final class RecordKeys implements Serializable {
 
   private final String table;
   private final List<String> fields;
+  private final String shownFields;
   private final boolean named;
 
   /**
+   * @param declared the key's fields as the user names them
    * @param storedKey supplies any key that the table holds; asked only where releases differ
    */
-  public RecordKeys(Definition definition, Supplier<Optional<String>> storedKey) {
+  public RecordKeys(
+      Definition definition, List<String> declared, Supplier<Optional<String>> storedKey) {
+    shownFields = String.join(", ", declared);
     table = definition.name();
     fields = definition.keyFields();
     if (fields.size() != 1 || !definition.hasComplexKeyGenerator()) {
@@ -68,7 +72,7 @@ public final class RecordKeys implements Serializable {
   }
 
   public HudiSqlException nullKey() {
-    return ErrorClass.HUDI_NULL_KEY.with(table, String.join(", ", fields));
+    return ErrorClass.HUDI_NULL_KEY.with(table, shownFields);
   }
 
   /** Whether other values could be spelled as this key too, since Hudi escapes nothing. */

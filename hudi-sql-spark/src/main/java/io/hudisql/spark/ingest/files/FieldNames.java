@@ -30,7 +30,7 @@ final class FieldNames {
 
   /** Letter case does not count, and a space or a hyphen may stand for an underscore. */
   int find(String name) {
-    String trimmed = TextValues.trim(name);
+    String trimmed = type.getFieldIndex(name).isDefined() ? name : TextValues.trim(name);
     int index = FieldPath.indexOf(type, trimmed);
     return index >= 0 ? index : FieldPath.indexOf(type, trimmed.replaceAll("[\\h-]+", "_"));
   }
