@@ -25,7 +25,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PrimitiveIterator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -116,59 +115,79 @@ final class Numbering implements AutoCloseable {
     if (drawn.isEmpty()) {
       return project;
     }
-    LogicalPlan rows = project.child();
-    for (Alias draw : drawn.values()) {
-      rows = with(draw, rows, marks);
-    }
     return Plans.project(
         Scala.stream(project.expressions())
             .map(column -> (NamedExpression) reading(column, drawn))
             .collect(Collectors.toList()),
-        rows);
+        with(new ArrayList<>(drawn.values()), project.child(), marks));
   }
 
-  /** The rows with one more column: the value that each brings, or else a new one. */
-  private LogicalPlan with(Alias draw, LogicalPlan rows, IdentityMarks marks) {
-    Identity identity = (Identity) ((Computed) draw.child()).body();
-    Alias brought =
-        Exprs.alias(
-            Exprs.cast(draw.child().children().head(), DataTypes.LongType, "UTC", true), "brought");
+  /** The rows with a column for each draw: the value that a row brings, or else a new one. */
+  private LogicalPlan with(List<Alias> draws, LogicalPlan rows, IdentityMarks marks) {
+    int count = draws.size();
+    List<Identity> identities = new ArrayList<>();
+    List<Alias> brought = new ArrayList<>();
+    List<Attribute> kept = new ArrayList<>();
+    for (Alias draw : draws) {
+      identities.add((Identity) ((Computed) draw.child()).body());
+      Alias value =
+          Exprs.alias(
+              Exprs.cast(draw.child().children().head(), DataTypes.LongType, "UTC", true),
+              "brought");
+      brought.add(value);
+      kept.add(value.toAttribute());
+    }
     List<Attribute> columns = Plans.output(rows).stream().distinct().collect(Collectors.toList());
-    List<Attribute> kept = new ArrayList<>(columns);
-    kept.add(0, brought.toAttribute());
-    StagedSource source =
-        new StagedSource(queries, Plans.append(rows, Collections.singletonList(brought)), kept);
+    kept.addAll(columns);
+    StagedSource source = new StagedSource(queries, Plans.append(rows, brought), kept);
     staged.add(source);
-
-    long step = identity.step();
-    long[] firsts =
-        reserve(
-            identity, Jobs.collect(Jobs.map(source.rows(), (task, all) -> Share.of(all))), marks);
-    JavaRDD<InternalRow> numbered =
-        Jobs.map(source.rows(), (task, all) -> number(all, firsts[task], step));
-    Attribute number = Exprs.attribute("number", DataTypes.LongType, false);
-    kept.add(0, number);
+    List<Share[]> shares =
+        Jobs.collect(Jobs.map(source.rows(), (task, all) -> Share.of(all, count)));
+    // Several clauses may fill one column, and none may draw a value that another brings.
+    for (int draw = 0; draw < count; draw++) {
+      skipBrought(identities.get(draw), shares, draw, marks);
+    }
+    long[][] firsts = new long[count][];
+    List<Attribute> staging = new ArrayList<>(kept);
     List<NamedExpression> output = new ArrayList<>(columns);
-    output.add(
-        Exprs.standingFor(Exprs.cast(number, draw.dataType(), "UTC", false), draw.toAttribute()));
-    return Plans.project(output, Constructors.LINE.ofRows(session, kept, numbered, source.bytes()));
+    for (int draw = 0; draw < count; draw++) {
+      firsts[draw] = reserve(identities.get(draw), shares, draw, marks);
+      Attribute number = Exprs.attribute("number", DataTypes.LongType, false);
+      staging.add(draw, number);
+      Attribute wanted = draws.get(draw).toAttribute();
+      output.add(Exprs.standingFor(Exprs.cast(number, wanted.dataType(), "UTC", false), wanted));
+    }
+    long[] steps = identities.stream().mapToLong(Identity::step).toArray();
+    JavaRDD<InternalRow> numbered =
+        Jobs.map(
+            source.rows(),
+            (task, all) ->
+                number(all, Arrays.stream(firsts).mapToLong(each -> each[task]).toArray(), steps));
+    return Plans.project(
+        output, Constructors.LINE.ofRows(session, staging, numbered, source.bytes()));
   }
 
-  /** Returns each task's first value. All lie beyond those that the rows bring. */
-  private long[] reserve(Identity identity, List<Share> shares, IdentityMarks marks) {
+  private static void skipBrought(
+      Identity identity, List<Share[]> shares, int draw, IdentityMarks marks) {
     String sequence = identity.sequence();
     shares.stream()
-        .flatMap(share -> share.extremes().mapToObj(BigInteger::valueOf))
+        .flatMap(task -> task[draw].extremes().mapToObj(BigInteger::valueOf))
         .map(identity::markOf)
         .max(Comparator.naturalOrder())
         .ifPresent(mark -> marks.advance(sequence, marks.get(sequence).orElse(mark).max(mark)));
+  }
+
+  /** Returns each task's first value. */
+  private long[] reserve(Identity identity, List<Share[]> shares, int draw, IdentityMarks marks) {
+    String sequence = identity.sequence();
     BigInteger step = BigInteger.valueOf(identity.step());
     BigInteger next = identity.firstAfter(marks.get(sequence));
     long[] firsts = new long[shares.size()];
     for (int task = 0; task < firsts.length; task++) {
       firsts[task] = next.longValue();
-      if (shares.get(task).unnumbered > 0) {
-        next = next.add(step.multiply(BigInteger.valueOf(shares.get(task).unnumbered)));
+      long needed = shares.get(task)[draw].unnumbered;
+      if (needed > 0) {
+        next = next.add(step.multiply(BigInteger.valueOf(needed)));
         BigInteger last = next.subtract(step);
         if (!identity.holds(last)) {
           StructField column = identity.column();
@@ -181,18 +200,25 @@ final class Numbering implements AutoCloseable {
     return firsts;
   }
 
-  private static Iterator<InternalRow> number(Iterator<InternalRow> rows, long first, long step) {
-    InternalRow number = new GenericInternalRow(1);
+  private static Iterator<InternalRow> number(
+      Iterator<InternalRow> rows, long[] next, long[] steps) {
+    InternalRow numbers = new GenericInternalRow(next.length);
     JoinedRow joined = new JoinedRow();
-    PrimitiveIterator.OfLong values = LongStream.iterate(first, value -> value + step).iterator();
     return Producer.of(
         () -> {
           if (!rows.hasNext()) {
             return null;
           }
           InternalRow row = rows.next();
-          number.setLong(0, row.isNullAt(0) ? values.nextLong() : row.getLong(0));
-          return joined.apply(number, row);
+          for (int draw = 0; draw < next.length; draw++) {
+            if (row.isNullAt(draw)) {
+              numbers.setLong(draw, next[draw]);
+              next[draw] += steps[draw];
+            } else {
+              numbers.setLong(draw, row.getLong(draw));
+            }
+          }
+          return joined.apply(numbers, row);
         });
   }
 
@@ -201,7 +227,7 @@ final class Numbering implements AutoCloseable {
     staged.forEach(StagedSource::close);
   }
 
-  /** What one task's rows need and bring. */
+  /** What one task's rows need and bring, for one draw. */
   private static final class Share implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -209,18 +235,24 @@ final class Numbering implements AutoCloseable {
     private long least = Long.MAX_VALUE;
     private long greatest = Long.MIN_VALUE;
 
-    static Iterator<Share> of(Iterator<InternalRow> rows) {
-      Share share = new Share();
-      rows.forEachRemaining(share::add);
-      return Collections.singleton(share).iterator();
+    static Iterator<Share[]> of(Iterator<InternalRow> rows, int draws) {
+      Share[] shares = new Share[draws];
+      Arrays.setAll(shares, draw -> new Share());
+      while (rows.hasNext()) {
+        InternalRow row = rows.next();
+        for (int draw = 0; draw < draws; draw++) {
+          shares[draw].add(row, draw);
+        }
+      }
+      return Collections.singleton(shares).iterator();
     }
 
-    private void add(InternalRow row) {
-      if (row.isNullAt(0)) {
+    private void add(InternalRow row, int draw) {
+      if (row.isNullAt(draw)) {
         unnumbered++;
       } else {
-        least = Math.min(least, row.getLong(0));
-        greatest = Math.max(greatest, row.getLong(0));
+        least = Math.min(least, row.getLong(draw));
+        greatest = Math.max(greatest, row.getLong(draw));
       }
     }
 
