@@ -153,8 +153,8 @@ public final class ChangePlanner implements AutoCloseable {
             || statement.is(Trait.KEEPS_NEWEST)
             || statement.is(Trait.OVERWRITES_ITS_PARTITIONS);
     boolean nothingStays =
-        slices.snapshot().partitions().isEmpty()
-            || (statement.removed().equals(Exprs.TRUE) && removed.equals(Exprs.FALSE));
+        removed.equals(Exprs.FALSE)
+            && (slices.snapshot().partitions().isEmpty() || statement.removed().equals(Exprs.TRUE));
     if (nothingStays && FirstUpsert.suits(numbered)) {
       new FirstUpsert(numbered, keys).stage(changes);
       return;

@@ -77,8 +77,7 @@ final class KeyCheck {
     List<FieldPath> keys = target.schema().keys();
     List<Expression> ranges =
         IntStream.range(0, keys.size())
-            .mapToObj(
-                i -> changes.uncheckedKeys(i).covering(keys.get(i).of(target.columns()), true))
+            .mapToObj(i -> changes.coveringUncheckedKeys(i, keys.get(i).of(target.columns())))
             .collect(Collectors.toList());
     againstStoredRows(slices.matching(scope, ranges), false);
     if (changes.hasAmbiguousKeys() && table.hasMetaFields()) {

@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -185,9 +186,14 @@ public final class StagedChanges implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  public ValueSummary uncheckedKeys(int field) {
-    return ValueSummary.merge(
-        format.schema.keys().get(field).type(), each(task -> task.uncheckedKeys.get(field)));
+  /** A condition that holds wherever {@code stored} equals that field of some unchecked key. */
+  public Expression coveringUncheckedKeys(int field, Expression stored) {
+    // No keys were noted for an empty table, yet a racing writer may bring any of them.
+    return format.tableHasRows
+        ? ValueSummary.merge(
+                format.schema.keys().get(field).type(), each(task -> task.uncheckedKeys.get(field)))
+            .covering(stored, true)
+        : Exprs.TRUE;
   }
 
   public boolean hasAmbiguousKeys() {

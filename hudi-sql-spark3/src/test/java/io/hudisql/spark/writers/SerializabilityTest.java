@@ -73,6 +73,26 @@ class SerializabilityTest {
   }
 
   @Test
+  void twoFirstUpsertsOfAKeyLeaveOneRow() {
+    create("primaryKey='id', orderingFields='n'");
+
+    race.run("INSERT INTO t VALUES (3, 1, 'c')", "INSERT INTO t VALUES (3, 2, 'c')");
+
+    assertRows("3|2|c");
+  }
+
+  @Test
+  void aReplacementInAnEmptyTableRemovesWhatCommitsFirst() {
+    create("primaryKey='id', orderingFields='n'");
+
+    race.run(
+        "INSERT INTO t REPLACE WHERE n > 0 VALUES (1, 1, 'a')",
+        "INSERT INTO t REPLACE WHERE n > 0 VALUES (2, 2, 'b')");
+
+    assertRows("1|1|a");
+  }
+
+  @Test
   void aGlobalKeyIsCheckedInOtherPartitions() {
     create("primaryKey='id', 'hoodie.index.type'='GLOBAL_SIMPLE'");
     assertThat(
