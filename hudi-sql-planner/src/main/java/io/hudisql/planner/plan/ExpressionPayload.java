@@ -236,14 +236,10 @@ final class ExpressionPayload {
     boolean spellable =
         schema.definition().createdHere()
             && !key.isEmpty()
-            && key.stream()
-                .allMatch(
-                    field ->
-                        !field.isNested()
-                            && (field.type() instanceof IntegralType
-                                || field.type() instanceof StringType));
+            && key.stream().allMatch(this::readsAsSpelled);
     KeyEncoder encoder = spellable ? new KeyEncoder(schema, Optional::empty) : null;
-    if (encoder == null || !encoder.isPlain()) {
+    // Hudi's releases differ on whether a key of one column has that column's name.
+    if (encoder == null || !(key.size() == 1 ? encoder.isItsValue() : encoder.isPlain())) {
       return rows.ofTarget(target.recordKey());
     }
     List<Expression> parts = new ArrayList<>();
@@ -265,6 +261,15 @@ final class ExpressionPayload {
               text));
     }
     return Exprs.concat(parts);
+  }
+
+  /** Not so a text in a partition's path: another writer's empty one is read as NULL. */
+  private boolean readsAsSpelled(FieldPath key) {
+    return !key.isNested()
+        && (key.type() instanceof IntegralType
+            || (key.type() instanceof StringType
+                && schema.partitionFields().stream()
+                    .noneMatch(field -> field.column() == key.column())));
   }
 
   /** The chosen clause's expression, with no test where all the clauses have the same. */
