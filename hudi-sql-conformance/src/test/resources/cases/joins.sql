@@ -32,7 +32,6 @@ SELECT count(*), min(v), max(v) FROM t;
 --> 93|111|219
 
 === rows-without-a-match-are-filtered-by-the-hash-of-their-keys hudi
-SET spark.sql.files.openCostInBytes=1;
 CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS
 SELECT CAST(id AS INT) AS id, IF(id % 4 = 0, NULL, concat('k', id)) AS k, CAST(id / 4 AS DECIMAL(8, 2)) AS d, 0.0D AS zero, 0 AS v FROM range(1000);
 EXPLAIN MERGE INTO t USING (SELECT id FROM range(5)) s ON t.id = s.id WHEN MATCHED THEN DELETE;
@@ -43,6 +42,12 @@ WHEN MATCHED THEN UPDATE SET v = 1 WHEN NOT MATCHED THEN INSERT (id, v) VALUES (
 --> 200|143|0|57|0
 MERGE INTO t USING (SELECT id FROM range(100, 2000)) s ON t.id = s.id WHEN NOT MATCHED BY SOURCE THEN DELETE;
 --> 100|0|100|0|0
+
+=== an-empty-source-matches-no-stored-row hudi
+CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT id, 0 AS v FROM range(10);
+MERGE INTO t USING (SELECT id, 1 AS v FROM range(5) WHERE 1 = 0) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND t.id > 2 THEN DELETE;
+--> 7|0|7|0|0
 
 === large-source-is-shuffled-to-many-tasks hudi
 SET spark.sql.autoBroadcastJoinThreshold=-1;

@@ -206,7 +206,9 @@ public final class StagedSource implements AutoCloseable {
         };
     JavaRDD<byte[]> blocks = staged.blocks();
     JavaRDD<InternalRow> rows;
-    if (tasks <= MOST_REREADERS && blocks.getNumPartitions() <= MOST_REREAD_PARTS) {
+    int parts = blocks.getNumPartitions();
+    // An empty source may have no part, and then only a shuffle gives each task its side.
+    if (tasks <= MOST_REREADERS && parts > 0 && parts <= MOST_REREAD_PARTS) {
       rows =
           Jobs.map(
               Collections.nCopies(tasks, blocks.coalesce(1)).stream().reduce(JavaRDD::union).get(),
