@@ -131,12 +131,12 @@ public final class Spark2Constructors implements Constructors {
     return new HintInfo(true);
   }
 
-  /** What Spark 2.4 does unasked, with sides that it takes for large. */
   @Override
   public Optional<HintInfo> hashHint() {
     return Optional.empty();
   }
 
+  /** What Spark 2.4 does unasked, with sides that it takes for large. */
   @Override
   public HintInfo sortMergeHint() {
     return new HintInfo(false);

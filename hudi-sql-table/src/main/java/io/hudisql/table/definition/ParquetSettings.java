@@ -59,7 +59,6 @@ public final class ParquetSettings implements Serializable {
     return settings;
   }
 
-  /** Those for which a dictionary is not worth trying. */
   /** These settings, with no attempt at a dictionary for these leaves. */
   public ParquetSettings withPlainColumns(Set<String> columns) {
     ParquetSettings settings = withKeyColumns(keyColumns);
