@@ -1,7 +1,6 @@
 package io.hudisql.planner.scan;
 
 import io.hudisql.planner.compat.Exprs;
-import io.hudisql.planner.scan.TransformFilter.Verdict;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
 import io.hudisql.planner.schema.TableSchema;

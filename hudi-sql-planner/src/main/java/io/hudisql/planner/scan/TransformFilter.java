@@ -6,11 +6,8 @@ import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.PartitionTransform.Kind;
 import io.hudisql.planner.schema.Partitioning;
+import io.hudisql.planner.schema.SourceSpans;
 import io.hudisql.planner.schema.TableSchema;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,7 +19,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -47,14 +43,8 @@ import org.apache.spark.sql.catalyst.expressions.Like;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
-import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
-import org.apache.spark.sql.catalyst.expressions.TruncDate;
-import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
-import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
@@ -65,9 +55,6 @@ import org.jspecify.annotations.Nullable;
  * Judges a condition for all rows of a partition, by what its hidden columns say of their sources.
  */
 final class TransformFilter {
-  /** No change of a zone's offset has moved its clocks further. */
-  private static final long SHIFT_MICROS = TimeUnit.DAYS.toMicros(2);
-
   private final Partitioning partitioning;
 
   /** The fields that a path tells something of. The condition is bound to a row of them. */
@@ -76,50 +63,6 @@ final class TransformFilter {
   private final List<String> names;
   private final Test condition;
   private boolean readsOtherColumns;
-
-  /** The least and the greatest outcome among some rows, where false &lt; NULL &lt; true. */
-  static final class Verdict {
-    static final Verdict FALSE = new Verdict(0, 0);
-    static final Verdict NOT_TRUE = new Verdict(0, 1);
-    static final Verdict NULL = new Verdict(1, 1);
-    static final Verdict TRUE = new Verdict(2, 2);
-    static final Verdict ANY = new Verdict(0, 2);
-
-    private final int least;
-    private final int greatest;
-
-    private Verdict(int least, int greatest) {
-      this.least = least;
-      this.greatest = greatest;
-    }
-
-    static Verdict of(boolean always, boolean never) {
-      return always ? TRUE : never ? FALSE : ANY;
-    }
-
-    boolean mayPass() {
-      return greatest == TRUE.greatest;
-    }
-
-    boolean allPass() {
-      return least == TRUE.least;
-    }
-
-    private Verdict with(Verdict other, IntBinaryOperator connective) {
-      return new Verdict(
-          connective.applyAsInt(least, other.least),
-          connective.applyAsInt(greatest, other.greatest));
-    }
-
-    private Verdict negated() {
-      return new Verdict(TRUE.least - greatest, TRUE.least - least);
-    }
-
-    /** What follows from two verdicts on the same rows. */
-    private Verdict narrowed(Verdict other) {
-      return new Verdict(Math.max(least, other.least), Math.min(greatest, other.greatest));
-    }
-  }
 
   private interface Test {
     Verdict on(Partition partition);
@@ -154,7 +97,7 @@ final class TransformFilter {
       // That character stands for bytes that are no UTF-8.
       Object value = text.contains("\ufffd") ? null : transform.valueOf(text);
       if (value != null) {
-        List<Object> span = transform.span(value);
+        List<Object> span = new SourceSpans(transform).of(value);
         values.put(transform, value);
         spans.put(transform, span);
         if (!span.isEmpty() && span.get(0).equals(span.get(1))) {
@@ -264,7 +207,7 @@ final class TransformFilter {
     List<Expression> parts = Scala.list(test.children());
     boolean flipped = test instanceof BinaryComparison && namesIn(parts.get(0)).isEmpty();
     Expression side = parts.isEmpty() ? test : parts.remove(flipped ? 1 : 0);
-    if (namesIn(side).isEmpty() || !keepsOrder(side)) {
+    if (namesIn(side).isEmpty() || !RisingExpressions.keepsOrder(side)) {
       return Optional.empty();
     }
     List<@Nullable Object> constants =
@@ -294,7 +237,7 @@ final class TransformFilter {
       return Optional.of(
           (value, span) -> {
             long passing =
-                ends(side, span).stream()
+                RisingExpressions.ends(side, span, names.size()).stream()
                     .filter(end -> towards.compare(end, constant) >= least)
                     .count();
             return Verdict.of(passing == 2, passing == 0 && !span.isEmpty());
@@ -318,7 +261,8 @@ final class TransformFilter {
         wanted.add(
             transform.apply(
                 widened
-                    ? transform.integral(((Number) Objects.requireNonNull(constant)).longValue())
+                    ? new SourceSpans(transform)
+                        .integral(((Number) Objects.requireNonNull(constant)).longValue())
                     : constant));
       }
       return (value, span) -> wanted.contains(value) ? Verdict.ANY : absent;
@@ -326,7 +270,7 @@ final class TransformFilter {
     NavigableSet<Object> wanted = new TreeSet<>(TypeUtils.getInterpretedOrdering(side.dataType()));
     wanted.addAll(constants);
     return (value, span) -> {
-      List<Object> ends = ends(side, span);
+      List<Object> ends = RisingExpressions.ends(side, span, names.size());
       return !ends.isEmpty() && wanted.subSet(ends.get(0), true, ends.get(1), true).isEmpty()
           ? absent
           : Verdict.ANY;
@@ -346,62 +290,5 @@ final class TransformFilter {
   private static ValueTest startsWith(UTF8String prefix) {
     return (value, span) ->
         Verdict.of(((UTF8String) value).startsWith(prefix), !prefix.startsWith((UTF8String) value));
-  }
-
-  /** Whether the expression never falls as its field rises, apart from where clocks are set. */
-  private boolean keepsOrder(Expression expression) {
-    if (expression instanceof BoundReference) {
-      return true;
-    }
-    boolean rises = expression instanceof Year;
-    if (expression instanceof Cast) {
-      DataType from = expression.children().head().dataType();
-      DataType to = expression.dataType();
-      rises =
-          (isTime(from) && isTime(to))
-              || (from instanceof IntegralType
-                  && to instanceof IntegralType
-                  && from.defaultSize() <= to.defaultSize())
-              || (to instanceof DecimalType && ((DecimalType) to).isWiderThan(from));
-    }
-    return (rises || expression instanceof TruncDate || expression instanceof TruncTimestamp)
-        && Scala.stream(expression.children())
-            .allMatch(
-                part ->
-                    namesIn(part).isEmpty()
-                        || (!(part.dataType() instanceof StringType) && keepsOrder(part)));
-  }
-
-  private static boolean isTime(DataType type) {
-    return type.typeName().matches("date|timestamp(_ntz)?");
-  }
-
-  /** The least and the greatest value of such an expression over a span. */
-  private List<Object> ends(Expression side, List<Object> span) {
-    List<Object> ends = new ArrayList<>(span);
-    if (!span.isEmpty()
-        && span.get(0) instanceof Long
-        && Exprs.contains(side, part -> setsClocksNear(part, span))) {
-      ends.set(0, Math.subtractExact((Long) span.get(0), SHIFT_MICROS));
-      ends.set(1, Math.addExact((Long) span.get(1), SHIFT_MICROS));
-    }
-    ends.replaceAll(
-        end ->
-            Objects.requireNonNull(
-                side.eval(
-                    new GenericInternalRow(Collections.nCopies(names.size(), end).toArray()))));
-    return ends;
-  }
-
-  private static boolean setsClocksNear(Expression part, List<Object> span) {
-    if (!(part instanceof TimeZoneAwareExpression) || !isTime(part.dataType())) {
-      return false;
-    }
-    ZoneOffsetTransition next =
-        ZoneId.of(((TimeZoneAwareExpression) part).timeZoneId().get(), ZoneId.SHORT_IDS)
-            .getRules()
-            .nextTransition(Instant.ofEpochMilli(((Long) span.get(0) - SHIFT_MICROS) / 1000));
-    return next != null
-        && next.getInstant().toEpochMilli() <= ((Long) span.get(1) + SHIFT_MICROS) / 1000;
   }
 }

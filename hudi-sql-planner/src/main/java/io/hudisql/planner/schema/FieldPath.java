@@ -103,7 +103,11 @@ public final class FieldPath implements Serializable {
   }
 
   public static String quoted(String name) {
-    return name.matches("[a-zA-Z_]\\w*") ? name : "`" + name.replace("`", "``") + "`";
+    return name.matches("[a-zA-Z_]\\w*") ? name : backticked(name);
+  }
+
+  public static String backticked(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 
   /** The ordinal of the top-level column. */

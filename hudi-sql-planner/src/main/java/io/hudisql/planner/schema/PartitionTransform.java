@@ -1,6 +1,5 @@
 package io.hudisql.planner.schema;
 
-import io.hudisql.table.protocol.Entry;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
@@ -14,7 +13,6 @@ import java.time.LocalDate;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionTransform implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Pattern TEXT = Pattern.compile("([a-z]+)\\((?:(\\d{1,10}), )?(.+)\\)");
-  private static final long HOUR_MICROS = 3_600_000_000L;
+  static final long HOUR_MICROS = 3_600_000_000L;
   private static final long DAY_MICROS = 24 * HOUR_MICROS;
 
   /** That of Spark's {@code hash}, so that any Spark job can compute a bucket. */
@@ -332,12 +330,12 @@ public final class PartitionTransform implements Serializable {
     return (int) Math.max(Integer.MIN_VALUE, multiple);
   }
 
-  private BigInteger unscaled(Decimal value) {
+  BigInteger unscaled(Decimal value) {
     return value.toJavaBigDecimal().setScale(((DecimalType) source.type()).scale()).unscaledValue();
   }
 
   /** The nearest value of the source's type. */
-  private Decimal decimal(BigInteger digits) {
+  Decimal decimal(BigInteger digits) {
     DecimalType type = (DecimalType) source.type();
     BigInteger most = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
     return Decimal.apply(
@@ -371,82 +369,6 @@ public final class PartitionTransform implements Serializable {
     return kind == Kind.DAYS
         ? (Object) Math.toIntExact(LocalDate.parse(text).toEpochDay())
         : Exprs.cast(Exprs.text(text), type(), "UTC", false).eval(InternalRow.empty());
-  }
-
-  /**
-   * Two values of the source's type, between which lie all that give this one; none for a bucket.
-   * It throws if there are none.
-   */
-  public List<Object> span(Object value) {
-    switch (kind) {
-      case YEARS:
-        LocalDate year = LocalDate.of((Integer) value, 1, 1);
-        return days(year, year.plusYears(1));
-      case MONTHS:
-        LocalDate month = LocalDate.parse(value + "-01");
-        return days(month, month.plusMonths(1));
-      case DAYS:
-        LocalDate day = LocalDate.ofEpochDay((Integer) value);
-        return days(day, day.plusDays(1));
-      case HOURS:
-        String text = value.toString();
-        int dash = text.lastIndexOf('-');
-        long hour =
-            LocalDate.parse(text.substring(0, dash)).toEpochDay() * 24
-                + Integer.parseInt(text.substring(dash + 1));
-        return micros(hour, hour + 1);
-      case TRUNCATE:
-        return value instanceof UTF8String ? prefixed((UTF8String) value) : numbers(value);
-      default:
-        return Collections.emptyList();
-    }
-  }
-
-  private List<Object> days(LocalDate first, LocalDate end) {
-    return source.type() instanceof DateType
-        ? Arrays.asList(Math.toIntExact(first.toEpochDay()), Math.toIntExact(end.toEpochDay() - 1))
-        : micros(first.toEpochDay() * 24, end.toEpochDay() * 24);
-  }
-
-  private static List<Object> micros(long firstHour, long endHour) {
-    return Arrays.asList(
-        Math.multiplyExact(firstHour, HOUR_MICROS), Math.multiplyExact(endHour, HOUR_MICROS) - 1);
-  }
-
-  private List<Object> prefixed(UTF8String prefix) {
-    if (prefix.numChars() < amount) {
-      return Arrays.asList(prefix, prefix);
-    }
-    byte[] after = prefix.getBytes().clone();
-    after[after.length - 1]++;
-    return Arrays.asList(prefix, UTF8String.fromBytes(after));
-  }
-
-  private List<Object> numbers(Object least) {
-    if (least instanceof Decimal) {
-      return Arrays.asList(
-          least, decimal(unscaled((Decimal) least).add(BigInteger.valueOf(amount - 1L))));
-    }
-    long first = ((Number) least).longValue();
-    return Arrays.asList(
-        integral(first), integral(Math.min(first, Long.MAX_VALUE - amount + 1) + amount - 1));
-  }
-
-  /** The nearest value of the source's type. */
-  public Object integral(long number) {
-    int bytes = source.type().defaultSize();
-    long most = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * bytes);
-    long nearest = Math.max(-most - 1, Math.min(most, number));
-    switch (bytes) {
-      case Byte.BYTES:
-        return (byte) nearest;
-      case Short.BYTES:
-        return (short) nearest;
-      case Integer.BYTES:
-        return (int) nearest;
-      default:
-        return nearest;
-    }
   }
 
   @Override

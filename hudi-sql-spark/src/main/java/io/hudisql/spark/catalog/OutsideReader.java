@@ -1,6 +1,7 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.schema.FieldPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,7 +19,7 @@ enum OutsideReader {
   ATHENA {
     @Override
     String name(String name) {
-      return "`" + name.replace("`", "``") + "`";
+      return FieldPath.backticked(name);
     }
 
     /** Octal escapes leave no quote in the text, so no lexer can see the string end early. */

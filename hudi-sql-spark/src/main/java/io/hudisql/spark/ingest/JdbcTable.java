@@ -166,6 +166,6 @@ final class JdbcTable {
   }
 
   private static Column columnNamed(String name) {
-    return functions.col("`" + name.replace("`", "``") + "`");
+    return functions.col(FieldPath.backticked(name));
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.catalog.TableLookup;
 import java.io.IOException;
@@ -83,17 +84,13 @@ final class SyncValidation {
     try (ResultSet result =
         statement.executeQuery(
             "SELECT count(`_hoodie_commit_time`) FROM "
-                + quote(database)
+                + FieldPath.backticked(database)
                 + "."
-                + quote(name(table))
+                + FieldPath.backticked(name(table))
                 + filter)) {
       result.next();
       return result.getLong(1);
     }
-  }
-
-  private static String quote(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 
   private static String report(Snapshot ahead, Snapshot behind, long difference) {

@@ -2,6 +2,7 @@ package io.hudisql.spark.scan;
 
 import io.hudisql.core.snapshot.ColumnStats;
 import io.hudisql.planner.scan.Bounds;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.table.definition.AvroNames;
@@ -89,7 +90,7 @@ final class ScanEstimate implements Statistics {
   }
 
   private static NamedReference referenceTo(StructField column) {
-    return Expressions.column("`" + column.name().replace("`", "``") + "`");
+    return Expressions.column(FieldPath.backticked(column.name()));
   }
 
   private Optional<Bounds> boundsOf(StructField column) {
