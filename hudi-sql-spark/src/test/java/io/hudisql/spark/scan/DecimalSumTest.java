@@ -42,7 +42,7 @@ class DecimalSumTest {
   }
 
   private void assertSame(boolean inLongs, String measures) {
-    String query = "SELECT g, " + measures + " FROM %s GROUP BY g";
+    String query = "SELECT g, " + measures + " FROM %s JOIN range(3) r ON g = r.id GROUP BY g";
     assertThat(QueryRun.of(db, query.formatted("t")).rows())
         .containsExactlyInAnyOrderElementsOf(QueryRun.of(db, query.formatted("model")).rows());
     LogicalPlan plan = db.spark().sql(query.formatted("t")).queryExecution().optimizedPlan();
