@@ -47,6 +47,7 @@ class HiveMetastoreTest {
             scenario.commentsOfTheCatalogStay();
             scenario.aNestedPartitionField();
             scenario.aHiddenPartitionColumn();
+            scenario.storedForms();
             scenario.replaceRetypesAPartitionColumn();
             scenario.aReplaceCutShortAtAnyCallIsFinished();
             scenario.aliasesLoseAnUnsetOption();
@@ -102,6 +103,20 @@ class HiveMetastoreTest {
       sql.sql("CREATE OR REPLACE TABLE t USING hudi PARTITIONED BY (n) AS SELECT n, id FROM t");
       assertThat(partitions("t")).containsExactly("2 at t/n=2");
       assertThat(sql.rows("SELECT * FROM t")).containsExactly("2|5", "2|6");
+    }
+
+    private void storedForms() {
+      sql.sql(
+          "CREATE TABLE odd USING hudi PARTITIONED BY (`my part`) TBLPROPERTIES (primaryKey='Order ID') AS SELECT 1 `Order ID`, map(1, 2) m, 'p' `my part`");
+      sql.sql("INSERT INTO odd VALUES (2, NULL, 'q')");
+      assertThat(columns("odd"))
+          .isEqualTo(
+              "order_id_d2324255:int,m:array<struct<key:int,value:int>>,my_part_f2aa2e8c:string");
+      assertThat(partitions("odd"))
+          .containsExactly("p at odd/my_part_f2aa2e8c=p", "q at odd/my_part_f2aa2e8c=q");
+      assertThat(sql.rows("SELECT `Order ID`, m[1] FROM odd WHERE `my part` = 'p'"))
+          .containsExactly("1|2");
+      sql.sql("DROP TABLE odd");
     }
 
     private void aliases() {
