@@ -109,7 +109,9 @@ final class HudiScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   /** Whether it is worth telling Spark that one task reads all the rows. */
   boolean isGathered() {
-    return request.scope.demand().gathers() && request.scope.fitsOneTask(request.session, slices);
+    return fixedTasks.isEmpty()
+        && request.scope.demand().gathers()
+        && request.scope.fitsOneTask(request.session, slices);
   }
 
   @Override

@@ -47,6 +47,17 @@ class AlignedJoinTest {
     assertShuffles(0, "SELECT a.id, b.id FROM $a a LEFT JOIN $b b ON a.p = b.p AND a.n = b.n");
   }
 
+  /** Spark drops the sort only after the small side's scan has been shown it. */
+  @Test
+  void withASmallSideThatWasSorted() {
+    create("a", "PARTITIONED BY (p)", 0);
+    create("b", "PARTITIONED BY (p)", 100);
+
+    assertShuffles(
+        0,
+        "SELECT a.id, b.id FROM (SELECT * FROM $a WHERE id > 5000 ORDER BY n) a FULL JOIN $b b ON a.p = b.p");
+  }
+
   private void create(String name, String clauses, int first) {
     String rows =
         "SELECT id, id %% 7 AS n, nullif(int(id DIV 40), 3) AS p FROM range(%d, %d)"
