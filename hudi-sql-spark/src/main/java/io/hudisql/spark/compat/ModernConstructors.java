@@ -77,7 +77,9 @@ public final class ModernConstructors implements Constructors {
     DataType from = cast.child().dataType();
     DataType to = cast.dataType();
     boolean integral = from instanceof IntegralType && to instanceof IntegralType;
-    return from.sameType(to) || (integral && (cast.ansiEnabled() || Cast.canUpCast(from, to)));
+    // A try_cast also counts as ANSI, but gives NULL where it would fail.
+    boolean checked = cast.ansiEnabled() && !cast.isTryCast();
+    return from.sameType(to) || (integral && (checked || Cast.canUpCast(from, to)));
   }
 
   @Override

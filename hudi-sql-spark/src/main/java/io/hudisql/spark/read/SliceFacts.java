@@ -108,11 +108,21 @@ public final class SliceFacts {
   /** A range that covers the column in every row of the slice. */
   public ValueRange range(Slice slice, TestedColumn column) {
     String name = column.storedName();
-    return inPath.containsKey(name)
-        ? pathValues(slice)
-            .map(values -> ValueRange.ofValue(values.get(inPath.get(name)), column.type()))
-            .orElse(ValueRange.UNKNOWN)
-        : ValueRange.of(stats.range(slice, name), column.type());
+    if (inPath.containsKey(name)) {
+      return pathValues(slice)
+          .map(values -> ValueRange.ofValue(values.get(inPath.get(name)), column.type()))
+          .orElse(ValueRange.UNKNOWN);
+    }
+    ValueRange range = ValueRange.of(stats.range(slice, name), column.type());
+    return column.type() instanceof StringType && range.mayHaveNulls && mayOmitLongText(slice)
+        ? ValueRange.UNKNOWN
+        : range;
+  }
+
+  /** Hudi's bounds leave out a row group with very long text, whose values it counts as NULLs. */
+  private boolean mayOmitLongText(Slice slice) {
+    counts();
+    return slice.base().filter(file -> !isOwn(file)).isPresent();
   }
 
   public OptionalLong rowCount(Slice slice) {

@@ -142,9 +142,7 @@ final class Alignment {
     private List<FieldPath> hashed() {
       List<FieldPath> key = request.schema.keys();
       Optional<KeyEncoder> encoder = KeyFilter.certainEncoder(request.schema);
-      if (!request.snapshot.definition().settings().bucketIndex()
-          || !encoder.isPresent()
-          || !slices.stream().map(Slice::fileId).allMatch(Buckets::isBucketId)) {
+      if (!encoder.isPresent() || !KeyFilter.areInBuckets(request.snapshot, slices)) {
         return Collections.emptyList();
       }
       if (key.size() == 1) {

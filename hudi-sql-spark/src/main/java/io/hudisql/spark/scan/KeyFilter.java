@@ -43,9 +43,7 @@ public final class KeyFilter {
       Snapshot snapshot, TableSchema schema, List<Slice> candidates, List<Expression> conditions) {
     List<Slice> slices = RangeFilter.prune(snapshot, candidates, conditions);
     TableDefinition table = snapshot.definition();
-    boolean bucketed =
-        table.settings().bucketIndex()
-            && slices.stream().map(Slice::fileId).allMatch(Buckets::isBucketId);
+    boolean bucketed = areInBuckets(snapshot, slices);
     boolean indexed =
         bucketed || table.config().getMetadataPartitions().contains(IndexNames.RECORD);
     if (!indexed || slices.size() < 2 || !table.settings().flag(Setting.DATA_SKIPPING)) {
@@ -58,6 +56,21 @@ public final class KeyFilter {
                     ? Optional.of(inBuckets(snapshot, slices, keys))
                     : RecordIndex.slicesWith(snapshot, slices, keys))
         .orElse(slices);
+  }
+
+  /**
+   * Whether the bucket index, with its present counts, placed these slices' rows. A later commit
+   * that replaces files may have changed the counts.
+   */
+  static boolean areInBuckets(Snapshot snapshot, List<Slice> slices) {
+    return snapshot.definition().settings().bucketIndex()
+        && slices.stream().map(Slice::fileId).allMatch(Buckets::isBucketId)
+        && snapshot
+            .metaClient()
+            .getActiveTimeline()
+            .getCompletedReplaceTimeline()
+            .getInstantsAsStream()
+            .allMatch(commit -> snapshot.commits().containsInstant(commit.requestedTime()));
   }
 
   private static List<Slice> inBuckets(Snapshot snapshot, List<Slice> slices, List<String> keys) {

@@ -43,6 +43,7 @@ class CarriedHudiTest {
     db.sql("INSERT INTO t VALUES (1, 2)");
 
     assertThat(db.rows("SELECT * FROM t ORDER BY id")).containsExactly("1|7", "2|5");
+    assertThat(db.rows("SELECT id FROM t WHERE n > 5")).containsExactly("1");
     StockHudi.current().assertReadsSameRows(db, "t");
   }
 
