@@ -74,11 +74,11 @@ class SerializabilityTest {
 
   @Test
   void twoFirstUpsertsOfAKeyLeaveOneRow() {
-    create("primaryKey='id', orderingFields='n'");
+    create("primaryKey='id', orderingFields='n', 'hoodie.index.type'='GLOBAL_SIMPLE'");
 
-    race.run("INSERT INTO t VALUES (3, 1, 'c')", "INSERT INTO t VALUES (3, 2, 'c')");
+    race.run("INSERT INTO t VALUES (3, 1, 'c')", "INSERT INTO t VALUES (3, 2, 'd')");
 
-    assertRows("3|2|c");
+    assertRows("3|2|d");
   }
 
   @Test
