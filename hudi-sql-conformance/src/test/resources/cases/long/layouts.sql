@@ -105,3 +105,38 @@ SELECT id FROM t WHERE s.n < 3;
 --> 1
 --> 2
 --? s.n = 1
+
+=== optimize-reads-the-ranges-that-statistics-lack hudi
+CREATE TABLE t USING hudi PARTITIONED BY (p) TBLPROPERTIES ('hoodie.parquet.max.file.size'='100000', $TYPE)
+AS SELECT id, md5(string(id)) AS v, if(id % 99 = 0, NULL, pmod(hash(id), 500) / 2D) AS x, id % 2 AS p FROM range(0, 30000, 1, 2);
+ALTER TABLE t CLUSTER BY (x);
+DELETE FROM t WHERE id = 1;
+OPTIMIZE t;
+SELECT count(DISTINCT _hoodie_file_name) >= 4, count(*) FROM t;
+--> true|29999
+SELECT count(DISTINCT _hoodie_file_name) FROM t WHERE x = 100;
+--> 2
+OPTIMIZE t;
+--> 0|0|0|0
+
+=== hidden-partitions-take-partial-logs-and-a-record-index hudi
+CREATE TABLE t (id INT, ts TIMESTAMP, v INT) USING hudi PARTITIONED BY (days(ts)) TBLPROPERTIES (primaryKey='id', 'hoodie.spark.sql.merge.into.partial.updates'='true', $TYPE);
+INSERT INTO t VALUES (1, TIMESTAMP'2026-03-01 10:00:00', 1), (2, TIMESTAMP'2026-03-02 10:00:00', 2);
+UPDATE t SET v = 5 WHERE id = 1;
+UPDATE t SET ts = ts + INTERVAL 1 HOUR;
+SELECT count(*), min(ts), max(id) FROM t WHERE ts >= '2026-03-02';
+--> 1|2026-03-02 11:00:00|2
+SELECT id FROM t WHERE ts >= '2026-03-02' LIMIT 1;
+--> 2
+CREATE INDEX record_index ON t (id);
+MERGE INTO t USING (SELECT 1 AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET ts = ts + INTERVAL 5 DAYS;
+SELECT * FROM t WHERE id = 1;
+--> 1|2026-03-06 11:00:00|5
+TRUNCATE TABLE t PARTITION (ts_day = '2026-03-02');
+INSERT INTO t REPLACE WHERE ts >= '2026-03-06' AND ts < '2026-03-07' SELECT 1, TIMESTAMP'2026-03-06 01:00:00', 9;
+SELECT * FROM t;
+--> 1|2026-03-06 01:00:00|9
+DESCRIBE EXTENDED t;
+--~ days\(ts\)
+VACUUM t RETAIN 0 HOURS;
+--? ts > '2026-03-05'
