@@ -18,7 +18,9 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a row to its partition's path, and a path back to the values that it stands for. */
@@ -147,7 +149,12 @@ public final class Partitioning implements Serializable {
           && !text.equals(text(value, column.type()))) {
         return Optional.empty();
       }
-      values.put(column.name(), value);
+      // Hudi files '' with NULL, which a column may not allow.
+      boolean isEmptyText =
+          text == null
+              && column.type() instanceof StringType
+              && !schema.columns().fields()[column.column()].nullable();
+      values.put(column.name(), isEmptyText ? UTF8String.EMPTY_UTF8 : value);
     }
     return Optional.of(values);
   }

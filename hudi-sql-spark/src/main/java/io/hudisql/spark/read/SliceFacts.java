@@ -113,16 +113,7 @@ public final class SliceFacts {
           .map(values -> ValueRange.ofValue(values.get(inPath.get(name)), column.type()))
           .orElse(ValueRange.UNKNOWN);
     }
-    ValueRange range = ValueRange.of(stats.range(slice, name), column.type());
-    return column.type() instanceof StringType && range.mayHaveNulls && mayOmitLongText(slice)
-        ? ValueRange.UNKNOWN
-        : range;
-  }
-
-  /** Hudi's bounds leave out a row group with very long text, whose values it counts as NULLs. */
-  private boolean mayOmitLongText(Slice slice) {
-    counts();
-    return slice.base().filter(file -> !isOwn(file)).isPresent();
+    return ValueRange.of(stats, slice, column);
   }
 
   public OptionalLong rowCount(Slice slice) {

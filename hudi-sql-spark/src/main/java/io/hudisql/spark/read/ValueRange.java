@@ -1,7 +1,10 @@
 package io.hudisql.spark.read;
 
 import io.hudisql.core.snapshot.ColumnRange;
+import io.hudisql.core.snapshot.ColumnStats;
+import io.hudisql.core.write.WriteTokens;
 import io.hudisql.planner.scan.Bounds;
+import io.hudisql.table.snapshot.Slice;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,6 +15,7 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.internal.column.columnindex.ColumnIndex;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /** What statistics allow of a column in some rows, in {@link ValueKeys}. Bounds may omit NaN. */
@@ -37,11 +41,19 @@ public final class ValueRange implements Serializable {
   }
 
   /** Of a slice, by the metadata table. */
-  public static ValueRange of(Optional<ColumnRange> range, DataType type) {
+  public static ValueRange of(ColumnStats stats, Slice slice, TestedColumn column) {
+    Optional<ColumnRange> range = stats.range(slice, column.storedName());
     if (!range.isPresent()) {
       return UNKNOWN;
     }
+    DataType type = column.type();
     boolean nulls = range.get().nulls() != 0;
+    // Hudi's bounds leave out a row group with very long text, whose values it counts as NULLs.
+    if (nulls
+        && type instanceof StringType
+        && slice.base().filter(file -> !WriteTokens.isOurs(file.name())).isPresent()) {
+      return UNKNOWN;
+    }
     return Bounds.of(range.get().min(), range.get().max(), type)
         .filter(bounds -> ValueKeys.exist(type))
         .map(

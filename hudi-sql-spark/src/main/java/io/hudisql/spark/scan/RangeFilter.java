@@ -20,14 +20,10 @@ public final class RangeFilter {
 
   public static List<Slice> prune(
       Snapshot snapshot, List<Slice> slices, List<Expression> conditions) {
-    return passing(snapshot, slices, RowFilters.of(conditions));
-  }
-
-  static List<Slice> passing(Snapshot snapshot, List<Slice> slices, List<RowFilter> tests) {
     if (slices.isEmpty() || !snapshot.definition().settings().flag(Setting.DATA_SKIPPING)) {
       return slices;
     }
-    RowFilter test = RowFilter.allOf(tests);
+    RowFilter test = RowFilter.allOf(RowFilters.of(conditions));
     if (!test.mayPass(leaf -> ValueRange.UNKNOWN)) {
       return Collections.emptyList();
     }
@@ -46,9 +42,7 @@ public final class RangeFilter {
                 test.mayPass(
                     leaf ->
                         leaf.isJudgedByBounds()
-                            ? ValueRange.of(
-                                stats.range(slice, leaf.column().storedName()),
-                                leaf.column().type())
+                            ? ValueRange.of(stats, slice, leaf.column())
                             : ValueRange.UNKNOWN))
         .collect(Collectors.toList());
   }

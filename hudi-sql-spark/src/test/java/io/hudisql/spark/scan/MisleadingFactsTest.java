@@ -30,6 +30,8 @@ class MisleadingFactsTest {
 
     assertThat(db.rows("SELECT length(max(s)) FROM t")).containsExactly("5000");
     assertThat(db.rows("SELECT id FROM t ORDER BY s DESC LIMIT 1")).containsExactly("7");
+    assertThat(db.rows("DRY RUN DELETE FROM t WHERE s > 'y'")).containsExactly("1|0|1|0|0");
+    assertThat(db.rows("SELECT id FROM t WHERE s > 'y'")).containsExactly("7");
   }
 
   @Tag("long")

@@ -6,6 +6,7 @@ import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -13,6 +14,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("long")
 class StockKeysTest {
   private final TestDatabase db = new TestDatabase();
+
+  @Test
+  void emptyTextStaysInAPartitionColumnThatAllowsNoNull() {
+    db.sql(
+        "CREATE TABLE t (id INT, v INT, p STRING NOT NULL) USING hudi PARTITIONED BY (p) TBLPROPERTIES (primaryKey='id')");
+    StockHudi.current()
+        .save(
+            "SELECT 1 id, 0 v, '' p",
+            db.location("t"),
+            Map.of("hoodie.datasource.write.operation", "insert"));
+
+    db.sql("UPDATE t SET v = 1");
+
+    assertThat(db.rows("SELECT * FROM t WHERE p = ''")).containsExactly("1|1|");
+  }
 
   /** The first key lacks its column's name, as in Hudi 0.15. The second has '' for our NULL. */
   @ParameterizedTest
