@@ -45,13 +45,14 @@ class StockWritersTest {
   }
 
   @Test
-  void aTableWithAFeatureOfLaterLinesIsNotWritten() throws IOException {
+  void aTableWithAFeatureOfLaterLinesIsRefused() throws IOException {
     db.sql("CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id') AS SELECT 1 AS id");
     Files.writeString(
         db.location("t").resolve(".hoodie/hudi-sql/settings-0000000099.properties"),
         "hudi-sql.created=true\nhudi-sql.format=3\nhudi-sql.features=identity-columns\n");
 
     assertThat(db.error("INSERT INTO t VALUES (2)")).contains("uses identity-columns");
+    assertThat(db.error("SELECT id FROM t")).contains("uses identity-columns");
   }
 
   @OnBothTableTypes

@@ -41,7 +41,10 @@ public final class Hudi0Features {
             files -> refuseIf(true, table, files, "write, or read by its path, on Spark 2.4"));
   }
 
+  /** Fails for the features of later lines, whose columns Hudi's reader would show as stored. */
   private static Optional<String> unreadableFiles(Hudi0Definition table) {
+    Feature.listedIn(table.settings().asMap())
+        .forEach(name -> refuseIf(true, table, name, "open on Spark 2.4"));
     HoodieTableConfig config = table.config();
     Map<String, Boolean> features = new LinkedHashMap<>();
     features.put(
@@ -52,7 +55,6 @@ public final class Hudi0Features {
     features.put("files without the partition columns", config.shouldDropPartitionColumns());
     features.put("a changelog", table.settings().flag(Settings.CHANGELOG, false));
     features.put("schema on read", table.hasSchemaHistory());
-    Feature.listedIn(table.settings().asMap()).forEach(name -> features.put(name, true));
     return features.entrySet().stream()
         .filter(Map.Entry::getValue)
         .map(Map.Entry::getKey)
