@@ -15,31 +15,42 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs a random sequence of writes for each seed, table shape and table type.
  *
- * <p>For a soak, set {@code hudisql.model.seed} (the first), {@code hudisql.model.seeds} (how many)
+ * <p>For a soak, give the long test {@code hudisql.model.seed} (the first), {@code hudisql.model.seeds} (how many)
  * and {@code hudisql.model.steps}. A run's title reads {@code GLOBAL mor seed 1}, and {@code
  * hudisql.model.only} keeps those that hold a pattern.
  */
 class StatementSequenceTest {
-  private static final long FIRST_SEED = Long.getLong("hudisql.model.seed", 1);
-  private static final int SEEDS = Integer.getInteger("hudisql.model.seeds", 1);
-  private static final int STEPS = Integer.getInteger("hudisql.model.steps", 8);
   private static final Pattern WANTED =
       Pattern.compile(System.getProperty("hudisql.model.only", ""));
 
   @TestFactory
   List<DynamicTest> tableAgreesWithTheModel() {
+    return sequences(1, 1, 8);
+  }
+
+  @Tag("long")
+  @TestFactory
+  List<DynamicTest> withMoreSeedsAndSteps() {
+    return sequences(
+        Long.getLong("hudisql.model.seed", 2),
+        Integer.getInteger("hudisql.model.seeds", 2),
+        Integer.getInteger("hudisql.model.steps", 16));
+  }
+
+  private static List<DynamicTest> sequences(long firstSeed, int seeds, int steps) {
     List<DynamicTest> tests = new ArrayList<>();
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+    for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
       for (TableShape shape : TableShape.values()) {
         for (TableType type : TableType.values()) {
           String title = shape + " " + type + " seed " + seed;
           if (WANTED.matcher(title).find()) {
-            tests.add(dynamicTest(title, () -> runSequence(title, shape, type)));
+            tests.add(dynamicTest(title, () -> runSequence(title, shape, type, steps)));
           }
         }
       }
@@ -52,7 +63,7 @@ class StatementSequenceTest {
   @OnBothTableTypes
   void loadSpansFilesRowGroupsAndPages(TableType type) throws IOException {
     SequenceRun run = new SequenceRun("The load", TableShape.KEYED, type);
-    run.check(new RandomStatements(TableShape.KEYED, FIRST_SEED).load());
+    run.check(new RandomStatements(TableShape.KEYED, 1).load());
 
     List<Path> files = run.folder().baseFiles();
     int rowGroups = 0;
@@ -71,12 +82,12 @@ class StatementSequenceTest {
     assertThat(mostPages).as("pages in one chunk").isGreaterThan(1);
   }
 
-  private static void runSequence(String title, TableShape shape, TableType type) {
+  private static void runSequence(String title, TableShape shape, TableType type, int steps) {
     // Seeding by title gives every run statements of its own, whichever others are filtered out.
     RandomStatements statements = new RandomStatements(shape, title.hashCode());
     SequenceRun run = new SequenceRun(title, shape, type);
     run.check(statements.load());
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps; step++) {
       run.check(statements.next(run.stored()));
     }
     run.checkReadWhere(statements.condition());
