@@ -53,9 +53,6 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** One write of a job to Hudi's data source. It creates the table if there is none. */
 final class JobWrite {
-  private static final String START_ANOTHER =
-      ". To start another table, write to another path, or delete the folder first";
-
   private final SparkSession session;
   private final JobOptions job;
   private final TableHandle handle;
@@ -237,14 +234,7 @@ final class JobWrite {
         TableProperties.PRIMARY_KEY,
         TableProperties.PARTITION_FIELDS,
         TableProperties.ORDERING_FIELDS);
-    Optional<String> obstacle = layout.obstacleToReplacing(schema);
-    if (obstacle.isPresent() && mayLoseFolder(table)) {
-      throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-          "change the key, partitioning or type in a commit",
-          table.name(),
-          obstacle.get() + START_ANOTHER);
-    }
-    obstacle.ifPresent(this::refuseAsAnotherTable);
+    layout.obstacleToReplacing(schema).ifPresent(this::refuseAsAnotherTable);
     if (job.operation() == HudiOperation.INSERT_OVERWRITE) {
       options.put(Setting.WRITE_OPERATION.key(), HudiOperation.INSERT.toString());
     }
@@ -269,7 +259,7 @@ final class JobWrite {
   }
 
   private void refuseAsAnotherTable(String difference) {
-    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(handle.name(), difference + START_ANOTHER);
+    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(handle.name(), difference + ". To start another table, write to another path, or delete the folder first");
   }
 
   /** A job may have dropped some of the meta columns, and writes pass over only all five. */
