@@ -54,6 +54,7 @@
     <skipped.tags>long</skipped.tags>
     <!-- Whether each conformance case runs on both table types, or on one. -->
     <hudisql.types>both</hudisql.types>
+    <hudisql.share>1/1</hudisql.share>
   </properties>
 
   <dependencyManagement>
@@ -184,6 +185,7 @@
             <systemPropertyVariables>
               <log4j2.configurationFile>${conf.dir}/log4j2.properties</log4j2.configurationFile>
               <hudisql.types>${hudisql.types}</hudisql.types>
+              <hudisql.share>${hudisql.share}</hudisql.share>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -17,6 +17,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <hudisql.types>one</hudisql.types>
+    <!-- bin/test-spark runs them all. -->
+    <hudisql.share>1/4</hudisql.share>
     <tested.packages>**/conformance/*Test.java,**/testing/*Test.java,**/spark4/**/*Test.java</tested.packages>
   </properties>
 
@@ -192,6 +194,7 @@
       <id>long</id>
       <properties>
         <hudisql.types>both</hudisql.types>
+        <hudisql.share>1/1</hudisql.share>
         <!-- Adds the tests of hudi-sql-spark. -->
         <tested.packages>**/*Test.java</tested.packages>
       </properties>

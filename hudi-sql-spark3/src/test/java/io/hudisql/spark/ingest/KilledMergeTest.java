@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  */
 @Tag("long")
 class KilledMergeTest {
-  private static final int KILLS = 20;
+  private static final int KILLS = Integer.getInteger("hudisql.kills", 20);
   private static final int KEYS = 50;
   private static final String COMMITTED = "committed";
 
