@@ -336,8 +336,20 @@ public final class TableRequest {
     }
   }
 
+  /** Settings hold an unusual name in its stored form, which its user would not know. */
+  private String asTyped(String property, String stored) {
+    Map<String, String> typed = Scala.map(description.storage().properties());
+    typed.putAll(Scala.map(description.properties()));
+    return typed.entrySet().stream()
+        .filter(each -> TableProperties.hudiKey(each.getKey()).equals(Optional.of(property)))
+        .map(Map.Entry::getValue)
+        .filter(value -> !value.contains(stored))
+        .findFirst()
+        .orElse(stored);
+  }
+
   /** The names as the columns spell them. */
-  private static List<String> resolve(
+  private List<String> resolve(
       String property, StructType columns, List<String> names, Predicate<DataType> allowed) {
     String shown = shown(property);
     List<String> resolved = new ArrayList<>();
@@ -348,7 +360,7 @@ public final class TableRequest {
                   () ->
                       ErrorClass.HUDI_INVALID_PROPERTY.with(
                           shown,
-                          given,
+                          asTyped(property, given),
                           "there is no such column among "
                               + Arrays.toString(columns.fieldNames())));
       if (!allowed.test(field.type()) || resolved.contains(field.storedName())) {

@@ -259,7 +259,9 @@ final class JobWrite {
   }
 
   private void refuseAsAnotherTable(String difference) {
-    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(handle.name(), difference + ". To start another table, write to another path, or delete the folder first");
+    throw ErrorClass.HUDI_SCHEMA_MISMATCH.with(
+        handle.name(),
+        difference + ". To start another table, write to another path, or delete the folder first");
   }
 
   /** A job may have dropped some of the meta columns, and writes pass over only all five. */

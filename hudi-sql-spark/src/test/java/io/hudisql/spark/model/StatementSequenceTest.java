@@ -21,9 +21,9 @@ import org.junit.jupiter.api.TestFactory;
 /**
  * Runs a random sequence of writes for each seed, table shape and table type.
  *
- * <p>For a soak, give the long test {@code hudisql.model.seed} (the first), {@code hudisql.model.seeds} (how many)
- * and {@code hudisql.model.steps}. A run's title reads {@code GLOBAL mor seed 1}, and {@code
- * hudisql.model.only} keeps those that hold a pattern.
+ * <p>For a soak, give the long test {@code hudisql.model.seed} (the first), {@code
+ * hudisql.model.seeds} (how many) and {@code hudisql.model.steps}. A run's title reads {@code
+ * GLOBAL mor seed 1}, and {@code hudisql.model.only} keeps those that hold a pattern.
  */
 class StatementSequenceTest {
   private static final Pattern WANTED =
