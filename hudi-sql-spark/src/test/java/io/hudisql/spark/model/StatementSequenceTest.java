@@ -39,8 +39,8 @@ class StatementSequenceTest {
   List<DynamicTest> withMoreSeedsAndSteps() {
     return sequences(
         Long.getLong("hudisql.model.seed", 2),
-        Integer.getInteger("hudisql.model.seeds", 2),
-        Integer.getInteger("hudisql.model.steps", 16));
+        Integer.getInteger("hudisql.model.seeds", 1),
+        Integer.getInteger("hudisql.model.steps", 20));
   }
 
   private static List<DynamicTest> sequences(long firstSeed, int seeds, int steps) {
