@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -57,11 +58,20 @@ final class Ownership {
     Expression text = Exprs.text(Parsing.column(name).sql());
     return others
         .get()
-        .filter(plan -> plan.containsPattern(TreePattern.UNRESOLVED_IDENTIFIER()))
+        .filter(
+            plan -> plan.containsPattern(TreePattern.UNRESOLVED_IDENTIFIER()) || isOn(plan, name))
         .map(
             plan ->
                 plan.mapChildren(
                     Scala.function(table -> table.mapExpressions(Scala.function(given -> text)))));
+  }
+
+  /** From 4.1 on, Spark's parser reads the name itself. */
+  private static boolean isOn(LogicalPlan plan, List<String> name) {
+    return Scala.<LogicalPlan>stream(plan.children())
+        .filter(UnresolvedTable.class::isInstance)
+        .anyMatch(
+            table -> Scala.list(((UnresolvedTable) table).multipartIdentifier()).equals(name));
   }
 
   /** Spark reads {@code DESCRIBE HISTORY t} as column t of a table called history. */

@@ -24,10 +24,13 @@ final class NewGroups implements SortedChanges.Bypass, Closeable {
   private static final int MOST_OPEN = 4;
 
   /**
-   * Open files hold their row groups in memory, which take about a quarter of these rows' bytes. Each core may run a task.
+   * Open files hold their row groups in memory, which take about a quarter of these rows' bytes.
+   * Each core may run a task.
    */
   private static final long MOST_ROW_BYTES =
-      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4 / Runtime.getRuntime().availableProcessors());
+      Math.min(
+          1 << 30,
+          Runtime.getRuntime().maxMemory() / 4 / Runtime.getRuntime().availableProcessors());
 
   private final TaskFiles files;
   private final MetaColumns meta;
