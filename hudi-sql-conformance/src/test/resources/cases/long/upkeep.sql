@@ -30,7 +30,7 @@ SELECT id, v FROM t WHERE v > 0;
 === z-order-narrows-both-columns
 CREATE TABLE t (id BIGINT, x BIGINT, s STRUCT<y: STRING>) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
 INSERT INTO t SELECT id, id % 100, named_struct('y', lpad(id DIV 100, 2, '0')) FROM range(10000);
-SET hoodie.parquet.max.file.size = 8000;
+SET hoodie.parquet.max.file.size = 2000;
 OPTIMIZE t ZORDER BY (x, s.y);
 RESET hoodie.parquet.max.file.size;
 SELECT count(*) > 4, avg(wide) < 65, avg(tall) < 65, sum(rows) FROM (SELECT max(x) - min(x) wide, int(max(s.y)) - int(min(s.y)) tall, count(*) rows FROM t GROUP BY _hoodie_file_name);
