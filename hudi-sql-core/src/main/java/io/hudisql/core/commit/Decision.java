@@ -47,6 +47,7 @@ final class Decision {
 
   /** Returns once the commit shows. After a failure it never will, unless {@link #isUnknown}. */
   Completion make(List<WrittenFile> files) throws IOException {
+    CommitOrder.awaitNextSecond(write.snapshot(), pending.time(), files);
     try {
       if (MetadataTable.isKeptByUs(write.snapshot())) {
         appendInOneStep(files);

@@ -79,6 +79,7 @@ final class ReplayedStorage extends WholeFileStorage {
         .filter(file -> !ignored.contains(file.getPath().getName()))
         .map(HadoopFSUtils::convertToStoragePathInfo)
         .filter(file -> filter.accept(file.getPath()))
+        .map(WholeFileStorage::endingAfterItsStart)
         .collect(Collectors.toList());
   }
 }

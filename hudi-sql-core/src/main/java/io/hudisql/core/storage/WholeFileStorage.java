@@ -7,8 +7,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.text.ParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -18,6 +20,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.fs.ConsistencyGuard;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StorageConfiguration;
@@ -40,6 +43,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
       Pattern.compile(".+\\.\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   private static final Pattern PENDING = Pattern.compile("\\d+\\..*(inflight|requested)");
+  private static final Pattern COMMIT_WITHOUT_END = Pattern.compile("(\\d{17})\\.[a-z]*commit");
   private static final int LARGEST_BUFFER = 256 << 10;
 
   /** Hudi calls this by reflection. */
@@ -193,7 +197,32 @@ public class WholeFileStorage extends HoodieHadoopStorage {
       throws IOException {
     return listDirectEntries(folder).stream()
         .filter(entry -> filter.accept(entry.getPath()))
+        .map(WholeFileStorage::endingAfterItsStart)
         .collect(Collectors.toList());
+  }
+
+  /**
+   * Before table version 8, Hudi takes the time of a commit's file for its end, and S3 gives whole
+   * seconds. If a commit seemed to end before it began, its base files would lose their logs.
+   */
+  protected static StoragePathInfo endingAfterItsStart(StoragePathInfo file) {
+    Matcher commit = COMMIT_WITHOUT_END.matcher(file.getPath().getName());
+    if (!commit.matches()) {
+      return file;
+    }
+    long start;
+    try {
+      start = HoodieInstantTimeGenerator.parseDateFromInstantTime(commit.group(1)).getTime();
+    } catch (ParseException noTime) {
+      return file;
+    }
+    return new StoragePathInfo(
+        file.getPath(),
+        file.getLength(),
+        false,
+        file.getBlockReplication(),
+        file.getBlockSize(),
+        Math.max(start, file.getModificationTime()));
   }
 
   /**
