@@ -212,7 +212,10 @@ public class WholeFileStorage extends HoodieHadoopStorage {
     }
     long start;
     try {
-      start = HoodieInstantTimeGenerator.parseDateFromInstantTime(commit.group(1)).getTime();
+      start =
+          HoodieInstantTimeGenerator.parseDateFromInstantTime(commit.group(1))
+              .toInstant()
+              .toEpochMilli();
     } catch (ParseException noTime) {
       return file;
     }
