@@ -8,15 +8,12 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /**
  * Runs the engines one after another, prints a table for each table type, and compares the answers.
@@ -87,7 +84,8 @@ public final class Benchmark {
     if (engine == Engine.OURS || engine == Engine.JDBC) {
       classpath.add(System.getProperty("hudisql.jar"));
     } else {
-      classpath.add(fileSystemAlone(folder).toString());
+      // For the file system of LocalDisk. The whole jar would register our source.
+      classpath.add(root.resolve("hudi-sql-table/target/classes").toString());
     }
     boolean onS3 = options.s3Millis().isPresent();
     if (onS3) {
@@ -147,23 +145,6 @@ public final class Benchmark {
     // The S3 client would send its requests for loopback there.
     process.environment().keySet().removeIf(name -> name.matches("(?i)https?_proxy"));
     return process.start();
-  }
-
-  /**
-   * The classes of {@link LocalDisk}'s file system, since the whole jar would register our source.
-   */
-  private static Path fileSystemAlone(Path folder) throws IOException {
-    Path classes = folder.resolve("classes");
-    String prefix = LocalDisk.FILE_SYSTEM.replace('.', '/');
-    Files.createDirectories(classes.resolve(prefix).getParent());
-    try (ZipFile jar = new ZipFile(System.getProperty("hudisql.jar"))) {
-      for (ZipEntry entry : Collections.list(jar.entries())) {
-        if (entry.getName().matches(prefix + "[$\\w]*\\.class")) {
-          Files.copy(jar.getInputStream(entry), classes.resolve(entry.getName()));
-        }
-      }
-    }
-    return classes;
   }
 
   private static void delete(Path folder) throws IOException {

@@ -30,8 +30,10 @@ public class LocalFiles extends LocalFileSystem {
   /** The streams beneath the checksummed one that this thread is creating. */
   private static final ThreadLocal<List<OutputStream>> CREATING = new ThreadLocal<>();
 
-  /** Asking searches the whole class path. */
-  private static final boolean HUDI_CAN_LOAD_THIS = hudiCanLoad(LocalFiles.class);
+  /** Asking searches the whole class path. It is apart, since the file system needs no Hudi. */
+  private static final class Visible {
+    static final boolean TO_HUDI = hudiCanLoad(LocalFiles.class);
+  }
 
   public LocalFiles() {
     this(new Raw());
@@ -90,7 +92,7 @@ public class LocalFiles extends LocalFileSystem {
    * Makes {@code conf} use this class, unless the user has chosen another or Hudi cannot load it.
    */
   public static void useIn(Configuration conf) {
-    if (conf.get("fs.file.impl") == null && File.separatorChar == '/' && HUDI_CAN_LOAD_THIS) {
+    if (conf.get("fs.file.impl") == null && File.separatorChar == '/' && Visible.TO_HUDI) {
       conf.set("fs.file.impl", LocalFiles.class.getName());
       conf.setBoolean("fs.file.impl.disable.cache", true);
     }
