@@ -16,7 +16,9 @@ import org.apache.hudi.metadata.MetadataPartitionType;
  */
 public final class NamedIndexes {
   public static final String STATISTICS = IndexNames.COLUMN_STATS + "_";
-  private static final String SETTING = "hudi-sql.index.";
+
+  /** Followed by a name, the setting that holds its column. */
+  public static final String SETTING = "hudi-sql.index.";
 
   private NamedIndexes() {}
 

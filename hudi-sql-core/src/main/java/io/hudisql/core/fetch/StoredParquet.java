@@ -3,12 +3,15 @@ package io.hudisql.core.fetch;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.parquet.SourceFile;
+import io.hudisql.table.storage.SmallObjects;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.statistics.BinaryStatistics;
 import org.apache.parquet.column.statistics.Statistics;
@@ -46,6 +49,20 @@ public final class StoredParquet implements InputFile {
     this.file = file;
     this.range = range;
     this.conf = conf;
+  }
+
+  /**
+   * With its footer read afresh, since another format may give new content an old path and length.
+   *
+   * @param pagesFollow whether a small file is best fetched whole
+   */
+  public static StoredParquet ofAnotherTable(
+      FileSystem files, Path path, long length, boolean pagesFollow, Configuration conf) {
+    SmallObjects.forget(path, length);
+    StoredParquet parquet =
+        new StoredParquet(new StoredFile(files, path, length, pagesFollow), conf);
+    parquet.readFooter();
+    return parquet;
   }
 
   public StoredFile file() {
@@ -156,6 +173,20 @@ public final class StoredParquet implements InputFile {
                     .map(StoredParquet::rangeOf)
                     .filter(rowGroup -> rowGroup.contains(position))
                     .collect(Collectors.toList())));
+  }
+
+  /** For a reader that goes through these chunks, in this order. */
+  public SeekableInputStream newStreamOfChunks(List<ColumnChunkMetaData> chunks) {
+    List<ByteRange> ranges = chunks.stream().map(ByteRange::of).collect(Collectors.toList());
+    return HadoopStreams.wrap(
+        open(
+            position -> {
+              int first = 0;
+              while (first < ranges.size() && !ranges.get(first).contains(position)) {
+                first++;
+              }
+              return ranges.subList(first, ranges.size());
+            }));
   }
 
   static ByteRange rangeOf(BlockMetaData rowGroup) {

@@ -6,7 +6,9 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,6 +16,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.io.util.FileIOUtils;
+import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 
 /** The positions in its sources that each of a table's commits repeats, by the source's name. */
@@ -29,6 +33,22 @@ public final class CarriedPositions {
   /** For what is too large to repeat in each commit. */
   public static StoragePath folder(HoodieTableMetaClient table) {
     return new StoragePath(table.getMetaPath(), FOLDER);
+  }
+
+  /** Gives a table the lists of files and rows that another's positions name. */
+  public static void copyLists(Snapshot from, Snapshot to) throws IOException {
+    HoodieStorage source = from.metaClient().getStorage();
+    HoodieStorage target = to.metaClient().getStorage();
+    Requests.forEach(
+        Storage.list(source, folder(from.metaClient())),
+        list -> {
+          StoragePath copy = new StoragePath(folder(to.metaClient()), list.getPath().getName());
+          if (!target.exists(copy)) {
+            try (InputStream content = source.open(list.getPath())) {
+              Storage.publish(target, copy, FileIOUtils.readAsByteArray(content));
+            }
+          }
+        });
   }
 
   /** The positions that one commit holds. */

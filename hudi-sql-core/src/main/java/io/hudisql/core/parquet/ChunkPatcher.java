@@ -50,6 +50,39 @@ final class ChunkPatcher {
     return unchanged == null || changed ? out.finish() : unchanged;
   }
 
+  /** The same from another table's file, whose writer's statistics may be cut short. */
+  EncodedChunk adopt(
+      SourceRowGroup rowGroup,
+      int leafIndex,
+      ColumnMatch.Origin origin,
+      PageAdapter adapter,
+      RowGroupPatch patch)
+      throws IOException {
+    Leaf leaf = leaves.get(leafIndex);
+    SourceChunk source =
+        rowGroup.read(
+            origin.index,
+            leaf,
+            sourceBytes,
+            (page, stored) -> adapter.adapt(page, stored, origin, leaf));
+    show(source, leafIndex, patch);
+    if (leaf.isFloatingPoint()) {
+      // Some writers leave NaN out of their bounds.
+      source.pages.forEach(page -> page.statistics = null);
+    }
+    LeafEdits edits = patch.editsFor(leaf);
+    if (edits.isEmpty() && source.isRowAligned() && !PageJoiner.hasLonePage(source.pages)) {
+      return source.measured(codec, decoded);
+    }
+    ChunkBuilder out = new ChunkBuilder(leaf, settings, codec, openPage);
+    if (source.isRowAligned()) {
+      patchPages(source, edits, out, /* openLastPage= */ false);
+    } else {
+      encodeAfresh(source, edits, out);
+    }
+    return out.finish();
+  }
+
   /** Appends a leaf's patched rows to a chunk that more rows will follow. */
   void patchInto(SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch, ChunkBuilder out)
       throws IOException {
@@ -69,7 +102,13 @@ final class ChunkPatcher {
   private SourceChunk read(
       SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch, ByteSink bytes)
       throws IOException {
-    SourceChunk source = rowGroup.read(leafIndex, leaves.get(leafIndex), bytes);
+    SourceChunk source =
+        rowGroup.read(leafIndex, leaves.get(leafIndex), bytes, (page, stored) -> page);
+    show(source, leafIndex, patch);
+    return source;
+  }
+
+  private void show(SourceChunk source, int leafIndex, RowGroupPatch patch) throws IOException {
     ValueSink watcher = watchers.get(leafIndex);
     if (watcher != null) {
       Dictionary dictionary = source.decodeDictionary(codec);
@@ -83,7 +122,6 @@ final class ChunkPatcher {
         firstRow += page.rowCount;
       }
     }
-    return source;
   }
 
   private static boolean appendReplacement(

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.schema.MessageType;
@@ -23,10 +24,12 @@ public final class ColumnarFileWriter implements Closeable {
 
   private final MessageType schema;
   private final ParquetSettings settings;
+  private final List<Leaf> leaves;
   private final int leafCount;
   private final Compression compression;
 
   private final ChunkPatcher patcher;
+  private final PageAdapter adapter;
 
   private final OpenRowGroup open;
   private final FileAssembler file;
@@ -39,11 +42,12 @@ public final class ColumnarFileWriter implements Closeable {
     TypeUtil.checkValidWriteSchema(schema);
     this.schema = schema;
     this.settings = settings;
-    List<Leaf> leaves = Leaf.allOf(schema);
+    leaves = Leaf.allOf(schema);
     leafCount = leaves.size();
     compression = new Compression(settings.codec(), conf);
     PageCodec codec = new PageCodec(compression);
     patcher = new ChunkPatcher(leaves, settings, codec);
+    adapter = new PageAdapter(compression);
     open = new OpenRowGroup(leaves, settings, codec);
     this.file = new FileAssembler(file, schema, settings.codec());
   }
@@ -112,6 +116,55 @@ public final class ColumnarFileWriter implements Closeable {
       patcher.patchInto(sourceChunks, i, patch, chunks.get(i));
     }
     flushIfFull();
+  }
+
+  /** Ends the open row group, so that {@link #writeBeside} can start one. */
+  public void endRowGroup() throws IOException {
+    open.flushTo(file);
+  }
+
+  /**
+   * Appends values to the columns that are not matched, for rows that {@link #copyBeside} will
+   * complete. Returns whether the row group has room for more.
+   *
+   * @param rows has those columns in their order, and perhaps matched ones
+   */
+  public boolean writeBeside(RowBuffer rows, ColumnMatch match) throws IOException {
+    requireOpen();
+    List<ChunkBuilder> chunks = open.extendBy(rows.rowCount());
+    for (int i = 0, given = 0; i < leafCount && given < rows.leaves().size(); i++) {
+      if (rows.leaves().get(given).path.equals(leaves.get(i).path)) {
+        if (match.originOf(leaves.get(i)) == null) {
+          chunks.get(i).append(rows.cursor(given), rows.rowCount());
+        }
+        given++;
+      }
+    }
+    return !open.isFull();
+  }
+
+  /** Ends that row group with the matched columns of one of another table's, patched. */
+  public void copyBeside(SourceFile source, int rowGroup, ColumnMatch match, RowGroupPatch patch)
+      throws IOException {
+    requireOpen();
+    patch.requireFits(schema, source.rowCount(rowGroup));
+    if (patch.rowsLeftOf(source.rowCount(rowGroup)) != open.rowCount()) {
+      throw new IllegalArgumentException("The patch leaves another number of rows than were given");
+    }
+    SourceRowGroup chunks = source.rowGroup(rowGroup);
+    open.flushTo(
+        file,
+        leafIndex -> {
+          ColumnMatch.Origin origin = match.originOf(leaves.get(leafIndex));
+          return origin == null ? null : patcher.adopt(chunks, leafIndex, origin, adapter, patch);
+        });
+  }
+
+  /**
+   * Whether a row group that has ended lacks a value in the leaf with this path, if there is one.
+   */
+  public boolean hasNullIn(List<String> leaf) {
+    return file.hasNullIn(ColumnPath.get(leaf.toArray(new String[0])));
   }
 
   /**

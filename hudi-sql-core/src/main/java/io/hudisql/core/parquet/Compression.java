@@ -6,6 +6,11 @@ import com.github.luben.zstd.ZstdDecompressCtx;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
@@ -20,6 +25,15 @@ import org.xerial.snappy.Snappy;
  * streams copy each page several times and set up a context for it.
  */
 final class Compression implements Closeable {
+  /** Those that every cluster can decode. */
+  static final Set<CompressionCodecName> COMMON =
+      Collections.unmodifiableSet(
+          EnumSet.of(
+              CompressionCodecName.UNCOMPRESSED,
+              CompressionCodecName.SNAPPY,
+              CompressionCodecName.GZIP,
+              CompressionCodecName.ZSTD));
+
   private static final String ZSTD_LEVEL_KEY = "parquet.compression.codec.zstd.level";
   private static final int DEFAULT_ZSTD_LEVEL = 1;
   private static final int INITIAL_STREAM_BUFFER = 4096;
@@ -27,6 +41,8 @@ final class Compression implements Closeable {
   private final CompressionCodecName codec;
   private final Configuration conf;
   private final ByteSink compressed = new ByteSink();
+  private final Map<CompressionCodecName, Compression> siblings =
+      new EnumMap<>(CompressionCodecName.class);
   private @Nullable ZstdCompressCtx zstdCompressor;
   private @Nullable ZstdDecompressCtx zstdDecompressor;
   private @Nullable CompressionCodecFactory otherCodecs;
@@ -34,6 +50,17 @@ final class Compression implements Closeable {
   Compression(CompressionCodecName codec, Configuration conf) {
     this.codec = codec;
     this.conf = conf;
+  }
+
+  CompressionCodecName codec() {
+    return codec;
+  }
+
+  /** The same for another codec. It is closed with this one. */
+  Compression of(CompressionCodecName other) {
+    return other == codec
+        ? this
+        : siblings.computeIfAbsent(other, name -> new Compression(name, conf));
   }
 
   /** For a page that ends with these values. */
@@ -101,6 +128,7 @@ final class Compression implements Closeable {
 
   @Override
   public void close() {
+    siblings.values().forEach(Compression::close);
     if (zstdCompressor != null) {
       zstdCompressor.close();
       zstdCompressor = null;

@@ -23,6 +23,7 @@ import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -79,6 +80,12 @@ final class FileAssembler implements Closeable {
 
   long bytesEncoded() {
     return bytesEncoded;
+  }
+
+  boolean hasNullIn(ColumnPath leaf) {
+    return rowGroups.stream()
+        .flatMap(each -> each.getColumns().stream())
+        .anyMatch(chunk -> chunk.getPath().equals(leaf) && chunk.getStatistics().getNumNulls() > 0);
   }
 
   /** Writes the next chunk of the current row group. */

@@ -131,6 +131,15 @@ final class Levels {
     return position;
   }
 
+  /** Puts each definition level's entry in the table in its place. */
+  void translate(int[] table) {
+    maxDefinition = table[maxDefinition];
+    int[] levels = definitions.array();
+    for (int i = 0; i < definitions.size(); i++) {
+      levels[i] = table[levels[i]];
+    }
+  }
+
   private int definition(int entry) {
     return nullCount == 0 ? maxDefinition : definitions.get(entry);
   }

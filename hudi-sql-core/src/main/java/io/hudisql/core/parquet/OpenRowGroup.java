@@ -4,6 +4,7 @@ import io.hudisql.table.definition.ParquetSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The row group that is still growing in memory. */
 final class OpenRowGroup {
@@ -64,9 +65,19 @@ final class OpenRowGroup {
 
   /** Writes the rows as a row group, if there are any, and starts anew. */
   void flushTo(FileAssembler file) throws IOException {
+    flushTo(file, leafIndex -> null);
+  }
+
+  /** Gives the chunks of the leaves that were left empty. */
+  interface Others {
+    @Nullable EncodedChunk chunkOf(int leafIndex) throws IOException;
+  }
+
+  void flushTo(FileAssembler file, Others others) throws IOException {
     if (rowCount > 0) {
-      for (ChunkBuilder chunk : chunks) {
-        file.write(chunk.finish());
+      for (int i = 0; i < chunks.size(); i++) {
+        EncodedChunk other = others.chunkOf(i);
+        file.write(other == null ? chunks.get(i).finish() : other);
       }
       file.endRowGroup(rowCount);
     }

@@ -15,6 +15,7 @@ import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,14 @@ final class SourceChunk {
   private @Nullable Page dictionaryPage;
   private boolean rowAligned;
 
+  /** Makes a stored page one of the leaf's. */
+  interface Adapter {
+    Page adapt(Page stored, CompressionCodecName codec) throws IOException;
+  }
+
   /** The pages refer to the bytes, which must not change until they are written. */
-  SourceChunk(Leaf leaf, ColumnChunkMetaData metadata, ByteSink bytes) throws IOException {
+  SourceChunk(Leaf leaf, ColumnChunkMetaData metadata, ByteSink bytes, Adapter adapter)
+      throws IOException {
     this.leaf = leaf;
     this.metadata = metadata;
     rowAligned = leaf.maxRepetition == 0;
@@ -38,7 +45,7 @@ final class SourceChunk {
       if (in.skip(header.getCompressed_page_size()) != header.getCompressed_page_size()) {
         throw new ParquetDecodingException("A page of column " + leaf + " overruns its chunk");
       }
-      add(new Page(header, bytes.array(), offset, true));
+      add(adapter.adapt(new Page(header, bytes.array(), offset, true), metadata.getCodec()));
     }
   }
 
@@ -63,6 +70,15 @@ final class SourceChunk {
                 || statistics.getNumNulls() == metadata.getValueCount())
             && pages.stream().allMatch(page -> page.statistics != null);
     return complete ? new EncodedChunk(leaf, dictionaryPage, pages, statistics) : null;
+  }
+
+  /** The pages as they are, without trust in what the footer says of them all. */
+  EncodedChunk measured(PageCodec codec, Entries buffer) throws IOException {
+    return new EncodedChunk(
+        leaf,
+        dictionaryPage,
+        pages,
+        new ChunkStatistics(leaf, codec, buffer, decodeDictionary(codec)).of(pages));
   }
 
   void learnRowCounts(OffsetIndex index, int chunkRows) {

@@ -119,10 +119,14 @@ public final class SourceFile implements Closeable {
   }
 
   private boolean isEncrypted() {
+    return isEncrypted(footer);
+  }
+
+  static boolean isEncrypted(ParquetMetadata footer) {
     return footer.getFileMetaData().getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED;
   }
 
-  private static boolean isPatchable(ColumnChunkMetaData column, CompressionCodecName codec) {
+  static boolean isPatchable(ColumnChunkMetaData column, CompressionCodecName codec) {
     EncodingStats pages = column.getEncodingStats();
     return column.getCodec() == codec
         && column.getTotalSize() <= MAX_CHUNK_BYTES

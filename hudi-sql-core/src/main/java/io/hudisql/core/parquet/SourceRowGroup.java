@@ -34,13 +34,14 @@ final class SourceRowGroup {
   }
 
   /** Reads a chunk into the buffer, to which its pages then refer. */
-  SourceChunk read(int leafIndex, Leaf leaf, ByteSink buffer) throws IOException {
+  SourceChunk read(int leafIndex, Leaf leaf, ByteSink buffer, SourceChunk.Adapter adapter)
+      throws IOException {
     ColumnChunkMetaData column = metadata.getColumns().get(leafIndex);
     InputStream columnIndex = columnIndexes.of(column);
     InputStream offsetIndex = leaf.maxRepetition == 0 ? null : offsetIndexes.of(column);
     readRange(column.getStartingPos(), column.getTotalSize(), buffer);
     try {
-      SourceChunk chunk = new SourceChunk(leaf, column, buffer);
+      SourceChunk chunk = new SourceChunk(leaf, column, buffer, adapter);
       if (columnIndex != null) {
         chunk.learnStatistics(Util.readColumnIndex(columnIndex));
       }

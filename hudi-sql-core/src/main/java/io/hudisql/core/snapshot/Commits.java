@@ -38,6 +38,9 @@ public final class Commits {
   /** The operation of a commit that nothing came before. */
   public static final String FIRST_ROWS = "CREATE TABLE AS SELECT";
 
+  /** The same, of a clone. */
+  public static final String FIRST_CLONE = "CREATE TABLE CLONE";
+
   private Commits() {}
 
   public static HoodieTimeline completed(HoodieTableMetaClient table) {

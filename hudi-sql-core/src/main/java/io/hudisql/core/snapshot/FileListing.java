@@ -6,6 +6,7 @@ import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -82,7 +83,8 @@ final class FileListing {
     } else if (earlier != null && earlier.instants.isEmpty() && commits.size() == 1) {
       HoodieCommitMetadata only = Commits.read(table, commits.get(0));
       // Any other commit may have come after some that are archived by now.
-      if (Commits.FIRST_ROWS.equals(only.getMetadata(CommitContents.OPERATION))) {
+      if (Arrays.asList(Commits.FIRST_ROWS, Commits.FIRST_CLONE)
+          .contains(only.getMetadata(CommitContents.OPERATION))) {
         listing.partitions = Collections.emptySet();
         listing.apply(commits.get(0).requestedTime(), only, true);
       }

@@ -1,16 +1,19 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.fetch.StoredParquet;
+import io.hudisql.core.parquet.ColumnMatch;
 import io.hudisql.core.parquet.ColumnarFileWriter;
 import io.hudisql.core.parquet.RowBuffer;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.ColumnRange;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -18,7 +21,6 @@ import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
@@ -68,10 +70,7 @@ public final class BaseFileWriter implements Closeable {
     keptRows = new RowBuffer(schema);
     meta.prepare(newRows, destination.partition(), name);
     meta.prepareKept(keptRows, destination.partition(), name);
-    long earlierRows =
-        earlier == null
-            ? 0
-            : earlier.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+    long earlierRows = earlier == null ? 0 : Footers.rowCount(earlier);
     keys = new KeyFooter(context.table(), earlierRows + destination.inserts());
     hasMetaFields = context.table().hasMetaFields();
     uniqueKeys =
@@ -104,6 +103,48 @@ public final class BaseFileWriter implements Closeable {
     String fileName = hasMetaFields ? output.name() : "";
     return new FilePatcher(
         this, source.file(), pages, schema, updatedColumns, foldsLog, meta, fileName);
+  }
+
+  /** Starts to take new rows from the row group of another table's file that has this position. */
+  public RowGroupGraft graft(StoredParquet source, ColumnMatch match, long position)
+      throws IOException {
+    flush(newRows);
+    parquet.endRowGroup();
+    TableDefinition table = files.context().table();
+    List<String> others = FileSchemas.storedColumns(table);
+    others.removeAll(match.columns());
+    RowBuffer rows = new RowBuffer(FileSchemas.of(table, others).parquet());
+    meta.prepare(rows, destination.partition(), output.name());
+    return new RowGroupGraft(this, meta, schema, rows, source, match, position);
+  }
+
+  /**
+   * Says that the record keys are those of another table's base file.
+   *
+   * @param all whether all its rows will come
+   */
+  public void takeKeysOf(ParquetMetadata source, boolean all) {
+    Map<String, String> footer = source.getFileMetaData().getKeyValueMetaData();
+    uniqueKeys = Footers.hasUniqueKeys(source);
+    inheritsKeys = all && KeyFooter.hasFilter(footer) && keys.inherit(footer, false);
+    if (!inheritsKeys) {
+      parquet.watchSources(MetaColumns.KEY, keys::add);
+    }
+  }
+
+  void countInserts(RowBuffer rows) {
+    rows.leaf(MetaColumns.KEY).forEachValue(keys::add);
+    stat.setNumInserts(stat.getNumInserts() + rows.rowCount());
+  }
+
+  /** About how many bytes it has so far. */
+  public long size() {
+    return parquet.size();
+  }
+
+  /** For a file that is finished. */
+  public boolean hasNullIn(List<String> leaf) {
+    return parquet.hasNullIn(leaf);
   }
 
   ColumnarFileWriter parquet() {

@@ -6,10 +6,13 @@ import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.table.definition.Settings;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hudi.common.model.HoodieWriteStat;
@@ -48,6 +51,13 @@ public final class CodecInUse {
       // The statement may have no other business with this file.
       return CompressionCodecName.GZIP;
     }
+  }
+
+  /** The setting by which a clone keeps its source's pages as they are; none for a poor codec. */
+  public static Map<String, String> settingToKeep(CompressionCodecName codec) {
+    return codec.name().matches("ZSTD|SNAPPY|GZIP")
+        ? Collections.singletonMap(Settings.CODEC, codec.name().toLowerCase(Locale.ROOT))
+        : Collections.emptyMap();
   }
 
   /** For a timeline whose commits wrote only logs. */

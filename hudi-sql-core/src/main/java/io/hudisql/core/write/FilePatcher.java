@@ -24,8 +24,7 @@ public final class FilePatcher implements RowChanges, Closeable {
   private static final int SMALL_ROW_GROUP = 20_000;
 
   /** New values wait uncompressed until their row group is written, so this many end it early. */
-  private static final long MAX_VALUE_BYTES =
-      Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 80);
+  static final long MAX_VALUE_BYTES = Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 80);
 
   private final BaseFileWriter file;
   private final StoredFile stored;

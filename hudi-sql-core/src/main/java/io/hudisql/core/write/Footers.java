@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
@@ -27,6 +28,16 @@ public final class Footers {
         || entries.getOrDefault(SPARK_VERSION, "3").compareTo("3") < 0;
   }
 
+  /** Whether its writer has said that they are in the Gregorian one. */
+  public static boolean saysGregorian(ParquetMetadata footer) {
+    return footer.getFileMetaData().getKeyValueMetaData().containsKey(SPARK_VERSION)
+        && !hasLegacyCalendar(footer);
+  }
+
+  public static long rowCount(ParquetMetadata footer) {
+    return footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+  }
+
   public static boolean hasUniqueKeys(ParquetMetadata footer) {
     return footer.getFileMetaData().getKeyValueMetaData().containsKey(KeyFooter.UNIQUE_KEYS);
   }
@@ -46,7 +57,7 @@ public final class Footers {
         .collect(Collectors.toSet());
   }
 
-  static Optional<CompressionCodecName> codecOf(ParquetMetadata footer) {
+  public static Optional<CompressionCodecName> codecOf(ParquetMetadata footer) {
     return footer.getBlocks().stream()
         .findFirst()
         .map(group -> group.getColumns().get(0).getCodec());

@@ -73,8 +73,12 @@ final class KeyFooter {
     return true;
   }
 
+  static boolean hasFilter(Map<String, String> footer) {
+    return footer.containsKey(FILTER);
+  }
+
   static boolean outlivesKeys(Map<String, String> footer) {
-    return footer.containsKey(FILTER) && !footer.containsKey(MIN_KEY);
+    return hasFilter(footer) && !footer.containsKey(MIN_KEY);
   }
 
   void add(byte[] key, int start, int length) {

@@ -110,6 +110,12 @@ public final class TableRequest {
     }
   }
 
+  /** Adds settings that the table is to store, unless it has its own, and its entry is not. */
+  public TableRequest inheriting(Map<String, String> more) {
+    more.forEach(settings::putIfAbsent);
+    return this;
+  }
+
   private void takeConstraints(Map<String, String> properties) {
     properties.forEach(
         (key, value) -> {

@@ -107,12 +107,20 @@ public final class CatalogTables {
 
   public static CatalogTable withPartitions(
       CatalogTable table, List<String> partitionColumns, Map<String, String> properties) {
+    return withColumns(table, table.schema(), partitionColumns, properties);
+  }
+
+  public static CatalogTable withColumns(
+      CatalogTable table,
+      StructType columns,
+      List<String> partitionColumns,
+      Map<String, String> properties) {
     return SparkCall.COPY_ENTRY.on(
         table,
         table.identifier(),
         table.tableType(),
         table.storage(),
-        table.schema(),
+        columns,
         table.provider(),
         Scala.seq(partitionColumns),
         table.bucketSpec(),

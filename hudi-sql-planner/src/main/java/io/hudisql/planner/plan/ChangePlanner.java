@@ -75,7 +75,10 @@ public final class ChangePlanner implements AutoCloseable {
     numbering = new Numbering(session, queries, target.table().name());
     changes =
         new StagedChanges(
-            queries, payload.format(snapshot, new KeyEncoder(target.schema(), this::anyStoredKey)));
+            queries,
+            payload.format(
+                snapshot,
+                new KeyEncoder(target.schema(), () -> target.anyStoredKey(session, snapshot))));
   }
 
   /** An UPDATE of every row of large files patches those, and needs only the assigned columns. */
@@ -243,18 +246,6 @@ public final class ChangePlanner implements AutoCloseable {
    */
   public List<LogicalPlan> queries() {
     return queries.rehearse(() -> stage(dropPartitions()));
-  }
-
-  private Optional<String> anyStoredKey() {
-    LogicalPlan keyColumn =
-        Plans.project(
-            Collections.singletonList(target.recordKey()),
-            target.scan(slices.snapshot(), ScanScope.unrecorded()));
-    return Plans.collect(session, Plans.first(keyColumn)).stream()
-        .filter(row -> !row.isNullAt(0))
-        .map(row -> row.getString(0))
-        .filter(key -> !key.isEmpty())
-        .findAny();
   }
 
   /** What Hudi calls the commit of these changes. */

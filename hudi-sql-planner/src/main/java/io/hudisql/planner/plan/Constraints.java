@@ -44,7 +44,7 @@ public final class Constraints {
   }
 
   /** For each constraint, the test that a row breaks it, with the failure to raise then. */
-  static Map<Expression, Expression> violations(Target target, List<Expression> row) {
+  public static Map<Expression, Expression> violations(Target target, List<Expression> row) {
     Map<Expression, Expression> violations = new LinkedHashMap<>();
     of(target.schema().definition())
         .forEach(

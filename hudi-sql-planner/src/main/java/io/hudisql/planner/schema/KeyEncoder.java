@@ -6,7 +6,10 @@ import io.hudisql.table.setting.Setting;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -63,6 +66,25 @@ public final class KeyEncoder implements Serializable {
 
   public RecordKeys spelling() {
     return spelling;
+  }
+
+  /** For tables with the same key columns and kind of generator. */
+  public boolean spellsAs(KeyEncoder other) {
+    return spelling.isBare() == other.spelling.isBare()
+        && timestampsAsText == other.timestampsAsText
+        && Arrays.equals(inMillis, other.inMillis);
+  }
+
+  /** What a new table with this one's key generator needs to be told, to spell keys as it does. */
+  public Map<String, String> settingsToSpellAlike() {
+    Map<String, String> settings = new HashMap<>();
+    if (fields.size() == 1 && spelling.isBare() && schema.definition().hasComplexKeyGenerator()) {
+      settings.put(Setting.NEW_KEY_ENCODING.key(), "true");
+    }
+    if (timestampsAsText) {
+      settings.put(Setting.LOGICAL_TIMESTAMP_KEYS.key(), "true");
+    }
+    return settings;
   }
 
   /** The key, in UTF-8, of a row whose columns start at {@code offset}. */

@@ -64,7 +64,7 @@ public final class ChangeFormat implements Serializable {
   }
 
   /** For messages. */
-  String declaredName(FieldPath field) {
+  public String declaredName(FieldPath field) {
     StructType declared = new TableSchema(schema.definition(), Collections.emptyList()).columns();
     return FieldPath.find(declared, field.parts()).orElse(field).name();
   }

@@ -34,7 +34,7 @@ public enum Outcome {
   private static final Outcome[] ALL = values();
 
   /** The payload's columns, which end in these values. */
-  static StructType columnsWith(StructType values) {
+  public static StructType columnsWith(StructType values) {
     StructType all =
         new StructType()
             .add("outcome", DataTypes.IntegerType)

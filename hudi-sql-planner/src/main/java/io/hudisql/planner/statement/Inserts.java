@@ -12,6 +12,7 @@ import io.hudisql.table.definition.DuplicatePolicy;
 import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -70,6 +71,16 @@ public final class Inserts {
             schema.eventTime()
                 && (policy == DuplicatePolicy.REPLACE || policy == DuplicatePolicy.SKIP))
         .with(Trait.COLLAPSES_DUPLICATES, policy == DuplicatePolicy.REPLACE);
+  }
+
+  /** Adds rows that were stored before as they are, any duplicate keys among them included. */
+  public static RowStatement asTheyAre(String name, Target target, LogicalPlan rows) {
+    return new RowStatement(name, target)
+        .withSource(rows, Exprs.FALSE)
+        .withClauses(
+            Collections.singletonList(
+                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, Plans.output(rows))))
+        .with(Trait.APPENDS_BLINDLY, true);
   }
 
   public static RowStatement overwrite(

@@ -2,6 +2,7 @@ package io.hudisql.planner.statement;
 
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.scan.PlannedTable;
 import io.hudisql.planner.scan.ScanScope;
@@ -13,10 +14,13 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.keys.PartitionPaths;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -94,6 +98,18 @@ public final class Target {
 
   public LogicalPlan scan(TableSnapshot snapshot, ScanScope scope) {
     return table.pinned(snapshot, scope).reading(all);
+  }
+
+  /** It shows how the table's writers spell keys. */
+  public Optional<String> anyStoredKey(SparkSession session, TableSnapshot snapshot) {
+    LogicalPlan keys =
+        Plans.project(
+            Collections.singletonList(recordKey()), scan(snapshot, ScanScope.unrecorded()));
+    return Plans.collect(session, Plans.first(keys)).stream()
+        .filter(row -> !row.isNullAt(0))
+        .map(row -> row.getString(0))
+        .filter(key -> !key.isEmpty())
+        .findAny();
   }
 
   /**

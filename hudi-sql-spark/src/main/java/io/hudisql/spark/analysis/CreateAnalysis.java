@@ -11,6 +11,7 @@ import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
+import io.hudisql.spark.clone.CloneCommand;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.ddl.CreateTableCommand;
@@ -19,6 +20,7 @@ import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.ddl.WhenExists;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
+import io.hudisql.spark.syntax.CloneClause;
 import io.hudisql.spark.syntax.LayoutClauses;
 import io.hudisql.table.definition.TableProperties;
 import java.util.HashMap;
@@ -81,6 +83,15 @@ final class CreateAnalysis implements StatementRule {
     }
     if (!HudiEntries.isHudi(wanted)) {
       return Optional.empty();
+    }
+    Optional<CloneClause> clone = CloneClause.of(wanted);
+    if (clone.isPresent() && query != null) {
+      return Optional.of(
+          new CloneCommand(
+              CloneClause.unmarked(WhenExists.unmarked(wanted)),
+              WhenExists.of(wanted, mode == SaveMode.Ignore),
+              query,
+              clone.get()));
     }
     if (query != null
         && (mode == SaveMode.Append || mode == SaveMode.Overwrite)

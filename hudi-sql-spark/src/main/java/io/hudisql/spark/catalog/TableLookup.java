@@ -85,6 +85,11 @@ public final class TableLookup {
     }
   }
 
+  /** Whether the name is {@code hudi.`path`}, whatever is there. */
+  public static boolean isPath(List<String> name) {
+    return pathIn(name).isPresent();
+  }
+
   /** Whether the name or its entry says Hudi. Unlike {@link #finds}, it sends storage nothing. */
   static boolean saysHudi(SparkSession session, List<String> name) {
     return pathIn(name).isPresent() || finds(session, name);

@@ -59,11 +59,20 @@ public final class StatementRun {
   private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
   private @Nullable NumberedBatch batch;
+  private @Nullable Shortcut shortcut;
 
   /** Readies each attempt's transaction. */
   public interface Preparation {
     /** Returns whether to commit even if no row changes. */
     boolean prepare(Transaction transaction) throws IOException;
+  }
+
+  /** A quicker way than the planner's to the files of a statement that only adds rows. */
+  public interface Shortcut {
+    /**
+     * Begins the transaction and writes them. Nothing if it finds, however late, that it cannot.
+     */
+    Optional<List<WrittenFile>> write(Transaction transaction) throws IOException;
   }
 
   public StatementRun(SparkSession session, RowStatement statement, StatementMetrics metrics) {
@@ -75,6 +84,11 @@ public final class StatementRun {
 
   public StatementRun preparedBy(Preparation newPreparation) {
     preparation = newPreparation;
+    return this;
+  }
+
+  public StatementRun shortenedBy(Shortcut newShortcut) {
+    shortcut = newShortcut;
     return this;
   }
 
@@ -195,6 +209,20 @@ public final class StatementRun {
       Transactions transactions, Compaction compaction, Transaction transaction, JobPhases phases)
       throws IOException {
     boolean mustCommit = prepare(transaction);
+    if (shortcut != null) {
+      phases.start("copying files");
+      Optional<List<WrittenFile>> files = shortcut.write(transaction);
+      if (files.isPresent()) {
+        RowCounts counts =
+            new RowCounts(
+                0, 0, files.get().stream().mapToLong(file -> file.stat().getNumWrites()).sum(), 0);
+        counts.byName().forEach(metrics::set);
+        commit(files.get(), transactions, transaction, phases);
+        return counts;
+      }
+      shortcut = null;
+      LostRace.throwIf(transaction.hasBegun(), "its files could not be copied");
+    }
     phases.start("finding the rows to change");
     try (Intake intake = new Intake(session, transaction)) {
       if (batch != null && !batch.claim(intake)) {

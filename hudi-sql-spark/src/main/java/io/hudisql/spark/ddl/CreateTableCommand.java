@@ -47,6 +47,7 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * CREATE and REPLACE TABLE, with a query or without. The catalog learns of a table last, when it is
@@ -56,6 +57,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   private final TableRequest request;
   private final WhenExists whenExists;
   private final boolean rebuilds;
+  private final Replacement.@Nullable FirstCommit contents;
 
   /**
    * A command for one request.
@@ -63,7 +65,26 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
    * @param rebuilds whether the rows that a dropped table of this name left at the location go
    */
   public CreateTableCommand(TableRequest request, WhenExists whenExists, boolean rebuilds) {
+    this(request, whenExists, rebuilds, null);
+  }
+
+  /**
+   * The same for a request without a query.
+   *
+   * @param contents makes the commit that gives the table its rows, in place of any that it has
+   */
+  public CreateTableCommand(
+      TableRequest request, WhenExists whenExists, Replacement.FirstCommit contents) {
+    this(request, whenExists, true, contents);
+  }
+
+  private CreateTableCommand(
+      TableRequest request,
+      WhenExists whenExists,
+      boolean rebuilds,
+      Replacement.@Nullable FirstCommit contents) {
     super(request.displayName(), new StructType());
+    this.contents = contents;
     this.request = request;
     this.whenExists = whenExists;
     this.rebuilds = rebuilds || (whenExists.replaces() && !request.columns().isEmpty());
@@ -172,7 +193,9 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     try (ClaimedFolder folder = claimed) {
       Target empty = TableBuild.empty(session, handle);
       Optional<LogicalPlan> query = request.query();
-      if (query.isPresent()) {
+      if (contents != null) {
+        contents.make(empty);
+      } else if (query.isPresent()) {
         RowStatement rows = TableBuild.firstRows(session, Commits.FIRST_ROWS, empty, query.get());
         BatchNumbers.once(
             session, new StatementRun(session, rows, new StatementMetrics()), StatementRun::commit);
@@ -241,7 +264,8 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     }
     if (isManaged(old.entry().get())
         && request.differenceFrom(old.tableSchema().definition(), true).isPresent()) {
-      if (!new Replacement(session, old, request, request.description()).run()) {
+      Replacement beside = new Replacement(session, old, request, request.description());
+      if (!(contents == null ? beside.run() : beside.run(contents).isPresent())) {
         execute(session);
       }
       return;
@@ -263,6 +287,6 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
                   difference
                       + ", and one commit cannot change that. Create the table from this one at another location, which leaves this one and its history as they are");
             });
-    ReplaceRowsCommand.replace(session, request, handle, false);
+    ReplaceRowsCommand.replace(session, request, handle, false, contents);
   }
 }

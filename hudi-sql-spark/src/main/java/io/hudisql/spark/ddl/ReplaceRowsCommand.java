@@ -45,6 +45,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces a table's rows and columns with a query's, in one commit. Its history stays. */
 public final class ReplaceRowsCommand extends LeafCommandNode {
@@ -83,7 +84,7 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
       }
       return Collections.emptyList();
     }
-    replace(session, request, old.handle(session), true);
+    replace(session, request, old.handle(session), true, null);
     if (!areSame(request.columns(), old.tableSchema().columns())) {
       TableCaches.forget(session, old);
     }
@@ -134,9 +135,14 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   /**
    * @param keepsDefinition whether the table keeps its settings and constraints, and with the same
    *     columns in any order what it declares about them
+   * @param contents makes the commit, in place of the request's query
    */
   static void replace(
-      SparkSession session, TableRequest request, TableHandle handle, boolean keepsDefinition)
+      SparkSession session,
+      TableRequest request,
+      TableHandle handle,
+      boolean keepsDefinition,
+      Replacement.@Nullable FirstCommit contents)
       throws IOException {
     if (!keepsDefinition) {
       BatchNumbers.refuse(session, request.displayName());
@@ -151,29 +157,11 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
               Target target =
                   new Target(
                       HudiTables.relation(new HudiTable(session, before.redefined(after), null)));
-              RowStatement statement =
-                  request
-                      .query()
-                      .map(
-                          query ->
-                              new InsertedRows(session, target)
-                                  .align(
-                                      query, Collections.emptyList(), true, Collections.emptyMap()))
-                      .map(rows -> Inserts.overwrite(WITH_ROWS, target, rows, Exprs.TRUE))
-                      .orElseGet(
-                          () -> new RowStatement(WITHOUT_ROWS, target).withRemoved(Exprs.TRUE));
-              StatementRun run =
-                  new StatementRun(session, statement, new StatementMetrics())
-                      .preparedBy(
-                          transaction -> {
-                            // A table that is defined anew has taken nothing from any source.
-                            if (!keepsDefinition) {
-                              transaction.positions().replaceAll(Collections.emptyMap());
-                            }
-                            return false;
-                          });
-              BatchNumbers.once(
-                  session, run, numbered -> numbered.commit(transactions.refreshed()));
+              if (contents == null) {
+                commitQuery(session, request, target, transactions, keepsDefinition);
+              } else {
+                contents.make(target);
+              }
               SettingsUpdate.apply(
                   transactions,
                   stored -> {
@@ -197,6 +185,35 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
                   });
               return after;
             });
+  }
+
+  private static void commitQuery(
+      SparkSession session,
+      TableRequest request,
+      Target target,
+      Transactions transactions,
+      boolean keepsDefinition)
+      throws IOException {
+    RowStatement statement =
+        request
+            .query()
+            .map(
+                query ->
+                    new InsertedRows(session, target)
+                        .align(query, Collections.emptyList(), true, Collections.emptyMap()))
+            .map(rows -> Inserts.overwrite(WITH_ROWS, target, rows, Exprs.TRUE))
+            .orElseGet(() -> new RowStatement(WITHOUT_ROWS, target).withRemoved(Exprs.TRUE));
+    StatementRun run =
+        new StatementRun(session, statement, new StatementMetrics())
+            .preparedBy(
+                transaction -> {
+                  // A table that is defined anew has taken nothing from any source.
+                  if (!keepsDefinition) {
+                    transaction.positions().replaceAll(Collections.emptyMap());
+                  }
+                  return false;
+                });
+    BatchNumbers.once(session, run, numbered -> numbered.commit(transactions.refreshed()));
   }
 
   /** The table with the request's columns, for a statement that replaces all its rows. */

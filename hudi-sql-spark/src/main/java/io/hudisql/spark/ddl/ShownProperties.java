@@ -40,24 +40,28 @@ public final class ShownProperties {
                 key.startsWith(Setting.HUDI_PREFIX)
                     && !Settings.placesRows(key)
                     && !FixedProperties.valueOf(table.tableSchema().definition(), key).isPresent());
-    table
-        .entry()
-        .ifPresent(
-            entry -> {
-              Map<String, String> own = Scala.map(entry.storage().properties());
-              own.putAll(Scala.map(entry.properties()));
-              own.keySet()
-                  .removeIf(
-                      name ->
-                          CatalogEntries.isInternal(name)
-                              || TableProperties.hudiKey(name).isPresent());
-              shown.putAll(own);
-            });
+    shown.putAll(usersOwn(table));
     shown.replaceAll((key, value) -> StoredSettings.isCredential(key) ? REDACTED : value);
     Map<String, String> redacted =
         new TreeMap<>(Scala.map(Sessions.conf(session).redactOptions(Scala.immutable(shown))));
     redacted.putAll(structure);
     return redacted;
+  }
+
+  /** Those that mean nothing to us, which only the table's entry holds. */
+  public static Map<String, String> usersOwn(HudiTable table) {
+    Map<String, String> own = new TreeMap<>();
+    table
+        .entry()
+        .ifPresent(
+            entry -> {
+              own.putAll(Scala.map(entry.storage().properties()));
+              own.putAll(Scala.map(entry.properties()));
+            });
+    own.keySet()
+        .removeIf(
+            name -> CatalogEntries.isInternal(name) || TableProperties.hudiKey(name).isPresent());
+    return own;
   }
 
   /** The one that goes by this name, in any of its spellings. */

@@ -78,7 +78,7 @@ public final class TableBuild {
   }
 
   /** The statement that gives a new table the rows of its query. */
-  static RowStatement firstRows(
+  public static RowStatement firstRows(
       SparkSession session, String name, Target target, LogicalPlan query) {
     return Inserts.append(
         name,

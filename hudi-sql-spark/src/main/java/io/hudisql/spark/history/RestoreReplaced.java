@@ -4,11 +4,11 @@ import io.hudisql.core.commit.StoredPositions;
 import io.hudisql.core.history.CarriedPositions;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.storage.Storage;
 import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.catalog.ReplacedEntries;
@@ -21,12 +21,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.write.RowCounts;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Map;
-import org.apache.commons.io.IOUtils;
-import org.apache.hudi.storage.HoodieStorage;
-import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -60,11 +55,12 @@ final class RestoreReplaced {
         .run(
             empty -> {
               if (!positions.isEmpty()) {
-                copyListsOfFiles(then, HudiTable.from(empty.table()).snapshot());
+                CarriedPositions.copyLists(then, HudiTable.from(empty.table()).snapshot());
               }
               return new StatementRun(
                       session,
-                      Undo.adding(
+                      Inserts.asTheyAre(
+                          Undo.RESTORE,
                           empty,
                           Plans.project(
                               source.columns(), source.scan(then, ScanScope.unrecorded()))),
@@ -80,18 +76,5 @@ final class RestoreReplaced {
         .orElseThrow(
             () ->
                 ErrorClass.HUDI_CONCURRENT_CHANGE.with(table.name(), "it was replaced meanwhile"));
-  }
-
-  /** A position in a folder of files names one of these. */
-  private static void copyListsOfFiles(Snapshot from, Snapshot to) throws IOException {
-    HoodieStorage storage = from.metaClient().getStorage();
-    for (StoragePathInfo list : Storage.list(storage, CarriedPositions.folder(from.metaClient()))) {
-      try (InputStream content = storage.open(list.getPath())) {
-        Storage.publish(
-            storage,
-            new StoragePath(CarriedPositions.folder(to.metaClient()), list.getPath().getName()),
-            IOUtils.toByteArray(content));
-      }
-    }
   }
 }

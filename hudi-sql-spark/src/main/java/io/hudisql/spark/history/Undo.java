@@ -10,9 +10,7 @@ import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.scan.ScanScope;
-import io.hudisql.planner.statement.Clause;
-import io.hudisql.planner.statement.Clause.Action;
-import io.hudisql.planner.statement.Clause.When;
+import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogEntries;
@@ -47,13 +45,12 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** RESTORE and REVERT COMMIT: new commits that bring earlier rows back. */
 public final class Undo {
   static final String RESTORED_VERSION = StatementMetrics.PREFIX + "restored_version";
 
-  private static final String RESTORE = "RESTORE";
+  static final String RESTORE = "RESTORE";
   private static final String REVERT = "REVERT COMMIT";
   private static final int KEYS_SHOWN = 5;
 
@@ -146,22 +143,13 @@ public final class Undo {
     Target source = target.newInstance();
     List<Slice> slices =
         then.slices(partition -> true).stream().filter(changed).collect(Collectors.toList());
-    return adding(
+    return Inserts.asTheyAre(
+            RESTORE,
             target,
             Plans.project(source.columns(), source.scan(then, ScanScope.of(slices, slice -> 0))))
         .within(changed)
         .withRemoved(Exprs.TRUE)
         .with(RowStatement.Trait.COUNTS_REMOVED, true);
-  }
-
-  /** Adds earlier rows as they are, any duplicate keys among them included. */
-  static RowStatement adding(Target target, LogicalPlan rows) {
-    return new RowStatement(RESTORE, target)
-        .withSource(rows, Exprs.FALSE)
-        .withClauses(
-            Collections.singletonList(
-                new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, Plans.output(rows))))
-        .with(RowStatement.Trait.APPENDS_BLINDLY, true);
   }
 
   /** The commit of that name, if the version before it is in the table's own folder. */

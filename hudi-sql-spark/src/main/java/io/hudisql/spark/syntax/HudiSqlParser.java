@@ -87,6 +87,15 @@ public final class HudiSqlParser extends ParserNode {
     }
     Optional<Statement> ours;
     try {
+      Optional<LogicalPlan> clone =
+          CloneClause.parse(
+              session,
+              sql,
+              plain -> parseSparks(plain, plain, standard),
+              () -> parseElsewhere(written, standard).isPresent());
+      if (clone.isPresent()) {
+        return parsedPlans.rewrite(clone.get());
+      }
       ours = StatementParser.parseCommand(sql);
     } catch (SqlSyntaxException malformed) {
       return parseElsewhere(written, standard).orElseThrow(() -> syntaxError(sql, malformed));

@@ -148,7 +148,8 @@ public final class LayoutClauses {
             : create.withPartitioning(Scala.seq(layout)));
   }
 
-  private static String textOf(Transform transform) {
+  /** As a table's description lists it among the partition columns. */
+  public static String textOf(Transform transform) {
     NamedReference[] columns = transform.references();
     String column = columns.length == 1 ? AvroNames.of(Arrays.asList(columns[0].fieldNames())) : "";
     if (transform.name().equals(IDENTITY) && transform.arguments().length == 1) {

@@ -6,10 +6,12 @@ import io.hudisql.core.write.FileSchemas;
 import io.hudisql.core.write.RowValues;
 import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.TableSchema;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
@@ -39,14 +41,37 @@ final class RowShredder implements RowValues {
       Collection<String> written,
       ToIntFunction<String> changedOrdinal,
       ToIntFunction<String> storedOrdinal) {
-    Function<Type, String> input =
-        field ->
-            Optional.ofNullable(schema.hiddenNamed(field.getName()))
-                .map(column -> column.source().columnName())
-                .orElse(field.getName());
+    this(
+        schema,
+        (String field) -> written.contains(inputOf(schema, field)),
+        changedOrdinal,
+        storedOrdinal);
+  }
+
+  /** For just these of a file's columns, from rows that have them or their sources. */
+  static RowShredder of(TableSchema schema, Predicate<String> written, StructType rows) {
+    return new RowShredder(
+        schema,
+        field -> !TableSchema.isMetaColumn(field) && written.test(field),
+        name -> -1,
+        name -> Arrays.asList(rows.fieldNames()).lastIndexOf(name));
+  }
+
+  private static String inputOf(TableSchema schema, String field) {
+    return Optional.ofNullable(schema.hiddenNamed(field))
+        .map(column -> column.source().columnName())
+        .orElse(field);
+  }
+
+  private RowShredder(
+      TableSchema schema,
+      Predicate<String> written,
+      ToIntFunction<String> changedOrdinal,
+      ToIntFunction<String> storedOrdinal) {
+    Function<Type, String> input = field -> inputOf(schema, field.getName());
     List<Type> fields =
         FileSchemas.whole(TableDefinition.from(schema.definition())).parquet().getFields().stream()
-            .filter(field -> written.contains(input.apply(field)))
+            .filter(field -> written.test(field.getName()))
             .collect(Collectors.toList());
     StructType types = schema.withHidden();
     columns =

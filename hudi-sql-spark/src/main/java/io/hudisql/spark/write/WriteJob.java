@@ -61,9 +61,14 @@ final class WriteJob implements Serializable {
   }
 
   static TaskFiles taskFiles(WriteContext context, Configuration conf) {
+    return taskFiles(context, conf, false);
+  }
+
+  static TaskFiles taskFiles(WriteContext context, Configuration conf, boolean mayRunAgain) {
     TaskContext task = TaskContext.get();
     boolean mayHaveTwin =
-        task.attemptNumber() + task.stageAttemptNumber() > 0
+        mayRunAgain
+            || task.attemptNumber() + task.stageAttemptNumber() > 0
             || conf.getBoolean("spark.speculation", false);
     return new TaskFiles(context, conf, WriteTokens.next(task.partitionId(), mayHaveTwin));
   }

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 
 /** Names what a statement on a Hudi table says that Spark 2.4 cannot parse, but 3.5 can. */
 enum LaterSyntax {
+  CLONE("CLONE", "CLONE ([^ ;]+)"),
+  CLONE_AS_HUDI("CLONE", "(?:CLONE .* USING hudi|USING hudi (?:\\w+ )?CLONE|CONVERT TO HUDI)"),
   REPLACE_TABLE("REPLACE TABLE", "REPLACE TABLE .* USING hudi"),
   LIKE("LIKE with USING", "CREATE TABLE .* LIKE \\S+ USING hudi"),
   CONSTRAINT(

@@ -170,6 +170,33 @@ class MatrixTest {
     workout.run();
   }
 
+  static Stream<Job> clonedTables() {
+    return Stream.of(
+        new Job(V1_2, MOR, "record index, one-column complex key")
+            .withGenerator("Complex")
+            .with(RECORD_INDEX, "true")
+            .with(INDEX, "RECORD_INDEX"),
+        new Job(V0_15, MOR, "bucket index").declaring(INDEX, "BUCKET").declaring(BUCKETS, "2"));
+  }
+
+  @Tag("long")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("clonedTables")
+  void cloneOfTableThatStockWrote(Job job) throws Exception {
+    Workout workout =
+        new Workout(job, db, db.folder().resolve("clone"))
+            .clonedFromStock(db.folder().resolve("original"));
+
+    // Files that were written by rows would have been planned first.
+    assertThat(db.rows("DESCRIBE HISTORY t").get(0)).doesNotContain("planning_ms");
+    assertThat(
+            db.rows(
+                "SELECT index_name FROM (SELECT explode(indexes) AS index_name FROM (DESCRIBE DETAIL t))"))
+        .containsAll(
+            new MetadataAudit(db.folder().resolve("original")).config().getMetadataPartitions());
+    workout.run();
+  }
+
   static Stream<Job> indexedTables() {
     return Stream.of(COW, MOR)
         .map(

@@ -59,12 +59,26 @@ final class Workout {
 
   /** Has the stock job create the table, with a log if it can have one, and registers it. */
   Workout filledByStock() {
-    job.fill(location, firstRows());
-    if (job.type() == TableType.MOR && job.isKeyed()) {
-      job.upsert(location, rows("(1, 11, 'logged', 'a'), (2, 11, 'logged', 'a')"));
-    }
-    job.register(ours, location);
+    fill(location);
     return this;
+  }
+
+  /** The same in another folder, and makes the table a clone of that one. */
+  Workout clonedFromStock(Path original) {
+    fill(original);
+    ours.sql("ALTER TABLE t RENAME TO original");
+    ours.sql("CREATE TABLE t CLONE original LOCATION '" + location + "'");
+    RowAssertions.assertSameRows(
+        "The clone", ours.rows("SELECT * FROM t"), ours.rows("SELECT * FROM original"));
+    return this;
+  }
+
+  private void fill(Path folder) {
+    job.fill(folder, firstRows());
+    if (job.type() == TableType.MOR && job.isKeyed()) {
+      job.upsert(folder, rows("(1, 11, 'logged', 'a'), (2, 11, 'logged', 'a')"));
+    }
+    job.register(ours, folder);
   }
 
   void run() throws Exception {

@@ -64,6 +64,8 @@ class OtherExtensionsTest {
             String deltas = "org.apache.spark.sql.delta.catalog.DeltaCatalog";
             useDelta(OwnJvm.engine(beneath(spark, deltas)));
             useIceberg(OwnJvm.engine(beneath(spark, deltas)));
+            cloneDelta(OwnJvm.engine(beneath(spark, deltas)));
+            cloneIceberg(OwnJvm.engine(beneath(spark, deltas)));
             for (String catalog :
                 List.of(
                     deltas,
@@ -107,6 +109,66 @@ class OtherExtensionsTest {
       sql.sql("UPDATE ice.db.i SET id = 2");
       assertThat(sql.rows("CALL ice.system.ancestors_of('db.i')")).hasSize(2);
       assertThat(sql.rows("SELECT * FROM ice.db.i")).containsExactly("2");
+    }
+
+    /** Two mapped columns swap their names, and a deletion vector hides a row. */
+    private static void cloneDelta(SqlEngine sql) {
+      sql.sql(
+          """
+          CREATE TABLE mapped (id INT NOT NULL, a STRING, b STRING, p INT) USING delta PARTITIONED BY (p) COMMENT 'noted'
+          TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.enableDeletionVectors = true, team = 'blue')""");
+      sql.sql(
+          "INSERT INTO mapped SELECT /*+ COALESCE(1) */ * FROM VALUES (1, 'a1', 'b1', 1), (2, 'a2', 'b2', 1), (3, 'a3', 'b3', 2)");
+      sql.sql("DELETE FROM mapped WHERE id = 1");
+      sql.sql("ALTER TABLE mapped RENAME COLUMN a TO c");
+      sql.sql("ALTER TABLE mapped RENAME COLUMN b TO a");
+      sql.sql("CREATE TABLE of_delta CLONE mapped USING hudi TBLPROPERTIES (primaryKey='id')");
+      assertCopied(sql, "of_delta");
+      assertThat(sql.rows("SELECT id, a, c, p FROM of_delta"))
+          .containsExactly("2|b2|a2|1", "3|b3|a3|2");
+      assertThat(sql.rows("SHOW CREATE TABLE of_delta").get(0))
+          .contains("id INT NOT NULL", "PARTITIONED BY (p)", "noted", "blue")
+          .doesNotContain("delta.");
+
+      sql.sql(
+          "CREATE TABLE earlier CLONE delta.`"
+              + sql.location("d")
+              + "` VERSION AS OF 1 USING hudi");
+      assertThat(sql.rows("SELECT * FROM earlier")).containsExactly("1");
+      assertThat(sql.error("INSERT INTO earlier VALUES (0)")).contains("positive");
+
+      sql.sql("CREATE TABLE deltas SHALLOW CLONE fed");
+      assertThat(sql.rows("DESCRIBE DETAIL deltas").get(0)).startsWith("delta|");
+    }
+
+    /** A new column has an old one's name, and a delete file hides a row. */
+    private static void cloneIceberg(SqlEngine sql) {
+      sql.sql(
+          """
+          CREATE TABLE ice.db.j (id INT NOT NULL, v STRING, l ARRAY<STRUCT<n: INT>>, d DATE) USING iceberg PARTITIONED BY (months(d))
+          TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')""");
+      sql.sql(
+          "INSERT INTO ice.db.j SELECT id, 'v' || id, array(struct(id)), DATE '2026-01-31' + id DIV 3 * INTERVAL 1 DAY FROM range(1, 4)");
+      String first = sql.rows("SELECT snapshot_id FROM ice.db.j.snapshots").get(0);
+      sql.sql("DELETE FROM ice.db.j WHERE id = 1");
+      sql.sql("ALTER TABLE ice.db.j RENAME COLUMN v TO w");
+      sql.sql("ALTER TABLE ice.db.j ADD COLUMN v STRING");
+      sql.sql("CREATE TABLE of_iceberg CLONE ice.db.j USING hudi TBLPROPERTIES (primaryKey='id')");
+      assertCopied(sql, "of_iceberg");
+      assertThat(sql.rows("SELECT id, w, l[0].n, v, _hoodie_partition_path FROM of_iceberg"))
+          .containsExactly("2|v2|2|NULL|d_month=2026-01", "3|v3|3|NULL|d_month=2026-02");
+
+      sql.sql(
+          "CREATE OR REPLACE TABLE of_iceberg CLONE ice.db.j VERSION AS OF "
+              + first
+              + " USING hudi");
+      assertCopied(sql, "of_iceberg");
+      assertThat(sql.rows("SELECT v FROM of_iceberg")).containsExactly("v1", "v2", "v3");
+    }
+
+    private static void assertCopied(SqlEngine sql, String table) {
+      assertThat(sql.rows("DESCRIBE HISTORY " + table + " LIMIT 1").get(0))
+          .containsPattern("bytes_copied\":\"[1-9]");
     }
 
     private static void useHudi(SparkSession spark, String catalog) {

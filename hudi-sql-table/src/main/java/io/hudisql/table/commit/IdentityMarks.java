@@ -1,6 +1,7 @@
 package io.hudisql.table.commit;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ public final class IdentityMarks {
 
   private final Supplier<Map<String, String>> reader;
   private final Map<String, String> advanced = new TreeMap<>();
+  private Map<String, String> inherited = Collections.emptyMap();
   private @Nullable Map<String, String> found;
 
   /**
@@ -55,19 +57,25 @@ public final class IdentityMarks {
     advanced.put(PREFIX + sequence, mark.toString());
   }
 
+  /** For an attempt that stores another table's rows, with the values that they have there. */
+  public void inherit(Map<String, String> marks) {
+    inherited = marks;
+  }
+
   /** For an attempt that has stored none of the values that it drew. */
   public void giveBack() {
     advanced.clear();
   }
 
   public boolean haveAdvanced() {
-    return !advanced.isEmpty();
+    return !advanced.isEmpty() || !inherited.isEmpty();
   }
 
   /** The marks to commit on a table that has these now. */
   public Map<String, String> after(Map<String, String> now) {
     LostRace.throwIf(
-        haveAdvanced() && !now.equals(found), "another statement took identity values meanwhile");
-    return among(now, advanced);
+        !advanced.isEmpty() && !now.equals(found),
+        "another statement took identity values meanwhile");
+    return among(among(now, advanced), inherited);
   }
 }

@@ -55,6 +55,9 @@ public enum ErrorClass {
   HUDI_META_COLUMN_ASSIGNED("42808", "Column %2$s of %1$s is kept by Hudi and cannot be assigned."),
 
   HUDI_NEEDS_NEWER_SPARK("0A000", "%s needs Spark 3.5 or later with Hudi 1.x. %s."),
+  HUDI_NEEDS_OWN_FILES(
+      "0A000",
+      "There is no %s, since a Hudi table needs data files of its own, with Hudi's meta columns. Copy the table with CLONE: %s."),
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
   HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),
