@@ -23,6 +23,18 @@ public final class Fragment {
     return start.offset() + text.length();
   }
 
+  /** This with a name of one character in place of a part, and all else where it was. */
+  Fragment replacing(Fragment part, String name) {
+    int first = part.start.offset() - start.offset();
+    StringBuilder edited = new StringBuilder(text);
+    for (int i = first; i < first + part.text.length(); i++) {
+      edited.setCharAt(i, text.charAt(i) == '\n' ? '\n' : ' ');
+    }
+    // Between the quotes, it touches no other word.
+    edited.setCharAt(part.text.length() > 1 ? first + 1 : first, name.charAt(0));
+    return new Fragment(edited.toString(), start);
+  }
+
   /** The statement with all but these fragments blanked out, so that they keep their places. */
   public static String only(String sql, Fragment... fragments) {
     StringBuilder kept = new StringBuilder();

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A command on one table: what it does, and those of its clauses that were written. */
 public final class TableCommand implements Statement {
+  /** The name that a {@link #query} has in place of its path. */
+  public static final String FILES_IN_QUERY = "_";
+
   /** What the command does. */
   public enum Kind {
     ADD_CONSTRAINT,
@@ -47,6 +50,8 @@ public final class TableCommand implements Statement {
     CONDITION,
     HOURS,
     LIMIT,
+    /** A glob for the files that COPY INTO reads. */
+    PATTERN,
     /** What stands in place of the table's name: its path, or IDENTIFIER(...). */
     TABLE,
     /** The path that COPY INTO reads, or the name of a position. */
@@ -105,6 +110,16 @@ public final class TableCommand implements Statement {
     return Collections.unmodifiableList(parts.columns);
   }
 
+  /** What COPY INTO selects from its files. */
+  public Optional<Fragment> query() {
+    return Optional.ofNullable(parts.query);
+  }
+
+  /** The names that COPY INTO lists. */
+  public List<Fragment> files() {
+    return Collections.unmodifiableList(parts.files);
+  }
+
   /** Those of COPY INTO, or of an index and its columns. All have names. */
   public List<Argument> options() {
     return Collections.unmodifiableList(parts.options);
@@ -116,6 +131,8 @@ public final class TableCommand implements Statement {
     final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     final List<QualifiedName> columns = new ArrayList<>();
     final List<Argument> options = new ArrayList<>();
+    final List<Fragment> files = new ArrayList<>();
+    @Nullable Fragment query;
     @Nullable QualifiedName table;
     @Nullable QualifiedName nameOutside;
     String name = "";

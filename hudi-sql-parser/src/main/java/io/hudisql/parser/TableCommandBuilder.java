@@ -6,7 +6,10 @@ import io.hudisql.parser.TableCommand.Parts;
 import io.hudisql.parser.TableCommand.Value;
 import io.hudisql.parser.grammar.FrameParser;
 import io.hudisql.parser.grammar.FrameParserBaseVisitor;
+import java.util.ArrayList;
+import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +129,42 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
   public Parts visitCopy(FrameParser.CopyContext copy) {
     Parts command = on(Kind.COPY_INTO, copy.target(), copy.identifier());
     copy.optionGroup().forEach(options -> addOptions(command, options));
-    return value(command, Value.SOURCE, copy.string());
+    FrameParser.CopiedFilesContext chosen = copy.copiedFiles();
+    if (chosen != null && chosen.PATTERN() != null) {
+      value(command, Value.PATTERN, chosen.string(0));
+    } else if (chosen != null) {
+      chosen.string().forEach(name -> command.files.add(parts.fragment(name)));
+    }
+    if (copy.parenthesized() == null) {
+      return value(command, Value.SOURCE, copy.string());
+    }
+    Fragment path = pathIn(copy.parenthesized());
+    command.values.put(Value.SOURCE, path);
+    command.query =
+        parts.inside(copy.parenthesized(), "a query").replacing(path, TableCommand.FILES_IN_QUERY);
+    return command;
+  }
+
+  /** What follows the FROM of a query itself, and not that of a subquery or of IS DISTINCT FROM. */
+  private Fragment pathIn(FrameParser.ParenthesizedContext query) {
+    List<Token> words = new ArrayList<>();
+    query.enclosed().forEach(part -> words.add(part.getStart()));
+    words.add(query.getStop());
+    for (int i = 1;
+        i < words.size() - 1 && words.get(0).getText().equalsIgnoreCase("SELECT");
+        i++) {
+      if (words.get(i).getType() == FrameParser.FROM
+          && !words.get(i - 1).getText().equalsIgnoreCase("DISTINCT")) {
+        Token path = words.get(i + 1);
+        if (path.getType() == FrameParser.STRING || path.getType() == FrameParser.QUESTION_MARK) {
+          return parts.fragment(path, path);
+        }
+        if (path.getType() == FrameParser.COLON) {
+          return parts.fragment(path, words.get(i + 2));
+        }
+      }
+    }
+    throw new SqlSyntaxException(words.get(0), "expected SELECT ... FROM 'path'");
   }
 
   @Override

@@ -25,6 +25,7 @@ class CommandParserTest {
           ALTER TABLE IDENTIFIER(lower(?)) DROP CONSTRAINT c | DROP_CONSTRAINT - {TABLE=IDENTIFIER(lower(?))} []
           SHOW CREATE EXTERNAL TABLE external FOR athena AS for.t | SHOW_CREATE_EXTERNAL_TABLE external {} []
           ALTER TABLE t ADD CONSTRAINT c CHECK (f(a) > ')') | ADD_CONSTRAINT t {CONDITION=f(a) > ')'} []
+          COPY INTO files FROM (SELECT a IS DISTINCT FROM 'b', trim('c' FROM 'd') FROM :p) FILEFORMAT = CSV PATTERN = ? | COPY_INTO files {PATTERN=?, SOURCE=:p} []
           """)
   void readsTheClauses(String sql, String expected) {
     TableCommand command = (TableCommand) StatementParser.parseCommand(sql).orElseThrow();

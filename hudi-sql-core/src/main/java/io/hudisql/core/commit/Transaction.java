@@ -349,6 +349,11 @@ public final class Transaction implements TableTransaction {
     return decision != null;
   }
 
+  /** What the version will be, from {@link #begin} on. */
+  public String comingVersion() {
+    return Objects.requireNonNull(write, "begin comes first").time();
+  }
+
   /** The instant of the commit, once it is in. */
   public Optional<String> version() {
     return committed != null && write != null ? Optional.of(write.time()) : Optional.empty();

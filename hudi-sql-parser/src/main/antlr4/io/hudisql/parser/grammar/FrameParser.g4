@@ -58,10 +58,15 @@ tableCommand
       (USING kind=identifier)? indexColumns optionList?                           # createIndex
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? target                         # dropIndex
     | REFRESH INDEX identifier ON TABLE? target                                   # refreshIndex
-    | COPY INTO target FROM string FILEFORMAT EQUALS identifier
+    | COPY INTO target FROM (string | parenthesized) FILEFORMAT EQUALS identifier copiedFiles?
       (FORMAT_OPTIONS optionGroup)? (COPY_OPTIONS optionGroup)?                   # copy
     | SHOW POSITIONS ON TABLE? target                                             # showPositions
     | RESET POSITION string ON TABLE? target                                      # resetPosition
+    ;
+
+copiedFiles
+    : FILES EQUALS OPEN_PAREN string (COMMA string)* CLOSE_PAREN
+    | PATTERN EQUALS string
     ;
 
 addConstraint
@@ -265,6 +270,7 @@ plainKeyword
     | FORMATTED | HISTORY | HOURS | IDENTIFIER | IF | IN | INDEX | INDEXES | LIMIT | OF | OPTIMIZE
     | OPTIONS | REFRESH | RESTORE | RETAIN | REVERT | RUN | SCHEDULE | SHOW | TABLE
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
+    | FILES | PATTERN
     | COPY | COPY_OPTIONS | FILEFORMAT | FORMAT_OPTIONS | POSITION | POSITIONS | RESET | TRANSACTION
     | CLUSTER | NONE
     ;

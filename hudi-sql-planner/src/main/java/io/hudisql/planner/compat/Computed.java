@@ -33,6 +33,11 @@ public final class Computed extends FieldedExpression implements CodegenFallback
   /** Maps a row of the arguments' values to the result, both in Catalyst's types. */
   public interface Body extends Serializable {
     @Nullable Object apply(InternalRow arguments);
+
+    /** The result if it, or one of its arguments, fails. */
+    default @Nullable Object afterFailure(Exception failure) {
+      throw SparkErrors.unchecked(failure);
+    }
   }
 
   public Body body() {
@@ -41,9 +46,13 @@ public final class Computed extends FieldedExpression implements CodegenFallback
 
   @Override
   public @Nullable Object eval(InternalRow input) {
-    return body.apply(
-        new GenericInternalRow(
-            Scala.stream(arguments).map(argument -> argument.eval(input)).toArray()));
+    try {
+      return body.apply(
+          new GenericInternalRow(
+              Scala.stream(arguments).map(argument -> argument.eval(input)).toArray()));
+    } catch (Exception failure) {
+      return body.afterFailure(failure);
+    }
   }
 
   /** Calls {@link #eval}. Java cannot inherit that from a trait of Scala 2.11. */

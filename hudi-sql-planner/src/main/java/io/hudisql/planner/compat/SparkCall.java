@@ -51,6 +51,7 @@ public enum SparkCall {
   UPDATE_ACTION("catalyst.plans.logical.UpdateAction", "condition assignments"),
   LOCAL_ROWS("catalyst.plans.logical.LocalRelation", "output"),
   GIVEN_ROWS("catalyst.plans.logical.LocalRelation", "output data"),
+  AGGREGATE("catalyst.plans.logical.Aggregate", "groupingExpressions aggregateExpressions child"),
   COPY_AGGREGATE(
       "catalyst.plans.logical.Aggregate#copy", "groupingExpressions aggregateExpressions child"),
   SORT("catalyst.plans.logical.Sort", "order global child"),

@@ -33,6 +33,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out, on one snapshot, everything that a statement changes, and checks it. It writes
@@ -50,6 +51,7 @@ public final class ChangePlanner implements AutoCloseable {
   private final Numbering numbering;
   private IdentityMarks marks = new IdentityMarks(Collections::emptyMap);
   private RowCounts counts = RowCounts.NONE;
+  private @Nullable KeyCheck keyCheck;
 
   public ChangePlanner(
       SparkSession session, RowStatement analysed, TableSnapshot snapshot, Footprint footprint) {
@@ -127,8 +129,21 @@ public final class ChangePlanner implements AutoCloseable {
     // Rows are found by the record index of our own tables, and it has one place for a key.
     boolean indexed = table.createdHere() && table.hasRowIndex();
     if (table.keyed() && (indexed || !statement.is(Trait.APPENDS_BLINDLY))) {
-      new KeyCheck(session, target.newInstance(), slices, changes).run();
+      keyCheck = new KeyCheck(session, target.newInstance(), slices, changes);
+      keyCheck.run();
     }
+  }
+
+  /** After {@link #plan} has failed for a row, the queries that find all rows like it. */
+  public Culprits culprits() {
+    return new Culprits(
+        queries,
+        statement,
+        slices,
+        changes.format().keys(),
+        rows ->
+            numbering.numbered(statement.withSource(rows, statement.on()), marks).source().get(),
+        Optional.ofNullable(keyCheck).flatMap(KeyCheck::taken));
   }
 
   /**

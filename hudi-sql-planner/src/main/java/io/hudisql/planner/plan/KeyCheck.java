@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -37,6 +38,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Makes sure that no two live rows will have one key when the statement ends. */
 final class KeyCheck {
@@ -49,6 +51,7 @@ final class KeyCheck {
   private final Partitioning partitioning;
   private final TargetSlices slices;
   private final StagedChanges changes;
+  private @Nullable LogicalPlan taken;
 
   KeyCheck(SparkSession session, Target target, TargetSlices slices, StagedChanges changes) {
     this.session = session;
@@ -83,6 +86,11 @@ final class KeyCheck {
     if (changes.hasAmbiguousKeys() && table.hasMetaFields()) {
       againstStoredRows(slices.matching(scope, Collections.emptyList()), true);
     }
+  }
+
+  /** Once the check has failed for a stored row: the key and the scope of each such clash. */
+  Optional<LogicalPlan> taken() {
+    return Optional.ofNullable(taken);
   }
 
   /** Equal hashes are almost always equal keys; the few suspects are compared in full. */
@@ -154,12 +162,12 @@ final class KeyCheck {
     }
     Expression on = Exprs.and(same);
     LogicalPlan clashes =
-        Plans.join(slices.scan(target, candidates), newRows(row, key, on), "inner", on);
+        staying(Plans.join(slices.scan(target, candidates), newRows(row, key, on), "inner", on));
     for (InternalRow clash :
         Plans.collect(
             session,
-            Plans.first(
-                Plans.project(Arrays.asList(key, target.partitionPath()), staying(clashes))))) {
+            Plans.first(Plans.project(Arrays.asList(key, target.partitionPath()), clashes)))) {
+      taken = Plans.project(Arrays.asList(key, Exprs.alias(target.keyScope(), "scope")), clashes);
       throw bySpelling
           ? ErrorClass.HUDI_KEYS_SPELLED_ALIKE.with(table.name(), clash.getString(0))
           : ErrorClass.HUDI_DUPLICATE_KEY.with(

@@ -106,7 +106,7 @@ final class SourceJoin implements AutoCloseable {
     List<Slice> candidates =
         statement.on().equals(Exprs.FALSE) && !bySource
             ? Collections.emptyList()
-            : slices.matching(bySource ? Collections.emptyList() : whatCanMatch());
+            : slices.matching(bySource ? Collections.emptyList() : whatCanMatch(keys, source));
     Roaring64NavigableMap matched = new Roaring64NavigableMap();
     if (!candidates.isEmpty()) {
       boolean small = isSmall();
@@ -214,7 +214,7 @@ final class SourceJoin implements AutoCloseable {
   }
 
   /** Conditions that every target row with a match passes. */
-  private List<Expression> whatCanMatch() {
+  static List<Expression> whatCanMatch(JoinKeys keys, StagedSource source) {
     List<Expression> conditions = new ArrayList<>(keys.targetOnly());
     for (int i = 0; i < keys.targetSides().size(); i++) {
       conditions.add(source.covering(i, keys.targetSides().get(i), keys.isNullSafe(i)));

@@ -101,6 +101,10 @@ public final class ChangeFormat implements Serializable {
     return all;
   }
 
+  public KeyEncoder keys() {
+    return keys;
+  }
+
   public boolean mayLog() {
     return mayLog;
   }

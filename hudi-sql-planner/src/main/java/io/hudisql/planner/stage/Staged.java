@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -46,7 +45,10 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
     try {
       for (Part<S> last : Jobs.collect(Jobs.map(parts, (task, all) -> last(all)))) {
         attempts[summaries.size()] = last.attempt;
-        summaries.add(Objects.requireNonNull(last.summary));
+        if (last.summary == null) {
+          throw new RowFaults.Met();
+        }
+        summaries.add(last.summary);
       }
       staged = true;
     } finally {
@@ -64,8 +66,17 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
 
       @Override
       protected @Nullable Part<S> produce() {
-        while (!summarized && !block.isFull() && rows.hasNext()) {
-          packer.add((UnsafeRow) rows.next(), block);
+        try {
+          while (!summarized && !block.isFull() && rows.hasNext()) {
+            packer.add((UnsafeRow) rows.next(), block);
+          }
+        } catch (Exception failure) {
+          if (!RowFaults.isExpected(failure)) {
+            throw failure;
+          }
+          // The task ends without its summary.
+          summarized = true;
+          return new Part<>(attempt, block.take(), null);
         }
         if (block.size() > 0) {
           return new Part<>(attempt, block.take(), null);

@@ -41,7 +41,8 @@ public final class HoodieAnalysis extends Rule<LogicalPlan> {
             new CreateAnalysis(session),
             new AlterAnalysis(session),
             new TableAnalysis(session),
-            new IngestAnalysis(session),
+            new CopyAnalysis(session),
+            new IngestAnalysis(),
             new CommandAnalysis(session),
             new ExplainAnalysis(session)));
     rules = new StatementRules(all);

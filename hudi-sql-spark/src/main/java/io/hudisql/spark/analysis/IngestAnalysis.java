@@ -2,26 +2,17 @@ package io.hudisql.spark.analysis;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.parser.TableCommand;
-import io.hudisql.planner.compat.SparkErrors;
-import io.hudisql.planner.statement.InsertedRows;
-import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
-import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableAction;
 import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.UnresolvedNode;
-import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.ingest.Following;
 import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.ingest.Position;
-import io.hudisql.spark.ingest.ReadNew;
-import io.hudisql.spark.ingest.SourceOptions;
-import io.hudisql.spark.ingest.files.FileSource;
-import io.hudisql.spark.ingest.files.WantedColumns;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.UnresolvedTableCommand;
 import io.hudisql.spark.syntax.UnresolvedTransaction;
@@ -36,13 +27,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** COPY INTO, the statements on positions, and TRANSACTION. */
+/** The statements on positions, and TRANSACTION. */
 final class IngestAnalysis implements StatementRule {
-  private final SparkSession session;
-
-  IngestAnalysis(SparkSession session) {
-    this.session = session;
-  }
 
   @Override
   public Optional<? extends LogicalPlan> apply(LogicalPlan node) {
@@ -73,8 +59,6 @@ final class IngestAnalysis implements StatementRule {
     HudiTable table = HudiTable.from(target.table());
     String subject = node.command().kind().words() + " " + table.name();
     switch (node.command().kind()) {
-      case COPY_INTO:
-        return Optional.of(copy(node, target));
       case SHOW_POSITIONS:
         return Optional.of(
             new TableAction(
@@ -88,38 +72,6 @@ final class IngestAnalysis implements StatementRule {
       default:
         return Optional.empty();
     }
-  }
-
-  private LogicalPlan copy(UnresolvedTableCommand node, Target stored) {
-    SourceOptions options = new SourceOptions("COPY INTO");
-    options.add("path", source(node));
-    node.options().forEach((key, value) -> options.add(key, Constants.text(value, key)));
-    FileSource files =
-        new FileSource(session, node.command().name(), options, WantedColumns.of(session, stored));
-    Target target = withNewColumns(stored, files);
-    LogicalPlan rows = ReadNew.relation(files);
-    return new ChangeCommand(
-        Inserts.append(
-            "COPY INTO",
-            target,
-            new InsertedRows(session, target)
-                .align(rows, Collections.emptyList(), true, Collections.emptyMap())));
-  }
-
-  private Target withNewColumns(Target stored, FileSource files) {
-    Optional<StructType> found =
-        SparkErrors.whileAnalysing(
-            () -> files.columnsToMerge(HudiTable.from(stored.table()).snapshot()));
-    if (!found.isPresent()) {
-      return stored;
-    }
-    Target evolved =
-        new Target(
-            HudiTables.relation(
-                MergeEvolution.withColumnsOf(
-                    session, HudiTable.from(stored.table()), found.get())));
-    files.readInto(WantedColumns.of(session, evolved));
-    return evolved;
   }
 
   private static String source(UnresolvedTableCommand node) {

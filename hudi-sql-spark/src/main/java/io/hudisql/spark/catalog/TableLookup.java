@@ -11,6 +11,7 @@ import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -35,14 +36,30 @@ public final class TableLookup {
   /** As in Hudi, text with a slash is a path. */
   public static TableLookup of(SparkSession session, String nameOrPath, String user)
       throws IOException {
+    return of(session, parts(session, nameOrPath, user), user);
+  }
+
+  /** What that text means in any session, whether the table exists or not. */
+  public static TableIdentifier fullName(SparkSession session, String nameOrPath, String user)
+      throws IOException {
+    List<String> name = parts(session, nameOrPath, user);
+    Optional<String> path = pathIn(name);
+    return path.isPresent()
+        ? CatalogTables.name("hudi", atPath(session, path.get()).handle.location())
+        : session
+            .sessionState()
+            .catalog()
+            .qualifyIdentifier(
+                inSessionCatalog(session, name)
+                    .orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(user)));
+  }
+
+  private static List<String> parts(SparkSession session, String nameOrPath, String user) {
     if (nameOrPath.contains("/") && !nameOrPath.endsWith("`")) {
-      return atPath(session, nameOrPath);
+      return Arrays.asList("hudi", nameOrPath);
     }
     try {
-      return of(
-          session,
-          Scala.list(session.sessionState().sqlParser().parseMultipartIdentifier(nameOrPath)),
-          user);
+      return Scala.list(session.sessionState().sqlParser().parseMultipartIdentifier(nameOrPath));
     } catch (ParseException e) {
       throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
           user, "'" + nameOrPath + "' is not a table's name");

@@ -53,8 +53,8 @@ public final class StatementMetrics {
     values.put(name, value);
   }
 
-  void setPlan(ChangePlanner planner, long millis) {
-    planner.counts().byName().forEach(this::set);
+  void setPlan(ChangePlanner planner, RowCounts counts, long millis) {
+    counts.byName().forEach(this::set);
     set("files_read", planner.slices().readCount());
     set("files_pruned", planner.slices().prunedCount());
     set("files_dropped", planner.slices().dropped().size());

@@ -13,6 +13,7 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.ingest.Intake;
 import io.hudisql.spark.ingest.NumberedBatch;
+import io.hudisql.spark.ingest.Screening;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.session.JobPhases;
@@ -55,6 +56,7 @@ public final class StatementRun {
   private final RowStatement statement;
   private final StatementMetrics metrics;
   private final HudiTable table;
+  private final RejectsDelivery rejects;
   private List<WrittenFile> committed = Collections.emptyList();
   private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
@@ -80,6 +82,7 @@ public final class StatementRun {
     this.statement = statement;
     this.metrics = metrics;
     this.table = HudiTable.from(statement.target().table());
+    this.rejects = new RejectsDelivery(session, statement);
   }
 
   public StatementRun preparedBy(Preparation newPreparation) {
@@ -124,6 +127,7 @@ public final class StatementRun {
   public RowCounts commit(Transactions transactions) throws IOException {
     Compaction compaction = SliceRewriter.compaction(session, transactions);
     try (JobPhases phases = new JobPhases(session, statement.name() + " " + table.name())) {
+      rejects.check();
       RowCounts counts =
           transactions.run(
               statement.name(),
@@ -136,6 +140,7 @@ public final class StatementRun {
                   throw failure;
                 }
               });
+      rejects.afterCommit();
       compact(compaction, Objects.requireNonNull(last));
       metrics.show(session.sparkContext());
       announce();
@@ -168,6 +173,7 @@ public final class StatementRun {
   /** Plans and checks the changes as a commit would, and writes nothing. */
   public RowCounts dryRun() throws IOException {
     JobPhases.enter(session.sparkContext(), "counting the rows that it would change");
+    rejects.check();
     return transactions(session, table.handle(session))
         .run(
             statement.name(),
@@ -175,14 +181,9 @@ public final class StatementRun {
               prepare(transaction);
               UndeclaredIndexes.check(transaction.snapshot());
               try (Intake intake = Intake.forDryRun(session, transaction);
-                  ChangePlanner planner =
-                      new ChangePlanner(
-                          session,
-                          intake.feed(statement),
-                          transaction.snapshot(),
-                          transaction.footprint())) {
-                planner.plan(transaction.identities());
-                return planner.counts();
+                  Screening screening = new Screening(session, transaction, intake, statement)) {
+                screening.plan();
+                return screening.counts();
               } catch (Exception | FSError failure) {
                 Retries.askIfWorthwhile(failure, transaction);
                 throw failure;
@@ -223,6 +224,7 @@ public final class StatementRun {
       shortcut = null;
       LostRace.throwIf(transaction.hasBegun(), "its files could not be copied");
     }
+    rejects.beforePlanning(transaction);
     phases.start("finding the rows to change");
     try (Intake intake = new Intake(session, transaction)) {
       if (batch != null && !batch.claim(intake)) {
@@ -231,23 +233,26 @@ public final class StatementRun {
       if (EarlyBegin.suits(statement)) {
         transaction.beginEarly();
       }
-      try (ChangePlanner planner =
-          new ChangePlanner(
-              session, intake.feed(statement), transaction.snapshot(), transaction.footprint())) {
-        planner.plan(transaction.identities());
-        metrics.setPlan(planner, phases.start("writing files"));
+      try (Screening screening = new Screening(session, transaction, intake, statement)) {
+        ChangePlanner planner = screening.plan();
+        rejects.afterPlanning();
+        metrics.setPlan(planner, screening.counts(), phases.start("writing files"));
         ChangeWriter writer = new ChangeWriter(session, planner, transaction);
         intake.finish();
-        if (mustCommit || transaction.positions().haveChanged() || !writer.changesNothing()) {
+        if (mustCommit
+            || screening.hasRejects()
+            || transaction.positions().haveChanged()
+            || !writer.changesNothing()) {
           Written written = writer.write();
           if (!written.blocked().isEmpty()) {
             transaction.close();
             compaction.beforeWriting(written.blocked(), transaction.snapshot(), statement.name());
             throw new LostRace("its files needed a compaction");
           }
+          rejects.beforeCommit(transaction, screening);
           commit(written.files(), transactions, transaction, phases);
         }
-        return planner.counts();
+        return screening.counts();
       }
     }
   }

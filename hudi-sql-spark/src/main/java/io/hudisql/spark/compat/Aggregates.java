@@ -5,7 +5,10 @@ import io.hudisql.planner.compat.SparkCall;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Flatten;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -15,6 +18,16 @@ public final class Aggregates {
 
   public static LogicalPlan knownRows(List<Attribute> columns, List<InternalRow> rows) {
     return SparkCall.GIVEN_ROWS.call(Scala.seq(columns), Scala.seq(rows));
+  }
+
+  public static LogicalPlan of(
+      List<? extends Expression> keys, List<? extends NamedExpression> results, LogicalPlan child) {
+    return SparkCall.AGGREGATE.call(Scala.seq(keys), Scala.seq(results), child);
+  }
+
+  /** The elements of all of a group's arrays. */
+  public static Expression concatenated(Expression array) {
+    return new Flatten(new CollectList(array).toAggregateExpression());
   }
 
   /** The aggregate, with its hints, of other rows. */

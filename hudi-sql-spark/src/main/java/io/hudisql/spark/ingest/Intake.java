@@ -21,10 +21,14 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -47,6 +51,9 @@ public final class Intake implements AutoCloseable {
   private final Instant began = Instant.now();
   private final Map<String, FileLedger> ledgers = new TreeMap<>();
   private final List<Following> followed = new ArrayList<>();
+  private final Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
+  private final Set<Source> withMetadata = new HashSet<>();
+  private final Map<Source, Supplier<LogicalPlan>> described = new LinkedHashMap<>();
   private boolean leavesNoTrace;
 
   public Intake(SparkSession session, Transaction transaction) {
@@ -63,9 +70,9 @@ public final class Intake implements AutoCloseable {
 
   /** The statement with each {@code read_new} replaced by its source's new rows. */
   public RowStatement feed(RowStatement statement) {
-    Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
     return statement
         .rewriteReads(Intake::refuseLimit)
+        .rewriteReads(this::noteMetadata)
         .rewriteReads(
             node ->
                 ReadNew.sourceOf(node)
@@ -76,6 +83,38 @@ public final class Intake implements AutoCloseable {
                                 .map(rows -> standingFor(node, rows))
                                 .orElseGet(() -> Plans.empty(Plans.output(node))))
                     .orElse(node));
+  }
+
+  private LogicalPlan noteMetadata(LogicalPlan node) {
+    ReadNew.sourceOf(node)
+        .filter(source -> node.output().size() > source.schema().length())
+        .ifPresent(withMetadata::add);
+    return node;
+  }
+
+  /** Whether the statement reads the source's {@code _metadata}. */
+  public boolean readsMetadataOf(Source source) {
+    return withMetadata.contains(source);
+  }
+
+  /**
+   * Says how to read the batch again, should the statement fail for one of its records.
+   *
+   * @param records has the batch's columns and then a {@link Rejects#RECORD}, and fails for no
+   *     record
+   */
+  public void mayReject(Source source, Supplier<LogicalPlan> records) {
+    described.put(source, records);
+  }
+
+  /** What the sources have said by {@link #mayReject}. */
+  Map<Source, Supplier<LogicalPlan>> described() {
+    return described;
+  }
+
+  /** Makes {@link #feed} give these rows in place of the source's batch. */
+  void replace(Source source, LogicalPlan rows) {
+    taken.put(source, Optional.of(rows));
   }
 
   private static LogicalPlan refuseLimit(LogicalPlan node) {
@@ -109,7 +148,8 @@ public final class Intake implements AutoCloseable {
     }
   }
 
-  private static LogicalPlan standingFor(LogicalPlan relation, LogicalPlan rows) {
+  /** The rows under the attributes of the relation, by position. */
+  static LogicalPlan standingFor(LogicalPlan relation, LogicalPlan rows) {
     List<Attribute> given = Plans.output(rows);
     List<Alias> columns = new ArrayList<>();
     for (Attribute wanted : Plans.output(relation)) {

@@ -22,6 +22,7 @@ public final class KafkaSource implements Source {
   private final Optional<String> listed;
   private final Optional<String> pattern;
   private final String name;
+  private final Optional<String> rejectsTable;
   private final long maxRecords;
   private final boolean failOnDataLoss;
   private final boolean fromStreamer;
@@ -39,6 +40,7 @@ public final class KafkaSource implements Source {
       throw options.invalid("kafka needs either 'subscribe' or 'subscribePattern'");
     }
     name = options.take("name").orElse("kafka");
+    rejectsTable = Rejects.tableIn(options);
     maxRecords = options.limit("maxRecords", "maxOffsetsPerTrigger");
     failOnDataLoss = options.flag("failOnDataLoss", true);
     options.atMostOneOf("startingOffsets", "startingTimestamp", SourceOptions.FROM_STREAMER);
@@ -62,6 +64,11 @@ public final class KafkaSource implements Source {
   @Override
   public StructType schema() {
     return schema;
+  }
+
+  @Override
+  public Optional<String> rejectsTable() {
+    return rejectsTable;
   }
 
   @Override
@@ -111,7 +118,9 @@ public final class KafkaSource implements Source {
             positionName(topic), new Position(Position.Kind.KAFKA, at).with("topic", topic.id));
       }
     }
-    return read(starts, ends);
+    Optional<LogicalPlan> batch = read(starts, ends);
+    batch.ifPresent(rows -> intake.mayReject(this, () -> KafkaRecords.described(rows)));
+    return batch;
   }
 
   private Optional<LogicalPlan> read(

@@ -73,9 +73,11 @@ public final class Position {
         .forEach(
             (name, text) -> {
               Position position = parse(table, text);
-              rows.add(
-                  RowFactory.create(
-                      name, position.kind().name().toLowerCase(Locale.ROOT), position.at()));
+              if (!name.equals(Outbox.POSITION)) {
+                rows.add(
+                    RowFactory.create(
+                        name, position.kind().name().toLowerCase(Locale.ROOT), position.at()));
+              }
             });
     return rows;
   }

@@ -3,6 +3,7 @@ package io.hudisql.spark.ingest;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class SourceOptions {
   public static final String FROM_STREAMER = "startFromStreamer";
 
   private final String user;
+  private final List<String> files = new ArrayList<>();
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /**
@@ -53,6 +55,11 @@ public final class SourceOptions {
     if (earlier != null && !earlier.equals(value)) {
       throw invalid("the option '" + key + "' is given twice");
     }
+  }
+
+  /** The names that a FILES clause lists. */
+  public List<String> files() {
+    return files;
   }
 
   /** An option that goes by any of these names. */

@@ -11,6 +11,7 @@ import io.hudisql.parser.QualifiedName;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.catalog.ExternalTableText;
 import io.hudisql.spark.command.TableAction;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.MultiAlias;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -73,7 +75,26 @@ final class CommandPlans {
       EvolvingMerge merge = (EvolvingMerge) statement;
       return markTarget(parser.parsePlan(only(merge.head(), merge.tail())));
     }
-    return statement instanceof Call ? call((Call) statement) : onTable((TableCommand) statement);
+    if (statement instanceof Call) {
+      return call((Call) statement);
+    }
+    TableCommand command = (TableCommand) statement;
+    return command.query().isPresent()
+        ? copy(command.query().get(), onTable(command))
+        : onTable(command);
+  }
+
+  private LogicalPlan copy(Fragment query, LogicalPlan files) throws ParseException {
+    return new UnresolvedCopy(
+        Plans.rewrite(
+            parser.parsePlan(only(query)),
+            node ->
+                node instanceof UnresolvedRelation
+                        && ((UnresolvedRelation) node)
+                            .tableName()
+                            .equals(TableCommand.FILES_IN_QUERY)
+                    ? files
+                    : node));
   }
 
   /** Nothing while it depends on a parameter. */
@@ -118,6 +139,9 @@ final class CommandPlans {
       arguments.add(expression(value));
     }
     command.columns().forEach(column -> arguments.add(Parsing.column(column.parts())));
+    for (Fragment file : command.files()) {
+      arguments.add(expression(file));
+    }
     for (Argument option : command.options()) {
       arguments.add(expression(option.value()));
     }

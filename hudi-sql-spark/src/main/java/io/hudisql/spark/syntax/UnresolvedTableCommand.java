@@ -16,7 +16,7 @@ public final class UnresolvedTableCommand extends UnresolvedNode {
   private final TableCommand command;
 
   /**
-   * @param arguments the command's values, then its columns, then its options
+   * @param arguments the command's values, then its columns, its files and its options
    */
   UnresolvedTableCommand(TableCommand command, LogicalPlan table, List<Expression> arguments) {
     super(Collections.singletonList(table), arguments);
@@ -35,6 +35,11 @@ public final class UnresolvedTableCommand extends UnresolvedNode {
   public List<Expression> columns() {
     int first = command.values().size();
     return arguments().subList(first, first + command.columns().size());
+  }
+
+  public List<Expression> files() {
+    int first = command.values().size() + command.columns().size();
+    return arguments().subList(first, first + command.files().size());
   }
 
   public Map<String, Expression> options() {

@@ -55,6 +55,20 @@ class KafkaTest {
   }
 
   @Test
+  void badRecordsAreSetAside() throws Exception {
+    database.sql("CREATE TABLE orders (id INT PRIMARY KEY) USING hudi");
+    LocalKafka.send(topic, 1, "{\"id\": 1}", "{\"id\"", "{}", "\0");
+    String insert =
+        "INSERT INTO orders SELECT from_json(CAST(value AS STRING), 'id INT', map('mode', 'FAILFAST')).id FROM "
+            + LocalKafka.readNew(topic, ", 'rejectsTable', 'r'");
+
+    assertThat(database.rows(insert)).containsExactly("1|0|0|1|3");
+    assertThat(database.rows("SELECT file, line, record FROM r"))
+        .containsExactlyInAnyOrder(
+            topic + "-1|1|{\"id\"", topic + "-1|2|{}", topic + "-1|3|base64:AA==");
+  }
+
+  @Test
   void offsetsLostToRetentionAreAnError() throws Exception {
     LocalKafka.send(topic, 0, "a");
     database.sql(insert(""));

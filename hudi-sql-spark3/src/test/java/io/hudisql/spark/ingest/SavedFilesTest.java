@@ -43,6 +43,21 @@ class SavedFilesTest {
   }
 
   @Test
+  void aQueryOfFilesTakesParametersAsText() throws IOException {
+    Path file = Files.writeString(database.folder().resolve("it's ${a} [1] *.csv"), "ID\n1\n2\n");
+    Object[] values = {
+      "t", "') --", database.folder().toString(), "2", file.getFileName().toString()
+    };
+    database
+        .spark()
+        .sql(
+            "COPY INTO IDENTIFIER(?) FROM (SELECT id, ? AS form FROM ? WHERE id = ?) FILEFORMAT = CSV FILES = (?)",
+            values);
+
+    assertThat(database.rows("SELECT id, form FROM t")).containsExactly("2|') --");
+  }
+
+  @Test
   void formsOfCsvLoadAlike() throws IOException {
     Map<String, String> forms = new HashMap<>();
     forms.put("clean", CSV);

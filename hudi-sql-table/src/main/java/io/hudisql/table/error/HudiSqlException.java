@@ -22,6 +22,15 @@ public final class HudiSqlException extends RuntimeException {
     return this;
   }
 
+  /** The same error, with one more sentence on what to do. */
+  public HudiSqlException advising(String advice) {
+    String message = String.valueOf(getMessage());
+    int end = message.lastIndexOf(" SQLSTATE: ");
+    return new HudiSqlException(
+            errorClass, message.substring(0, end) + " " + advice + message.substring(end))
+        .causedBy(this);
+  }
+
   /** The catalogue error inside a failure that Spark or Hudi has wrapped. */
   public static Optional<HudiSqlException> within(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

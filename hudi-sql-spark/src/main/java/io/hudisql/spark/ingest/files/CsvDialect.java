@@ -23,7 +23,7 @@ final class CsvDialect implements Serializable {
   final char escape;
   final int skippedRows;
   final boolean hasHeader;
-  private final char comment;
+  final char comment;
   private final String nullValue;
   private final @Nullable Boolean trimsStart;
   private final @Nullable Boolean trimsEnd;

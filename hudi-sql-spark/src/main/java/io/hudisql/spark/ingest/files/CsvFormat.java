@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
 import org.apache.spark.sql.types.DataType;
@@ -32,6 +33,11 @@ final class CsvFormat implements TextFormat {
   @Override
   public Layout layout(String head, Reading reading, Set<Integer> givenByFolders) {
     return new CsvLayout(new CsvHead(head, dialect), dialect, reading, givenByFolders);
+  }
+
+  @Override
+  public boolean mayGoOn(String line) {
+    return StringUtils.countMatches(line, dialect.quote) % 2 == 1;
   }
 
   @Override

@@ -78,18 +78,26 @@ final class CsvLayout implements TextFormat.Layout {
   }
 
   @Override
+  public char lineEnd() {
+    return settings.getFormat().getLineSeparator()[0];
+  }
+
+  @Override
   public TextFormat.Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow)
       throws IOException {
-    IOUtils.skipFully(text, fromTop ? head.skippedChars : 0);
+    int skipped = fromTop ? head.skippedChars : 0;
+    IOUtils.skipFully(text, skipped);
     CsvParser parser = new CsvParser(settings);
     String lineEnd = settings.getFormat().getLineSeparatorString();
     parser.beginParsing(new SequenceReader(text, new StringReader(lineEnd + END + lineEnd)));
     return new TextFormat.Records() {
       private int toSkip = fromTop ? leadingRows : 0;
+      private long lastEnd;
 
       @Override
       public @Nullable Object @Nullable [] next() {
         while (true) {
+          lastEnd = end();
           String[] cells = parse(parser);
           if (cells.length == 1 && END.equals(cells[0])) {
             return null;
@@ -108,6 +116,20 @@ final class CsvLayout implements TextFormat.Layout {
       @Override
       public long line() {
         return parser.getContext().currentLine();
+      }
+
+      @Override
+      public long end() {
+        return skipped + parser.getContext().currentChar();
+      }
+
+      @Override
+      public long start(Tape tape) throws IOException {
+        long start = tape.skip(lastEnd, "\r\n");
+        while (dialect.comment != CsvDialect.NONE && tape.charAt(start) == dialect.comment) {
+          start = tape.skip(tape.nextLine(start), "\r\n");
+        }
+        return start;
       }
     };
   }

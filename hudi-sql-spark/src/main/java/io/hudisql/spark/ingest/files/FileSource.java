@@ -5,18 +5,21 @@ import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.ingest.FileLedger;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.Intake;
+import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.ingest.SourceOptions;
+import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
@@ -34,6 +37,8 @@ public final class FileSource implements Source {
   private final boolean ignoresUnknown;
   private final boolean mergesSchema;
   private final String name;
+  private final Optional<String> rejectsTable;
+  private final boolean isJson;
   private final long maxFiles;
   private final long maxBytes;
   private final String changedFiles;
@@ -51,6 +56,8 @@ public final class FileSource implements Source {
       @Nullable WantedColumns columns) {
     this.session = session;
     name = options.take("name").orElse("files");
+    rejectsTable = Rejects.tableIn(options);
+    isJson = formatName.equalsIgnoreCase("json");
     maxFiles = options.limit("maxFiles", "maxFilesPerTrigger");
     maxBytes = options.limit("maxBytes", "maxBytesPerTrigger");
     changedFiles = options.choice("changedFiles", "fail", "reload", "ignore");
@@ -107,10 +114,7 @@ public final class FileSource implements Source {
 
   private StructType infer(FolderValues folders, SourceOptions options) throws IOException {
     List<InputFile> files = folder.list(Sessions.hadoopConf(session));
-    List<InputFile> newestFirst = new ArrayList<>(files);
-    Collections.reverse(newestFirst);
-    List<InputFile> sample = new ArrayList<>(capped(newestFirst, SAMPLE_FILES, SAMPLE_BYTES));
-    Collections.reverse(sample);
+    List<InputFile> sample = newest(files);
     StructType found = sample.isEmpty() ? new StructType() : format.infer(sample);
     if (found.isEmpty()) {
       throw options.invalid(
@@ -119,30 +123,82 @@ public final class FileSource implements Source {
     return folders.addedTo(found, files);
   }
 
+  private static List<InputFile> newest(List<InputFile> files) {
+    List<InputFile> newestFirst = new ArrayList<>(files);
+    Collections.reverse(newestFirst);
+    return files.subList(
+        files.size() - capped(newestFirst, SAMPLE_FILES, SAMPLE_BYTES).size(), files.size());
+  }
+
   /** With 'mergeSchema', the columns of the files that this table is about to load. */
   public Optional<StructType> columnsToMerge(Snapshot table) throws IOException {
     if (!mergesSchema) {
       return Optional.empty();
     }
-    Configuration conf = Sessions.hadoopConf(session);
-    FileLedger ledger = FileLedger.of(table, conf, name);
-    List<InputFile> unread = new ArrayList<>(folder.list(conf));
+    List<InputFile> batch = nextBatch(table, folder.list(Sessions.hadoopConf(session)));
+    return batch.isEmpty()
+        ? Optional.empty()
+        : columnsToMerge(columnsOf(batch), reading.declared());
+  }
+
+  /** With 'mergeSchema', the given columns, spelled as the table's. */
+  public Optional<StructType> columnsToMerge(StructType given, StructType table) {
+    return mergesSchema
+        ? Optional.of((StructType) FieldNames.spelledAsIn(table, given))
+        : Optional.empty();
+  }
+
+  private StructType columnsOf(List<InputFile> files) throws IOException {
+    return new FolderValues(folder.root()).addedTo(format.infer(files), files);
+  }
+
+  private List<InputFile> nextBatch(Snapshot table, List<InputFile> files) throws IOException {
+    FileLedger ledger = FileLedger.of(table, Sessions.hadoopConf(session), name);
+    List<InputFile> unread = new ArrayList<>(files);
     unread.removeIf(
         file ->
             ledger.hasPathOf(file)
                 && !force
                 && (ledger.hasUntouched(file) || !changedFiles.equals("reload")));
-    List<InputFile> batch = new ArrayList<>(capped(unread, maxFiles, maxBytes));
-    if (batch.isEmpty()) {
-      return Optional.empty();
+    return capped(unread, maxFiles, maxBytes);
+  }
+
+  /**
+   * Makes it give a query the declared columns, or else those of the files that this table is about
+   * to load. If there is no file at all it has no columns, and takes nothing.
+   */
+  public void readForQuery(Snapshot table, Optional<String> declared) throws IOException {
+    if (declared.isPresent()) {
+      readInto(new WantedColumns(StructType.fromDDL(declared.get())));
+      return;
     }
-    StructType found = new FolderValues(folder.root()).addedTo(format.infer(batch), batch);
-    return Optional.of((StructType) FieldNames.spelledAsIn(reading.declared(), found));
+    List<InputFile> all = folder.list(Sessions.hadoopConf(session));
+    Set<InputFile> batch = new HashSet<>(nextBatch(table, all));
+    // JSON leaves out a field that is NULL, so a small batch may lack one that the query names.
+    Set<InputFile> sample = new HashSet<>(isJson || batch.isEmpty() ? newest(all) : batch);
+    all.removeIf(file -> !batch.contains(file) && !sample.contains(file));
+    StructType found = all.isEmpty() ? new StructType() : columnsOf(all);
+    if (found.isEmpty() && !batch.isEmpty()) {
+      throw ErrorClass.HUDI_INVALID_INPUT.with(
+          folder, "its new files show no columns. Give them in the option 'schema'");
+    }
+    readInto(
+        new WantedColumns(
+            format instanceof TextFiles ? FileQuery.withDecimals(found, reading) : found));
+  }
+
+  /** The result of a query of these files, for a table of these columns. */
+  public LogicalPlan fitted(LogicalPlan query, WantedColumns columns) {
+    return FileQuery.fitted(query, readingInto(columns));
   }
 
   /** Makes it give these columns. */
   public void readInto(WantedColumns columns) {
-    reading = new Reading(columns, values, new FolderValues(folder.root()), ignoresUnknown);
+    reading = readingInto(columns);
+  }
+
+  private Reading readingInto(WantedColumns columns) {
+    return new Reading(columns, values, new FolderValues(folder.root()), ignoresUnknown);
   }
 
   @Override
@@ -151,7 +207,20 @@ public final class FileSource implements Source {
   }
 
   @Override
+  public Optional<StructType> metadata() {
+    return Optional.of(FileMetadata.TYPE);
+  }
+
+  @Override
+  public Optional<String> rejectsTable() {
+    return rejectsTable;
+  }
+
+  @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
+    if (schema().isEmpty()) {
+      return Optional.empty();
+    }
     FileLedger ledger = intake.ledger(name);
     long streamed = fromStreamer && ledger.isNew() ? streamerTime(intake) : Long.MIN_VALUE;
     List<InputFile> unread = new ArrayList<>();
@@ -187,7 +256,18 @@ public final class FileSource implements Source {
     List<InputFile> batch = capped(unread, maxFiles, maxBytes);
     unread.subList(batch.size(), unread.size()).forEach(ledger::leave);
     ContentHashes.of(session, batch).forEach(ledger::add);
-    return batch.isEmpty() ? Optional.empty() : Optional.of(format.read(batch, reading));
+    if (batch.isEmpty()) {
+      return Optional.empty();
+    }
+    intake.mayReject(this, () -> read(batch, intake, true));
+    return Optional.of(read(batch, intake, false));
+  }
+
+  private LogicalPlan read(List<InputFile> batch, Intake intake, boolean describes) {
+    LogicalPlan rows = format.read(batch, reading, describes);
+    return intake.readsMetadataOf(this)
+        ? FileMetadata.addedTo(rows, schema().length(), batch)
+        : rows;
   }
 
   /** Those of the files that surely hold what was loaded, with their hashes. */

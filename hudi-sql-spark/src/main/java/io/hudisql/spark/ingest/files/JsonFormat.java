@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** JSON objects: one to a line, spread over lines, or in arrays. */
 final class JsonFormat implements TextFormat {
   private static final long serialVersionUID = 1L;
+  private static final Pattern WHOLE_LINE = Pattern.compile("(?m)^\\{.*\\}\\h*$");
 
   private final JsonFactory json;
   private final boolean comments;
@@ -38,6 +40,7 @@ final class JsonFormat implements TextFormat {
 
   @Override
   public Layout layout(String head, Reading reading, Set<Integer> givenByFolders) {
+
     return new Layout() {
       @Override
       public boolean hasRecordPerLine() {
@@ -47,9 +50,18 @@ final class JsonFormat implements TextFormat {
       @Override
       public Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow)
           throws IOException {
-        return records(json.createParser(text), new JsonValues(json, reading).row(startingRow));
+        return new JsonRecords(
+            json.createParser(text),
+            new JsonValues(json, reading).row(startingRow),
+            hasLines(head));
       }
     };
+  }
+
+  /** Whether its records have a line each, even if the first is malformed. */
+  private boolean hasLines(String head) {
+    return startsWithWholeLine(head)
+        || (!head.trim().startsWith("[") && WHOLE_LINE.matcher(head).find());
   }
 
   private boolean startsWithWholeLine(String head) {
@@ -61,36 +73,16 @@ final class JsonFormat implements TextFormat {
     }
   }
 
-  private static Records records(JsonParser parser, JsonValues.Fields row) {
-    return new Records() {
-      @Override
-      public @Nullable Object @Nullable [] next() throws IOException {
-        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-          if (token == JsonToken.START_OBJECT) {
-            return row.read(parser);
-          }
-          if (!token.isStructStart() && !token.isStructEnd()) {
-            throw new Misfit(parser.getText(), "stands where an object should");
-          }
-        }
-        return null;
-      }
-
-      @Override
-      public long line() {
-        return parser.currentLocation().getLineNr();
-      }
-    };
+  @Override
+  public boolean mayGoOn(String line) {
+    return !line.trim().isEmpty() && !line.trim().endsWith("}");
   }
 
   /** By Spark's inference, which has to be told which files have records that span lines. */
   @Override
   public StructType infer(SparkSession session, List<InputFile> files, TextFile.Decoding decoding) {
     Iterator<Boolean> perLine =
-        FileTasks.map(
-                session,
-                files,
-                (file, conf) -> startsWithWholeLine(decoding.open(file, conf).head()))
+        FileTasks.map(session, files, (file, conf) -> hasLines(decoding.open(file, conf).head()))
             .iterator();
     Map<Boolean, List<InputFile>> groups =
         files.stream().collect(Collectors.groupingBy(file -> perLine.next()));

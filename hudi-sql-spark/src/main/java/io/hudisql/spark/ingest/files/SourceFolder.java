@@ -3,12 +3,16 @@ package io.hudisql.spark.ingest.files;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.table.error.ErrorClass;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -27,6 +31,12 @@ final class SourceFolder {
 
   private final Path path;
   private final String names;
+  private final List<String> listed;
+
+  /** A glob for what is below the path. Without a slash it is for names, at any depth. */
+  private final Optional<String> pattern;
+
+  private final org.apache.hadoop.fs.PathFilter matchesPattern;
 
   /** Without a word on them, subfolders that have files are an error. */
   private final Optional<Boolean> recursive;
@@ -38,12 +48,29 @@ final class SourceFolder {
     path = given.getFileSystem(conf).makeQualified(given);
     recursive = options.flag("recursiveFileLookup");
     names = options.take("pathGlobFilter").orElse("*");
-    wanted = new GlobFilter(names);
+    wanted = filter(names, options);
+    listed = options.files();
+    pattern = options.take("pattern");
+    if (pattern.filter(String::isEmpty).isPresent() || listed.contains("")) {
+      throw options.invalid("PATTERN and FILES take no empty name");
+    }
+    if (!listed.isEmpty() && (pattern.isPresent() || !names.equals("*"))) {
+      throw options.invalid("FILES goes with neither PATTERN nor 'pathGlobFilter'");
+    }
+    matchesPattern = filter(pattern.filter(glob -> !glob.contains("/")).orElse("*"), options);
+  }
+
+  private static GlobFilter filter(String glob, SourceOptions options) {
+    try {
+      return new GlobFilter(glob);
+    } catch (IOException malformed) {
+      throw options.invalid("'" + glob + "' is not a glob").causedBy(malformed);
+    }
   }
 
   /** The same for two that list the same files. */
   String identity() {
-    return Arrays.asList(path, recursive, names).toString();
+    return Arrays.asList(path, recursive, names, listed, pattern).toString();
   }
 
   /** The part of the path before any wildcard. Folders below it may give columns their values. */
@@ -69,17 +96,53 @@ final class SourceFolder {
     int root = root().depth();
     for (FileStatus match : matches) {
       if (match.getPath().equals(path) || !isHiddenBelow(root, match.getPath())) {
-        collect(files, match, found);
+        collectChosen(files, match, found);
       }
     }
+    // A file and its folder may both be chosen.
+    Set<String> seen = new HashSet<>();
+    found.removeIf(file -> !seen.add(file.name()));
     found.sort(Comparator.comparingLong(InputFile::modified).thenComparing(InputFile::name));
     return found;
   }
 
-  private void collect(FileSystem files, FileStatus entry, List<InputFile> found)
+  /** What FILES or PATTERN choose within a place that the path names, or else all of it. */
+  private void collectChosen(FileSystem files, FileStatus place, List<InputFile> found)
+      throws IOException {
+    for (String name : new LinkedHashSet<>(listed)) {
+      try {
+        collect(files, files.getFileStatus(within(place.getPath().toString(), name)), true, found);
+      } catch (FileNotFoundException missing) {
+        throw ErrorClass.HUDI_INVALID_INPUT
+            .with(this, "it has no file '" + name + "'")
+            .causedBy(missing);
+      }
+    }
+    if (pattern.filter(glob -> glob.contains("/")).isPresent()) {
+      String literal = place.getPath().toString().replaceAll("[\\\\*?{}\\[\\]]", "\\\\$0");
+      FileStatus[] matches = files.globStatus(within(literal, pattern.get()));
+      for (FileStatus match : matches == null ? new FileStatus[0] : matches) {
+        if (!isHiddenBelow(place.getPath().depth(), match.getPath())) {
+          collect(files, match, true, found);
+        }
+      }
+    } else if (listed.isEmpty()) {
+      collect(files, place, !pattern.isPresent(), found);
+    }
+  }
+
+  /** Given apart, a name with a colon would be taken for a URI. */
+  private static Path within(String folder, String name) {
+    return new Path(folder + Path.SEPARATOR + name);
+  }
+
+  /**
+   * @param chosen false while a name has yet to match the pattern
+   */
+  private void collect(FileSystem files, FileStatus entry, boolean chosen, List<InputFile> found)
       throws IOException {
     if (!entry.isDirectory()) {
-      if (isWanted(entry)) {
+      if (isWanted(entry, chosen)) {
         found.add(new InputFile(entry));
       }
       return;
@@ -96,9 +159,10 @@ final class SourceFolder {
       if (isHidden(name)) {
         continue;
       }
-      if (!child.isDirectory() || recursive.orElse(false) || name.contains("=")) {
-        collect(files, child, found);
-      } else if (!recursive.isPresent() && hasAnyWanted(files, child)) {
+      boolean isNamed = !chosen && matchesPattern.accept(child.getPath());
+      if (!child.isDirectory() || isNamed || recursive.orElse(false) || name.contains("=")) {
+        collect(files, child, chosen || isNamed, found);
+      } else if (!recursive.isPresent() && hasAnyWanted(files, child, chosen)) {
         throw ErrorClass.HUDI_INVALID_INPUT.with(
             this,
             "the subfolder "
@@ -108,14 +172,17 @@ final class SourceFolder {
     }
   }
 
-  private boolean isWanted(FileStatus file) {
-    return file.getLen() > 0 && wanted.accept(file.getPath());
+  private boolean isWanted(FileStatus file, boolean chosen) {
+    return file.getLen() > 0
+        && wanted.accept(file.getPath())
+        && (chosen || matchesPattern.accept(file.getPath()));
   }
 
-  private boolean hasAnyWanted(FileSystem files, FileStatus folder) throws IOException {
+  private boolean hasAnyWanted(FileSystem files, FileStatus folder, boolean chosen)
+      throws IOException {
     for (FileStatus child : files.listStatus(folder.getPath())) {
       if (!isHidden(child.getPath().getName())
-          && (child.isDirectory() ? hasAnyWanted(files, child) : isWanted(child))) {
+          && (child.isDirectory() ? hasAnyWanted(files, child, chosen) : isWanted(child, chosen))) {
         return true;
       }
     }

@@ -1,6 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
 import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.Rejects;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -16,5 +17,10 @@ interface SourceFormat {
   /** The columns of these files. */
   StructType infer(List<InputFile> files) throws IOException;
 
-  LogicalPlan read(List<InputFile> files, Reading reading) throws IOException;
+  /**
+   * The rows of these files.
+   *
+   * @param describes whether each row ends in a {@link Rejects#RECORD}, so that none fails
+   */
+  LogicalPlan read(List<InputFile> files, Reading reading, boolean describes);
 }

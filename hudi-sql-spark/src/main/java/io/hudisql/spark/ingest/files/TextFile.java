@@ -8,7 +8,9 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Serializable;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** A text file's characters, up to the length that it was listed with. */
 final class TextFile {
   static final int HEAD_CHARS = 128 << 10;
+
+  /** Stands for bytes that the encoding lacks. Unicode keeps it for programs' own use. */
+  static final char UNDECODABLE = '\ufdd0';
 
   private final InputFile file;
   private final Configuration conf;
@@ -63,10 +68,15 @@ final class TextFile {
     this.codec = new CompressionCodecFactory(conf).getCodec(file.path());
   }
 
+  /** It may have {@link #UNDECODABLE}, unless it shows that the whole file is no such text. */
   String head() throws IOException {
     char[] head = new char[HEAD_CHARS];
-    try (Reader text = lines(0, file.length())) {
-      return new String(head, 0, IOUtils.read(text, head));
+    try (Reader text = lines(0, file.length(), true)) {
+      String read = new String(head, 0, IOUtils.read(text, head));
+      if (read.indexOf(UNDECODABLE) >= 0 && read.indexOf('\0') >= 0) {
+        throw new CharacterCodingException();
+      }
+      return read;
     }
   }
 
@@ -75,8 +85,14 @@ final class TextFile {
     return codec == null && "\n".getBytes(charset).length == 1;
   }
 
-  /** The lines that start in this range of bytes. */
-  Reader lines(long start, long end) throws IOException {
+  /**
+   * The lines that start in this range of bytes.
+   *
+   * @param marksBadBytes whether to give {@link #UNDECODABLE} for them, or else to fail
+   */
+  Reader lines(long start, long end, boolean marksBadBytes) throws IOException {
+    CodingErrorAction onBadBytes =
+        marksBadBytes ? CodingErrorAction.REPLACE : CodingErrorAction.REPORT;
     FSDataInputStream in = file.path().getFileSystem(conf).open(file.path());
     try {
       long until = lineStart(in, end);
@@ -87,7 +103,11 @@ final class TextFile {
           BOMInputStream.builder()
               .setInputStream(codec == null ? bytes : codec.createInputStream(bytes))
               .get(),
-          charset.newDecoder());
+          charset
+              .newDecoder()
+              .replaceWith(String.valueOf(UNDECODABLE))
+              .onMalformedInput(onBadBytes)
+              .onUnmappableCharacter(onBadBytes));
     } catch (IOException | RuntimeException failure) {
       in.close();
       throw failure;

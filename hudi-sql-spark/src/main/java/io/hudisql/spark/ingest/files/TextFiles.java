@@ -5,9 +5,11 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -42,13 +44,24 @@ final class TextFiles implements SourceFormat {
 
   @Override
   public StructType infer(List<InputFile> files) {
-    return format.infer(session, files, decoding);
+    StructType found = format.infer(session, files, decoding);
+    if (found.catalogString().indexOf(TextFile.UNDECODABLE) >= 0) {
+      throw decoding.failed().at(files.size() == 1 ? files.get(0).name() : "one of the new files");
+    }
+    return found;
   }
 
   @Override
-  public LogicalPlan read(List<InputFile> files, Reading reading) {
+  public LogicalPlan read(List<InputFile> files, Reading reading, boolean describes) {
     long bytes = files.stream().mapToLong(InputFile::length).sum();
     List<List<TextSplit>> tasks = tasks(files, bytes + files.size() * OPENING_BYTES);
+    if (describes) {
+      TextSplit.number(
+          session,
+          tasks.stream().flatMap(List::stream).collect(Collectors.toList()),
+          format,
+          decoding);
+    }
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, Sessions.hadoopConf(session));
     TextFormat textFormat = format;
     TextFile.Decoding textDecoding = decoding;
@@ -56,8 +69,12 @@ final class TextFiles implements SourceFormat {
         Sessions.context(session)
             .parallelize(tasks, tasks.size())
             .flatMap(List::iterator)
-            .flatMap(split -> split.rows(textFormat, textDecoding, reading, conf.value().get()));
-    List<AttributeReference> columns = Exprs.attributes(reading.schema());
+            .flatMap(
+                split ->
+                    split.rows(textFormat, textDecoding, reading, describes, conf.value().get()));
+    List<AttributeReference> columns =
+        Exprs.attributes(
+            describes ? reading.schema().add("record", Rejects.RECORD) : reading.schema());
     return Constructors.LINE.ofRows(session, columns, rows, bytes);
   }
 

@@ -17,10 +17,17 @@ interface TextFormat extends Serializable {
     return true;
   }
 
+  /** Whether a record that has this line might go on in the next. */
+  boolean mayGoOn(String line);
+
   /** One file's layout. */
   interface Layout {
     /** Whether, as far as the head shows, no record spans lines. */
     boolean hasRecordPerLine();
+
+    default char lineEnd() {
+      return '\n';
+    }
 
     /**
      * Starts to read.
@@ -38,6 +45,24 @@ interface TextFormat extends Serializable {
 
     /** Of the record last read, counted from the start of the text. */
     long line();
+
+    /**
+     * Reads on to the end of that record, even if it was a {@link Misfit}, and returns its offset.
+     */
+    long end() throws IOException;
+
+    /** Where it begins, once {@link #end} has been called or the text has proved malformed. */
+    long start(Tape text) throws IOException;
+
+    /** Whether the line at this offset may begin the record after a malformed one. */
+    default boolean mayResume(Tape text, long line) throws IOException {
+      return true;
+    }
+
+    /** What a new parser must read before that line. */
+    default String opening() {
+      return "";
+    }
   }
 
   /**

@@ -2,8 +2,10 @@ package io.hudisql.spark.ingest.files;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.stage.RowFaults;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +37,8 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -67,14 +72,14 @@ final class TypedFiles implements SourceFormat {
   }
 
   @Override
-  public LogicalPlan read(List<InputFile> files, Reading reading) {
+  public LogicalPlan read(List<InputFile> files, Reading reading, boolean describes) {
     List<LogicalPlan> parts = new ArrayList<>();
     for (List<InputFile> group :
         groups(files, file -> inFile(file, () -> reading.fromFolders(file.path())))) {
-      parts.add(
-          inFile(
-              group.get(0),
-              () -> fitted(QueryPlans.of(load(group)), group.get(0).path(), reading)));
+      Dataset<Row> rows = load(group);
+      List<Attribute> given = Plans.output(QueryPlans.of(rows));
+      List<Alias> columns = inFile(group.get(0), () -> fitted(given, group.get(0).path(), reading));
+      parts.add(describes ? described(rows, columns) : Plans.project(columns, QueryPlans.of(rows)));
     }
     return parts.size() == 1 ? parts.get(0) : QueryPlans.union(parts);
   }
@@ -129,16 +134,47 @@ final class TypedFiles implements SourceFormat {
     }
   }
 
-  /**
-   * The rows in the wanted columns. All of the group's files have the folder columns of this one.
-   */
-  private static LogicalPlan fitted(LogicalPlan rows, Path example, Reading reading) {
-    List<Attribute> given = Plans.output(rows);
+  /** The columns, which are NULL where one of them fails, and the record as JSON. */
+  private LogicalPlan described(Dataset<Row> rows, List<Alias> columns) {
+    Map<String, String> toMicroseconds = new HashMap<>();
+    toMicroseconds.put("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX");
+    toMicroseconds.put("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+    boolean numbersRows =
+        format.equals("parquet") && QueryPlans.of(rows).metadataOutput().nonEmpty();
+    LogicalPlan withText =
+        QueryPlans.of(
+            rows.select(
+                numbersRows
+                    ? rows.metadataColumn(ReadNew.METADATA).getField("row_index").plus(1)
+                    : functions.lit(null).cast(DataTypes.LongType),
+                functions.to_json(functions.struct(functions.col("*")), toMicroseconds),
+                functions.col("*")));
+    Alias error =
+        Exprs.alias(
+            RowFaults.reasonAmong(columns.stream().map(Alias::child).collect(Collectors.toList())),
+            "error");
+    List<Alias> output = new ArrayList<>();
+    for (Alias column : columns) {
+      Expression none = Exprs.literal(null, column.dataType());
+      output.add(
+          Exprs.alias(
+              Exprs.ifElse(Exprs.isNull(error.toAttribute()), column.child(), none),
+              column.name()));
+    }
+    List<Attribute> added = Plans.output(withText);
+    List<Expression> record =
+        Arrays.asList(FileMetadata.name(), added.get(0), added.get(1), error.toAttribute());
+    output.add(Exprs.alias(Exprs.struct(record), "record"));
+    return Plans.project(output, Plans.append(withText, Collections.singletonList(error)));
+  }
+
+  /** The wanted columns. All of the group's files have the folder columns of this one. */
+  private static List<Alias> fitted(List<Attribute> given, Path example, Reading reading) {
     List<Integer> indexes =
         Arrays.stream(
                 reading
                     .namesOf(reading.declared())
-                    .requireAll(Arrays.asList(rows.schema().fieldNames())))
+                    .requireAll(given.stream().map(Attribute::name).collect(Collectors.toList())))
             .boxed()
             .collect(Collectors.toList());
     Set<Integer> fromFolders = reading.fromFolders(example);
@@ -149,7 +185,8 @@ final class TypedFiles implements SourceFormat {
       int index = columns.size();
       Expression value;
       if (indexes.contains(index)) {
-        value = TypedValues.fitted(given.get(indexes.indexOf(index)), index, reading);
+        value =
+            TypedValues.fitted(Exprs.fileName(), given.get(indexes.indexOf(index)), index, reading);
       } else if (fromFolders.contains(index)) {
         value = TypedValues.fromFolder(index, reading);
       } else {
@@ -157,6 +194,6 @@ final class TypedFiles implements SourceFormat {
       }
       columns.add(Exprs.alias(value, column.name()));
     }
-    return Plans.project(columns, rows);
+    return columns;
   }
 }

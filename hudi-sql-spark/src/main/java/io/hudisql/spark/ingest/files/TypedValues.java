@@ -3,7 +3,7 @@ package io.hudisql.spark.ingest.files;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.spark.ingest.InputFile;
+import io.hudisql.spark.ingest.Rejects;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -42,15 +42,17 @@ final class TypedValues {
     @Nullable Object apply(Object value);
   }
 
-  static Expression fitted(Attribute given, int column, Reading reading) {
+  /**
+   * @param file the URI of the row's file, for messages, or else the empty string
+   */
+  static Expression fitted(Expression file, Attribute given, int column, Reading reading) {
     StructField wanted = reading.declared().fields()[column];
     DataType from = given.dataType();
     DataType to = reading.schema().fields()[column].dataType();
     if (wanted.dataType().equals(to) && (from.sameType(to) || isWidening(from, to))) {
       return Exprs.cast(given, to, reading.values().zone(), true);
     }
-    return new Computed(
-        Scala.seq(Arrays.asList(Exprs.fileName(), given)), to, new Fit(from, wanted, reading));
+    return new Computed(Scala.seq(Arrays.asList(file, given)), to, new Fit(from, wanted, reading));
   }
 
   static Expression fromFolder(int column, Reading reading) {
@@ -62,10 +64,6 @@ final class TypedValues {
 
   private static boolean isWidening(DataType from, DataType to) {
     return from instanceof NumericType && to instanceof NumericType && Cast.canUpCast(from, to);
-  }
-
-  private static Path fileIn(InternalRow arguments) {
-    return new Path(URI.create(arguments.getString(0)));
   }
 
   private static Conversion conversion(DataType from, DataType to, Reading reading) {
@@ -161,9 +159,11 @@ final class TypedValues {
         }
         return arguments.isNullAt(1) ? null : conversion.apply(arguments.get(1, from));
       } catch (Misfit misfit) {
-        throw misfit
-            .inColumn(wanted.name())
-            .at(InputFile.withoutPassword(fileIn(arguments).toString()));
+        String file = arguments.getString(0);
+        throw Rejects.advised(
+            misfit
+                .inColumn(wanted.name())
+                .at(file.isEmpty() ? FileQuery.RESULT : FileMetadata.nameOf(file)));
       }
     }
   }
@@ -185,11 +185,11 @@ final class TypedValues {
     @Override
     public @Nullable Object apply(InternalRow arguments) {
       if (!file.equals(arguments.getUTF8String(0))) {
-        file = arguments.getUTF8String(0).clone();
         try {
-          value = reading.startingRow(fileIn(arguments))[column];
+          value = reading.startingRow(new Path(URI.create(arguments.getString(0))))[column];
+          file = arguments.getUTF8String(0).copy();
         } catch (Misfit misfit) {
-          throw misfit.at(InputFile.withoutPassword(fileIn(arguments).toString()));
+          throw Rejects.advised(misfit.at(FileMetadata.nameOf(arguments.getString(0))));
         }
       }
       return value;
