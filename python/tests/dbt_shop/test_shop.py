@@ -54,6 +54,9 @@ class Shop:
     def rows(self, table, columns="*"):
         return self.query(f"SELECT {columns} FROM shop.{table}")
 
+    def operations(self, table):
+        return self.query(f"SELECT operation FROM (DESCRIBE HISTORY shop.{table})")
+
 
 @pytest.fixture(params=["session", "serve"])
 def shop(request, tmp_path, monkeypatch):
@@ -86,6 +89,7 @@ def first_build(shop):
     assert shop.rows("daily_revenue", "day, cents") == ["2026-03-01|1250", "2026-03-02|3000"]
     assert shop.rows("yearly_orders") == ["new|2|2026-01-01", "paid|2|2026-01-01"]
     assert shop.rows("customer_value") == ["Ada|4250"]
+    assert shop.rows("orders_by_status") == ["new|2|1180", "paid|2|4250"]
 
 
 def second_build_with_changed_data(shop):
@@ -118,6 +122,11 @@ def second_build_with_changed_data(shop):
     ]
     assert shop.rows("yearly_orders") == ["new|1|2026-01-01", "paid|4|2026-01-01"]
     assert shop.rows("customer_value") == ["Ada|4250", "Bo|1180"]
+    assert shop.rows("orders_by_status") == ["new|1|90", "paid|4|5430"]
+    assert shop.operations("orders_by_status") == [
+        "CREATE TABLE AS SELECT",
+        "REFRESH MATERIALIZED VIEW",
+    ]
     assert shop.rows("order_history", "order_id, status, hour(dbt_valid_to)") == [
         "1|paid|None",
         "2|new|10",
@@ -149,7 +158,7 @@ def docs(shop):
     shop.dbt("docs generate")
 
     nodes = json.loads((shop.folder / "target/catalog.json").read_text())["nodes"]
-    assert len(nodes) == 10
+    assert len(nodes) == 11
     columns = nodes["model.shop.customers"]["columns"]
     assert [name for name in columns if not name.startswith("_hoodie")] == [
         "customer_id",
@@ -164,11 +173,15 @@ def docs(shop):
 def a_changed_schema_fails_where_asked(shop):
     before = shop.rows("daily_revenue")
     shop.edit("models/daily_revenue.sql", "count(*) as orders", "max(cents) as largest")
+    shop.edit("models/orders_by_status.sql", "sum(cents)", "max(cents)")
 
-    (failure,) = shop.dbt("run --select daily_revenue", succeeds=False)
+    outcomes = shop.dbt("run --select daily_revenue orders_by_status", succeeds=False)
 
+    (failure,) = [outcome for outcome in outcomes if outcome.status == "error"]
     assert "out of sync" in failure.message
     assert shop.rows("daily_revenue") == before
+    # A materialized view is defined anew instead.
+    assert shop.rows("orders_by_status") == ["new|1|90", "paid|4|3000"]
 
 
 def full_refresh(shop):

@@ -121,7 +121,7 @@ public final class EngineRun {
         answer =
             run(
                 Line.current()
-                    .dialect(engine, step.sql(rows, data + "/" + rows, number++), tableType)
+                    .dialect(engine, step.sql(engine, rows, data + "/" + rows, number++), tableType)
                     .replace("$ANSWER", answer));
       }
       if (!step.name.isEmpty()) {

@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 /**
  * One statement of a workload file, under {@code -- prepare}, {@code -- time NAME} or {@code --
  * check NAME}. Steps that share a name are added up. Those between {@code -- repeat 10} and {@code
- * -- end} run so often, with {@code $N} from 1.
+ * -- end} run so often, with {@code $N} from 1. After {@code -- elsewhere} comes what the other
+ * engines run in place of a statement that only ours has.
  */
 final class Step {
   private static final Pattern HEADER =
@@ -77,12 +78,13 @@ final class Step {
   }
 
   /** The statement for so many rows. {@code $ANSWER} is left, for the previous step's result. */
-  String sql(long rows, String dataFolder, int number) {
+  String sql(Engine engine, long rows, String dataFolder, int number) {
+    String[] forms = sql.toString().split("(?m)^-- elsewhere$", -1);
     String wide =
         IntStream.range(1, 200)
             .mapToObj(i -> "pmod(xxhash64(id, " + i + "), 1000) AS c" + i)
             .collect(Collectors.joining(", "));
-    return sql.toString()
+    return forms[engine == Engine.OURS || engine == Engine.JDBC ? 0 : forms.length - 1]
         .trim()
         .replace("$ROWS", Long.toString(rows))
         .replace("$DATA", dataFolder)

@@ -57,7 +57,7 @@ class ResultsTest {
         """;
 
     assertThat(Step.parse(workload.lines().toList(), 2))
-        .extracting(step -> step.name + " " + step.sql(0, "", 0))
+        .extracting(step -> step.name + " " + step.sql(Engine.OURS, 0, "", 0))
         .containsExactly(
             "q1 SELECT 1",
             "q2 SELECT 2",
@@ -117,6 +117,14 @@ class ResultsTest {
     assertThat(steps)
         .extracting(step -> step.name + step.repeats + step.compared)
         .containsExactly("1false", "m50false", "r1true");
-    assertThat(steps.get(1).sql(10, "data", 3)).isEqualTo("SELECT 10,\n3");
+    assertThat(steps.get(1).sql(Engine.OURS, 10, "data", 3)).isEqualTo("SELECT 10,\n3");
+  }
+
+  @Test
+  void otherEnginesRunWhatFollowsElsewhere() {
+    Step step = Step.parse(List.of("-- time a", "REFRESH", "-- elsewhere", "INSERT"), 1).get(0);
+
+    assertThat(step.sql(Engine.JDBC, 0, "", 0)).isEqualTo("REFRESH");
+    assertThat(step.sql(Engine.DELTA, 0, "", 0)).isEqualTo("INSERT");
   }
 }

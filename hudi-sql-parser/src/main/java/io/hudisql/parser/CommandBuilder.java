@@ -5,6 +5,7 @@ import io.hudisql.parser.grammar.FrameParser.CallContext;
 import io.hudisql.parser.grammar.FrameParser.CommandContext;
 import io.hudisql.parser.grammar.FrameParser.EvolvingMergeContext;
 import io.hudisql.parser.grammar.FrameParser.ExplainContext;
+import io.hudisql.parser.grammar.FrameParser.ShowViewsContext;
 import io.hudisql.parser.grammar.FrameParser.TransactionContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,12 @@ final class CommandBuilder {
     }
     if (command.call() != null) {
       return call(command.call());
+    }
+    ShowViewsContext views = command.showViews();
+    if (views != null) {
+      return new ShowViews(
+          views.qualifiedName() == null ? null : parts.name(views.qualifiedName()),
+          views.STRING() == null ? null : parts.fragment(views.getStop(), views.getStop()));
     }
     EvolvingMergeContext merge = command.evolvingMerge();
     if (merge != null) {

@@ -45,17 +45,24 @@ final class StatementRecognizer {
       case FrameLexer.MERGE:
         return next(tokens) == FrameLexer.WITH;
       case FrameLexer.CREATE:
+        return next(tokens) == FrameLexer.INDEX;
       case FrameLexer.DROP:
       case FrameLexer.REFRESH:
-        return next(tokens) == FrameLexer.INDEX;
+        int kind = next(tokens);
+        return kind == FrameLexer.INDEX
+            || (kind == FrameLexer.MATERIALIZED && next(tokens) == FrameLexer.VIEW);
       case FrameLexer.DESC:
       case FrameLexer.DESCRIBE:
         return new IntervalSet(FrameLexer.HISTORY, FrameLexer.DETAIL).contains(next(tokens));
       case FrameLexer.SHOW:
         int shown = next(tokens);
         return shown == FrameLexer.CREATE
-            ? next(tokens) == FrameLexer.EXTERNAL
-            : new IntervalSet(FrameLexer.COMPACTION, FrameLexer.INDEXES, FrameLexer.POSITIONS)
+            ? new IntervalSet(FrameLexer.EXTERNAL, FrameLexer.MATERIALIZED).contains(next(tokens))
+            : new IntervalSet(
+                    FrameLexer.COMPACTION,
+                    FrameLexer.INDEXES,
+                    FrameLexer.MATERIALIZED,
+                    FrameLexer.POSITIONS)
                 .contains(shown);
       case FrameLexer.ALTER:
         return next(tokens) == FrameLexer.TABLE && altersOurWay(tokens);

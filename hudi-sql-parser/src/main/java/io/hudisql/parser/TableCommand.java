@@ -26,8 +26,10 @@ public final class TableCommand implements Statement {
     DESCRIBE_HISTORY,
     DROP_CONSTRAINT,
     DROP_INDEX,
+    DROP_MATERIALIZED_VIEW,
     OPTIMIZE,
     REFRESH_INDEX,
+    REFRESH_MATERIALIZED_VIEW,
     RESET_POSITION,
     RESTORE,
     REVERT_COMMIT,
@@ -35,6 +37,7 @@ public final class TableCommand implements Statement {
     SCHEDULE_COMPACTION,
     SHOW_COMPACTION,
     SHOW_CREATE_EXTERNAL_TABLE,
+    SHOW_CREATE_MATERIALIZED_VIEW,
     SHOW_INDEXES,
     SHOW_POSITIONS,
     VACUUM;
@@ -62,7 +65,9 @@ public final class TableCommand implements Statement {
 
   /** The clauses that are there or not. */
   public enum Flag {
+    CASCADE,
     DRY_RUN,
+    FULL,
     IF_EXISTS,
     IF_NOT_EXISTS
   }

@@ -177,6 +177,22 @@ final class TableCommandBuilder extends FrameParserBaseVisitor<Parts> {
     return value(on(Kind.RESET_POSITION, reset.target()), Value.SOURCE, reset.string());
   }
 
+  @Override
+  public Parts visitRefreshView(FrameParser.RefreshViewContext refresh) {
+    Parts command = on(Kind.REFRESH_MATERIALIZED_VIEW, refresh.target());
+    return flag(flag(command, Flag.FULL, refresh.FULL()), Flag.CASCADE, refresh.CASCADE());
+  }
+
+  @Override
+  public Parts visitDropView(FrameParser.DropViewContext drop) {
+    return flag(on(Kind.DROP_MATERIALIZED_VIEW, drop.target()), Flag.IF_EXISTS, drop.EXISTS());
+  }
+
+  @Override
+  public Parts visitShowView(FrameParser.ShowViewContext show) {
+    return on(Kind.SHOW_CREATE_MATERIALIZED_VIEW, show.target());
+  }
+
   private void addOptions(Parts command, FrameParser.OptionGroupContext options) {
     for (FrameParser.OptionContext option : options.option()) {
       String written = option.getStart().getText();

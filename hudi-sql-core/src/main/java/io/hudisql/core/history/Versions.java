@@ -2,6 +2,7 @@ package io.hudisql.core.history;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.Snapshots;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
@@ -37,6 +38,8 @@ public final class Versions {
   private final List<HoodieInstant> active;
   private final Cleans cleans;
   private @Nullable List<HoodieInstant> all;
+  private @Nullable Snapshot lastRemains;
+  private @Nullable HoodieInstant lastAsked;
 
   public Versions(Snapshot latest) {
     this.latest = latest;
@@ -167,7 +170,21 @@ public final class Versions {
     return later.isEmpty() || cleans.spared(version, remains, later);
   }
 
+  /** What the table was at that commit, whether or not its files are left. */
+  public TableDefinition definitionAt(HoodieInstant version) {
+    return remainsOf(version).definition();
+  }
+
+  /** Callers mostly ask several things of one version in a row. */
   private Snapshot remainsOf(HoodieInstant version) {
+    if (lastRemains == null || !version.equals(lastAsked)) {
+      lastRemains = load(version);
+      lastAsked = version;
+    }
+    return lastRemains;
+  }
+
+  private Snapshot load(HoodieInstant version) {
     if (after(version).isEmpty()) {
       return latest;
     }

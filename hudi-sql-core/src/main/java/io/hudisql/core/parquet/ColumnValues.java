@@ -1,5 +1,6 @@
 package io.hudisql.core.parquet;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Some rows of a column that does not repeat. Text is not copied: it points into its page. */
@@ -60,6 +61,33 @@ public final class ColumnValues {
     if (arrays.length > 0) {
       arrays[row] = source.arrays[sourceRow];
     }
+  }
+
+  /** How many rows, from these two on and at most so many, have the same values in both. */
+  public int agreeing(int row, ColumnValues other, int otherRow, int most) {
+    int same = 0;
+    if (arrays.length == 0 && !mayHaveNulls && !other.mayHaveNulls) {
+      while (same < most && numbers[row + same] == other.numbers[otherRow + same]) {
+        same++;
+      }
+      return same;
+    }
+    while (same < most && agrees(row + same, other, otherRow + same)) {
+      same++;
+    }
+    return same;
+  }
+
+  private boolean agrees(int row, ColumnValues other, int otherRow) {
+    if (missing[row] != 0 || other.missing[otherRow] != 0) {
+      return missing[row] == other.missing[otherRow];
+    }
+    return arrays.length == 0
+        ? numbers[row] == other.numbers[otherRow]
+        : ByteBuffer.wrap(arrays[row], offset(row), length(row))
+            .equals(
+                ByteBuffer.wrap(
+                    other.arrays[otherRow], other.offset(otherRow), other.length(otherRow)));
   }
 
   /** Moves these rows, which ascend, to the front. */

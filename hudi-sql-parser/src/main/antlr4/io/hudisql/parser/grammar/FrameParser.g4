@@ -11,7 +11,7 @@ statement
 
 // What Spark 3.5 lacks.
 command
-    : explain? (dryRun | transaction | evolvingMerge | call | tableCommand) SEMICOLON* EOF
+    : explain? (dryRun | transaction | evolvingMerge | call | showViews | tableCommand) SEMICOLON* EOF
     ;
 
 explain
@@ -42,6 +42,10 @@ argument
     : (identifier ARROW)? expression
     ;
 
+showViews
+    : SHOW MATERIALIZED VIEWS ((FROM | IN) qualifiedName)? (LIKE? STRING)?
+    ;
+
 tableCommand
     : ALTER TABLE target (addConstraint | dropConstraint)                         # alterConstraint
     | ALTER TABLE target CLUSTER BY (OPEN_PAREN columns CLOSE_PAREN | NONE)       # alterClustering
@@ -62,6 +66,9 @@ tableCommand
       (FORMAT_OPTIONS optionGroup)? (COPY_OPTIONS optionGroup)?                   # copy
     | SHOW POSITIONS ON TABLE? target                                             # showPositions
     | RESET POSITION string ON TABLE? target                                      # resetPosition
+    | REFRESH MATERIALIZED VIEW target FULL? CASCADE?                             # refreshView
+    | DROP MATERIALIZED VIEW (IF EXISTS)? target                                  # dropView
+    | SHOW CREATE MATERIALIZED VIEW target                                        # showView
     ;
 
 copiedFiles
@@ -272,6 +279,7 @@ plainKeyword
     | TIMESTAMP | TO | VACUUM | VERSION | ZORDER
     | FILES | PATTERN
     | COPY | COPY_OPTIONS | FILEFORMAT | FORMAT_OPTIONS | POSITION | POSITIONS | RESET | TRANSACTION
+    | CASCADE | FULL | LIKE | MATERIALIZED | VIEW | VIEWS
     | CLUSTER | NONE
     ;
 

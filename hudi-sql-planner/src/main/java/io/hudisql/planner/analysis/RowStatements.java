@@ -19,6 +19,7 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.RowStatement.Trait;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.planner.statement.TextConstants;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.setting.Setting;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ public final class RowStatements {
   private final Target target;
 
   public RowStatements(SparkSession session, Target target) {
+    MaterializedViews.refuse(target.schema().definition(), "this statement");
     this.session = session;
     this.target = target;
   }

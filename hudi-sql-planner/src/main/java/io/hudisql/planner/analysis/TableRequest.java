@@ -16,6 +16,7 @@ import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.NewTable;
 import io.hudisql.table.definition.Retention;
 import io.hudisql.table.definition.Settings;
@@ -66,6 +67,7 @@ public final class TableRequest {
   private final List<String> partitionColumns;
   private final Map<String, String> constraints = new TreeMap<>();
   private final List<List<String>> clusterColumns;
+  private @Nullable String view;
 
   public TableRequest(SparkSession session, CatalogTable description, @Nullable LogicalPlan query) {
     this.session = session;
@@ -116,6 +118,21 @@ public final class TableRequest {
     return this;
   }
 
+  /** Makes the table a materialized view that declares this. */
+  public TableRequest asView(String definition) {
+    view = definition;
+    return this;
+  }
+
+  /** A table and a materialized view do not take each other's place. */
+  public void checkMayReplace(Definition old) {
+    if (view == null) {
+      MaterializedViews.refuse(old, "a statement that defines a table");
+    } else if (!MaterializedViews.isOne(old)) {
+      throw ErrorClass.HUDI_NOT_A_VIEW.with("CREATE OR REPLACE MATERIALIZED VIEW", displayName());
+    }
+  }
+
   private void takeConstraints(Map<String, String> properties) {
     properties.forEach(
         (key, value) -> {
@@ -156,6 +173,7 @@ public final class TableRequest {
     Map<String, String> declarations = new TreeMap<>(constraints);
     declarations.put(StoredSettings.COLUMNS, columns.json());
     declarations.putAll(clustering());
+    declarations.compute(Declarations.VIEW, (key, none) -> view);
     return declarations;
   }
 

@@ -62,6 +62,7 @@ import org.apache.spark.sql.catalyst.expressions.WindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.types.ArrayType;
@@ -340,11 +341,22 @@ public final class Exprs {
   /** The values of a row's whole group that are not NULL, as an array in ascending order. */
   public static Expression collected(
       Expression value, List<Expression> groups, List<Expression> order) {
+    return overGroup(new CollectList(value).toAggregateExpression(), groups, order);
+  }
+
+  /** The least value in a row's whole group, which is sorted in this order. */
+  public static Expression least(
+      Expression value, List<Expression> groups, List<Expression> order) {
+    return overGroup(new Min(value).toAggregateExpression(), groups, order);
+  }
+
+  private static Expression overGroup(
+      Expression aggregate, List<Expression> groups, List<Expression> order) {
     WindowFrame wholeGroup =
         new SpecifiedWindowFrame(
             RowFrame$.MODULE$, UnboundedPreceding$.MODULE$, UnboundedFollowing$.MODULE$);
     return new WindowExpression(
-        new CollectList(value).toAggregateExpression(),
+        aggregate,
         new WindowSpecDefinition(Scala.seq(groups), Scala.seq(ascending(order)), wholeGroup));
   }
 

@@ -52,6 +52,7 @@ public enum SparkCall {
   LOCAL_ROWS("catalyst.plans.logical.LocalRelation", "output"),
   GIVEN_ROWS("catalyst.plans.logical.LocalRelation", "output data"),
   AGGREGATE("catalyst.plans.logical.Aggregate", "groupingExpressions aggregateExpressions child"),
+  WINDOW("catalyst.plans.logical.Window", "windowExpressions partitionSpec orderSpec child"),
   COPY_AGGREGATE(
       "catalyst.plans.logical.Aggregate#copy", "groupingExpressions aggregateExpressions child"),
   SORT("catalyst.plans.logical.Sort", "order global child"),

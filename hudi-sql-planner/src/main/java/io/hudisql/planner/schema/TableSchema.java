@@ -2,8 +2,10 @@ package io.hudisql.planner.schema;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.planner.compat.Plans;
 import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.error.ErrorClass;
 import java.io.Serializable;
@@ -18,6 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -132,6 +136,27 @@ public final class TableSchema implements Serializable {
   /** In declared order, without meta columns. CHAR and VARCHAR are strings with metadata. */
   public StructType columns() {
     return columns;
+  }
+
+  /** Those that {@code *} stands for. The others, a materialized view's bookkeeping, come last. */
+  public StructType shownColumns() {
+    return MaterializedViews.isOne(definition)
+        ? new StructType(
+            Arrays.stream(columns.fields())
+                .filter(column -> isShown(column.name()))
+                .toArray(StructField[]::new))
+        : columns;
+  }
+
+  public boolean isShown(String column) {
+    return !column.startsWith(MaterializedViews.BOOKKEEPING)
+        || !MaterializedViews.isOne(definition);
+  }
+
+  /** The rows without the table's bookkeeping. */
+  public LogicalPlan shown(LogicalPlan rows) {
+    List<Attribute> output = Plans.output(rows);
+    return output.removeIf(column -> !isShown(column.name())) ? Plans.project(output, rows) : rows;
   }
 
   /** The same columns in the order of the Avro schema. */

@@ -8,7 +8,9 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
 import io.hudisql.planner.statement.RowStatement.Trait;
+import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.DuplicatePolicy;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,12 +32,7 @@ public final class Inserts {
   public static RowStatement append(String name, Target target, LogicalPlan source) {
     TableSchema schema = target.schema();
     List<Attribute> row = Plans.output(source).subList(0, target.columns().size());
-    DuplicatePolicy policy =
-        schema.definition().keyed()
-            ? DuplicatePolicy.of(
-                schema.definition().settings(),
-                !schema.orderingFields().isEmpty() || schema.definition().hasOwnMerger())
-            : DuplicatePolicy.APPEND;
+    DuplicatePolicy policy = policyOf(schema);
     List<Clause> clauses = new ArrayList<>();
     if (policy != DuplicatePolicy.APPEND) {
       schema
@@ -81,6 +78,18 @@ public final class Inserts {
             Collections.singletonList(
                 new Clause(When.NOT_MATCHED, Exprs.TRUE, Action.INSERT, Plans.output(rows))))
         .with(Trait.APPENDS_BLINDLY, true);
+  }
+
+  /** No setting may make a materialized view drop a row of its query. */
+  private static DuplicatePolicy policyOf(TableSchema schema) {
+    Definition table = schema.definition();
+    if (!table.keyed()) {
+      return DuplicatePolicy.APPEND;
+    }
+    return MaterializedViews.isOne(table)
+        ? DuplicatePolicy.FAIL
+        : DuplicatePolicy.of(
+            table.settings(), !schema.orderingFields().isEmpty() || table.hasOwnMerger());
   }
 
   public static RowStatement overwrite(

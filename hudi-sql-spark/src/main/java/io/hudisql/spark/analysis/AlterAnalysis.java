@@ -11,6 +11,7 @@ import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.AddConstraint;
 import io.hudisql.spark.syntax.DropConstraint;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.List;
@@ -88,6 +89,9 @@ final class AlterAnalysis implements StatementRule {
       session.sessionState().analyzer().checkAnalysis(node);
     }
     List<TableChange> changes = DdlPlans.changes((AlterTableCommand) node);
+    if (!changes.stream().allMatch(TableChange.UpdateColumnComment.class::isInstance)) {
+      MaterializedViews.refuse(table.tableSchema().definition(), "ALTER TABLE");
+    }
     ColumnChange change =
         node instanceof ReplaceColumns
             ? ColumnChange.replacing(table, changes)

@@ -18,6 +18,7 @@ import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.UnresolvedNode;
 import io.hudisql.spark.ddl.ClusteringChange;
+import io.hudisql.spark.ddl.CreateStatement;
 import io.hudisql.spark.history.DryRunCommand;
 import io.hudisql.spark.history.History;
 import io.hudisql.spark.history.Undo;
@@ -35,6 +36,8 @@ import io.hudisql.spark.upkeep.IndexCommands;
 import io.hudisql.spark.upkeep.IndexRequest;
 import io.hudisql.spark.upkeep.Optimize;
 import io.hudisql.spark.upkeep.Vacuum;
+import io.hudisql.spark.view.RefreshCommand;
+import io.hudisql.spark.view.ViewStatements;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -205,6 +208,13 @@ final class CommandAnalysis implements StatementRule {
       case SHOW_INDEXES:
         return action.apply(
             IndexCommands.LISTING, session -> new IndexCommands(session, target).show());
+      case REFRESH_MATERIALIZED_VIEW:
+        return new RefreshCommand(table, command.has(Flag.FULL), command.has(Flag.CASCADE));
+      case SHOW_CREATE_MATERIALIZED_VIEW:
+        ViewStatements.required(table, command.kind().words());
+        return action.apply(
+            new StructType().add("createtab_stmt", DataTypes.StringType, false),
+            session -> Results.row(CreateStatement.of(session, table)));
       default:
         throw new IllegalStateException(command.kind() + " has a node of its own");
     }

@@ -20,6 +20,7 @@ import io.hudisql.spark.ingest.files.WantedColumns;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.syntax.UnresolvedCopy;
 import io.hudisql.spark.syntax.UnresolvedTableCommand;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,6 +58,7 @@ final class CopyAnalysis implements StatementRule {
   private LogicalPlan fromFiles(UnresolvedTableCommand node) throws IOException {
     Target stored =
         StatementRule.targetOf(node.child()).orElseThrow(() -> ErrorClass.HUDI_NOT_HUDI.with(NAME));
+    MaterializedViews.refuse(stored.schema().definition(), NAME);
     Snapshot snapshot = HudiTable.from(stored.table()).snapshot();
     SourceOptions options = optionsOf(node);
     boolean hasQuery = node.command().query().isPresent();

@@ -22,6 +22,7 @@ import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.Relations;
 import io.hudisql.spark.syntax.CloneClause;
 import io.hudisql.spark.syntax.LayoutClauses;
+import io.hudisql.spark.view.CreateViewCommand;
 import io.hudisql.table.definition.TableProperties;
 import java.util.HashMap;
 import java.util.Map;
@@ -92,6 +93,11 @@ final class CreateAnalysis implements StatementRule {
               WhenExists.of(wanted, mode == SaveMode.Ignore),
               query,
               clone.get()));
+    }
+    if (query != null && wanted.properties().contains(CreateViewCommand.MARK)) {
+      WhenExists whenExists = WhenExists.of(wanted, mode == SaveMode.Ignore);
+      return Optional.of(
+          new CreateViewCommand(session, WhenExists.unmarked(wanted), query, whenExists));
     }
     if (query != null
         && (mode == SaveMode.Append || mode == SaveMode.Overwrite)
@@ -179,7 +185,9 @@ final class CreateAnalysis implements StatementRule {
             like.targetTable(),
             provider,
             like.fileFormat(),
-            model != null ? model.tableSchema().columns() : Objects.requireNonNull(entry).schema(),
+            model != null
+                ? model.tableSchema().shownColumns()
+                : Objects.requireNonNull(entry).schema(),
             model != null
                 ? model.tableSchema().definition().partitionedBy()
                 : Scala.list(Objects.requireNonNull(entry).partitionColumnNames()),

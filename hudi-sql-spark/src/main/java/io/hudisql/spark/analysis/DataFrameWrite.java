@@ -22,6 +22,7 @@ import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.ddl.MergeEvolution;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.setting.JobNames;
 import io.hudisql.table.setting.Setting;
@@ -73,6 +74,7 @@ public final class DataFrameWrite {
       LogicalPlan query,
       boolean byName,
       UnaryOperator<HudiTable> reshape) {
+    MaterializedViews.refuse(named.schema().definition(), "a write");
     this.session = session;
     this.options = new CaseInsensitiveStringMap(options);
     this.named = named;

@@ -3,6 +3,7 @@ package io.hudisql.spark.analysis;
 import io.hudisql.planner.command.Explainable;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.spark.command.ExplainQueriesCommand;
+import io.hudisql.spark.view.RefreshCommand;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -17,7 +18,7 @@ final class ExplainAnalysis implements StatementRule {
   }
 
   @Override
-  public Optional<ExplainQueriesCommand> apply(LogicalPlan node) {
+  public Optional<LogicalPlan> apply(LogicalPlan node) {
     if (!(node instanceof ExplainCommand)) {
       return Optional.empty();
     }
@@ -27,6 +28,9 @@ final class ExplainAnalysis implements StatementRule {
       analysed = Plans.prepare(session, explain.logicalPlan()).analyzed();
     } catch (Exception reportedBySparksExplain) {
       return Optional.empty();
+    }
+    if (analysed instanceof RefreshCommand) {
+      return Optional.of(((RefreshCommand) analysed).explained(explain.mode()));
     }
     return analysed instanceof Explainable
         ? Optional.of(new ExplainQueriesCommand(analysed, explain.mode()))

@@ -13,6 +13,7 @@ import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.command.ChangeCommand;
 import io.hudisql.spark.compat.DmlPlans;
 import io.hudisql.spark.compat.ShieldedTarget;
+import io.hudisql.table.definition.MaterializedViews;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,12 +44,14 @@ final class MergeAnalysis implements StatementRule {
       return Optional.empty();
     }
     MergeIntoTable merge = (MergeIntoTable) node;
-    return StatementRule.targetOf(merge.targetTable())
-        .map(
-            target ->
-                StatementRule.isReady(merge)
-                    ? new ChangeCommand(statement(merge, target))
-                    : new MergeScopes(session.sessionState().analyzer(), merge, target).resolve());
+    return StatementRule.targetOf(merge.targetTable()).map(target -> planOf(merge, target));
+  }
+
+  private LogicalPlan planOf(MergeIntoTable merge, Target target) {
+    MaterializedViews.refuse(target.schema().definition(), "MERGE");
+    return StatementRule.isReady(merge)
+        ? new ChangeCommand(statement(merge, target))
+        : new MergeScopes(session.sessionState().analyzer(), merge, target).resolve();
   }
 
   private RowStatement statement(MergeIntoTable merge, Target target) {

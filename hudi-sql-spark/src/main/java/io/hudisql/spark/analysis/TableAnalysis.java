@@ -296,7 +296,7 @@ public final class TableAnalysis implements StatementRule {
           node,
           table.name(),
           spark ->
-              Arrays.stream(table.tableSchema().columns().fieldNames())
+              Arrays.stream(table.tableSchema().shownColumns().fieldNames())
                   .map(RowFactory::create)
                   .collect(Collectors.toList()));
     }

@@ -64,7 +64,7 @@ final class TargetAnalysis implements StatementRule {
     for (LogicalPlan leaf : Scala.list(named.collectLeaves())) {
       Optional<HudiTable> table = HudiTable.of(leaf);
       if (table.isPresent()) {
-        if (!showsAll(named, table.get().tableSchema().columns())) {
+        if (!showsAll(named, table.get().tableSchema().shownColumns())) {
           throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
               "change rows through the view " + ((View) named).desc().identifier().table(),
               table.get().name(),

@@ -12,6 +12,7 @@ import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.TableProperties;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,6 +36,9 @@ public final class CatalogEntries {
   private static final String ORDERING_FIELDS = "orderingFields";
 
   private static final String HIVE_FOLLOWS_HISTORY = "hudi.hive.schema.evolution";
+
+  /** Lets a listing of materialized views leave all other tables unopened. */
+  private static final String VIEW = "hudi.materialized.view";
 
   private CatalogEntries() {}
 
@@ -250,6 +254,7 @@ public final class CatalogEntries {
         properties.put(ORDERING_FIELDS, String.join(",", table.orderingFields()));
       }
     }
+    properties.compute(VIEW, (key, earlier) -> MaterializedViews.isOne(table) ? "true" : null);
     properties.computeIfPresent("path", (key, earlier) -> table.location());
     Map<String, String> options = withoutDefinition(Scala.map(description.storage().properties()));
     options.keySet().removeIf("path"::equalsIgnoreCase);
@@ -324,6 +329,10 @@ public final class CatalogEntries {
     return properties;
   }
 
+  public static boolean isView(CatalogTable entry) {
+    return entry.properties().contains(VIEW) && !Aliases.isAlias(entry);
+  }
+
   /** Whether a property of an entry is bookkeeping, and not something that a user set. */
   public static boolean isInternal(String property) {
     return Arrays.asList(
@@ -334,6 +343,7 @@ public final class CatalogEntries {
             "last_modified_by",
             "last_modified_time",
             HIVE_FOLLOWS_HISTORY,
+            VIEW,
             HiveEntries.COLUMNS_BEHIND,
             HivePartitions.SYNCED,
             HivePartitions.SYNCED_COMPLETION)

@@ -123,7 +123,8 @@ public final class TableLookup {
         : Optional.empty();
   }
 
-  private static Optional<TableIdentifier> inSessionCatalog(
+  /** Nothing for a name in another catalog. */
+  public static Optional<TableIdentifier> inSessionCatalog(
       SparkSession session, List<String> name) {
     int size = name.size();
     String catalog = size == 3 ? name.get(0) : Catalogs.current(session).name();

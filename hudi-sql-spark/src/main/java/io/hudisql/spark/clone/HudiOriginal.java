@@ -31,6 +31,7 @@ import io.hudisql.spark.scan.SliceView;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.definition.TableProperties;
@@ -39,6 +40,7 @@ import io.hudisql.table.keys.Buckets;
 import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -72,7 +74,7 @@ final class HudiOriginal implements CloneSource {
 
   @Override
   public StructType columns() {
-    return table.tableSchema().columns();
+    return table.tableSchema().shownColumns();
   }
 
   @Override
@@ -170,7 +172,10 @@ final class HudiOriginal implements CloneSource {
             clone.table().name(), "the columns of " + table.name() + " changed meanwhile");
       }
     }
-    LogicalPlan all = Plans.project(rows.columns(), rows.scan(snapshot, ScanScope.unrecorded()));
+    LogicalPlan all =
+        table
+            .tableSchema()
+            .shown(Plans.project(rows.columns(), rows.scan(snapshot, ScanScope.unrecorded())));
     return keepsKeyRules(clone.schema().definition())
         ? Inserts.asTheyAre(name, clone, all)
         : Inserts.append(name, clone, all);
@@ -186,12 +191,18 @@ final class HudiOriginal implements CloneSource {
 
   @Override
   public void handOver(Transaction transaction) throws IOException {
-    Map<String, String> positions = CarriedPositions.of(snapshot);
+    Map<String, String> positions =
+        isView() ? Collections.emptyMap() : CarriedPositions.of(snapshot);
     if (!positions.isEmpty() && !isSelf(transaction.snapshot())) {
       CarriedPositions.copyLists(snapshot, transaction.snapshot());
     }
     transaction.positions().replaceAll(positions);
     transaction.identities().inherit(CarriedMarks.of(snapshot));
+  }
+
+  /** The clone of a materialized view is an ordinary table, with the rows that the view shows. */
+  private boolean isView() {
+    return MaterializedViews.isOne(snapshot.definition());
   }
 
   private boolean isSelf(Snapshot clone) {
@@ -213,6 +224,7 @@ final class HudiOriginal implements CloneSource {
     TableDefinition source = snapshot.definition();
     TableDefinition target = TableDefinition.from(clone.schema().definition());
     return table.view() == SliceView.MERGED
+        && !isView()
         && keepsKeyRules(target)
         && (source.hasRowIndex() || !target.hasRowIndex())
         && target.partitionedBy().equals(source.partitionedBy())

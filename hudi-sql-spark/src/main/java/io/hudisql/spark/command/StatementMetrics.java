@@ -40,7 +40,7 @@ public final class StatementMetrics {
   private final Map<String, Long> values = new LinkedHashMap<>();
   private final Map<String, SQLMetric> shown = new HashMap<>();
 
-  synchronized Map<String, SQLMetric> forSpark() {
+  public synchronized Map<String, SQLMetric> forSpark() {
     if (shown.isEmpty()) {
       SparkContext spark = SparkSession.active().sparkContext();
       Stream.concat(RowCounts.NONE.byName().keySet().stream(), OF_FILES.stream())

@@ -3,6 +3,7 @@ package io.hudisql.spark.command;
 import io.hudisql.core.commit.Compaction;
 import io.hudisql.core.commit.Transaction;
 import io.hudisql.core.commit.Transactions;
+import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.WrittenFile;
@@ -61,6 +62,7 @@ public final class StatementRun {
   private @Nullable Transaction last;
   private Preparation preparation = transaction -> false;
   private @Nullable NumberedBatch batch;
+  private Choice choice;
   private @Nullable Shortcut shortcut;
 
   /** Readies each attempt's transaction. */
@@ -77,10 +79,16 @@ public final class StatementRun {
     Optional<List<WrittenFile>> write(Transaction transaction) throws IOException;
   }
 
+  /** Gives each attempt its statement. */
+  public interface Choice {
+    RowStatement of(Intake intake, Snapshot snapshot) throws IOException;
+  }
+
   public StatementRun(SparkSession session, RowStatement statement, StatementMetrics metrics) {
     this.session = session;
     this.statement = statement;
     this.metrics = metrics;
+    this.choice = (intake, snapshot) -> statement;
     this.table = HudiTable.from(statement.target().table());
     this.rejects = new RejectsDelivery(session, statement);
   }
@@ -92,6 +100,12 @@ public final class StatementRun {
 
   public StatementRun shortenedBy(Shortcut newShortcut) {
     shortcut = newShortcut;
+    return this;
+  }
+
+  /** For a statement that depends on the snapshot in all but its name and target. */
+  public StatementRun chosenBy(Choice newChoice) {
+    choice = newChoice;
     return this;
   }
 
@@ -181,7 +195,12 @@ public final class StatementRun {
               prepare(transaction);
               UndeclaredIndexes.check(transaction.snapshot());
               try (Intake intake = Intake.forDryRun(session, transaction);
-                  Screening screening = new Screening(session, transaction, intake, statement)) {
+                  Screening screening =
+                      new Screening(
+                          session,
+                          transaction,
+                          intake,
+                          choice.of(intake, transaction.snapshot()))) {
                 screening.plan();
                 return screening.counts();
               } catch (Exception | FSError failure) {
@@ -233,7 +252,8 @@ public final class StatementRun {
       if (EarlyBegin.suits(statement)) {
         transaction.beginEarly();
       }
-      try (Screening screening = new Screening(session, transaction, intake, statement)) {
+      try (Screening screening =
+          new Screening(session, transaction, intake, choice.of(intake, transaction.snapshot()))) {
         ChangePlanner planner = screening.plan();
         rejects.afterPlanning();
         metrics.setPlan(planner, screening.counts(), phases.start("writing files"));

@@ -2,9 +2,12 @@ package io.hudisql.spark.compat;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
@@ -14,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
 import scala.runtime.AbstractFunction0;
 
 /** Builds arithmetic that fails rather than overflows, whatever the session's settings. */
@@ -47,6 +51,23 @@ public final class Arithmetic {
 
   public static Expression times(Expression left, Expression right) {
     return strict(() -> new Multiply(left, right));
+  }
+
+  /** As a DOUBLE. It is NULL where the divisor is 0. */
+  public static Expression quotient(Expression dividend, Expression divisor) {
+    return Exprs.ifElse(
+        Exprs.equal(asDouble(divisor), Exprs.literal(0.0)),
+        Exprs.literal(null, DataTypes.DoubleType),
+        strict(() -> new Divide(asDouble(dividend), asDouble(divisor))));
+  }
+
+  private static Expression asDouble(Expression number) {
+    return Exprs.cast(number, DataTypes.DoubleType, "UTC", true);
+  }
+
+  /** The first that is not NULL. */
+  public static Expression orElse(Expression value, Expression other) {
+    return new Coalesce(Scala.seq(Arrays.asList(value, other)));
   }
 
   public static Expression sum(Expression value) {

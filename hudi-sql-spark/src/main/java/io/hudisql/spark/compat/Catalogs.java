@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.SparkCall;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 
 /** A session's catalogs. Their manager is a class in some releases, and an interface in others. */
@@ -18,6 +19,10 @@ public final class Catalogs {
 
   public static CatalogPlugin current(SparkSession session) {
     return SparkCall.CURRENT_CATALOG.on(session.sessionState().catalogManager());
+  }
+
+  public static boolean isTemporaryFunction(SparkSession session, String name) {
+    return session.sessionState().catalog().isTemporaryFunction(new FunctionIdentifier(name));
   }
 
   /** The catalog that a name starts with, if it does. */

@@ -39,15 +39,19 @@ public final class CreateStatement {
 
   public static String of(SparkSession session, HudiTable table) {
     Optional<CatalogTable> entry = table.entry();
-    StringBuilder text = new StringBuilder("CREATE TABLE ");
+    Optional<String> query = ViewDefinition.queryOf(table.tableSchema().definition());
+    StringBuilder text =
+        new StringBuilder(query.isPresent() ? "CREATE MATERIALIZED VIEW " : "CREATE TABLE ");
     text.append(
         entry
             .map(known -> name(known.database()) + "." + name(known.identifier().table()))
             .orElse("hudi." + name(table.location())));
     text.append(
-        list(
-            Arrays.stream(DeclaredColumns.asWritten(table.tableSchema().columns()).fields())
-                .map(column -> field(column, " "))));
+        query.isPresent()
+            ? "\n"
+            : list(
+                Arrays.stream(DeclaredColumns.asWritten(table.tableSchema().columns()).fields())
+                    .map(column -> field(column, " "))));
     text.append("USING hudi\n");
     List<FieldPath> partitions = table.tableSchema().partitionFields();
     Map<String, String> properties = ShownProperties.forCreate(ShownProperties.of(session, table));
@@ -79,6 +83,7 @@ public final class CreateStatement {
                     .map(
                         property ->
                             literal(property.getKey()) + " = " + literal(property.getValue()))))
+        .append(query.map("AS "::concat).orElse(""))
         .toString();
   }
 

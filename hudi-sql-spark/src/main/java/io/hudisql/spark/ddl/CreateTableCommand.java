@@ -132,7 +132,9 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     if (!exists) {
       create(session);
     } else if (request.isByPath()) {
-      replaceInPlace(session, handle(session, request.location()));
+      TableHandle stored = handle(session, request.location());
+      request.checkMayReplace(stored.latest().definition());
+      replaceInPlace(session, stored);
     } else {
       replace(session, HudiEntries.entry(session, request.name()));
     }
@@ -254,6 +256,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           "drop that first");
     }
     HudiTable old = ReplacedEntries.load(session, entry);
+    request.checkMayReplace(old.tableSchema().definition());
     TableHandle stored = old.handle(session);
     if (request.description().storage().locationUri().isDefined()
         && !handle(session, request.location()).location().equals(stored.location())) {

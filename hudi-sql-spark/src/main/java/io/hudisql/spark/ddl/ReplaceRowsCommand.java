@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces a table's rows and columns with a query's, in one commit. Its history stays. */
 public final class ReplaceRowsCommand extends LeafCommandNode {
-  static final String WITH_ROWS = "REPLACE TABLE AS SELECT";
+  public static final String WITH_ROWS = "REPLACE TABLE AS SELECT";
   static final String WITHOUT_ROWS = "REPLACE TABLE";
 
   private final TableRequest request;

@@ -126,6 +126,7 @@ public final class Replacement {
 
   private RowCounts replace(Snapshot before, FirstCommit first) throws IOException {
     AppendOnly.allow(before.definition(), ReplaceRowsCommand.WITHOUT_ROWS);
+    request.checkMayReplace(before.definition());
     refuseSavepoints(before);
     Transactions transactions = StatementRun.transactions(session, before.handle());
     String folder = Succession.folderBeside(old.location());

@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.scan.SlicePart;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.Batches;
+import io.hudisql.spark.read.EqualRows;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
@@ -83,12 +84,13 @@ final class SliceRows implements Serializable {
 
   /** Each row is valid until the next is asked for. */
   BatchRows whole(Configuration conf) throws IOException {
-    return rows(reader, conf);
+    return rows(reader, slice, conf);
   }
 
   /** The same rows, up to their keys. */
   BatchRows addresses(Configuration conf) throws IOException {
-    return rows(reader.reading(new StructType(Arrays.copyOf(columns.fields(), KEY + 1))), conf);
+    return rows(
+        reader.reading(new StructType(Arrays.copyOf(columns.fields(), KEY + 1))), slice, conf);
   }
 
   /** The records of some of its change data files; nothing if VACUUM has erased one. */
@@ -105,11 +107,16 @@ final class SliceRows implements Serializable {
     return Optional.of(reader.recordsOf(files, wanted, conf));
   }
 
-  private BatchRows rows(SliceReader of, Configuration conf) throws IOException {
-    Batches batches =
-        of.read(
-            SlicePart.whole(slice), of.lineUp(Collections.singletonList(slice), conf).next(), conf);
-    return new BatchRows(batches);
+  /** None without a slice. */
+  static BatchRows rows(SliceReader of, @Nullable Slice slice, Configuration conf)
+      throws IOException {
+    return new BatchRows(
+        slice == null
+            ? null
+            : of.read(
+                SlicePart.whole(slice),
+                of.lineUp(Collections.singletonList(slice), conf).next(),
+                conf));
   }
 
   /** Closes its batches at their end, or else with the task. */
@@ -119,7 +126,7 @@ final class SliceRows implements Serializable {
     private int row;
     private int rows;
 
-    BatchRows(Batches batches) {
+    BatchRows(@Nullable Batches batches) {
       this.batches = batches;
       TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> close());
     }
@@ -153,6 +160,16 @@ final class SliceRows implements Serializable {
         throw new NoSuchElementException();
       }
       return Objects.requireNonNull(batch).getRow(row);
+    }
+
+    /** Moves both past rows that are the same in each, if the next are. Both must have a next. */
+    boolean skipEqual(BatchRows other) {
+      int equal =
+          EqualRows.count(
+              Objects.requireNonNull(batch), row, Objects.requireNonNull(other.batch), other.row);
+      row += equal;
+      other.row += equal;
+      return equal > 0;
     }
 
     void close() {

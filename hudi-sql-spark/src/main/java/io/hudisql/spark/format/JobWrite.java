@@ -24,6 +24,7 @@ import io.hudisql.spark.ddl.ReplaceRowsCommand;
 import io.hudisql.spark.ddl.TableBuild;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
@@ -167,6 +168,7 @@ final class JobWrite {
   }
 
   private void change(HudiTable found, boolean overwrites) throws IOException {
+    MaterializedViews.refuse(found.tableSchema().definition(), "a write");
     rows = SuppliedPartitions.removed(session, found.tableSchema(), rows);
     data = withoutMetaColumns(rows);
     if (job.clustering().isPresent()) {

@@ -25,6 +25,7 @@ public final class HudisColumns {
   /** As Hudi's reader gives a table: the meta columns first, and the partition columns last. */
   public static List<String> of(TableSchema table) {
     List<String> names = new ArrayList<>(Arrays.asList(table.inStoredOrder().fieldNames()));
+    names.removeIf(name -> !table.isShown(name));
     for (FieldPath partition : table.partitionFields()) {
       if (!partition.isNested() && names.remove(partition.name())) {
         names.add(partition.name());

@@ -64,7 +64,7 @@ public final class TableChanges {
       }
       previous = Optional.of(version);
     }
-    return changes.plan();
+    return table.tableSchema().shown(changes.plan());
   }
 
   /** The table with today's columns; with those of the range's end if they were replaced since. */

@@ -113,7 +113,7 @@ public final class TableFunctions {
 
   private static List<String> metaColumnsFirst(TableSchema table) {
     List<String> names = new ArrayList<>(HoodieRecord.HOODIE_META_COLUMNS);
-    names.addAll(Arrays.asList(table.columns().fieldNames()));
+    names.addAll(Arrays.asList(table.shownColumns().fieldNames()));
     return names;
   }
 

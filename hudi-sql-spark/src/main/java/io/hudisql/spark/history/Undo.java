@@ -21,6 +21,7 @@ import io.hudisql.spark.difference.RowDifference;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.TimeTravel;
 import io.hudisql.spark.session.JobPhases;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.keys.PartitionPaths;
@@ -86,6 +87,7 @@ public final class Undo {
 
   /** What is to be undone depends on the latest version, so no other may come in between. */
   private RowCounts locked(Work work) throws IOException {
+    MaterializedViews.refuse(table.tableSchema().definition(), "RESTORE or REVERT COMMIT");
     return StatementRun.transactions(session, handle)
         .lock()
         .holding(() -> work.run(new Versions(handle.latest())));

@@ -64,13 +64,17 @@ public final class HudiSource implements Source {
   public StructType schema() {
     return table
         .schema()
-        .columns()
+        .shownColumns()
         .asNullable()
         .add(RowDifference.CHANGE_TYPE, DataTypes.StringType);
   }
 
   @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
+    return changes(intake).map(table.schema()::shown);
+  }
+
+  private Optional<LogicalPlan> changes(Intake intake) throws IOException {
     TableHandle source = HudiTable.from(table.table()).handle(session);
     Optional<Position> position = intake.position(name, Position.Kind.HUDI);
     Following following = intake.follow(source, name);

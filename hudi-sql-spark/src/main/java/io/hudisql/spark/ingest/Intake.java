@@ -13,6 +13,7 @@ import io.hudisql.planner.stage.Queries;
 import io.hudisql.planner.stage.StagedSource;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.spark.compat.QueryPlans;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.storage.Interrupts;
@@ -55,6 +56,7 @@ public final class Intake implements AutoCloseable {
   private final Set<Source> withMetadata = new HashSet<>();
   private final Map<Source, Supplier<LogicalPlan>> described = new LinkedHashMap<>();
   private boolean leavesNoTrace;
+  private boolean fillsView;
 
   public Intake(SparkSession session, Transaction transaction) {
     this.session = session;
@@ -70,19 +72,25 @@ public final class Intake implements AutoCloseable {
 
   /** The statement with each {@code read_new} replaced by its source's new rows. */
   public RowStatement feed(RowStatement statement) {
-    return statement
-        .rewriteReads(Intake::refuseLimit)
-        .rewriteReads(this::noteMetadata)
-        .rewriteReads(
-            node ->
-                ReadNew.sourceOf(node)
-                    .map(
-                        source ->
-                            taken
-                                .computeIfAbsent(source, this::take)
-                                .map(rows -> standingFor(node, rows))
-                                .orElseGet(() -> Plans.empty(Plans.output(node))))
-                    .orElse(node));
+    RowStatement fed =
+        statement
+            .rewriteReads(Intake::refuseLimit)
+            .rewriteReads(this::noteMetadata)
+            .rewriteReads(
+                node ->
+                    ReadNew.sourceOf(node)
+                        .map(
+                            source ->
+                                taken
+                                    .computeIfAbsent(source, this::take)
+                                    .map(rows -> standingFor(node, rows))
+                                    .orElseGet(() -> Plans.empty(Plans.output(node))))
+                        .orElse(node));
+    // Whichever interface a statement has come by, it meets a materialized view's refusal here.
+    if (!fillsView && !(fed.clauses().isEmpty() && fed.removed().equals(Exprs.FALSE))) {
+      MaterializedViews.refuse(snapshot().definition(), fed.name());
+    }
+    return fed;
   }
 
   private LogicalPlan noteMetadata(LogicalPlan node) {
@@ -191,6 +199,15 @@ public final class Intake implements AutoCloseable {
     StagedSource held = new StagedSource(new Queries(session), QueryPlans.of(rows), columns);
     heldRows.add(held);
     return QueryPlans.dataset(session, Plans.project(columns, held.plan()));
+  }
+
+  /** Says that the attempt gives a materialized view the rows of its query. */
+  void fillView() {
+    fillsView = true;
+  }
+
+  void forget(String position) throws IOException {
+    transaction.positions().remove(position);
   }
 
   Instant began() {

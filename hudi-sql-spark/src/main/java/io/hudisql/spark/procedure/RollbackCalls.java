@@ -10,6 +10,7 @@ import io.hudisql.core.write.Markers;
 import io.hudisql.planner.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.table.definition.AppendOnly;
+import io.hudisql.table.definition.MaterializedViews;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -42,6 +43,7 @@ final class RollbackCalls {
       Versions versions = new Versions(snapshot);
       HoodieInstant version = versions.named(instant);
       AppendOnly.allow(snapshot.definition(), "CALL " + call.arguments.procedure());
+      MaterializedViews.refuse(snapshot.definition(), "CALL " + call.arguments.procedure());
       if (!versions.after(version).isEmpty()) {
         throw call.arguments.invalid(
             "only the latest commit can be rolled back. Use RESTORE or REVERT COMMIT for "

@@ -10,6 +10,7 @@ import io.hudisql.planner.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.spark.upkeep.IndexCommands;
 import io.hudisql.table.definition.AppendOnly;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Collections;
@@ -64,6 +65,7 @@ final class Savepoints {
   static List<Row> restore(GuardedCall call) throws IOException {
     Snapshot table = call.handle.latest();
     AppendOnly.allow(table.definition(), "CALL " + call.arguments.procedure());
+    MaterializedViews.refuse(table.definition(), "CALL " + call.arguments.procedure());
     List<String> times = named(call, table);
     if (times.size() > 1) {
       throw call.arguments.invalid("instant_time names one savepoint");

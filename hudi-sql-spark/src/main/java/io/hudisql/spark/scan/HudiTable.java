@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -243,7 +244,7 @@ public final class HudiTable
   @Override
   @SuppressWarnings("deprecation") // Its successor, columns(), is derived from it.
   public StructType schema() {
-    return ComputedColumns.forSpark(schema.columns());
+    return ComputedColumns.forSpark(schema.shownColumns());
   }
 
   @Override
@@ -299,8 +300,13 @@ public final class HudiTable
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return HoodieRecord.HOODIE_META_COLUMNS.stream()
-        .map(MetaColumn::new)
+    // Bookkeeping first, so that it follows the other columns as it does in the table.
+    return Stream.concat(
+            Arrays.stream(schema.columns().fields())
+                .filter(column -> !schema.isShown(column.name()))
+                .map(column -> new MetaColumn(column.name(), column.dataType())),
+            HoodieRecord.HOODIE_META_COLUMNS.stream()
+                .map(name -> new MetaColumn(name, DataTypes.StringType)))
         .toArray(MetadataColumn[]::new);
   }
 
@@ -337,9 +343,11 @@ public final class HudiTable
 
   private static final class MetaColumn implements MetadataColumn {
     private final String name;
+    private final DataType type;
 
-    MetaColumn(String name) {
+    MetaColumn(String name, DataType type) {
       this.name = name;
+      this.type = type;
     }
 
     @Override
@@ -349,7 +357,7 @@ public final class HudiTable
 
     @Override
     public DataType dataType() {
-      return DataTypes.StringType;
+      return type;
     }
   }
 }

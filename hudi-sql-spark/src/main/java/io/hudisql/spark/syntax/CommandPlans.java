@@ -8,6 +8,7 @@ import io.hudisql.parser.Explain;
 import io.hudisql.parser.Fragment;
 import io.hudisql.parser.NumberedTransaction;
 import io.hudisql.parser.QualifiedName;
+import io.hudisql.parser.ShowViews;
 import io.hudisql.parser.Statement;
 import io.hudisql.parser.TableCommand;
 import io.hudisql.parser.TableCommand.Value;
@@ -15,10 +16,13 @@ import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.catalog.ExternalTableText;
 import io.hudisql.spark.command.TableAction;
+import io.hudisql.spark.compat.Constants;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.upkeep.CheckTable;
+import io.hudisql.spark.view.ViewStatements;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -74,6 +78,14 @@ final class CommandPlans {
     if (statement instanceof EvolvingMerge) {
       EvolvingMerge merge = (EvolvingMerge) statement;
       return markTarget(parser.parsePlan(only(merge.head(), merge.tail())));
+    }
+    if (statement instanceof ShowViews) {
+      ShowViews show = (ShowViews) statement;
+      return ViewStatements.show(
+          show.database().map(QualifiedName::parts).orElse(Collections.emptyList()),
+          show.pattern().isPresent()
+              ? Constants.text(expression(show.pattern().get()), "LIKE")
+              : "*");
     }
     if (statement instanceof Call) {
       return call((Call) statement);
@@ -168,6 +180,8 @@ final class CommandPlans {
             ExternalTableText.of(
                     name, command.name(), command.nameOutside().map(QualifiedName::parts))
                 ::apply);
+      case DROP_MATERIALIZED_VIEW:
+        return ViewStatements.drop(name, command.has(TableCommand.Flag.IF_EXISTS));
       case ADD_CONSTRAINT:
         Fragment condition = Objects.requireNonNull(command.values().get(Value.CONDITION));
         return new AddConstraint(table, command.name(), condition.text());

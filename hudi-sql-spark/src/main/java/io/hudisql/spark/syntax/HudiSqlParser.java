@@ -7,6 +7,7 @@ import io.hudisql.parser.StatementParser;
 import io.hudisql.parser.StatementText;
 import io.hudisql.parser.TableConstraints;
 import io.hudisql.parser.TableLayout;
+import io.hudisql.parser.ViewCreation;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
@@ -18,6 +19,7 @@ import io.hudisql.spark.compat.ParserNode;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.spark.ingest.ReadNew;
+import io.hudisql.spark.view.CreateViewCommand;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
@@ -96,6 +98,10 @@ public final class HudiSqlParser extends ParserNode {
       if (clone.isPresent()) {
         return parsedPlans.rewrite(clone.get());
       }
+      Optional<ViewCreation> view = ViewCreation.of(sql);
+      if (view.isPresent()) {
+        return createView(sql, view.get(), standard);
+      }
       ours = StatementParser.parseCommand(sql);
     } catch (SqlSyntaxException malformed) {
       return parseElsewhere(written, standard).orElseThrow(() -> syntaxError(sql, malformed));
@@ -116,6 +122,16 @@ public final class HudiSqlParser extends ParserNode {
       return others.isPresent() ? others.get() : plans.plan(ours.get());
     } catch (ParseException inFragment) {
       throw inFragment.withCommand(sql);
+    }
+  }
+
+  private LogicalPlan createView(String sql, ViewCreation view, StandardParser standard)
+      throws ParseException {
+    try {
+      LogicalPlan table = parseSparks(view.plainSql(), view.plainSql(), standard);
+      return CreateViewCommand.mark(session, parsedPlans.rewrite(table), view.query());
+    } catch (ParseException malformed) {
+      throw malformed.withCommand(sql);
     }
   }
 

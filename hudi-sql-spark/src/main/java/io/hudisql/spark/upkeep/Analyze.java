@@ -41,7 +41,7 @@ public final class Analyze {
   }
 
   public List<String> allColumns() {
-    return Arrays.stream(table.tableSchema().columns().fields())
+    return Arrays.stream(table.tableSchema().shownColumns().fields())
         .filter(column -> canCount(column.dataType()))
         .map(StructField::name)
         .collect(Collectors.toList());
@@ -53,7 +53,7 @@ public final class Analyze {
 
   /** Checks the names now, and counts when it is run. */
   public TableAction command(List<String> names) {
-    StructType columns = table.tableSchema().columns();
+    StructType columns = table.tableSchema().shownColumns();
     Set<Integer> ordinals = new TreeSet<>();
     for (String name : names) {
       int ordinal = FieldPath.indexOf(columns, name);

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 enum LaterSyntax {
   CLONE("CLONE", "CLONE ([^ ;]+)"),
   CLONE_AS_HUDI("CLONE", "(?:CLONE .* USING hudi|USING hudi (?:\\w+ )?CLONE|CONVERT TO HUDI)"),
+  VIEW("CREATE MATERIALIZED VIEW", "MATERIALIZED VIEW .* USING hudi"),
   REPLACE_TABLE("REPLACE TABLE", "REPLACE TABLE .* USING hudi"),
   LIKE("LIKE with USING", "CREATE TABLE .* LIKE \\S+ USING hudi"),
   CONSTRAINT(

@@ -44,7 +44,7 @@ final class AsCatalogEntry implements StatementRule {
   private CatalogTable entryOf(ResolvedTable named, HudiTable table) {
     var storage = CatalogTables.storage(new Path(table.location()).toUri(), Map.of());
     var partitions = table.tableSchema().partitionFields().stream().map(FieldPath::name).toList();
-    var columns = table.tableSchema().columns();
+    var columns = table.tableSchema().shownColumns();
     Map<String, String> properties = ShownProperties.of(session, table);
     return table
         .entry()

@@ -15,6 +15,9 @@ public final class Declarations {
   /** The setting that holds the columns of CLUSTER BY. */
   public static final String CLUSTERING = "hudi-sql.clustering";
 
+  /** The setting that makes a table a materialized view, and holds its query. */
+  public static final String VIEW = "hudi-sql.view";
+
   private Declarations() {}
 
   /** Those among settings, or among a commit's extra metadata. */
@@ -33,6 +36,7 @@ public final class Declarations {
   private static boolean isOne(String key) {
     return key.equals(StoredSettings.COLUMNS)
         || key.equals(CLUSTERING)
+        || key.equals(VIEW)
         || key.equals(Succession.REPLACED_BY)
         || key.startsWith(CONSTRAINT);
   }

@@ -21,6 +21,7 @@ public enum Feature {
   MAPS_AS_LISTS(
       "maps-as-lists",
       settings -> columnsOf(settings).matches("(?s).*\"keyType\":(?!\"string\").*")),
+  MATERIALIZED_VIEW("materialized-view", settings -> settings.containsKey(Declarations.VIEW)),
   PARTITION_TRANSFORMS(
       "partition-transforms", settings -> settings.containsKey("hudi-sql.partitioning"));
 

@@ -45,6 +45,7 @@ public enum ErrorClass {
   HUDI_INVALID_PARTITION_SPEC("42000", "Invalid PARTITION clause for %s: %s."),
   HUDI_INVALID_PARTITION_VALUE("22023", "Partition column %2$s of %1$s cannot hold '%3$s': %4$s."),
   HUDI_INVALID_PROPERTY("22023", "Invalid value '%2$s' for %1$s: %3$s."),
+  HUDI_INVALID_VIEW("42000", "Invalid materialized view %s: %s."),
   HUDI_KEYS_SPELLED_ALIKE(
       "23505",
       "Two different primary keys of %s would both be stored as '%s', and Hudi would take them for one. Nothing was written. Change one of the keys."),
@@ -60,6 +61,7 @@ public enum ErrorClass {
       "There is no %s, since a Hudi table needs data files of its own, with Hudi's meta columns. Copy the table with CLONE: %s."),
   HUDI_NOT_A_TABLE(
       "42P01", "There is no Hudi table at %s. To create one, give its columns or AS SELECT."),
+  HUDI_NOT_A_VIEW("42809", "%s needs a materialized view of Hudi's, and %s is none."),
   HUDI_NOT_HUDI("42809", "%s needs a Hudi table, and the statement names something else."),
   HUDI_NULL_KEY(
       "23502",
@@ -92,6 +94,12 @@ public enum ErrorClass {
       "22023",
       "Version %2$s of %1$s cannot be read, because its files were cleaned. The earliest version left is %3$s."),
   HUDI_VERSION_NOT_FOUND("22023", "Table %s has no %s. %s. DESCRIBE HISTORY lists its versions."),
+  HUDI_VIEW_BROKEN(
+      "55000",
+      "Materialized view %s no longer fits its sources: %s It keeps its rows. Mend the source, or use CREATE OR REPLACE MATERIALIZED VIEW."),
+  HUDI_VIEW_READ_ONLY(
+      "42809",
+      "%s is a materialized view, so %s cannot change it. Change its sources and run REFRESH MATERIALIZED VIEW, or give it another query by CREATE OR REPLACE MATERIALIZED VIEW."),
   HUDI_WRITE_FAILED("58030", "The statement failed and %s is unchanged. Cause: %s"),
   MERGE_CARDINALITY_VIOLATION(
       "23K01",

@@ -1,0 +1,5 @@
+{{ config(materialized='materialized_view') }}
+
+select status, count(*) as orders, sum(cents) as cents
+from {{ ref('orders') }}
+group by status

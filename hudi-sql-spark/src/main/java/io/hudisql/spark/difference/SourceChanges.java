@@ -1,0 +1,246 @@
+package io.hudisql.spark.difference;
+
+import io.hudisql.core.history.Versions;
+import io.hudisql.core.snapshot.Commits;
+import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
+import io.hudisql.planner.compat.Jobs;
+import io.hudisql.planner.scan.ScanTasks;
+import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.session.SharedConf;
+import io.hudisql.spark.read.SliceFacts;
+import io.hudisql.spark.read.SliceReader;
+import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.snapshot.Slice;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.collection.FlatteningIterator;
+import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** What a table's commits have done since some version, as rows that it has lost and gained. */
+public final class SourceChanges {
+  /** Where a file's rows are not known. */
+  private static final int BYTES_PER_ROW = 20;
+
+  private static final int COUNTED_SLICES = 32;
+
+  private final TableSchema schema;
+  private final Snapshot latest;
+  private final List<Step> steps = new ArrayList<>();
+  private Optional<Snapshot> earlier;
+  private long writtenRows;
+  private @Nullable List<Slice> slices;
+
+  /** No changes. */
+  public SourceChanges(TableSchema schema, Snapshot latest) {
+    this.schema = schema;
+    this.latest = latest;
+    earlier = Optional.of(latest);
+  }
+
+  /** Those of a table that had no commit. */
+  public static SourceChanges fromNothing(TableSchema schema, Snapshot latest) {
+    SourceChanges changes = new SourceChanges(schema, latest);
+    changes.earlier = Optional.empty();
+    changes.steps.add(new Step(latest, Collections.emptyList(), latest, changes.slices()));
+    changes.writtenRows = changes.tableRows();
+    return changes;
+  }
+
+  /** A clustering moves rows to other groups, so the commits on each side of one are a step. */
+  public static SourceChanges since(TableSchema schema, Versions versions, HoodieInstant start) {
+    SourceChanges changes = new SourceChanges(schema, versions.latest());
+    Function<HoodieInstant, Snapshot> at =
+        version -> versions.at(version).redefined(TableDefinition.from(schema.definition()));
+    Set<HoodieFileGroupId> groups = new HashSet<>();
+    HoodieInstant from = start;
+    HoodieInstant reached = start;
+    for (HoodieInstant version : versions.after(start)) {
+      HoodieCommitMetadata commit = versions.latest().read(version);
+      if (Commits.changesRows(commit)) {
+        from = groups.isEmpty() ? reached : from;
+        groups.addAll(CommitContents.touchedGroups(commit));
+        changes.writtenRows +=
+            commit.getWriteStats().stream().mapToLong(SourceChanges::rowsOf).sum();
+      } else if (!groups.isEmpty() && !CommitContents.replacedGroups(commit).isEmpty()) {
+        changes.add(at.apply(from), at.apply(reached), groups);
+        groups.clear();
+      }
+      reached = version;
+    }
+    if (!groups.isEmpty()) {
+      changes.add(at.apply(from), at.apply(reached), groups);
+    }
+    return changes;
+  }
+
+  private static long rowsOf(HoodieWriteStat file) {
+    return file.getNumInserts() + file.getNumUpdateWrites() + file.getNumDeletes();
+  }
+
+  private void add(Snapshot from, Snapshot to, Set<HoodieFileGroupId> groups) {
+    earlier = steps.isEmpty() ? Optional.of(from) : earlier;
+    steps.add(new Step(from, from.slicesOf(groups), to, to.slicesOf(groups)));
+  }
+
+  public boolean isEmpty() {
+    return steps.isEmpty();
+  }
+
+  public Snapshot latest() {
+    return latest;
+  }
+
+  /** A version from before the changes, if the table had one. */
+  public Optional<Snapshot> earlier() {
+    return earlier;
+  }
+
+  /** About how many rows were inserted, updated or deleted. */
+  public long changedRows() {
+    return writtenRows
+        + pairs().filter(pair -> pair.later == null).mapToLong(Pair::bytes).sum() / BYTES_PER_ROW;
+  }
+
+  /** The size of the files that {@link #signedRows} reads. */
+  public long comparedBytes() {
+    return pairs().mapToLong(Pair::bytes).sum();
+  }
+
+  public long tableBytes() {
+    return slices().stream().mapToLong(Slice::bytes).sum();
+  }
+
+  /** An estimate. */
+  public long tableRows() {
+    List<Slice> sample = slices().subList(0, Math.min(COUNTED_SLICES, slices().size()));
+    SliceFacts facts = new SliceFacts(latest, schema, sample, Collections.emptyList(), true);
+    double rows = 0;
+    double bytes = 0;
+    for (Slice slice : sample) {
+      rows += (double) facts.rowCount(slice).orElse(slice.bytes() / BYTES_PER_ROW);
+      bytes += (double) slice.bytes();
+    }
+    return Math.round(rows * tableBytes() / Math.max(1, bytes));
+  }
+
+  private List<Slice> slices() {
+    if (slices == null) {
+      slices = latest.slices(partition -> true);
+    }
+    return slices;
+  }
+
+  private Stream<Pair> pairs() {
+    return steps.stream().flatMap(step -> step.pairs.stream());
+  }
+
+  /** In these columns and then a sign. Rows whose signs cancel are mostly left out. */
+  public JavaRDD<InternalRow> signedRows(SparkSession session, StructType columns) {
+    long taskBytes = 2 * ScanTasks.taskBytes(session, comparedBytes() / 2);
+    SortedMap<Long, List<Comparison>> tasks = new TreeMap<>();
+    long offset = 0;
+    for (Step step : steps) {
+      SliceReader ofEarlier = new SliceReader(step.from, schema, columns, Collections.emptyList());
+      SliceReader ofLater = new SliceReader(step.to, schema, columns, Collections.emptyList());
+      for (Pair pair : step.pairs) {
+        tasks
+            .computeIfAbsent((offset + pair.bytes() / 2) / taskBytes, task -> new ArrayList<>())
+            .add(new Comparison(pair, ofEarlier, ofLater));
+        offset += pair.bytes();
+      }
+    }
+    Broadcast<SharedConf> conf = SharedConf.broadcast(session, latest.handle().conf());
+    return Jobs.map(
+        Sessions.context(session)
+            .parallelize(new ArrayList<>(tasks.values()), Math.max(1, tasks.size())),
+        (task, own) ->
+            new FlatteningIterator<>(
+                new MappingIterator<>(
+                    (own.hasNext() ? own.next() : Collections.<Comparison>emptyList()).iterator(),
+                    comparison -> comparison.rows(conf.value().get()))));
+  }
+
+  /** Two versions, and the file groups that commits between them have touched. */
+  private static final class Step {
+    final Snapshot from;
+    final Snapshot to;
+    final List<Pair> pairs = new ArrayList<>();
+
+    Step(Snapshot from, List<Slice> earlier, Snapshot to, List<Slice> later) {
+      this.from = from;
+      this.to = to;
+      Map<HoodieFileGroupId, Slice> unpaired = new LinkedHashMap<>();
+      earlier.forEach(slice -> unpaired.put(slice.group(), slice));
+      later.forEach(slice -> pairs.add(new Pair(unpaired.remove(slice.group()), slice)));
+      unpaired.values().forEach(slice -> pairs.add(new Pair(slice, null)));
+    }
+  }
+
+  private static final class Pair implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    final @Nullable Slice earlier;
+    final @Nullable Slice later;
+
+    Pair(@Nullable Slice earlier, @Nullable Slice later) {
+      this.earlier = earlier;
+      this.later = later;
+    }
+
+    long bytes() {
+      return (earlier == null ? 0 : earlier.bytes()) + (later == null ? 0 : later.bytes());
+    }
+  }
+
+  private static final class Comparison implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Pair pair;
+    private final SliceReader ofEarlier;
+    private final SliceReader ofLater;
+
+    Comparison(Pair pair, SliceReader ofEarlier, SliceReader ofLater) {
+      this.pair = pair;
+      this.ofEarlier = ofEarlier;
+      this.ofLater = ofLater;
+    }
+
+    Iterator<InternalRow> rows(Configuration conf) {
+      try {
+        return new SliceDifference(
+            ofLater.output(),
+            SliceRows.rows(ofEarlier, pair.earlier, conf),
+            SliceRows.rows(ofLater, pair.later, conf));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

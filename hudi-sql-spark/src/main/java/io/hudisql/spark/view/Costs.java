@@ -1,0 +1,86 @@
+package io.hudisql.spark.view;
+
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.spark.difference.SourceChanges;
+import io.hudisql.spark.view.algebra.Layout;
+import io.hudisql.spark.view.algebra.NotFollowed;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Weighs an incremental refresh against a full one, in bytes read. Both are quick for small
+ * sources, and then the one that rewrites fewer rows is taken.
+ */
+final class Costs {
+  /** What a join, a grouping or a window costs, and what writing does, as against reading. */
+  private static final int GATHERING = 2;
+
+  private static final int WRITING = 4;
+
+  /** A changed row passes through every step twice, and is then looked for in the view. */
+  private static final double MOST_CHANGED_ROWS = 0.15;
+
+  private static final double MOST_TOUCHED_GROUPS = 0.5;
+
+  private final Layout layout;
+  private final Collection<SourceChanges> sources;
+  private final SourceChanges view;
+  private final long small;
+
+  Costs(
+      SparkSession session, Layout layout, Collection<SourceChanges> sources, SourceChanges view) {
+    this.layout = layout;
+    this.sources = sources;
+    this.view = view;
+    small = Sessions.conf(session).filesOpenCostInBytes();
+  }
+
+  /** Judges by what the commits say of themselves. Throws if a full refresh costs less. */
+  void checkChanges(boolean adds) {
+    long compared = sum(SourceChanges::comparedBytes);
+    if (compared <= small || sum(SourceChanges::tableBytes) <= small) {
+      return;
+    }
+    double read = (double) sum(SourceChanges::tableBytes);
+    double changed = (double) sum(SourceChanges::changedRows);
+    if (changed > MOST_CHANGED_ROWS * sum(SourceChanges::tableRows)) {
+      throw dearer(
+          String.format(Locale.ROOT, "about %,.0f rows of its sources have changed", changed));
+    }
+    double rewritten = Math.min(1, compared / 2.0 / read);
+    double full = read * (1 + GATHERING * layout.costlySteps()) + WRITING * view.tableBytes();
+    // A group is computed again from all its rows, which the changed files hold at the least.
+    double again =
+        adds
+            ? 0
+            : layout.groupsRows()
+                ? full * Math.min(rewritten, changed / Math.max(1, view.tableRows()))
+                : read * rewritten;
+    if (compared + again > full) {
+      throw dearer(
+          String.format(
+              Locale.ROOT,
+              "the changes are spread over %.0f%% of its sources' files",
+              100 * rewritten));
+    }
+  }
+
+  /** Judges by how many of the view's keys have turned out to be touched. */
+  void checkKeys(long keys) {
+    // An update touches a row's key twice.
+    double most = layout.groupsRows() ? MOST_TOUCHED_GROUPS : 2 * MOST_CHANGED_ROWS;
+    if (keys > 0 && keys > most * view.tableRows() && sum(SourceChanges::tableBytes) > small) {
+      throw dearer("the changes touch much of the view");
+    }
+  }
+
+  private long sum(ToLongFunction<SourceChanges> measure) {
+    return sources.stream().mapToLong(measure).sum();
+  }
+
+  private static NotFollowed dearer(String why) {
+    return new NotFollowed("that costs less, as " + why);
+  }
+}

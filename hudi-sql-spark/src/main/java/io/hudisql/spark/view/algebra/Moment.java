@@ -1,0 +1,106 @@
+package io.hudisql.spark.view.algebra;
+
+import io.hudisql.planner.compat.Constructors;
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.scan.ScanScope;
+import io.hudisql.planner.session.Sessions;
+import io.hudisql.planner.stage.Queries;
+import io.hudisql.spark.difference.SourceChanges;
+import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.storage.Interrupts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.StorageLevel;
+
+/** The sources of one refresh, at their latest versions or at those that the view stands on. */
+public final class Moment implements AutoCloseable {
+  private final SparkSession session;
+  private final Queries queries;
+  private final Map<String, SourceChanges> sources;
+  private final List<Runnable> releases;
+  private final boolean isEarlier;
+
+  /**
+   * The latest versions.
+   *
+   * @param sources by their locations. A table that is not among them is read as it was analysed
+   */
+  public Moment(SparkSession session, Queries queries, Map<String, SourceChanges> sources) {
+    this(session, queries, sources, new ArrayList<>(), false);
+  }
+
+  private Moment(
+      SparkSession session,
+      Queries queries,
+      Map<String, SourceChanges> sources,
+      List<Runnable> releases,
+      boolean isEarlier) {
+    this.session = session;
+    this.queries = queries;
+    this.sources = sources;
+    this.releases = releases;
+    this.isEarlier = isEarlier;
+  }
+
+  Moment earlier() {
+    return new Moment(session, queries, sources, releases, true);
+  }
+
+  SourceChanges changesOf(HudiTable table) {
+    return Objects.requireNonNull(sources.get(table.location()));
+  }
+
+  /** Nothing for a time before its first commit. */
+  public Optional<HudiTable> versionOf(HudiTable table) {
+    SourceChanges changes = sources.get(table.location());
+    return changes == null
+        ? Optional.of(table)
+        : (isEarlier ? changes.earlier() : Optional.of(changes.latest()))
+            .map(version -> table.pinned(version, ScanScope.unrecorded()));
+  }
+
+  LogicalPlan signedRows(HudiTable table, List<Attribute> columns) {
+    SourceChanges changes = changesOf(table);
+    StructType read = Plans.empty(columns).schema();
+    // A refresh may read them twice, and they are far fewer than the rows that are compared.
+    JavaRDD<InternalRow> rows =
+        changes.signedRows(session, read).persist(StorageLevel.MEMORY_AND_DISK());
+    releases.add(() -> rows.context().unpersistRDD(rows.id(), false));
+    long bytes = 2 * changes.changedRows() * (read.defaultSize() + 2L * Long.BYTES);
+    return Constructors.LINE.ofRows(session, Shapes.withSign(columns), rows, bytes);
+  }
+
+  /** Whether a join would shuffle its rows, so that it pays to read fewer. */
+  boolean isLarge(Operator operator) {
+    long most = Sessions.conf(session).autoBroadcastJoinThreshold();
+    return Scan.tablesOf(operator).mapToLong(table -> changesOf(table).tableBytes()).sum() > most;
+  }
+
+  /** Computes the rows once, and notes which of these values they have. */
+  Held hold(LogicalPlan rows, List<? extends Expression> values) {
+    Held held = new Held(session, queries, rows, values);
+    releases.add(held::close);
+    return held;
+  }
+
+  /** The plan under new attributes, which say truly what may be NULL. */
+  LogicalPlan analysed(List<? extends Expression> values, LogicalPlan rows) {
+    return Held.analysed(session, values, rows);
+  }
+
+  @Override
+  public void close() {
+    Interrupts.despite(() -> releases.forEach(Runnable::run));
+    releases.clear();
+  }
+}

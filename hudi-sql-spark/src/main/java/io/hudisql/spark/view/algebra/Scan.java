@@ -1,0 +1,77 @@
+package io.hudisql.spark.view.algebra;
+
+import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.planner.statement.Target;
+import io.hudisql.spark.scan.HudiTable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** Some columns of a Hudi table. A row's key is its primary key, or else its record key. */
+final class Scan extends Operator {
+  private final HudiTable table;
+  private final List<AttributeReference> all;
+
+  private Scan(
+      HudiTable table, List<AttributeReference> all, List<Attribute> output, List<Attribute> key) {
+    super(Collections.emptyList(), output, key);
+    this.table = table;
+    this.all = all;
+  }
+
+  static Scan of(LogicalPlan relation, List<Attribute> needed, boolean keyed) {
+    Target target = new Target(relation);
+    List<FieldPath> identity = target.identityFields();
+    List<Attribute> key = new ArrayList<>();
+    if (keyed && target.schema().definition().keyed()) {
+      identity.stream()
+          .filter(field -> !field.isNested())
+          .forEach(field -> key.add(target.columns().get(field.column())));
+    }
+    boolean isPartial = !target.schema().definition().keyed() || key.size() < identity.size();
+    if (keyed && isPartial && target.schema().definition().hasMetaFields()) {
+      key.add(target.recordKey());
+    }
+    // An earlier version may have had NULL in a column that is NOT NULL now.
+    List<AttributeReference> all =
+        target.all().stream()
+            .filter(column -> !column.equals(target.slice()) && !column.equals(target.position()))
+            .map(column -> column.withNullability(true))
+            .collect(Collectors.toList());
+    List<Attribute> output = Shapes.among(new ArrayList<>(all), Shapes.both(needed, key));
+    return new Scan(HudiTable.from(target.table()), all, output, Shapes.among(output, key));
+  }
+
+  /** A table that is read twice is there twice. */
+  static Stream<HudiTable> tablesOf(Operator operator) {
+    return operator.all().filter(Scan.class::isInstance).map(scan -> ((Scan) scan).table);
+  }
+
+  @Override
+  LogicalPlan rows(Moment at, Wanted wanted) {
+    return at.versionOf(table)
+        .map(version -> wanted.closely(Plans.project(output, version.reading(all))))
+        .orElseGet(() -> Plans.empty(output));
+  }
+
+  @Override
+  LogicalPlan touched(Moment now, List<Attribute> needed) {
+    return Plans.project(needed, signed(now));
+  }
+
+  @Override
+  LogicalPlan signed(Moment now) {
+    return now.signedRows(table, output);
+  }
+
+  @Override
+  boolean hasChanged(Moment now) {
+    return !now.changesOf(table).isEmpty();
+  }
+}

@@ -1,0 +1,103 @@
+package io.hudisql.spark.view;
+
+import java.util.List;
+import java.util.Random;
+
+/** Seeded queries and changes. Every query gives the columns k, g and v, so any can read any. */
+final class RandomViews {
+  static final List<String> TABLES = List.of("keyed", "bag", "parted");
+
+  /** {@code %1$s} and {@code %2$s} stand for other queries. */
+  private static final List<String> FORMS =
+      List.of(
+          "SELECT k, g, v FROM %1$s x WHERE v > 2 OR g IS NULL",
+          "SELECT v %% 3 AS k, upper(g) AS g, k + v AS v FROM %1$s x",
+          "SELECT * FROM %1$s x UNION ALL SELECT * FROM %2$s y",
+          "SELECT DISTINCT k, g, v %% 2 AS v FROM %1$s x",
+          "SELECT x.k, y.g, x.v + y.v AS v FROM %1$s x JOIN %2$s y ON x.k = y.k",
+          "SELECT y.v AS k, x.g, y.k AS v FROM %1$s x, %2$s y WHERE x.g <=> y.g AND x.v < y.v",
+          "SELECT x.k, y.g, x.v FROM %1$s x LEFT JOIN %2$s y ON x.k = y.k AND y.v > 1",
+          "SELECT x.k, y.g, y.v FROM %1$s x RIGHT JOIN %2$s y ON x.v = y.k",
+          "SELECT k, x.g, y.v FROM %1$s x FULL JOIN %2$s y USING (k)",
+          "SELECT * FROM %1$s x LEFT SEMI JOIN %2$s y ON x.k = y.v",
+          "SELECT * FROM %1$s x WHERE NOT EXISTS (SELECT 1 FROM %2$s y WHERE y.k = x.k AND y.v > x.v)",
+          "SELECT * FROM %1$s x WHERE k IN (SELECT v FROM %2$s y)",
+          "SELECT k, g, CAST(sum(v) + count(*) AS INT) AS v FROM %1$s x GROUP BY k, g",
+          "SELECT CAST(count(v) FILTER (WHERE k > 1) AS INT) AS k, g, CAST(100 * avg(v * 0.5) AS INT) AS v FROM %1$s x GROUP BY g",
+          "SELECT k, max(g) AS g, CAST(count(DISTINCT v) AS INT) AS v FROM %1$s x GROUP BY k HAVING min(v) < 5",
+          "SELECT k, g, CAST(sum(v) AS INT) AS v FROM %1$s x GROUP BY ROLLUP (g, k)",
+          "SELECT k, g, v FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY v DESC, g) AS n FROM %1$s x) WHERE n = 1",
+          "SELECT rank() OVER (PARTITION BY g ORDER BY v) AS k, g, CAST(sum(v) OVER (PARTITION BY k) AS INT) AS v FROM %1$s x",
+          "WITH w AS (SELECT * FROM %1$s x) SELECT a.k, b.g, b.v FROM w a JOIN w b ON a.k = b.v",
+          "SELECT k, g, e AS v FROM %1$s x LATERAL VIEW explode(array(v, k)) AS e",
+          "SELECT * FROM %1$s x EXCEPT SELECT * FROM %2$s y");
+
+  private final Random random;
+  private int nextForm;
+  private int nextId;
+
+  RandomViews(long seed) {
+    random = new Random(seed);
+    nextForm = (int) (seed * 5 % FORMS.size());
+  }
+
+  /** The outermost forms take turns, so that few queries have them all. */
+  String query(int depth) {
+    return filled(FORMS.get(nextForm++ % FORMS.size()), depth);
+  }
+
+  private String filled(String form, int depth) {
+    return form.formatted(relation(depth - 1), relation(depth - 1 - random.nextInt(2)));
+  }
+
+  private String relation(int depth) {
+    return depth <= 0
+        ? "(SELECT k, g, v FROM " + pick(TABLES) + ")"
+        : "(" + filled(pick(FORMS), depth) + ")";
+  }
+
+  String insert(String table, int rows) {
+    StringBuilder values = new StringBuilder();
+    for (int row = 0; row < rows; row++) {
+      String one = "%s, %s, %s)".formatted(number(4), text(), number(6));
+      values.append(row == 0 ? "" : ", ").append("(" + nextId++ + ", " + one);
+      if (table.equals("bag") && random.nextInt(3) == 0) {
+        values.append(", (" + (nextId - 1) + ", " + one);
+      }
+    }
+    return "INSERT INTO " + table + " VALUES " + values;
+  }
+
+  String change(String table) {
+    String some = " WHERE id % 4 = " + random.nextInt(4);
+    return switch (random.nextInt(5)) {
+      case 0 -> insert(table, 3);
+      case 1 -> "DELETE FROM " + table + some;
+      case 2 -> "UPDATE " + table + " SET k = " + number(4) + some;
+      case 3 -> "UPDATE " + table + " SET v = " + number(6) + ", g = " + text() + some;
+      default ->
+          """
+          MERGE INTO %s t USING (SELECT * FROM VALUES (%d), (5) AS s(id)) s ON t.id %% 5 = s.id
+          WHEN MATCHED AND t.v > 2 THEN DELETE WHEN MATCHED THEN UPDATE SET v = t.v + 1
+          WHEN NOT MATCHED THEN INSERT (id, k, g, v) VALUES (s.id + %d, %s, %s, %s)
+          """
+              .formatted(table, random.nextInt(5), 1000 * ++nextId, number(4), text(), number(6));
+    };
+  }
+
+  boolean oneIn(int times) {
+    return random.nextInt(times) == 0;
+  }
+
+  private String number(int bound) {
+    return oneIn(6) ? "NULL" : Integer.toString(random.nextInt(bound));
+  }
+
+  private String text() {
+    return pick(List.of("'a'", "'A'", "'b'", "NULL"));
+  }
+
+  private String pick(List<String> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}
