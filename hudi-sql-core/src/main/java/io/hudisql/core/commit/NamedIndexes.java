@@ -5,8 +5,10 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.metadata.MetadataPartitionType;
 
@@ -66,11 +68,14 @@ public final class NamedIndexes {
 
   /** Forgets that name, or every name for the statistics that it stands for. */
   public static void forget(Snapshot snapshot, String dropped) throws IOException {
-    for (String name : of(snapshot).keySet()) {
-      if (name.startsWith(STATISTICS)
-          && (name.equals(dropped) || dropped.equals(IndexNames.COLUMN_STATS))) {
-        SettingsUpdate.apply(snapshot, stored -> stored.remove(SETTING + name));
-      }
+    List<String> settings =
+        of(snapshot).keySet().stream()
+            .filter(name -> name.startsWith(STATISTICS))
+            .filter(name -> name.equals(dropped) || dropped.equals(IndexNames.COLUMN_STATS))
+            .map(name -> SETTING + name)
+            .collect(Collectors.toList());
+    if (!settings.isEmpty()) {
+      SettingsUpdate.apply(snapshot, stored -> settings.forEach(stored::remove));
     }
   }
 }

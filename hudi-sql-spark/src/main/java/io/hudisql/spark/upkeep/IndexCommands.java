@@ -58,7 +58,7 @@ public final class IndexCommands {
     return changing(
         "CREATE INDEX",
         snapshot -> {
-          if (find(request.name()).isPresent()) {
+          if (find(snapshot, request.name()).isPresent()) {
             if (!ifNotExists) {
               throw ErrorClass.HUDI_INDEX_EXISTS.with(handle.name(), request.name());
             }
@@ -148,10 +148,10 @@ public final class IndexCommands {
     return changing(
         "DROP INDEX",
         snapshot -> {
-          if (ifExists && !find(name).isPresent()) {
+          if (ifExists && !find(snapshot, name).isPresent()) {
             return;
           }
-          String index = existing(name);
+          String index = existing(snapshot, name);
           TableDefinition table = snapshot.definition();
           if (index.equals(IndexNames.RECORD)
               && (table.settings().indexType().contains("RECORD_")
@@ -181,18 +181,17 @@ public final class IndexCommands {
     return changing(
         "REFRESH INDEX",
         snapshot -> {
-          String index = existing(name);
+          String index = existing(snapshot, name);
           readyForIndexer(session, handle, "REFRESH INDEX");
           indexes.rebuild(NamedIndexes.partitionOf(index)::equals);
         });
   }
 
   public List<Row> show() {
-    return new ArrayList<>(listed().values());
+    return new ArrayList<>(listed(handle.latest()).values());
   }
 
-  private Map<String, Row> listed() {
-    Snapshot snapshot = handle.latest();
+  private static Map<String, Row> listed(Snapshot snapshot) {
     Map<String, Row> rows = new TreeMap<>();
     snapshot
         .definition()
@@ -210,8 +209,8 @@ public final class IndexCommands {
   }
 
   /** An index goes by the name that CREATE INDEX gave it, or by the one that SHOW INDEXES lists. */
-  private Optional<String> find(String name) {
-    return listed().keySet().stream()
+  private static Optional<String> find(Snapshot snapshot, String name) {
+    return listed(snapshot).keySet().stream()
         .filter(
             index ->
                 Stream.of(
@@ -223,8 +222,9 @@ public final class IndexCommands {
         .findFirst();
   }
 
-  private String existing(String name) {
-    return find(name).orElseThrow(() -> ErrorClass.HUDI_INDEX_NOT_FOUND.with(handle.name(), name));
+  private String existing(Snapshot snapshot, String name) {
+    return find(snapshot, name)
+        .orElseThrow(() -> ErrorClass.HUDI_INDEX_NOT_FOUND.with(handle.name(), name));
   }
 
   private interface Change {
