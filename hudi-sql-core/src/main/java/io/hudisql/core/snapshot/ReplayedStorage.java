@@ -14,7 +14,6 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.storage.StoragePathFilter;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -69,17 +68,14 @@ final class ReplayedStorage extends WholeFileStorage {
   }
 
   @Override
-  public List<StoragePathInfo> listDirectEntries(StoragePath folder, StoragePathFilter filter)
-      throws IOException {
+  public List<StoragePathInfo> listDirectEntries(StoragePath folder) throws IOException {
     Set<String> ignored = hidden;
     if (ignored == null || !Storage.hadoopPath(folder).equals(meta.timelineFolder())) {
-      return super.listDirectEntries(folder, filter);
+      return super.listDirectEntries(folder);
     }
     return meta.timeline().stream()
         .filter(file -> !ignored.contains(file.getPath().getName()))
         .map(HadoopFSUtils::convertToStoragePathInfo)
-        .filter(file -> filter.accept(file.getPath()))
-        .map(WholeFileStorage::endingAfterItsStart)
         .collect(Collectors.toList());
   }
 }

@@ -205,7 +205,7 @@ public class WholeFileStorage extends HoodieHadoopStorage {
    * Before table version 8, Hudi takes the time of a commit's file for its end, and S3 gives whole
    * seconds. If a commit seemed to end before it began, its base files would lose their logs.
    */
-  protected static StoragePathInfo endingAfterItsStart(StoragePathInfo file) {
+  private static StoragePathInfo endingAfterItsStart(StoragePathInfo file) {
     Matcher commit = COMMIT_WITHOUT_END.matcher(file.getPath().getName());
     if (!commit.matches()) {
       return file;

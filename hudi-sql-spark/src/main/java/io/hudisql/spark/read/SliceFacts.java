@@ -6,6 +6,7 @@ import io.hudisql.core.snapshot.OwnWrites;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.core.write.WriteTokens;
 import io.hudisql.planner.scan.Bounds;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.Partitioning;
@@ -145,7 +146,8 @@ public final class SliceFacts {
       OwnWrites.learn(snapshot, slices, mayLoad);
       List<Slice> bases =
           slices.stream()
-              .filter(slice -> slice.base().filter(file -> !isOwn(file)).isPresent())
+              .filter(
+                  slice -> slice.base().filter(file -> !OwnWrites.of(file).isPresent()).isPresent())
               .filter(slice -> deletedByLogs(slice).isPresent())
               .map(slice -> slice.withLogs(Collections.emptyList()))
               .collect(Collectors.toList());
@@ -210,7 +212,7 @@ public final class SliceFacts {
   private boolean isExact(Object bound, DataType type, ColumnRange range, DataFile file) {
     if (bound instanceof UTF8String) {
       return range.nulls() == 0
-          && isOwn(file)
+          && WriteTokens.isOurs(file.name())
           && ((UTF8String) bound).numBytes() < WHOLE_TEXT_BYTES;
     }
     // Other writers' times may be in another unit.
@@ -221,10 +223,6 @@ public final class SliceFacts {
     Object key = ValueKeys.of(bound, type);
     return range.nulls() == 0
         || (key instanceof Long ? (Long) key != 0 : ((BigDecimal) key).signum() != 0);
-  }
-
-  private static boolean isOwn(DataFile file) {
-    return OwnWrites.of(file).isPresent();
   }
 
   /** Known for our own logs, whose records each update or delete one row that is there. */
