@@ -49,7 +49,7 @@ final class ModelledTable {
           CASE WHEN id = 700 THEN repeat('z', 5000) WHEN id = 9 THEN '😀' WHEN id %% 13 > 0 THEN concat('k', id DIV 10) END AS s,
           cast(id / 4 - 50 AS DECIMAL(9, 2)) AS price, cast(id * 1e17 AS DECIMAL(30, 3)) AS big,
           date_add(date'1969-12-01', int(id DIV 5)) AS day, timestamp_seconds(id * 1000) AS ts, id %% 50 = 0 AS flag,
-          if(id %% 17 = 0, NULL, named_struct('a', nullif(int(id %% 40), 3), 'b', string(id))) AS pair,
+          if(id %% 17 = 0, NULL, named_struct('a', nullif(int(id %% 40), 3), 'b', nullif(string(id), '40'))) AS pair,
           array(int(id)) AS list, nullif(int(id DIV 300 %% 4), 3) AS p
         FROM range(%d, %d, 1, 1)"""
         .formatted(first, first + count);

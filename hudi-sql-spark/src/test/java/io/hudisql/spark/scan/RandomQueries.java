@@ -11,6 +11,24 @@ final class RandomQueries {
   private static final List<String> ORDERED =
       List.of("id", "n", "x", "s", "price", "big", "day", "ts", "flag", "pair.a", "late", "p");
 
+  /** Some keep the order of a column's values, and some only seem to. */
+  private static final List<String> CONVERSIONS =
+      List.of(
+          "bigint(n)",
+          "string(n)",
+          "float(id)",
+          "int(price)",
+          "try_cast(n AS TINYINT)",
+          "cast(price AS DECIMAL(9, 0))",
+          "date(ts)",
+          "timestamp(day)",
+          "month(day)",
+          "year(day)",
+          "0 - n",
+          "substr(s, 1, 2)",
+          "substr(s, 2)",
+          "coalesce(n, 7)");
+
   private final Random random;
 
   RandomQueries(Random random) {
@@ -28,16 +46,21 @@ final class RandomQueries {
             .formatted(exact(measured), exact(pick(ORDERED)), ofPath()),
         "SELECT %s, count(*) + 1, count(%s), max(%s) FROM $t GROUP BY 1"
             .formatted(pick(List.of("p", "p % 2", "'all'")), measured, exact(measured)),
-        "SELECT id, %s FROM $t WHERE %s ORDER BY %s %s NULLS %s, id LIMIT %d"
+        "SELECT id, %s FROM $t WHERE %s ORDER BY %s %s NULLS %s, id LIMIT %s"
             .formatted(
                 columns().replace("id", "id AS same"),
                 random.nextBoolean() ? ofPath() : comparison(),
                 pick(ORDERED),
                 pick(List.of("ASC", "DESC")),
                 pick(List.of("FIRST", "LAST")),
-                pick(List.of(1, 7, 350))),
-        "SELECT count(DISTINCT id) FROM (SELECT * FROM $t WHERE %s LIMIT %d)"
-            .formatted(ofPath(), pick(List.of(1, 299, 700))),
+                pick(List.of("1", "7", "350", "5 OFFSET 320"))),
+        "SELECT count(DISTINCT id) FROM (SELECT * FROM $t WHERE %s LIMIT %s)"
+            .formatted(ofPath(), pick(List.of("1", "299", "700", "50 OFFSET 580"))),
+        "SELECT id FROM $t WHERE %s".formatted(converted()),
+        "SELECT min(%1$s), max(%1$s), sum(price), avg(big) FROM $t WHERE %2$s"
+            .formatted(pick(CONVERSIONS), ofPath()),
+        "SELECT id FROM $t ORDER BY %s %s, id LIMIT 4"
+            .formatted(pick(CONVERSIONS), pick(List.of("ASC", "DESC"))),
         "SELECT /*+ BROADCAST(o) */ count(*), sum(id), max(s) FROM $t %s JOIN %s o ON %s = k%s"
             .formatted(
                 pick(List.of("", "", "LEFT SEMI", "LEFT ANTI", "LEFT")),
@@ -58,6 +81,21 @@ final class RandomQueries {
 
   private String ofPath() {
     return pick(List.of("true", "true", "p > 0", "p IS NULL OR p = 1", "p = 99"));
+  }
+
+  /** Compares a conversion with its value in some row. */
+  private String converted() {
+    String conversion = pick(CONVERSIONS);
+    return "%s %s %s"
+        .formatted(
+            conversion,
+            pick(List.of("=", "<", ">=")),
+            conversion
+                .replaceAll("\\b(n|id)\\b", Integer.toString(random.nextInt(120)))
+                .replaceAll("\\bprice\\b", random.nextInt(200) - 50 + ".75")
+                .replaceAll("\\bts\\b", "timestamp_seconds(" + random.nextInt(1_200_000) + ")")
+                .replaceAll("\\bday\\b", "date_from_unix_date(" + random.nextInt(200) + ")")
+                .replaceAll("\\bs\\b", "'k" + random.nextInt(120) + "'"));
   }
 
   private String condition() {

@@ -21,8 +21,15 @@ class ShortcutsTest {
   private final TestDatabase db = new TestDatabase();
 
   @Test
-  void afterRandomChanges() {
+  void afterRandomChangesAndOfAnEarlierVersion() {
     compareAfterChanges("type='mor'");
+
+    String version = db.spark().sql("DESCRIBE HISTORY t LIMIT 1").first().get(0).toString();
+    db.sql("UPDATE t SET n = 99999, s = 'zz' WHERE id % 3 = 0");
+    db.sql("DELETE FROM t WHERE id % 5 = 0");
+    new RandomQueries(new Random(SEED))
+        .oneOfEachKind()
+        .forEach(query -> checked(query, "t VERSION AS OF " + version));
   }
 
   @Tag("long")
@@ -83,7 +90,11 @@ class ShortcutsTest {
   }
 
   private QueryRun checked(String query) {
-    QueryRun run = QueryRun.of(db, query.replace("$t", "t"));
+    return checked(query, "t");
+  }
+
+  private QueryRun checked(String query, String table) {
+    QueryRun run = QueryRun.of(db, query.replace("$t", table));
     List<String> expected = QueryRun.of(db, query.replace("$t", "model")).rows();
     if (query.contains("ORDER BY")) {
       assertThat(run.rows()).as(query).isEqualTo(expected);
