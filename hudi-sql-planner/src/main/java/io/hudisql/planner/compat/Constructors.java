@@ -34,6 +34,9 @@ public interface Constructors {
 
   Expression cast(Expression value, DataType type, String timeZone, boolean strict);
 
+  /** NULL where the value fails. */
+  Expression orNull(Expression value);
+
   SortOrder order(Expression value, SortDirection direction);
 
   Expression replacement(RuntimeReplaceable function);

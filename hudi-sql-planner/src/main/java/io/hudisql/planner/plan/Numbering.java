@@ -68,19 +68,42 @@ final class Numbering implements AutoCloseable {
     if (!isNeededBy(statement.target())) {
       return statement;
     }
+    RowStatement lenient =
+        statement.mapExpressions(whole -> Exprs.rewrite(whole, Numbering::failingInItsClause));
     Map<Expression, Alias> drawn = new LinkedHashMap<>();
-    statement.expressions().forEach(expression -> addDraws(expression, drawn));
+    lenient.expressions().forEach(expression -> addDraws(expression, drawn));
     return drawn.isEmpty()
         ? statement
-        : statement
+        : lenient
             .mapExpressions(expression -> reading(expression, drawn))
             .withSource(
                 Plans.append(statement.source().get(), new ArrayList<>(drawn.values())),
                 statement.on());
   }
 
+  /** Every source row gets a draw, but only the clause's rows may fail on the value they bring. */
+  private static Expression failingInItsClause(Expression part) {
+    if (!isDraw(part)) {
+      return part;
+    }
+    Expression given = part.children().head();
+    if (given.children().isEmpty() || !given.deterministic()) {
+      return part;
+    }
+    Expression draw =
+        new Computed(
+            Scala.seqOf(Constructors.LINE.orNull(given)),
+            part.dataType(),
+            ((Computed) part).body());
+    return Exprs.ifElse(Exprs.isNull(given), draw, given);
+  }
+
+  private static boolean isDraw(Expression part) {
+    return part instanceof Computed && ((Computed) part).body() instanceof Identity;
+  }
+
   private static void addDraws(Expression part, Map<Expression, Alias> drawn) {
-    if (part instanceof Computed && ((Computed) part).body() instanceof Identity) {
+    if (isDraw(part)) {
       drawn.putIfAbsent(part, Exprs.alias(part, "identity"));
     } else {
       Scala.list(part.children()).forEach(child -> addDraws(child, drawn));

@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SortDirection;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.plans.JoinType$;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
@@ -51,6 +52,11 @@ public final class ModernConstructors implements Constructors {
   @Override
   public Expression cast(Expression value, DataType type, String timeZone, boolean strict) {
     return new Cast(value, type, Scala.option(timeZone), EvalMode.fromBoolean(strict));
+  }
+
+  @Override
+  public Expression orNull(Expression value) {
+    return new TryEval(value);
   }
 
   @Override

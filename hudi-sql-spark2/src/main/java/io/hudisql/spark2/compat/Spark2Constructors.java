@@ -70,6 +70,12 @@ public final class Spark2Constructors implements Constructors {
                 && from.defaultSize() <= to.defaultSize()));
   }
 
+  /** This line's functions give NULL by themselves. */
+  @Override
+  public Expression orNull(Expression value) {
+    return value;
+  }
+
   @Override
   public SortOrder order(Expression value, SortDirection direction) {
     return new SortOrder(
