@@ -67,9 +67,9 @@ final class Completion {
       extra.put(Changelogs.NOTE, "true");
     }
     extra.putAll(declarationsOf(table));
-    extra.putAll(
-        SchemaFiles.write(
-            now.metaClient(), pending.time(), table.history(), now.definition().history()));
+    entry.then(
+        SchemaFiles.forCommit(
+            now.metaClient(), pending.time(), table.history(), now.definition().history(), extra));
     HoodieCommitMetadata described =
         CommitUtils.buildMetadata(
             files.stream().map(WrittenFile::stat).collect(Collectors.toList()),
@@ -90,7 +90,7 @@ final class Completion {
   Entry entry(MetadataTable.Recorder record) throws IOException {
     NewPartitions partitions = new NewPartitions(now, commit);
     partitions.checkNotCleanedSince(write.snapshot(), files);
-    entry.then(partitions.declarations(pending.time())).with(changedSettings());
+    entry.with(partitions.declarations(pending.time())).with(changedSettings());
     MetadataTable.Recorded recorded =
         record.record(now.redefined(write.snapshot().definition()), pending.time(), commit, files);
     entry.with(recorded.files);

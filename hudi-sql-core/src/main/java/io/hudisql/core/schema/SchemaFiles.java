@@ -12,7 +12,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -27,8 +29,13 @@ import org.apache.hudi.storage.StoragePathInfo;
  */
 public final class SchemaFiles {
   private static final String EXTENSION = ".schemacommit";
-  private static final Cache<List<String>, ColumnHistory> KNOWN =
-      Caffeine.newBuilder().maximumSize(200).build();
+  private static final int TABLES = 200;
+  private static final Cache<List<String>, ColumnHistory> PARSED =
+      Caffeine.newBuilder().maximumSize(TABLES).build();
+
+  /** By a table and the last version of its columns, whose id is a time: all the versions. */
+  private static final Cache<List<String>, String> TEXTS =
+      Caffeine.newBuilder().maximumSize(TABLES).build();
 
   private SchemaFiles() {}
 
@@ -36,41 +43,46 @@ public final class SchemaFiles {
    * The history as a reader of one version sees it.
    *
    * @param instant the commit that gave the table {@code schemaJson}
+   * @param lastVersion the internal schema that the table's last commit names, if that is ours
    */
-  public static ColumnHistory read(HoodieTableMetaClient table, String instant, String schemaJson)
+  public static ColumnHistory read(
+      HoodieTableMetaClient table, String instant, String schemaJson, Optional<String> lastVersion)
+      throws IOException {
+    String known = lastVersion.map(last -> TEXTS.getIfPresent(key(table, last))).orElse(null);
+    String json = known == null ? fetch(table, lastVersion) : known;
+    return json.isEmpty()
+        ? ColumnHistory.NONE
+        : Objects.requireNonNull(
+            PARSED.get(
+                Arrays.asList(json, instant, schemaJson),
+                unused -> ColumnHistory.parse(json, instant, HoodieSchema.parse(schemaJson))));
+  }
+
+  private static String fetch(HoodieTableMetaClient table, Optional<String> lastVersion)
       throws IOException {
     HoodieTimeline completed = table.getCommitsTimeline().filterCompletedInstants();
-    Optional<StoragePath> newest =
-        files(table).stream()
-            .filter(file -> file.getName().endsWith(EXTENSION))
-            .filter(file -> completed.containsOrBeforeTimelineStarts(instantOf(file)))
-            .max(Comparator.comparing(SchemaFiles::instantOf));
+    Optional<StoragePath> newest = newest(files(table), completed::containsOrBeforeTimelineStarts);
     if (!newest.isPresent()) {
-      return ColumnHistory.NONE;
+      return "";
     }
-    List<String> key = Arrays.asList(newest.get().toString(), instant, schemaJson);
-    ColumnHistory history = KNOWN.getIfPresent(key);
-    if (history == null) {
-      try (InputStream in = table.getStorage().open(newest.get())) {
-        String json = org.apache.hudi.io.util.FileIOUtils.readAsUTFString(in);
-        history =
-            json.isEmpty()
-                ? ColumnHistory.NONE
-                : ColumnHistory.parse(json, instant, HoodieSchema.parse(schemaJson));
-      }
-      KNOWN.put(key, history);
+    try (InputStream in = table.getStorage().open(newest.get())) {
+      String json = org.apache.hudi.io.util.FileIOUtils.readAsUTFString(in);
+      lastVersion.ifPresent(last -> TEXTS.put(key(table, last), json));
+      return json;
     }
-    return history;
   }
 
   /**
-   * Stores the history for a commit that is about to complete, with the table's lock held.
+   * The file that a commit must put before it completes, by its path in the table.
    *
-   * @return what that commit's extra metadata must hold
+   * @param extra the commit's extra metadata, which gets the last version
    */
-  public static Map<String, String> write(
-      HoodieTableMetaClient table, String instant, ColumnHistory written, ColumnHistory latest)
-      throws IOException {
+  public static Map<String, byte[]> forCommit(
+      HoodieTableMetaClient table,
+      String instant,
+      ColumnHistory written,
+      ColumnHistory latest,
+      Map<String, String> extra) {
     if (written.isEmpty()) {
       return Collections.emptyMap();
     }
@@ -81,23 +93,41 @@ public final class SchemaFiles {
           "Hudi's schema on read lacks one of its types");
     }
     ColumnHistory history = written.committedAfter(latest, instant);
-    List<StoragePath> earlier = files(table);
-    StoragePath file = new StoragePath(folder(table), instant + EXTENSION);
-    // A compaction that is tried again has its first attempt's instant.
-    table.getStorage().deleteFile(file);
-    Storage.publish(table.getStorage(), file, history.json().getBytes(StandardCharsets.UTF_8));
+    String json = history.json();
+    extra.put(SerDeHelper.LATEST_SCHEMA, history.currentJson());
+    TEXTS.put(key(table, history.currentJson()), json);
+    return Collections.singletonMap(
+        HoodieTableMetaClient.METAFOLDER_NAME
+            + "/"
+            + folder(table).getName()
+            + "/"
+            + instant
+            + EXTENSION,
+        json.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** The files of archived and failed commits, where an active commit has a later one. */
+  public static List<StoragePath> superseded(HoodieTableMetaClient table) throws IOException {
     HoodieTimeline active = table.getActiveTimeline();
-    // Should this commit fail, an archived commit's file may be the only one that counts.
-    boolean superseded =
-        earlier.stream()
+    List<StoragePath> files = files(table);
+    String current =
+        newest(files, active.filterCompletedInstants()::containsInstant)
             .map(SchemaFiles::instantOf)
-            .anyMatch(active.filterCompletedInstants()::containsInstant);
-    for (StoragePath old : earlier) {
-      if (superseded && !active.containsInstant(instantOf(old))) {
-        table.getStorage().deleteFile(old);
-      }
-    }
-    return Collections.singletonMap(SerDeHelper.LATEST_SCHEMA, history.currentJson());
+            .orElse("");
+    return files.stream()
+        .filter(file -> instantOf(file).compareTo(current) < 0)
+        .filter(file -> !active.containsInstant(instantOf(file)))
+        .collect(Collectors.toList());
+  }
+
+  private static Optional<StoragePath> newest(List<StoragePath> files, Predicate<String> counts) {
+    return files.stream()
+        .filter(file -> file.getName().endsWith(EXTENSION) && counts.test(instantOf(file)))
+        .max(Comparator.comparing(SchemaFiles::instantOf));
+  }
+
+  private static List<String> key(HoodieTableMetaClient table, String lastVersion) {
+    return Arrays.asList(table.getBasePath().toString(), lastVersion);
   }
 
   private static List<StoragePath> files(HoodieTableMetaClient table) throws IOException {

@@ -1,6 +1,7 @@
 package io.hudisql.core.service;
 
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.schema.SchemaFiles;
 import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
@@ -22,6 +23,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.storage.StoragePath;
 
 /** Cleans, archives and clears up after writers. */
 public final class Upkeep {
@@ -55,6 +57,9 @@ public final class Upkeep {
     if (leftovers.areAnyAbandoned()
         || !new ReplacedTables(snapshot).expired(Optional.empty()).isEmpty()) {
       steps.add(Upkeep::clearUp);
+    }
+    if (!table.history().isEmpty() && !SchemaFiles.superseded(snapshot.metaClient()).isEmpty()) {
+      steps.add(Upkeep::deleteOldHistories);
     }
     if (compactMetadata) {
       steps.add(service(held -> new MetadataTable(held.snapshot, engine).tidy()));
@@ -100,6 +105,12 @@ public final class Upkeep {
   private void clearUp() throws IOException {
     new Leftovers(snapshot).removeAbandoned();
     new ReplacedTables(snapshot).clean();
+  }
+
+  private void deleteOldHistories() throws IOException {
+    for (StoragePath file : SchemaFiles.superseded(snapshot.metaClient())) {
+      snapshot.metaClient().getStorage().deleteFile(file);
+    }
   }
 
   private void clean() throws IOException {

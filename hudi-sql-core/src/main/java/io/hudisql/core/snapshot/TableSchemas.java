@@ -89,7 +89,17 @@ final class TableSchemas {
             .orElse(false);
     return hasNone || commits.empty()
         ? ColumnHistory.NONE
-        : SchemaFiles.read(table, commits.lastInstant().get().requestedTime(), schema);
+        : SchemaFiles.read(
+            table, commits.lastInstant().get().requestedTime(), schema, lastVersion(table));
+  }
+
+  private static Optional<String> lastVersion(HoodieTableMetaClient table) {
+    return Commits.completed(table)
+        .getReverseOrderedInstants()
+        .findFirst()
+        .map(instant -> Commits.head(table, instant).getExtraMetadata())
+        .filter(extra -> extra.containsKey(CommitContents.OPERATION))
+        .map(extra -> extra.get(SerDeHelper.LATEST_SCHEMA));
   }
 
   /**

@@ -75,6 +75,7 @@ class RequestCountTest {
             List.of("cow", "mor").forEach(scenario::count);
             scenario.countTenthCommit("cow");
             scenario.countJob();
+            scenario.countAfterDroppingAColumn();
             scenario.softly.assertAll();
           });
     }
@@ -144,6 +145,22 @@ class RequestCountTest {
       // With no catalog to ask, it first looks for a table.
       softly.assertThat(creation).as("job that creates").hasSizeBetween(1, CREATE_LIMIT + 12);
       softly.assertThat(upsert).as("job that upserts").hasSizeBetween(1, UPDATE.limit());
+    }
+
+    /** The history of its columns adds its own file to a write, and nothing to a query. */
+    private void countAfterDroppingAColumn() {
+      sql.sql(create("evolved", "cow", FEW));
+      sql.sql("ALTER TABLE evolved ADD COLUMN note STRING");
+      sql.sql("ALTER TABLE evolved DROP COLUMN note");
+      for (Statement statement : STATEMENTS) {
+        List<String> requests = warm(statement, "evolved");
+        System.out.printf(
+            "Requests after DROP COLUMN, %s: %d%n", statement.name(), requests.size());
+        softly
+            .assertThat(requests)
+            .as("after DROP COLUMN")
+            .hasSizeBetween(1, statement.limit() + 2);
+      }
     }
 
     private static String create(String table, String type, int partitions) {

@@ -59,8 +59,8 @@ public final class MetaFiles {
   private final String timelineFolder;
   private final Map<String, FileStatus> timeline;
   private final String settings;
-  private final Map<String, byte[]> contents = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> folders = new ConcurrentHashMap<>();
+  private volatile Map<String, byte[]> contents = new ConcurrentHashMap<>();
   private volatile String lastOfLog = "";
   private volatile long standsUntil = System.nanoTime();
 
@@ -211,7 +211,7 @@ public final class MetaFiles {
   private MetaFiles next(Tagged sameProperties, Map<String, FileStatus> instants, String newest) {
     MetaFiles next = new MetaFiles(table, sameProperties, timelineFolder, instants, newest);
     if (next.isLike(this)) {
-      next.contents.putAll(contents);
+      next.contents = contents;
       next.folders.putAll(folders);
     } else {
       Optional.ofNullable(contents.get(newest)).ifPresent(text -> next.contents.put(newest, text));
@@ -227,7 +227,8 @@ public final class MetaFiles {
             .orElse(settings);
     MetaFiles next =
         new MetaFiles(table, properties, timelineFolder, new TreeMap<>(timeline), newest);
-    next.contents.putAll(contents);
+    // Shared, since a write goes on reading through the state that it began on.
+    next.contents = contents;
     folders.forEach((folder, names) -> next.folders.put(folder, new TreeSet<>(names)));
     written.forEach(
         (relative, content) -> {
