@@ -344,6 +344,43 @@
                 </configuration>
               </execution>
               <execution>
+                <!-- Debezium's engine for PostgreSQL, for a JVM of its own, without Kafka Connect's web server. -->
+                <id>debezium</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/debezium</outputDirectory>
+                  <artifactItems>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-api</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-config</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-connect-plugins</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-connector-common</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-connector-postgres</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-embedded</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-openlineage-api</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-util</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>org.apache.kafka</groupId><artifactId>connect-api</artifactId><version>4.3.0</version></item>
+                    <item><groupId>org.apache.kafka</groupId><artifactId>connect-json</artifactId><version>4.3.0</version></item>
+                    <item><groupId>org.apache.kafka</groupId><artifactId>connect-runtime</artifactId><version>4.3.0</version></item>
+                    <item><groupId>org.apache.kafka</groupId><artifactId>connect-transforms</artifactId><version>4.3.0</version></item>
+                    <item><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>4.3.0</version></item>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.21</version></item>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.21.2</version></item>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.21.2</version></item>
+                    <item><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jdk8</artifactId><version>2.21.2</version></item>
+                    <item><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jsr310</artifactId><version>2.21.2</version></item>
+                    <item><groupId>com.fasterxml.jackson.module</groupId><artifactId>jackson-module-blackbird</artifactId><version>2.21.2</version></item>
+                    <item><groupId>com.datadoghq</groupId><artifactId>sketches-java</artifactId><version>0.8.2</version></item>
+                    <item><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>3.25.5</version></item>
+                    <item><groupId>org.apache.maven</groupId><artifactId>maven-artifact</artifactId><version>3.9.15</version></item>
+                    <item><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.11</version></item>
+                    <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></item>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
                 <!-- An S3 server and Hadoop's client for it, each for a JVM of its own. -->
                 <id>object-store</id>
                 <phase>generate-test-resources</phase>

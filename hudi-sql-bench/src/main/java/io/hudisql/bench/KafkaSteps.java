@@ -27,7 +27,8 @@ import org.apache.spark.sql.streaming.Trigger;
 
 /**
  * The steps that SQL cannot say, with a broker in the engine's JVM. {@code PRODUCE name query} puts
- * rows into a topic as JSON, and {@code STREAM name INTO table} upserts them by the engine's sink.
+ * rows into a topic, as JSON unless they have a {@code value}, and {@code STREAM name INTO table}
+ * upserts them by the engine's sink.
  */
 final class KafkaSteps {
   private static final Pattern STEP = Pattern.compile("(?s)(PRODUCE|STREAM) (\\w+) (?:INTO )?(.*)");
@@ -59,7 +60,9 @@ final class KafkaSteps {
       return;
     }
     Dataset<Row> rows = spark.sql(step.group(3));
-    rows.selectExpr("to_json(struct(*)) AS value")
+    (rows.schema().getFieldIndex("value").isDefined()
+            ? rows
+            : rows.selectExpr("to_json(struct(*)) AS value"))
         .write()
         .format("kafka")
         .option("kafka.bootstrap.servers", servers)

@@ -6,6 +6,7 @@ import io.hudisql.spark.ingest.JdbcSource;
 import io.hudisql.spark.ingest.KafkaSource;
 import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.ingest.SourceOptions;
+import io.hudisql.spark.ingest.debezium.DebeziumSource;
 import io.hudisql.spark.ingest.files.FileSource;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
@@ -30,7 +31,10 @@ public final class ReadNewCall {
     SparkSession session = SparkSession.active();
     switch (format.toLowerCase(Locale.ROOT)) {
       case "kafka":
-        return ReadNew.relation(new KafkaSource(session, options));
+        return ReadNew.relation(
+            options.choiceIfGiven("decode", "debezium").isPresent()
+                ? new DebeziumSource(session, options)
+                : new KafkaSource(session, options));
       case "jdbc":
         return ReadNew.relation(new JdbcSource(session, options));
       case "hudi":

@@ -80,6 +80,10 @@ public final class QueryPlans {
             Scala.none()));
   }
 
+  public static LogicalPlan sortedInTasks(LogicalPlan plan, List<Expression> keys) {
+    return SparkCall.SORT.call(Scala.seq(Exprs.ascending(keys)), false, plan);
+  }
+
   /** What an expression over these columns means. Spark reports any fault in it. */
   public static Expression resolve(
       SparkSession session, Expression parsed, List<? extends Attribute> columns) {

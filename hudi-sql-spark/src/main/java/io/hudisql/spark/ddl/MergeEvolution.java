@@ -4,6 +4,7 @@ import io.hudisql.core.schema.Lineage;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.InsertedRows;
+import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.schema.DeclaredColumns;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class MergeEvolution {
     actions.addAll(Scala.list(merge.notMatchedActions()));
     for (MergeAction action : actions) {
       if (action instanceof UpdateStarAction || action instanceof InsertStarAction) {
-        after = (StructType) union(after, source);
+        after = (StructType) union(after, Source.withoutRemarks(source));
       }
       for (Expression part : Scala.list(action.children())) {
         if (part instanceof Assignment

@@ -8,10 +8,12 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
+import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.Queries;
 import io.hudisql.planner.stage.StagedSource;
 import io.hudisql.planner.statement.RowStatement;
+import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -40,6 +43,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.jspecify.annotations.Nullable;
 
 /** What one attempt of a statement takes from its sources. */
 public final class Intake implements AutoCloseable {
@@ -48,7 +52,8 @@ public final class Intake implements AutoCloseable {
 
   private final Map<String, Position> moved = new TreeMap<>();
   private final Map<String, Object> lists = new TreeMap<>();
-  private final List<StagedSource> heldRows = new ArrayList<>();
+  private final List<Runnable> releases = new ArrayList<>();
+  private @Nullable RowStatement feeding;
   private final Instant began = Instant.now();
   private final Map<String, FileLedger> ledgers = new TreeMap<>();
   private final List<Following> followed = new ArrayList<>();
@@ -72,6 +77,7 @@ public final class Intake implements AutoCloseable {
 
   /** The statement with each {@code read_new} replaced by its source's new rows. */
   public RowStatement feed(RowStatement statement) {
+    feeding = statement;
     RowStatement fed =
         statement
             .rewriteReads(Intake::refuseLimit)
@@ -189,15 +195,35 @@ public final class Intake implements AutoCloseable {
     Interrupts.despite(
         () -> {
           followed.forEach(following -> following.finish(transaction.version().isPresent()));
-          heldRows.forEach(StagedSource::close);
+          releases.forEach(Runnable::run);
         });
+  }
+
+  /** Has what a source holds on executors released when the attempt ends. */
+  public void atEnd(Runnable release) {
+    releases.add(release);
+  }
+
+  /** The statement that is being fed. */
+  public RowStatement statement() {
+    return Objects.requireNonNull(feeding);
+  }
+
+  /** The rows of the statement's own table, as the attempt sees them. */
+  public LogicalPlan scan(Target table) {
+    return table.scan(snapshot(), ScanScope.recordedIn(transaction.footprint()));
+  }
+
+  /** Whether the table has a position of another name. */
+  public boolean hasSourceBesides(String name) throws IOException {
+    return transaction.positions().all().keySet().stream().anyMatch(other -> !other.equals(name));
   }
 
   /** Evaluates the rows once, and keeps them on executors until the attempt ends. */
   Dataset<Row> held(Dataset<Row> rows) {
     List<Attribute> columns = Plans.output(QueryPlans.of(rows));
     StagedSource held = new StagedSource(new Queries(session), QueryPlans.of(rows), columns);
-    heldRows.add(held);
+    atEnd(held::close);
     return QueryPlans.dataset(session, Plans.project(columns, held.plan()));
   }
 
@@ -221,7 +247,7 @@ public final class Intake implements AutoCloseable {
     return following;
   }
 
-  String tableName() {
+  public String tableName() {
     return snapshot().definition().name();
   }
 

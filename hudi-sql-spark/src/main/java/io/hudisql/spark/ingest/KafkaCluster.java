@@ -17,16 +17,21 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Asks Kafka what its topics hold. No other class needs Kafka's client on the classpath. */
 final class KafkaCluster implements AutoCloseable {
   private static final String PREFIX = "kafka.";
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
 
   private final Admin admin;
   private final ListOffsetsOptions visibility;
+  private final Map<String, Object> settings = new HashMap<>();
 
   /** A topic, and the offsets that its partitions had when it was described. */
   static final class Topic {
@@ -58,7 +63,6 @@ final class KafkaCluster implements AutoCloseable {
   }
 
   KafkaCluster(Map<String, String> options) {
-    Map<String, Object> settings = new HashMap<>();
     options.forEach(
         (key, value) -> {
           String lower = key.toLowerCase(Locale.ROOT);
@@ -97,6 +101,40 @@ final class KafkaCluster implements AutoCloseable {
   /** The first offset of each partition at or after a time; -1 where there is none. */
   Map<Integer, Long> offsetsAt(Topic topic, long millis) throws IOException {
     return offsets(topic, OffsetSpec.forTimestamp(millis));
+  }
+
+  /** Reads the last so many offsets of each partition, here on the driver. */
+  @SuppressWarnings("deprecation") // Older clients lack what replaces close(Duration).
+  void readLast(Topic topic, int count, KafkaSource.RecordReader reader) throws IOException {
+    Map<String, Object> own = new HashMap<>(settings);
+    own.remove("group.id");
+    own.put("isolation.level", visibility.isolationLevel().name().toLowerCase(Locale.ROOT));
+    own.put("auto.offset.reset", "earliest");
+    KafkaConsumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(own, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    try {
+      List<TopicPartition> unread = new ArrayList<>();
+      topic
+          .partitions()
+          .forEach(partition -> unread.add(new TopicPartition(topic.name, partition)));
+      consumer.assign(unread);
+      unread.forEach(
+          at ->
+              consumer.seek(
+                  at, Math.max(topic.first(at.partition()), topic.end(at.partition()) - count)));
+      long deadline = System.nanoTime() + LONGEST_SILENCE.toNanos();
+      while (unread.stream().anyMatch(at -> consumer.position(at) < topic.end(at.partition()))) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+          reader.read(record.key(), record.value(), record.timestamp());
+        }
+        if (System.nanoTime() - deadline > 0) {
+          throw new IOException("Kafka did not give the last records of " + topic.name);
+        }
+      }
+    } finally {
+      // Else it would wait for the answer to its last fetch.
+      consumer.close(Duration.ZERO);
+    }
   }
 
   private Map<Integer, Long> offsets(Topic topic, OffsetSpec wanted) throws IOException {

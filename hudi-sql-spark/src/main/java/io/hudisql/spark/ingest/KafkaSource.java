@@ -3,6 +3,7 @@ package io.hudisql.spark.ingest;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.table.definition.TableProperties;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The records of Kafka topics, read by Spark's source. Each topic has a position of its own. */
 public final class KafkaSource implements Source {
@@ -71,11 +73,38 @@ public final class KafkaSource implements Source {
     return rejectsTable;
   }
 
+  /** Takes a record's key, its value, and when it was sent. */
+  public interface RecordReader {
+    void read(byte @Nullable [] key, byte @Nullable [] value, long millis);
+  }
+
   @Override
   public Optional<LogicalPlan> take(Intake intake) throws IOException {
+    List<KafkaBatch> batches = batches(intake);
+    for (KafkaBatch batch : batches) {
+      batch.finish(intake);
+    }
+    Optional<LogicalPlan> records = read(batches);
+    records.ifPresent(rows -> intake.mayReject(this, () -> KafkaRecords.described(rows)));
+    return records;
+  }
+
+  /** Reads the last so many offsets of each partition, on the driver. */
+  public void readLast(String topic, int count, RecordReader reader) throws IOException {
+    try (KafkaCluster cluster = connect()) {
+      cluster.readLast(cluster.describe(Collections.singleton(topic)).get(0), count, reader);
+    }
+  }
+
+  KafkaCluster connect() {
+    return new KafkaCluster(forSpark);
+  }
+
+  /** What is new in each topic. No position is moved yet. */
+  public List<KafkaBatch> batches(Intake intake) throws IOException {
     Map<String, Map<Integer, Long>> starts = new TreeMap<>();
-    Map<String, Map<Integer, Long>> ends = new TreeMap<>();
-    try (KafkaCluster cluster = new KafkaCluster(forSpark)) {
+    List<KafkaBatch> batches = new ArrayList<>();
+    try (KafkaCluster cluster = connect()) {
       List<KafkaCluster.Topic> topics =
           cluster.describe(
               listed.isPresent()
@@ -100,7 +129,8 @@ public final class KafkaSource implements Source {
 
       long allowed = Math.min(maxRecords, backlog);
       for (KafkaCluster.Topic topic : topics) {
-        Map<Integer, Long> end = new TreeMap<>(Objects.requireNonNull(starts.get(topic.name)));
+        Map<Integer, Long> start = Objects.requireNonNull(starts.get(topic.name));
+        Map<Integer, Long> end = new TreeMap<>(start);
         for (Map.Entry<Integer, Long> offset : end.entrySet()) {
           long waiting = topic.end(offset.getKey()) - offset.getValue();
           long share =
@@ -112,28 +142,31 @@ public final class KafkaSource implements Source {
           allowed -= share;
           backlog -= waiting;
         }
-        ends.put(topic.name, end);
-        String at = Position.JSON.writeValueAsString(end);
-        intake.move(
-            positionName(topic), new Position(Position.Kind.KAFKA, at).with("topic", topic.id));
+        batches.add(
+            new KafkaBatch(
+                this,
+                topic,
+                intake.position(positionName(topic), Position.Kind.KAFKA),
+                start,
+                end));
       }
     }
-    Optional<LogicalPlan> batch = read(starts, ends);
-    batch.ifPresent(rows -> intake.mayReject(this, () -> KafkaRecords.described(rows)));
-    return batch;
+    return batches;
   }
 
-  private Optional<LogicalPlan> read(
-      Map<String, Map<Integer, Long>> starts, Map<String, Map<Integer, Long>> ends)
-      throws IOException {
+  Optional<LogicalPlan> read(List<KafkaBatch> batches) throws IOException {
+    Map<String, Map<Integer, Long>> starts = new TreeMap<>();
+    Map<String, Map<Integer, Long>> ends = new TreeMap<>();
     Map<String, Set<Integer>> assigned = new TreeMap<>();
-    starts.forEach(
-        (topic, start) -> {
-          Map<Integer, Long> end = Objects.requireNonNull(ends.get(topic));
-          start.entrySet().removeAll(end.entrySet());
-          end.keySet().retainAll(start.keySet());
-          assigned.put(topic, start.keySet());
-        });
+    for (KafkaBatch batch : batches) {
+      Map<Integer, Long> start = new TreeMap<>(batch.starts());
+      Map<Integer, Long> end = new TreeMap<>(batch.ends());
+      start.entrySet().removeAll(end.entrySet());
+      end.keySet().retainAll(start.keySet());
+      starts.put(batch.topic(), start);
+      ends.put(batch.topic(), end);
+      assigned.put(batch.topic(), start.keySet());
+    }
     if (assigned.values().stream().allMatch(Set::isEmpty)) {
       return Optional.empty();
     }
@@ -245,7 +278,7 @@ public final class KafkaSource implements Source {
     return offsets;
   }
 
-  private String positionName(KafkaCluster.Topic topic) {
+  String positionName(KafkaCluster.Topic topic) {
     return name + ":" + topic.name;
   }
 }

@@ -100,6 +100,10 @@ public final class SourceOptions {
                         + "'"));
   }
 
+  public Optional<String> choiceIfGiven(String name, String... choices) {
+    return values.containsKey(name) ? Optional.of(choice(name, choices)) : Optional.empty();
+  }
+
   /** Nothing if it is not given. */
   public Optional<Boolean> flag(String name) {
     return values.containsKey(name) ? Optional.of(flag(name, false)) : Optional.empty();

@@ -2,27 +2,15 @@ package io.hudisql.spark.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hudisql.spark.testing.Failures;
-import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.function.IntFunction;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KafkaTest {
@@ -144,134 +132,6 @@ class KafkaTest {
     database.sql(insert(", 'name', 'past', 'startingTimestamp', '1'"));
 
     assertThat(values()).containsExactly("a", "a", "b");
-  }
-
-  @Test
-  void debeziumExampleKeepsACopy() throws Exception {
-    String columns = "id INT, name STRING";
-    LocalKafka.send(
-        topic,
-        0,
-        event("u", 20, "{'id': 1, 'name': 'Al'}"),
-        event("c", 10, "{'id': 1, 'name': 'A'}"),
-        event("u", 20, "{'id': 1, 'name': 'Al'}"));
-    LocalKafka.send(
-        topic,
-        1,
-        event("r", 11, "{'id': 2, 'name': 'B'}"),
-        event("d", 31, "{'id': 2, 'name': null}"),
-        null);
-    runExample(columns);
-    LocalKafka.send(
-        topic,
-        0,
-        event("u", 15, "{'id': 1, 'name': 'late'}"),
-        event("u", 21, "{'id': 2, 'name': 'late'}"));
-    runExample(columns);
-    assertThat(database.rows("SELECT id, name FROM customers WHERE NOT deleted"))
-        .containsExactly("1|Al");
-
-    LocalKafka.send(
-        topic,
-        1,
-        "{\"schema\": {}, \"payload\": "
-            + event("c", 40, "{'id': 2, 'name': 'Bo', 'city': 'Oslo'}")
-            + "}");
-    assertThat(Failures.of(() -> runExample(columns))).contains("a column that \"columns\" lacks");
-    assertThat(Failures.of(() -> runExample(columns + ", city STRING, seen TIMESTAMP")))
-        .contains("Declare a time");
-    runExample(columns + ", city STRING");
-    assertThat(database.rows("SELECT id, name, city FROM customers WHERE NOT deleted"))
-        .containsExactly("1|Al|NULL", "2|Bo|Oslo");
-    StockHudi.current().assertReadsSameRows(database, "customers");
-  }
-
-  @Tag("long")
-  @Test
-  void debeziumExampleTakesLoneTombstonesAndSnapshotsWithoutLsn() throws Exception {
-    String columns = "id INT, name STRING";
-    for (int id = 1; id <= 4; id++) {
-      send(id, event("c", 10L + id, "{'id': " + id + ", 'name': 'first'}"));
-    }
-    runExample(columns);
-    send(1, null);
-    send(2, event("r", null, "{'id': 2, 'name': 'snapshot'}"));
-    send(3, null);
-    send(3, event("c", 20L, "{'id': 3, 'name': 'back'}"));
-    send(4, event("u", 21L, "{'id': 4, 'name': 'gone'}"));
-    send(4, null);
-    send(5, event("r", null, "{'id': 5, 'name': 'new'}"));
-    send(6, event("r", 30L, "{'id': 6, 'name': 'snapshot'}"));
-    send(6, event("u", 29L, "{'id': 6, 'name': 'began earlier'}"));
-    send(7, null);
-    runExample(columns);
-    send(1, event("c", 10L, "{'id': 1, 'name': 'repeat'}"));
-    send(5, event("u", 31L, "{'id': 5, 'name': 'newer'}"));
-    runExample(columns);
-
-    assertThat(database.rows("SELECT id, name FROM customers WHERE NOT deleted"))
-        .containsExactly("2|snapshot", "3|back", "5|newer", "6|began earlier");
-  }
-
-  @Tag("long")
-  @Test
-  void debeziumExampleKeepsValuesThatAnUpdateLeftOut() throws Exception {
-    String columns =
-        "id INT, n INT, note STRING, photo BINARY, tags ARRAY<STRING>, scores ARRAY<BIGINT>, rates ARRAY<DOUBLE>, ids ARRAY<STRING>, attrs STRING";
-    String row =
-        "{'id': %d, 'n': %s, 'note': '%s', 'photo': '%s', 'tags': ['%3$s'], 'scores': %s, 'rates': %s, 'ids': ['%s'], 'attrs': '{\\'%3$s\\':\\'%3$s\\'}'}";
-    String placeholder = "__debezium_unavailable_value";
-    byte[] bytes = placeholder.getBytes(StandardCharsets.UTF_8);
-    IntFunction<String> whole = id -> row.formatted(id, 1, "a", "Yg==", "[3]", "[0.5]", "u");
-    IntFunction<String> partial =
-        id ->
-            row.formatted(
-                id,
-                null,
-                placeholder,
-                Base64.getEncoder().encodeToString(bytes),
-                Arrays.toString(bytes),
-                Arrays.toString(placeholder.chars().asDoubleStream().toArray()),
-                UUID.nameUUIDFromBytes(bytes));
-    send(1, event("c", 10L, whole.apply(1)));
-    runExample(columns);
-    send(1, event("u", 11L, partial.apply(1)));
-    send(2, event("c", 12L, whole.apply(2)));
-    send(2, event("u", 13L, partial.apply(2)));
-    send(3, event("u", 14L, partial.apply(3)));
-    assertThat(Failures.of(() -> runExample(columns))).contains("Row 3 has a placeholder");
-    send(3, event("r", null, whole.apply(3)));
-    runExample(columns);
-
-    assertThat(database.rows("SELECT id, n FROM customers"))
-        .containsExactly("1|NULL", "2|NULL", "3|1");
-    assertThat(
-            database.rows(
-                "SELECT DISTINCT note, string(photo), to_json(struct(tags, scores, rates, ids)), attrs FROM customers"))
-        .containsExactly(
-            "a|b|{'tags':['a'],'scores':[3],'rates':[0.5],'ids':['u']}|{'a':'a'}"
-                .replace('\'', '"'));
-  }
-
-  private void send(int id, @Nullable String event) throws Exception {
-    String key = id % 2 == 0 ? "{\"id\":%d}" : "{\"schema\":{},\"payload\":{\"id\":%d}}";
-    LocalKafka.sendKeyed(topic, id % 2, key.formatted(id), event);
-  }
-
-  private static String event(String operation, @Nullable Number lsn, String row) {
-    boolean deletes = operation.equals("d");
-    return "{'before': %s, 'after': %s, 'source': {'connector': 'postgresql', 'lsn': %d}, 'op': '%s'}"
-        .formatted(deletes ? row : null, deletes ? null : row, lsn, operation)
-        .replace('\'', '"');
-  }
-
-  private void runExample(String columns) throws IOException {
-    Map.of("servers", LocalKafka.SERVERS, "topic", topic, "columns", columns)
-        .forEach(database.spark().conf()::set);
-    for (String statement :
-        Files.readString(Path.of("..", "examples", "debezium.sql")).split(";\n", 0)) {
-      database.sql(statement);
-    }
   }
 
   private String insert(String options) {

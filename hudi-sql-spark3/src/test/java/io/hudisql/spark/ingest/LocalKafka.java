@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,12 @@ final class LocalKafka {
   static final Admin ADMIN = Admin.create(Map.of("bootstrap.servers", SERVERS));
 
   private static final KafkaProducer<String, String> PRODUCER = producer(Map.of());
+
+  private static final KafkaProducer<byte[], byte[]> BYTES =
+      new KafkaProducer<>(
+          Map.<String, Object>of("bootstrap.servers", SERVERS),
+          new ByteArraySerializer(),
+          new ByteArraySerializer());
 
   private LocalKafka() {}
 
@@ -54,9 +61,8 @@ final class LocalKafka {
     }
   }
 
-  static void sendKeyed(String topic, int partition, String key, @Nullable String value)
-      throws Exception {
-    PRODUCER.send(new ProducerRecord<>(topic, partition, key, value)).get();
+  static void send(ProducerRecord<byte[], byte[]> record) throws Exception {
+    BYTES.send(record).get();
   }
 
   /** The call of {@code read_new}, with more options as pairs of SQL strings after a comma. */

@@ -66,8 +66,12 @@ final class LocalPostgres implements AutoCloseable {
         "log",
         "-w",
         "-o",
-        "-F -c log_statement=all -h 127.0.0.1 -k '' -p " + port,
+        "-F -c wal_level=logical -c log_statement=all -h 127.0.0.1 -k '' -p " + port,
         "start");
+  }
+
+  int port() {
+    return port;
   }
 
   String url() {

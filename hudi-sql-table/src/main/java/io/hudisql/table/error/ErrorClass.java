@@ -73,6 +73,8 @@ public enum ErrorClass {
       "40001",
       "Cannot revert commit %2$s of %1$s, because a later commit changed the same rows: %3$s. Nothing was written. Revert the later commits first, or use RESTORE."),
   HUDI_SCHEMA_MISMATCH("42000", "The definition given for %s does not match the table: %s."),
+  HUDI_SCHEMA_REGISTRY_FAILED(
+      "08001", "Cannot get a schema from the registry: %s. Nothing was written."),
   HUDI_SETTING_REFUSED("22023", "%s would have no effect: %s."),
   HUDI_SOURCE_CHANGED(
       "55000", "Source %s does not go on from where %s left it: %s. Nothing was written."),

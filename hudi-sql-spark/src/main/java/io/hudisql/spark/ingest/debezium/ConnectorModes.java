@@ -1,0 +1,140 @@
+package io.hudisql.spark.ingest.debezium;
+
+import io.hudisql.planner.schema.FieldPath;
+import io.hudisql.spark.ingest.ReadNew;
+import io.hudisql.spark.ingest.SourceOptions;
+import io.hudisql.table.error.ErrorClass;
+import java.io.Serializable;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+
+/**
+ * How the connector writes values, where events do not say. Nothing is guessed: 1234 is also
+ * base64, and no number shows its unit.
+ */
+final class ConnectorModes implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final String DECIMALS = "decimal.handling.mode";
+  private static final String BINARIES = "binary.handling.mode";
+  private static final String UNITS = "timeUnit";
+  private static final String UNSTATED = "";
+  private static final String ANY_COLUMN = "";
+
+  private final String decimals;
+  private final String binaries;
+  private final Map<String, TimeUnit> units = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /**
+   * @param declared the option 'schema', without which the events' own schemas say all this
+   */
+  ConnectorModes(SourceOptions options, Optional<StructType> declared) {
+    decimals = options.choiceIfGiven(DECIMALS, "precise", "string", "double").orElse(UNSTATED);
+    binaries =
+        options
+            .choiceIfGiven(BINARIES, "bytes", "base64", "base64-url-safe", "hex")
+            .orElse(UNSTATED);
+    Optional<String> listed = options.take(UNITS);
+    if (!declared.isPresent() && (listed.isPresent() || !(decimals + binaries).isEmpty())) {
+      throw options.invalid(
+          "'" + DECIMALS + "', '" + BINARIES + "' and '" + UNITS + "' count only with 'schema'");
+    }
+    for (String entry : listed.map(text -> text.split(",", -1)).orElse(new String[0])) {
+      int split = entry.lastIndexOf('=');
+      String column = split < 0 ? ANY_COLUMN : entry.substring(0, split).trim();
+      String unit = entry.substring(split + 1).trim().toUpperCase(Locale.ROOT);
+      if (!unit.matches("(MILLI|MICRO|NANO)SECONDS")
+          || (split >= 0 && FieldPath.indexOf(declared.get(), column) < 0)
+          || units.put(column, TimeUnit.valueOf(unit)) != null) {
+        throw options.invalid(
+            "'"
+                + UNITS
+                + "' cannot have '"
+                + entry.trim()
+                + "'. It lists milliseconds, microseconds or nanoseconds, once for all columns and as column=unit for those that differ");
+      }
+    }
+  }
+
+  /** The type of a value that came without a schema. */
+  WireType assumed(Object value, String column, DataType wanted) {
+    if (wanted instanceof DecimalType && value instanceof Map) {
+      return WireType.SCALED_DECIMAL;
+    }
+    if (wanted instanceof NumericType
+        && value instanceof String
+        && !((String) value).matches("NaN|-?Infinity")) {
+      require(
+          !decimals.isEmpty(),
+          column,
+          "a number as text",
+          DECIMALS,
+          "the connector's, which is 'precise' by default");
+      if (decimals.equals("precise")) {
+        require(
+            wanted instanceof DecimalType,
+            column,
+            "a decimal without its scale",
+            "schema",
+            "have its DECIMAL type in the database");
+        return WireType.decimal(((DecimalType) wanted).scale(), wanted);
+      }
+    }
+    if (value instanceof Number
+        && (wanted instanceof TimestampType || wanted instanceof TimestampNTZType)) {
+      TimeUnit unit = units.getOrDefault(column, units.get(ANY_COLUMN));
+      require(
+          unit != null,
+          column,
+          "a time without its unit",
+          UNITS,
+          "milliseconds, microseconds or nanoseconds");
+      return WireType.timestamp(Objects.requireNonNull(unit));
+    }
+    TimeUnit named = wanted instanceof LongType ? units.get(column) : null;
+    return named == null ? WireType.UNKNOWN : WireType.time(named);
+  }
+
+  /** The bytes that the connector has written as text. */
+  byte[] bytes(String text, String column) {
+    require(
+        !binaries.isEmpty(),
+        column,
+        "bytes as text",
+        BINARIES,
+        "the connector's, which is 'bytes' by default");
+    return binaries.equals("hex")
+        ? fromHex(text)
+        : (binaries.endsWith("url-safe") ? Base64.getUrlDecoder() : Base64.getDecoder())
+            .decode(text);
+  }
+
+  static byte[] fromHex(String text) {
+    try {
+      return org.apache.commons.codec.binary.Hex.decodeHex(text);
+    } catch (org.apache.commons.codec.DecoderException malformed) {
+      throw new IllegalArgumentException(malformed);
+    }
+  }
+
+  /** The statement is at fault here, and not the event. */
+  private static void require(
+      boolean isKnown, String column, String found, String option, String value) {
+    if (!isKnown) {
+      throw ErrorClass.HUDI_INVALID_ARGUMENT.with(
+          ReadNew.NAME,
+          "an event has " + found + " in column " + column + ". Set '" + option + "' to " + value);
+    }
+  }
+}
