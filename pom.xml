@@ -46,6 +46,8 @@
     <spark3.kafka.version>3.5.5</spark3.kafka.version>
     <kafka.version>3.4.1</kafka.version>
     <tpch.version>1.2</tpch.version>
+    <!-- The last release for Java 8. -->
+    <iceberg.version>1.6.1</iceberg.version>
     <caffeine.version>2.9.3</caffeine.version>
     <antlr.version>4.9.3</antlr.version>
 

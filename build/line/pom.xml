@@ -108,6 +108,8 @@
           <!-- The tests run what users get. The plain classes come behind, for those that read them. -->
           <classesDirectory>${packed.dir}</classesDirectory>
           <additionalClasspathElements>${project.build.outputDirectory}</additionalClasspathElements>
+          <!-- Under its own names it would clash with the Iceberg that tests bring. -->
+          <classpathDependencyExcludes>org.apache.iceberg:*</classpathDependencyExcludes>
         </configuration>
       </plugin>
       <plugin>
@@ -181,7 +183,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.hudisql,org.apache.hudi,org.ow2.asm,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
+              <excludeGroupIds>io.hudisql,org.apache.hudi,org.apache.iceberg,org.ow2.asm,com.github.ben-manes.caffeine,org.jspecify</excludeGroupIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>

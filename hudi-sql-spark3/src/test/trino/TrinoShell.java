@@ -2,6 +2,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.trino.plugin.hudi.HudiPlugin;
+import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.StandaloneQueryRunner;
 import io.trino.testing.TestingSession;
@@ -12,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A Trino server with the Hudi connector, on the metastore and S3 server given. It answers
- * each line of its input with a "row" line for each row, and then a "done" or "error" line.
+ * A Trino server with the Hudi and Iceberg connectors, on the metastore and S3 server given. It
+ * answers each line of its input with a "row" line for each row, and then a "done" or "error" line.
  */
 public final class TrinoShell {
   private TrinoShell() {}
@@ -25,9 +26,8 @@ public final class TrinoShell {
         new StandaloneQueryRunner(
             TestingSession.testSessionBuilder().setCatalog("hudi").setSchema("lake").build());
     trino.installPlugin(new HudiPlugin());
-    trino.createCatalog(
-        "hudi",
-        "hudi",
+    trino.installPlugin(new IcebergPlugin());
+    Map<String, String> settings =
         Map.of(
             "hive.metastore.uri", args[0],
             "fs.s3.enabled", "true",
@@ -35,7 +35,9 @@ public final class TrinoShell {
             "s3.region", "us-east-1",
             "s3.path-style-access", "true",
             "s3.aws-access-key", "test",
-            "s3.aws-secret-key", "test"));
+            "s3.aws-secret-key", "test");
+    trino.createCatalog("hudi", "hudi", settings);
+    trino.createCatalog("iceberg", "iceberg", settings);
     new BufferedReader(new InputStreamReader(System.in, UTF_8))
         .lines()
         .forEach(query -> answer(trino, query, out));
@@ -59,7 +61,8 @@ public final class TrinoShell {
   private static String print(Object value) {
     return switch (value) {
       case null -> "NULL";
-      case List<?> texts -> texts.stream().map(t -> "\"" + t + "\"").collect(joining(",", "[", "]"));
+      case List<?> texts ->
+          texts.stream().map(t -> "\"" + t + "\"").collect(joining(",", "[", "]"));
       // Trino pads a timestamp to nanoseconds.
       default -> value.toString().replaceFirst("(:\\d\\d\\.\\d*[1-9])0+$", "$1");
     };

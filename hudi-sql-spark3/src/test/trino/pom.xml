@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>io.trino</groupId>
+      <artifactId>trino-iceberg</artifactId>
+      <version>${trino.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
       <artifactId>trino-testing</artifactId>
       <version>${trino.version}</version>
     </dependency>

@@ -20,6 +20,13 @@ enum Engine {
       "type='mor'",
       "spark.sql.extensions=io.hudisql.HudiSqlExtension",
       "spark.sql.catalogImplementation=hive"),
+  /** Ours, with the table shown to Iceberg's readers. */
+  SHOWN(
+      "hudi-sql with Iceberg metadata",
+      "hudi",
+      "type='cow', 'hudi-sql.iceberg'='true'",
+      "type='mor', 'hudi-sql.iceberg'='true'",
+      "spark.sql.extensions=io.hudisql.HudiSqlExtension"),
   // Zstandard in place of Hudi's default gzip, which would flatter us.
   HUDI(
       "Hudi",

@@ -9,11 +9,15 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -29,6 +33,7 @@ import java.util.stream.Stream;
 public final class Pack {
   private static final String OURS = "io/hudisql/";
   private static final String CALLS_THE_BUNDLE = OURS + "spark/bundle/";
+  private static final String ICEBERG = "org/apache/iceberg/";
   private static final String SERVICES = "META-INF/services/";
   private static final Pattern LEGAL = Pattern.compile("(META-INF/)?(LICENSE|NOTICE|THIRD)[^/]*");
 
@@ -48,6 +53,7 @@ public final class Pack {
     for (String jar : Arrays.asList(arguments).subList(1, arguments.length)) {
       pack.add(Paths.get(jar));
     }
+    pack.dropUnused(ICEBERG);
     pack.writeTo(Paths.get(arguments[0]));
   }
 
@@ -93,6 +99,24 @@ public final class Pack {
       Attributes main = new Manifest(content).getMainAttributes();
       return main.getOrDefault(Attributes.Name.IMPLEMENTATION_VERSION, "").toString();
     }
+  }
+
+  /** For a library of which we use a small part, and which names every class that it loads. */
+  private void dropUnused(String library) throws IOException {
+    Deque<String> open = new ArrayDeque<>();
+    files.keySet().stream()
+        .filter(path -> isOurs(path) && path.endsWith(".class"))
+        .forEach(open::add);
+    Set<String> used = new HashSet<>();
+    while (!open.isEmpty()) {
+      for (String type : Relocator.typesIn(Files.readAllBytes(files.get(open.remove())))) {
+        String path = type + ".class";
+        if (path.startsWith(library) && files.containsKey(path) && used.add(path)) {
+          open.add(path);
+        }
+      }
+    }
+    files.keySet().removeIf(path -> path.startsWith(library) && !used.contains(path));
   }
 
   private void writeTo(Path folder) throws IOException {

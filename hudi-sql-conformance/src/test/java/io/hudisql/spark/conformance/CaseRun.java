@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.IcebergReader;
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.StoredNames;
 import io.hudisql.spark.testing.TableType;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One run of a case on one table type. Stock Hudi then rereads the case's table {@code t}. */
 final class CaseRun {
@@ -32,10 +34,30 @@ final class CaseRun {
     variables.put("PROVIDER", "hudi");
   }
 
-  void run() {
+  private void runSteps() {
     for (Step step : testCase.steps()) {
       explaining(step.origin + "\n" + step.sql, () -> check(step));
     }
+  }
+
+  /** $TYPE switches Iceberg metadata on too, and Iceberg rereads a table that has it. */
+  void runForIceberg() {
+    variables.compute("TYPE", (name, type) -> type + ", " + IcebergReader.PROPERTY);
+    runSteps();
+    if (database.spark().catalog().tableExists("t")
+        && database.rows("SHOW TBLPROPERTIES t").contains("hudi-sql.iceberg|true")) {
+      explaining("the search for our class names", this::checkStoredNames);
+      Stream.concat(Stream.of("true"), testCase.filters().stream())
+          .forEach(
+              filter ->
+                  explaining(
+                      "Iceberg's reread where " + filter,
+                      () -> IcebergReader.assertReadsSameRows(database, "t", filter)));
+    }
+  }
+
+  void run() {
+    runSteps();
     if (database.spark().catalog().tableExists("t")) {
       explaining("the reread", () -> StockHudi.current().assertReadsSameRows(database, "t"));
     }

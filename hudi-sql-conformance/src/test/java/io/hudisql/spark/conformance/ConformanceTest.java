@@ -29,7 +29,11 @@ class ConformanceTest {
 
   private static final boolean ONE_TYPE = "one".equals(System.getProperty("hudisql.types"));
 
-  private record Run(Case testCase, TableType type, boolean hasTurn) {
+  record Run(Case testCase, TableType type, boolean hasTurn) {
+    boolean isWanted() {
+      return WANTED.matcher(title()).find();
+    }
+
     String title() {
       return testCase.name() + " [" + type + "]";
     }
@@ -61,15 +65,15 @@ class ConformanceTest {
   private static List<DynamicTest> testsIn(String folder) throws IOException, URISyntaxException {
     List<KnownFailure> exceptions = KnownFailure.listed();
     return runsIn(folder).stream()
-        .filter(run -> isInShare(run.testCase()))
-        .filter(run -> (run.hasTurn() || !ONE_TYPE) && WANTED.matcher(run.title()).find())
+        .filter(run -> isInShare(run.testCase(), System.getProperty("hudisql.share", "1/1")))
+        .filter(run -> (run.hasTurn() || !ONE_TYPE) && run.isWanted())
         .map(run -> dynamicTest(run.title(), () -> check(run, exceptions)))
         .toList();
   }
 
   /** {@code -Dhudisql.share=2/5} keeps the second fifth of the cases. */
-  private static boolean isInShare(Case testCase) {
-    String[] share = System.getProperty("hudisql.share", "1/1").split("/", -1);
+  static boolean isInShare(Case testCase, String fraction) {
+    String[] share = fraction.split("/", -1);
     return Math.floorMod(testCase.name().hashCode(), Integer.parseInt(share[1])) + 1
         == Integer.parseInt(share[0]);
   }
@@ -82,7 +86,7 @@ class ConformanceTest {
         .ifPresentOrElse(known -> known.confirm(run.title(), steps::run), steps::run);
   }
 
-  private static List<Run> runsIn(String folder) throws IOException, URISyntaxException {
+  static List<Run> runsIn(String folder) throws IOException, URISyntaxException {
     TableType[] types = TableType.values();
     List<Run> runs = new ArrayList<>();
     for (Path file : caseFiles(folder)) {

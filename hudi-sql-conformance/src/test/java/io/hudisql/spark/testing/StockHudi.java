@@ -22,19 +22,19 @@ import java.util.stream.Stream;
  * use and ended with this one. All tests share its session, so give tables there unique names.
  */
 public final class StockHudi implements SqlEngine {
-  private static final Map<Path, StockHudi> RUNNING = new ConcurrentHashMap<>();
+  private static final Map<List<Path>, StockHudi> RUNNING = new ConcurrentHashMap<>();
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path log;
   private final Writer requests;
   private final BufferedReader replies;
 
-  private StockHudi(Path bundle) {
+  private StockHudi(List<Path> jars) {
     Path folder = ScratchFolders.create("stock-hudi");
     log = folder.resolve("stderr.log");
     try {
       Process process =
-          new ProcessBuilder(command(bundle))
+          new ProcessBuilder(command(jars))
               .directory(folder.toFile())
               .redirectError(log.toFile())
               .start();
@@ -51,7 +51,12 @@ public final class StockHudi implements SqlEngine {
   }
 
   public static StockHudi withBundle(Path bundleJar) {
-    return RUNNING.computeIfAbsent(bundleJar.toAbsolutePath(), StockHudi::new);
+    return withJars(List.of(bundleJar));
+  }
+
+  static StockHudi withJars(List<Path> jars) {
+    return RUNNING.computeIfAbsent(
+        jars.stream().map(Path::toAbsolutePath).toList(), StockHudi::new);
   }
 
   @Override
@@ -141,13 +146,13 @@ public final class StockHudi implements SqlEngine {
     throw new IOException("It ended without a reply");
   }
 
-  private static List<String> command(Path bundle) {
+  private static List<String> command(List<Path> jars) {
     List<String> command = ChildJvm.command();
     // Hudi's bloom index has Kryo copy a lock.
     command.add("--add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED");
     command.add("-cp");
     command.add(
-        Stream.concat(TestClasspath.ofStockSpark().stream(), Stream.of(bundle))
+        Stream.concat(TestClasspath.ofStockSpark().stream(), jars.stream())
             .map(Path::toString)
             .collect(joining(File.pathSeparator)));
     command.add(StockHudiProcess.class.getName());

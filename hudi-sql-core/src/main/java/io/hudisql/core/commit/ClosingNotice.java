@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.IcebergSweep;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.timeline.Instants;
@@ -16,7 +17,8 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
 /**
  * Hudi knows no successors, and would serve a replaced table's last rows as current. So its folder
  * gets one more commit, with a sentence in place of the schema: Hudi's readers and writers fail on
- * it, while ours take the schema of the commit before.
+ * it, while ours take the schema of the commit before. Iceberg's readers find no table there any
+ * more.
  */
 public final class ClosingNotice {
   private static final String NOTICE = "This_table_was_replaced_Use_its_name_in_the_catalog";
@@ -25,6 +27,9 @@ public final class ClosingNotice {
 
   /** Posts it on a replaced table, unless it is there. The caller holds the lock. */
   public static void post(Snapshot replaced) throws IOException {
+    if (replaced.definition().showsIceberg()) {
+      new IcebergSweep(replaced.handle(), Transactions.lockOf(replaced)).removeAll();
+    }
     HoodieTableMetaClient table = replaced.metaClient();
     HoodieInstant last = replaced.commits().lastInstant().get();
     HoodieCommitMetadata before = Commits.read(table, last);

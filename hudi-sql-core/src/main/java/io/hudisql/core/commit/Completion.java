@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.IcebergView;
 import io.hudisql.core.schema.SchemaFiles;
 import io.hudisql.core.service.MetadataTable;
 import io.hudisql.core.service.Upkeep;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -35,6 +37,7 @@ final class Completion {
   private final HoodieCommitMetadata commit;
   private final List<WrittenFile> files;
   private final Entry entry = new Entry();
+  private Optional<IcebergView.Publication> publication = Optional.empty();
   private boolean metadataCompactionDue;
 
   /** Throws {@link LostRace} unless the write can be committed on {@code now}. */
@@ -96,14 +99,17 @@ final class Completion {
     entry.with(recorded.files);
     metadataCompactionDue = recorded.compactionDue;
 
+    publication =
+        write.iceberg().flatMap(iceberg -> iceberg.prepare(now, pending.time(), commit, files));
     HoodieTableMetaClient table = now.metaClient();
     String end =
         Instants.nextTime(table, Instants.zone(table.getTableConfig()), recorded.completionTime);
     Interrupts.check();
-    return entry
+    entry
         .then(Instants.completed(table, pending.action(), pending.time(), end, commit))
         .whileExists(Instants.inflightPath(table, pending.time()))
         .upTo(end);
+    return publication.isPresent() ? publication.get().after(entry) : entry;
   }
 
   private Map<String, byte[]> changedSettings() throws IOException {
@@ -122,6 +128,16 @@ final class Completion {
 
   HoodieCommitMetadata commit() {
     return commit;
+  }
+
+  /** The Iceberg version that the entry ends with. */
+  Optional<IcebergView.Publication> publication() {
+    return publication;
+  }
+
+  /** For a commit that is in, though its entry failed. */
+  void doubtPublication() {
+    publication = Optional.empty();
   }
 
   boolean makesUpkeepDue() {

@@ -55,11 +55,16 @@ final class Decision {
         lock.holding(() -> appendAfterHudisWriter(files));
       }
     } catch (Undecided failure) {
-      throw leave(failure);
+      // The commit may show, and only the Iceberg files that follow it be missing.
+      if (proposed == null || !proposed.publication().isPresent() || !hasCompleted()) {
+        throw leave(failure);
+      }
+      proposed.doubtPublication();
     } catch (IOException | RuntimeException | Error failure) {
       if (proposed == null || !hasCompleted()) {
         throw failure;
       }
+      proposed.doubtPublication();
     }
     if (hasLapsed()) {
       checkNoCleanerCame();

@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.Rollbacks;
@@ -20,6 +21,7 @@ import io.hudisql.table.commit.Footprint;
 import io.hudisql.table.commit.IdentityMarks;
 import io.hudisql.table.commit.LostRace;
 import io.hudisql.table.commit.TableTransaction;
+import io.hudisql.table.definition.Succession;
 import io.hudisql.table.lock.TableLock;
 import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.DataFile;
@@ -63,6 +65,7 @@ public final class Transaction implements TableTransaction {
 
   private final TableLock lock;
   private final HudiEngine engine;
+  private final IcebergEngine icebergEngine;
   private final TableDefinition storedDefinition;
   private final Footprint footprint = new Footprint();
   private final Map<String, String> notes = new TreeMap<>();
@@ -79,14 +82,22 @@ public final class Transaction implements TableTransaction {
   private @Nullable IndexedColumns indexed;
   private @Nullable Decision decision;
   private @Nullable Completion committed;
+  private @Nullable IcebergCommit iceberg;
+  private boolean icebergIsBehind;
   private boolean closed;
 
-  Transaction(Snapshot snapshot, String statement, TableLock lock, HudiEngine engine)
+  Transaction(
+      Snapshot snapshot,
+      String statement,
+      TableLock lock,
+      HudiEngine engine,
+      IcebergEngine icebergEngine)
       throws IOException {
     this.snapshot = snapshot;
     this.storedDefinition = snapshot.definition();
     this.lock = lock;
     this.engine = engine;
+    this.icebergEngine = icebergEngine;
     this.positions = new StoredPositions(snapshot);
     this.identities = new IdentityMarks(() -> CarriedMarks.of(snapshot));
     notes.put(CommitContents.OPERATION, statement);
@@ -250,6 +261,11 @@ public final class Transaction implements TableTransaction {
     write = started;
     decision = new Decision(this, started, lock, engine);
     TableDefinition table = snapshot.definition();
+    if (storedDefinition.showsIceberg()
+        && table.showsIceberg()
+        && !Succession.successorOf(table).isPresent()) {
+      iceberg = new IcebergCommit(snapshot, lock, icebergEngine);
+    }
     indexed =
         table.indexes().contains(IndexNames.COLUMN_STATS)
             ? IndexedColumns.of(snapshot.metaClient(), table)
@@ -258,6 +274,7 @@ public final class Transaction implements TableTransaction {
         table,
         started.time(),
         WriteOperationType.yieldChanges(operation),
+        iceberg != null && iceberg.sharesFiles(),
         CodecInUse.of(snapshot),
         indexed,
         operation == WriteOperationType.COMPACT
@@ -283,6 +300,7 @@ public final class Transaction implements TableTransaction {
     rememberRanges(files);
     committed = Objects.requireNonNull(decision).make(files);
     Commits.remember(snapshot.metaClient(), pending.time(), committed.commit());
+    icebergIsBehind = iceberg != null && !iceberg.finish(committed.publication());
   }
 
   private Set<String> deleteAllBut(PendingWrite pending, List<WrittenFile> files)
@@ -321,6 +339,10 @@ public final class Transaction implements TableTransaction {
             || (!followsPlan() && new Rollbacks(now, engine).planned().contains(write.time())))) {
       throw new LostRace("another writer rolled it back");
     }
+  }
+
+  Optional<IcebergCommit> iceberg() {
+    return Optional.ofNullable(iceberg);
   }
 
   TableDefinition storedDefinition() {
@@ -396,7 +418,8 @@ public final class Transaction implements TableTransaction {
       undo(pending);
     }
     pending.end(done != null);
-    if (done != null && (done.makesUpkeepDue() || lock.needsSweep())) {
+    // Cleaning might take files that Iceberg's readers still use.
+    if (done != null && !icebergIsBehind && (done.makesUpkeepDue() || lock.needsSweep())) {
       new Tidying(snapshot.handle(), lock, engine, pending.time())
           .run(done.makesMetadataCompactionDue());
     }

@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.lock.ProviderLock;
 import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.service.HudiConfigs;
@@ -21,17 +22,20 @@ public final class Transactions extends RetryLoop<Snapshot, Transaction> {
 
   private final TableHandle handle;
   private final HudiEngine engine;
+  private final IcebergEngine iceberg;
 
   /**
    * @param executors the engine for indexes that take reading rows to keep
    */
-  public Transactions(TableHandle handle, Supplier<HudiEngine> executors) {
-    this(handle, writable(handle.recent()), executors);
+  public Transactions(TableHandle handle, Supplier<HudiEngine> executors, IcebergEngine iceberg) {
+    this(handle, writable(handle.recent()), executors, iceberg);
   }
 
-  private Transactions(TableHandle handle, Snapshot first, Supplier<HudiEngine> executors) {
+  private Transactions(
+      TableHandle handle, Snapshot first, Supplier<HudiEngine> executors, IcebergEngine iceberg) {
     super(handle, first, lockOf(first), FIRST_LOCKED_ATTEMPT);
     this.handle = handle;
+    this.iceberg = iceberg;
     this.engine =
         DriverEngine.suits(first.definition()) ? new DriverEngine(handle.conf()) : executors.get();
   }
@@ -44,7 +48,7 @@ public final class Transactions extends RetryLoop<Snapshot, Transaction> {
 
   @Override
   protected Transaction open(Snapshot snapshot, String statement) throws IOException {
-    return new Transaction(snapshot, statement, lock(), engine);
+    return new Transaction(snapshot, statement, lock(), engine, iceberg);
   }
 
   public static TableLock lockOf(Snapshot snapshot) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -127,6 +128,14 @@ public final class ColumnHistory implements Serializable {
 
   public RecordType columns() {
     return current.getRecord();
+  }
+
+  /** The columns of each version, oldest first, and last those that are in force. */
+  public List<RecordType> everyVersion() {
+    List<RecordType> all = new ArrayList<>();
+    versions.values().forEach(version -> all.add(version.getRecord()));
+    all.add(columns());
+    return all;
   }
 
   /** The columns of what this instant wrote. */

@@ -1,6 +1,8 @@
 package io.hudisql.core.write;
 
 import io.hudisql.core.fetch.StoredParquet;
+import io.hudisql.core.iceberg.ShownFile;
+import io.hudisql.core.iceberg.ShownGroup;
 import io.hudisql.core.parquet.ColumnMatch;
 import io.hudisql.core.parquet.ColumnarFileWriter;
 import io.hudisql.core.parquet.RowBuffer;
@@ -13,6 +15,7 @@ import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -223,12 +226,21 @@ public final class BaseFileWriter implements Closeable {
     }
     stat.setNumWrites(parquet.rowCount());
     files.showOperations(stat);
-    Map<String, ColumnRange> ranges = files.context().ranges(parquet.finish(footer), output.name());
+    ParquetMetadata written = parquet.finish(footer);
+    Map<String, ColumnRange> ranges = files.context().ranges(written, output.name());
     stat.setPrevCommit(
         destination.slice().map(Slice::baseInstant).orElse(HoodieWriteStat.NULL_COMMIT));
     destination.slice().flatMap(Slice::base).ifPresent(base -> stat.setPrevBaseFile(base.name()));
     files.describe(stat, destination.partition(), fileId, output.name(), output.getPos());
-    files.add(new WrittenFile(stat, ranges, parquet.bytesCopied()));
+    ShownGroup shown =
+        files.context().showsFiles()
+            ? new ShownGroup(
+                destination.partition(),
+                fileId,
+                Collections.singletonList(
+                    ShownFile.ofRows(output.name(), output.getPos(), written)))
+            : null;
+    files.add(new WrittenFile(stat, ranges, parquet.bytesCopied(), shown));
     return stat;
   }
 

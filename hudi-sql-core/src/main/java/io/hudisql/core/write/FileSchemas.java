@@ -2,6 +2,7 @@ package io.hudisql.core.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.hudisql.core.iceberg.FieldIds;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.table.TableFeatures;
 import java.util.Arrays;
@@ -9,6 +10,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -30,7 +32,7 @@ public final class FileSchemas {
   private final MessageType parquet;
   private final boolean partial;
 
-  private FileSchemas(TableDefinition table, Collection<String> columns) {
+  private FileSchemas(TableDefinition table, Collection<String> columns, Optional<FieldIds> ids) {
     List<String> stored = storedColumns(table);
     HoodieSchema whole = HoodieSchemaUtils.addMetadataFields(table.schema(), table.isChangelog());
     List<HoodieSchemaField> fields =
@@ -48,10 +50,11 @@ public final class FileSchemas {
     avro = schema.toString();
     MessageType converted =
         HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
-    parquet =
+    MessageType ordered =
         TableFeatures.hasVariants(table)
             ? new MessageType(converted.getName(), withValuesFirst(converted))
             : converted;
+    parquet = ids.map(known -> known.addedTo(ordered)).orElse(ordered);
     partial = !columns.containsAll(stored);
   }
 
@@ -82,10 +85,16 @@ public final class FileSchemas {
 
   /** The meta columns and {@code columns}, in the table's order. */
   public static FileSchemas of(TableDefinition table, Collection<String> columns) {
+    Optional<FieldIds> ids =
+        table.showsIceberg() ? Optional.of(FieldIds.of(table)) : Optional.empty();
     List<Object> key =
         Arrays.asList(
-            table.schemaJson(), storedColumns(table), new HashSet<>(columns), table.isChangelog());
-    return Objects.requireNonNull(KNOWN.get(key, unused -> new FileSchemas(table, columns)));
+            table.schemaJson(),
+            storedColumns(table),
+            new HashSet<>(columns),
+            table.isChangelog(),
+            ids);
+    return Objects.requireNonNull(KNOWN.get(key, unused -> new FileSchemas(table, columns, ids)));
   }
 
   /** The table's columns, less the partition columns if it keeps those only in paths. */

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
@@ -55,6 +56,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
   private final Roaring64NavigableMap updated = new Roaring64NavigableMap();
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
   private @Nullable ColumnarFileWriter block;
+  private @Nullable LogMirror mirror;
 
   public LogFileWriter(
       TaskFiles files,
@@ -78,8 +80,23 @@ public final class LogFileWriter implements RowChanges, Closeable {
     log = LogFile.next(files, slice, HoodieLogFile.DELTA_EXTENSION);
   }
 
+  /**
+   * Shows the log to Iceberg's readers too. Each of its records must stand as it is.
+   *
+   * @param earlier the blocks of the slice's logs, which are deletes or whole rows, by position
+   */
+  public void mirrorAfter(List<HoodieLogBlock> earlier) {
+    mirror = new LogMirror(files, slice, earlier, log.path().getName());
+  }
+
   @Override
   public void update(long position, byte[] key, RowValues row) throws IOException {
+    if (schemas.isPartial()) {
+      // Its block would be no copy of the rows.
+      mirror = null;
+    } else if (mirror != null) {
+      mirror.change(position);
+    }
     updated.addLong(position);
     add(HoodieOperation.UPDATE_AFTER, key, row);
   }
@@ -103,6 +120,9 @@ public final class LogFileWriter implements RowChanges, Closeable {
 
   @Override
   public void delete(long position, byte[] key) throws IOException {
+    if (mirror != null) {
+      mirror.change(position);
+    }
     deleted.addLong(position);
     deletes.add(key);
     stat.setNumDeletes(stat.getNumDeletes() + 1);
@@ -128,8 +148,12 @@ public final class LogFileWriter implements RowChanges, Closeable {
       return;
     }
     try (ColumnarFileWriter parquet = encodeRows()) {
+      ParquetMetadata footer = parquet.finish(Footers.gregorianCalendar());
+      if (mirror != null) {
+        mirror.addBlock(content, footer);
+      }
       context
-          .ranges(parquet.finish(Footers.gregorianCalendar()), log.path().getName())
+          .ranges(footer, log.path().getName())
           .forEach(
               (column, range) ->
                   ranges.merge(column, range, (all, next) -> all.union(next).orElse(all)));
@@ -176,7 +200,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     slice.logs().forEach(earlier -> stat.addLogFiles(earlier.name()));
     stat.addLogFiles(log.path().getName());
     files.describe(stat, slice.partition(), slice.fileId(), log.path().getName(), log.size());
-    files.add(new WrittenFile(stat, ranges, 0));
+    files.add(new WrittenFile(stat, ranges, 0, mirror == null ? null : mirror.finish()));
   }
 
   @Override

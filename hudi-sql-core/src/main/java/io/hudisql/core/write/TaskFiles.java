@@ -71,6 +71,13 @@ public final class TaskFiles implements Closeable {
     return file;
   }
 
+  /** A file that Hudi must not hear of. */
+  NewFile unannounced(StoragePath path) {
+    NewFile file = new NewFile(storage, path, () -> {}, uploads);
+    created.add(file);
+    return file;
+  }
+
   /** Fills in what every write statistic says about its file. */
   void describe(HoodieWriteStat stat, String partition, String fileId, String name, long bytes) {
     stat.setPartitionPath(partition);

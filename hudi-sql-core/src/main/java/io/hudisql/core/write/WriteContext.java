@@ -23,6 +23,7 @@ public final class WriteContext implements Serializable {
   private final TableDefinition table;
   private final String instant;
   private final boolean changesRows;
+  private final boolean showsFiles;
   private final CompressionCodecName codec;
   private final @Nullable IndexedColumns indexed;
   private final Map<HoodieFileGroupId, String> pendingCompactions;
@@ -31,12 +32,14 @@ public final class WriteContext implements Serializable {
       TableDefinition table,
       String instant,
       boolean changesRows,
+      boolean showsFiles,
       CompressionCodecName codec,
       @Nullable IndexedColumns indexed,
       Map<HoodieFileGroupId, String> pendingCompactions) {
     this.table = table;
     this.instant = instant;
     this.changesRows = changesRows;
+    this.showsFiles = showsFiles;
     this.codec = codec;
     this.indexed = indexed;
     this.pendingCompactions = pendingCompactions;
@@ -48,6 +51,11 @@ public final class WriteContext implements Serializable {
 
   public String instant() {
     return instant;
+  }
+
+  /** Whether tasks describe their files for Iceberg's readers. */
+  public boolean showsFiles() {
+    return showsFiles;
   }
 
   /** Whether a rewritten base file needs a change data file. */

@@ -1,12 +1,15 @@
 package io.hudisql.core.write;
 
+import io.hudisql.core.iceberg.ShownGroup;
 import io.hudisql.core.snapshot.ColumnRange;
 import java.io.Serializable;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** A task's report of one file. */
 public final class WrittenFile implements Serializable {
@@ -15,8 +18,14 @@ public final class WrittenFile implements Serializable {
   private final HoodieWriteStat stat;
   private final Map<String, ColumnRange> ranges;
   private final long bytesCopied;
+  private final @Nullable ShownGroup shown;
 
-  WrittenFile(HoodieWriteStat stat, Map<String, ColumnRange> ranges, long bytesCopied) {
+  WrittenFile(
+      HoodieWriteStat stat,
+      Map<String, ColumnRange> ranges,
+      long bytesCopied,
+      @Nullable ShownGroup shown) {
+    this.shown = shown;
     this.stat = stat;
     this.ranges = ranges;
     this.bytesCopied = bytesCopied;
@@ -41,6 +50,11 @@ public final class WrittenFile implements Serializable {
   /** The statistics of the indexed columns that the file has values for. */
   public Map<String, ColumnRange> ranges() {
     return ranges;
+  }
+
+  /** How Iceberg's readers get what it changes, if the task could tell. */
+  public Optional<ShownGroup> shown() {
+    return Optional.ofNullable(shown);
   }
 
   public long bytesCopied() {

@@ -138,7 +138,8 @@ public final class TableRequest {
         (key, value) -> {
           if (key.matches(Pattern.quote(Declarations.CONSTRAINT) + ".+")) {
             constraints.put(key.toLowerCase(Locale.ROOT), value);
-          } else if (key.startsWith("hudi-sql.") || key.startsWith("spark.sql.")) {
+          } else if ((key.startsWith("hudi-sql.") && !key.equals(Setting.ICEBERG.key()))
+              || key.startsWith("spark.sql.")) {
             throw ErrorClass.HUDI_INVALID_PROPERTY.with(key, value, "that name is reserved");
           }
         });

@@ -82,6 +82,10 @@ public final class WriteOptions {
         && asked.appendOnly() != table.settings().appendOnly()) {
       throw refused(table, Setting.APPEND_ONLY.key(), "change it by ALTER TABLE");
     }
+    if (settings.remove(Setting.ICEBERG.key()) != null
+        && asked.flag(Setting.ICEBERG) != table.showsIceberg()) {
+      throw refused(table, Setting.ICEBERG.key(), "change it by ALTER TABLE");
+    }
     if (asked.asksForGlobalRecordIndex() && !table.settings().globalIndex()) {
       throw refused(table, Setting.GLOBAL_RECORD_INDEX.key(), "use CREATE INDEX record_index");
     }

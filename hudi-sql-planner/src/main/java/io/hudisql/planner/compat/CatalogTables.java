@@ -174,6 +174,17 @@ public final class CatalogTables {
         Scala.immutable(options));
   }
 
+  /** Its formats are abstract, so that a reader which knows no Iceberg fails. */
+  public static CatalogStorageFormat icebergStorage(URI location) {
+    return SparkCall.STORAGE.call(
+        Scala.option(location),
+        Scala.option("org.apache.hadoop.mapred.FileInputFormat"),
+        Scala.option("org.apache.hadoop.mapred.FileOutputFormat"),
+        Scala.option("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"),
+        false,
+        Scala.immutable(Collections.emptyMap()));
+  }
+
   public static CatalogStorageFormat storage(URI location, Map<String, String> options) {
     return SparkCall.STORAGE.call(
         Scala.option(location),

@@ -49,10 +49,14 @@ public final class Aliases {
         .collect(Collectors.toList());
   }
 
-  /** Drops the aliases of a table; nothing for an entry that is one. */
+  /**
+   * Drops the aliases of a table, and its entry for Iceberg's readers; nothing for an entry that is
+   * one.
+   */
   public static void drop(SparkSession session, CatalogTable entry) {
     if (!isAlias(entry)) {
       of(session, entry).forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
+      IcebergEntry.dropBeside(session, entry);
     }
   }
 
@@ -77,7 +81,7 @@ public final class Aliases {
     return missing;
   }
 
-  private static String stem(CatalogTable entry) {
+  static String stem(CatalogTable entry) {
     String name = entry.identifier().table();
     return isAlias(entry) ? name.substring(0, name.lastIndexOf('_')) : name;
   }

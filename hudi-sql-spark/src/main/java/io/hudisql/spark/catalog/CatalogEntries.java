@@ -11,6 +11,7 @@ import io.hudisql.planner.schema.PartitionTransform;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.Feature;
 import io.hudisql.table.definition.FixedProperties;
 import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.TableProperties;
@@ -73,9 +74,9 @@ public final class CatalogEntries {
   }
 
   /**
-   * Gives a new entry its aliases and partitions.
+   * Gives a new entry its aliases and partitions, and its table Iceberg metadata if it asks.
    *
-   * @param latest is asked only if the catalog lists partitions
+   * @param latest is asked only for those, and if the catalog lists partitions
    */
   public static void complete(
       SparkSession session,
@@ -95,6 +96,9 @@ public final class CatalogEntries {
               }
             }
           });
+    }
+    if (Feature.ICEBERG.isListedIn(table.settings())) {
+      new IcebergSync(session, latest.get().handle(), Optional.of(created)).catchUp();
     }
   }
 
@@ -137,6 +141,7 @@ public final class CatalogEntries {
   public static void relist(SparkSession session, CatalogTable entry, Snapshot snapshot) {
     addAliases(session, entry, snapshot.definition());
     update(session, HivePartitions.withoutMarks(entry), snapshot);
+    new IcebergSync(session, snapshot.handle(), Optional.of(entry)).repair(snapshot);
   }
 
   /** The same, taking nothing on trust. */
@@ -148,6 +153,7 @@ public final class CatalogEntries {
   /** The same, for the entries that there are. */
   public static void repairExisting(SparkSession session, CatalogTable entry, Snapshot snapshot) {
     sync(session, entry, snapshot, true);
+    new IcebergSync(session, snapshot.handle(), Optional.of(entry)).repair(snapshot);
   }
 
   private static void addAliases(SparkSession session, CatalogTable entry, TableDefinition table) {

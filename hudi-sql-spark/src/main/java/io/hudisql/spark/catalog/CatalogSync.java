@@ -29,6 +29,7 @@ public final class CatalogSync {
             }
           }
         });
+    IcebergSync.after(session, table);
   }
 
   /** For a statement that has changed what the table declares. */
@@ -40,6 +41,7 @@ public final class CatalogSync {
             current(session, entry)
                 .ifPresent(
                     now -> update(session, change.apply(now), table.handle(session).latest())));
+    IcebergSync.after(session, table);
   }
 
   /** A replaced table's entry is about to be its successor's, and must not be set back. */

@@ -111,7 +111,8 @@ public final class ExternalTableText {
     List<Row> statements = new ArrayList<>();
     statements.add(
         RowFactory.create(
-            warnings().stream().map(ExternalTableText::comment).collect(Collectors.joining())
+            icebergNote()
+                + warnings().stream().map(ExternalTableText::comment).collect(Collectors.joining())
                 + create()));
     for (List<String> paths : CollectionUtils.batches(paths(false), PARTITIONS_PER_STATEMENT)) {
       statements.add(RowFactory.create(add(paths)));
@@ -124,6 +125,17 @@ public final class ExternalTableText {
                   + add(paths)));
     }
     return statements;
+  }
+
+  /** Neither service takes DDL for an Iceberg table that exists; they find it in Glue. */
+  private String icebergNote() {
+    if (definition.showsIceberg()) {
+      return "-- NOTE: The table has Iceberg metadata. If Spark's catalog is Glue, query the entry"
+          + " whose name ends in "
+          + IcebergEntry.SUFFIX
+          + ", and run none of this.\n";
+    }
+    return "";
   }
 
   private List<String> paths(boolean withNull) {

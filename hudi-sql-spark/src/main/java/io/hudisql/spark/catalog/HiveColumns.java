@@ -52,6 +52,13 @@ final class HiveColumns {
     return withTimestampsAs("timestamp", columns);
   }
 
+  /** The same under names that a metastore takes. Iceberg has no small integers. */
+  static StructType forIceberg(StructType columns) {
+    String json = of(StorableTypes.withStoredNames(columns)).json();
+    return (StructType)
+        DataType.fromJson(json.replaceAll("ype\":\"(byte|short)\"", "ype\":\"integer\""));
+  }
+
   /**
    * By default Hudi's Hive sync lists a timestamp as a number. Where it has, queries rely on that,
    * and the next sync would fail on another type.

@@ -10,11 +10,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
@@ -50,6 +52,40 @@ final class HiveEntries {
 
   void create(CatalogTable entry, StructType columns) {
     client.createTable(raw(entry, columns, HiveColumns.of(entry.partitionSchema())), false);
+  }
+
+  /** An entry as the metastore has it. */
+  Optional<CatalogTable> find(TableIdentifier name) {
+    return Scala.optional(client.getTableOption(name.database().get(), name.table()));
+  }
+
+  /** Stores an entry of another format as it is. */
+  void put(CatalogTable entry, Optional<CatalogTable> stored) {
+    if (!stored.isPresent()) {
+      client.createTable(entry, false);
+    } else if (columnsThatStay(entry.schema(), stored.get()).equals(stored.get().schema())) {
+      client.alterTable(entry);
+    } else {
+      // The metastore refuses most changes of type, but lets columns go and come.
+      StructType staying = columnsThatStay(entry.schema(), stored.get());
+      if (staying.isEmpty()) {
+        dropExternal(stored.get());
+      } else {
+        client.alterTable(
+            CatalogTables.with(
+                stored.get(),
+                entry.tableType(),
+                entry.storage(),
+                staying,
+                Collections.emptyList(),
+                Scala.map(stored.get().properties())));
+      }
+      put(entry, find(entry.identifier()));
+    }
+  }
+
+  void dropExternal(CatalogTable entry) {
+    client.dropTable(entry.database(), entry.identifier().table(), true, false);
   }
 
   StructType columnsOf(CatalogTable entry) {

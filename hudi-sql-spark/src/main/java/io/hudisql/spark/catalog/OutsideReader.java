@@ -108,7 +108,8 @@ enum OutsideReader {
                   + REMEDY
               : "Redshift Spectrum documents Hudi up to 0.11, and this table has version "
                   + table.version()
-                  + ". Compare the counts of rows before you rely on it.");
+                  + ". Compare the counts of rows before you rely on it."
+                  + ICEBERG);
       if (table.mergeOnRead()) {
         limits.add(
             "Redshift Spectrum supports only copy-on-write tables. It would miss every change"
@@ -119,8 +120,10 @@ enum OutsideReader {
   };
 
   private static final int NEWEST_VERSION = 6;
+  private static final String ICEBERG =
+      " With 'hudi-sql.iceberg' = 'true', it can be read as an Iceberg table instead.";
   private static final String REMEDY =
-      " Make a table with 'hoodie.write.table.version' = '6', or CALL downgrade_table.";
+      " Make a table with 'hoodie.write.table.version' = '6', or CALL downgrade_table." + ICEBERG;
 
   abstract String name(String name);
 

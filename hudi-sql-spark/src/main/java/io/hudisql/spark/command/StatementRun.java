@@ -12,6 +12,7 @@ import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.planner.plan.ChangePlanner;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.iceberg.SparkIceberg;
 import io.hudisql.spark.ingest.Intake;
 import io.hudisql.spark.ingest.NumberedBatch;
 import io.hudisql.spark.ingest.Screening;
@@ -32,9 +33,11 @@ import io.hudisql.table.write.RowCounts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.SparkSession;
@@ -52,6 +55,9 @@ public final class StatementRun {
   public static final String APPLICATION = "hudi-sql.application";
 
   private static final Logger LOG = LoggerFactory.getLogger(StatementRun.class);
+
+  private static final Set<ErrorClass> SAY_ROWS_ARE_IN =
+      EnumSet.of(ErrorClass.HUDI_CATALOG_BEHIND, ErrorClass.HUDI_ICEBERG_BEHIND);
 
   private final SparkSession session;
   private final RowStatement statement;
@@ -116,7 +122,7 @@ public final class StatementRun {
   }
 
   public static Transactions transactions(SparkSession session, TableHandle handle) {
-    return new Transactions(handle, () -> new ExecutorEngine(session));
+    return new Transactions(handle, () -> new ExecutorEngine(session), new SparkIceberg(session));
   }
 
   static List<LogicalPlan> queries(SparkSession session, RowStatement statement) {
@@ -304,7 +310,7 @@ public final class StatementRun {
     Optional<String> version = last == null ? Optional.empty() : last.version();
     if (version.isPresent()
         && !(failure instanceof HudiSqlException
-            && ((HudiSqlException) failure).errorClass() == ErrorClass.HUDI_CATALOG_BEHIND)) {
+            && SAY_ROWS_ARE_IN.contains(((HudiSqlException) failure).errorClass()))) {
       return ErrorClass.HUDI_COMMITTED_WITH_ERROR
           .with(table.name(), version.get(), failure.toString())
           .causedBy(failure);

@@ -18,6 +18,8 @@ import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.IcebergEntry;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.catalog.ManagedFolders;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.command.BatchNumbers;
@@ -30,6 +32,7 @@ import io.hudisql.table.commit.ClaimedFolder;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Collections;
@@ -129,16 +132,26 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
           new NoSuchTableException(request.name().database().get(), request.name().table()));
     }
     request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
+    if (asksForIceberg() && !request.isByPath()) {
+      IcebergEntry.checkNameIsFree(session, request.description());
+    }
     if (!exists) {
       create(session);
     } else if (request.isByPath()) {
       TableHandle stored = handle(session, request.location());
       request.checkMayReplace(stored.latest().definition());
       replaceInPlace(session, stored);
+      if (request.settings().containsKey(Setting.ICEBERG.key())) {
+        new IcebergSync(session, stored, Optional.empty()).catchUp();
+      }
     } else {
       replace(session, HudiEntries.entry(session, request.name()));
     }
     return Collections.emptyList();
+  }
+
+  private boolean asksForIceberg() {
+    return Boolean.parseBoolean(request.settings().get(Setting.ICEBERG.key()));
   }
 
   private TableHandle handle(SparkSession session, Path location) throws IOException {
@@ -208,6 +221,8 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
       folder.keep();
       if (entry != null) {
         CatalogEntries.complete(session, entry, handle::recent, table);
+      } else if (table.showsIceberg()) {
+        new IcebergSync(session, handle, Optional.empty()).catchUp();
       }
     }
   }
@@ -240,6 +255,9 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     request.checkAgreesWith(snapshot.definition());
     request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));
     Settings.of(request.settings(), Collections.emptyMap()).validate();
+    if (asksForIceberg()) {
+      new IcebergSync(session, handle, Optional.empty()).checkPossible(snapshot.definition());
+    }
     SettingsUpdate.declare(
         snapshot,
         request.settings(),
@@ -276,6 +294,9 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     replaceInPlace(session, stored);
     TableCaches.forget(session, old);
     CatalogSync.afterChange(session, old, current -> request.replacing(current));
+    if (asksForIceberg()) {
+      new IcebergSync(session, stored, old.entry()).catchUp();
+    }
   }
 
   private void replaceInPlace(SparkSession session, TableHandle handle) throws IOException {

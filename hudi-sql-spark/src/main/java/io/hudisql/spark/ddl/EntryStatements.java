@@ -11,6 +11,8 @@ import io.hudisql.spark.catalog.Aliases;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.EntryRename;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.IcebergEntry;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.catalog.SaveAsTableGuard;
 import io.hudisql.spark.ingest.Following;
@@ -107,7 +109,9 @@ public final class EntryStatements {
     refuseForAlias("RENAME");
     List<CatalogTable> aliases = Aliases.of(session, entry);
     TableIdentifier newName = CatalogTables.sibling(entry.identifier(), target.table());
+    IcebergSync.checkRename(session, entry, newName);
     EntryRename.run(session, entry, target);
+    IcebergEntry.dropBeside(session, entry);
     aliases.forEach(alias -> SaveAsTableGuard.drop(session, alias, false));
     CatalogTable renamed = HudiEntries.entry(session, newName);
     TableHandle handle = HudiTables.handle(session, renamed);

@@ -9,6 +9,7 @@ import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.ClusterColumns;
 import io.hudisql.spark.catalog.CatalogEntries;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.FixedProperties;
@@ -37,6 +38,8 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 public final class PropertyChange {
   private static final String INDEX_SWITCH =
       "hoodie\\.metadata\\.(enable|.*(index|bloom\\.filter|stats)\\.enable)";
+
+  private static final String ICEBERG = Setting.ICEBERG.key();
 
   private final HudiTable table;
   private final TableDefinition definition;
@@ -88,7 +91,7 @@ public final class PropertyChange {
   private void checkName(String name) {
     refuseIf(
         name.startsWith(Declarations.CONSTRAINT)
-            || definition.settings().declarations().containsKey(name),
+            || (definition.settings().declarations().containsKey(name) && !name.equals(ICEBERG)),
         name,
         "use ADD CONSTRAINT, DROP CONSTRAINT or ALTER COLUMN");
     refuseIf(
@@ -162,6 +165,11 @@ public final class PropertyChange {
   }
 
   public void apply(SparkSession session) throws IOException {
+    IcebergSync iceberg = new IcebergSync(session, table.handle(session), table.entry());
+    boolean switchesOn = Boolean.parseBoolean(settings.get(ICEBERG));
+    if (switchesOn) {
+      iceberg.checkPossible(definition);
+    }
     if (!settings.isEmpty() || !removedSettings.isEmpty()) {
       // The lock is taken as the new settings say: they may be what gives the table one.
       Snapshot latest = table.handle(session).latest();
@@ -174,6 +182,9 @@ public final class PropertyChange {
           });
     }
     CatalogSync.afterChange(session, table, this::applyTo);
+    if (switchesOn) {
+      iceberg.catchUp();
+    }
   }
 
   private CatalogTable applyTo(CatalogTable entry) {

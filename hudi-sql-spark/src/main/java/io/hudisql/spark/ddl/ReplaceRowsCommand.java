@@ -21,6 +21,7 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.catalog.ReplacedEntries;
 import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.LeafCommandNode;
@@ -34,12 +35,14 @@ import io.hudisql.table.definition.Retention;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -63,11 +66,13 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
   }
 
   /**
-   * What protects a table's history and its other writers outlives a REPLACE that is silent on it.
+   * What a table's history, its other writers and its other readers count on outlives a REPLACE
+   * that is silent on it.
    */
   public static boolean outlivesTable(String key) {
-    return key.matches(
-        "hoodie\\.(clean|cleaner|keep|write\\.lock|write\\.concurrency|parquet\\.compression)\\..*");
+    return key.equals(Setting.ICEBERG.key())
+        || key.matches(
+            "hoodie\\.(clean|cleaner|keep|write\\.lock|write\\.concurrency|parquet\\.compression)\\..*");
   }
 
   @Override
@@ -154,6 +159,9 @@ public final class ReplaceRowsCommand extends LeafCommandNode {
             () -> {
               Snapshot before = handle.latest();
               TableDefinition after = redefine(before.definition(), request, keepsDefinition);
+              if (after.showsIceberg() && !before.definition().showsIceberg()) {
+                new IcebergSync(session, handle, Optional.empty()).checkPossible(after);
+              }
               Target target =
                   new Target(
                       HudiTables.relation(new HudiTable(session, before.redefined(after), null)));

@@ -10,7 +10,9 @@ import io.hudisql.planner.statement.Inserts;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.command.StatementRun;
+import io.hudisql.spark.iceberg.SparkIceberg;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.session.HudiBundle;
 import io.hudisql.table.commit.ClaimedFolder;
@@ -63,8 +65,10 @@ public final class TableBuild {
     Optional<ClaimedFolder> claimed = claim(request, Collections.emptyMap(), handle);
     if (claimed.isPresent()) {
       try (ClaimedFolder folder = claimed.get()) {
-        firstCommit.accept(empty(session, handle));
+        Target empty = empty(session, handle);
+        firstCommit.accept(empty);
         folder.keep();
+        IcebergSync.after(session, HudiTable.from(empty.table()));
       }
     }
     return claimed.isPresent();
@@ -73,6 +77,9 @@ public final class TableBuild {
   /** The table of a claimed folder, as a statement's target. */
   static Target empty(SparkSession session, TableHandle handle) {
     Transactions transactions = StatementRun.transactions(session, handle);
+    if (handle.recent().definition().showsIceberg()) {
+      new SparkIceberg(session).layoutOf(handle.recent().definition());
+    }
     new MetadataTable(handle.recent(), transactions.engine()).initialize();
     return new Target(HudiTables.relation(new HudiTable(session, handle.recent(), null)));
   }

@@ -51,6 +51,9 @@ final class HandOver {
               + " Hudi's bundle would not keep to the table's declared columns, CHECK constraints or "
               + Setting.APPEND_ONLY);
     }
+    if (Setting.ICEBERG.isOnAmong(options)) {
+      throw SparkErrors.unchecked(failure);
+    }
     SettingCheck.WRITE_OPTION.checkForHudi(
         options, "The write would go there because of " + limit.getMessage());
     // Without it the bundle fails, and its sink then ends the JVM.

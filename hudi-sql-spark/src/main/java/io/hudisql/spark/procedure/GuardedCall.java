@@ -7,6 +7,7 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogSync;
 import io.hudisql.spark.catalog.HudiTables;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
@@ -52,6 +53,8 @@ final class GuardedCall {
     Optional<CatalogTable> entry = HudiTable.from(target.table()).entry();
     if (entry.isPresent()) {
       CatalogSync.afterCommit(session, HudiTables.load(session, entry.get()));
+    } else {
+      IcebergSync.after(session, HudiTable.from(target.table()));
     }
     return result;
   }

@@ -109,11 +109,14 @@ final class MergedBatches implements Batches {
     if (sieve.tests.isEmpty()) {
       return new long[0];
     }
+    return overlay instanceof LogOverlay
+        ? log.positionsWhere(run -> run.verdicts(RowFilter.allOf(sieve.tests), logColumns))
+        : loggedPositions();
+  }
+
+  long[] loggedPositions() {
     return log.positionsWhere(
         run -> {
-          if (overlay instanceof LogOverlay) {
-            return run.verdicts(RowFilter.allOf(sieve.tests), logColumns);
-          }
           boolean[] all = new boolean[run.size()];
           Arrays.fill(all, true);
           return all;

@@ -143,11 +143,11 @@ public final class SliceJobs {
   }
 
   /** Work on one slice, with a reader of no columns. */
-  interface Job<T> extends Serializable {
+  public interface Job<T> extends Serializable {
     T run(SliceReader reader, SliceFiles files, Configuration conf) throws IOException;
   }
 
-  static <T> List<T> each(
+  public static <T> List<T> each(
       SparkSession session,
       Snapshot snapshot,
       TableSchema schema,

@@ -156,6 +156,14 @@ public final class SliceReader implements Serializable {
    * record is a delete or a whole row, for a position of the base file.
    */
   public Optional<Batches> readLogged(SliceFiles files, Configuration conf) throws IOException {
+    List<HoodieLogBlock> blocks = blocksByPosition(files).orElse(Collections.emptyList());
+    return blocks.isEmpty()
+        ? Optional.empty()
+        : Optional.of(read(SlicePart.whole(files.slice()), files, blocks, Sieve.NONE, true, conf));
+  }
+
+  /** The blocks of the slice's logs, on the same condition. */
+  public Optional<List<HoodieLogBlock>> blocksByPosition(SliceFiles files) {
     TableDefinition table = TableDefinition.from(schema.definition());
     if (table.version() < 8
         || !table.hasMetaFields()
@@ -163,15 +171,38 @@ public final class SliceReader implements Serializable {
         || table.isChangelog()) {
       return Optional.empty();
     }
-    List<HoodieLogBlock> blocks = logBlocks(files.logs());
-    return !blocks.isEmpty()
-            && blocks.stream()
-                .allMatch(
-                    block ->
-                        SliceLog.hasPositions(block, files.slice())
-                            && !MergedBatches.isPartial(block))
-        ? Optional.of(read(SlicePart.whole(files.slice()), files, blocks, Sieve.NONE, true, conf))
-        : Optional.empty();
+    return Optional.of(logBlocks(files.logs()))
+        .filter(
+            blocks ->
+                blocks.stream()
+                    .allMatch(
+                        block ->
+                            SliceLog.hasPositions(block, files.slice())
+                                && !MergedBatches.isPartial(block)));
+  }
+
+  /** The positions, ascending, that some log record is for. */
+  public long[] loggedPositions(SliceFiles files, Configuration conf) throws IOException {
+    try (MergedBatches rows =
+        new MergedBatches(
+            schema,
+            files.slice(),
+            baseOf(files, conf),
+            logBlocks(files.logs()),
+            new StructType(),
+            Sieve.NONE,
+            false,
+            conf,
+            batchRows())) {
+      return rows.loggedPositions();
+    }
+  }
+
+  private @Nullable ParquetSource baseOf(SliceFiles files, Configuration conf) {
+    FileColumns names =
+        FileColumns.at(
+            TableDefinition.from(schema.definition()).history(), files.slice().baseInstant());
+    return files.base().map(file -> new ParquetSource(conf, file, names)).orElse(null);
   }
 
   private Batches read(
@@ -196,10 +227,7 @@ public final class SliceReader implements Serializable {
                         !constants.containsKey(field.name())
                             && !field.name().equals(RowAddress.POSITION))
                 .toArray(StructField[]::new));
-    FileColumns names =
-        FileColumns.at(TableDefinition.from(schema.definition()).history(), slice.baseInstant());
-    ParquetSource base =
-        files.base().map(file -> new ParquetSource(conf, file, names)).orElse(null);
+    ParquetSource base = baseOf(files, conf);
     Sieve onFile = sieve.with(filters).filtering(name -> !constants.containsKey(name));
     Batches rows;
     if (blocks.isEmpty() && base != null) {

@@ -5,6 +5,7 @@ import io.hudisql.core.commit.Transactions;
 import io.hudisql.core.history.Followers;
 import io.hudisql.core.history.Generations;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.iceberg.IcebergSweep;
 import io.hudisql.core.service.Expiry;
 import io.hudisql.core.service.Indexes;
 import io.hudisql.core.service.LiveWriters;
@@ -12,9 +13,11 @@ import io.hudisql.core.snapshot.ReplacedTables;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.command.Results;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.CatalogSync;
+import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.command.TableCaches;
 import io.hudisql.spark.read.SliceJobs;
@@ -114,7 +117,9 @@ public final class Vacuum {
             .holding(
                 () -> {
                   List<StoragePathInfo> files = new ArrayList<>(deleteExpired());
-                  files.addAll(new ReplacedTables(handle.latest()).vacuum(retained));
+                  Snapshot latest = handle.latest();
+                  sweepIceberg(latest.definition());
+                  files.addAll(new ReplacedTables(latest).vacuum(retained));
                   return files;
                 });
     TableCaches.refresh(session, target.relation());
@@ -127,6 +132,17 @@ public final class Vacuum {
             .map(HoodieInstant::requestedTime)
             .orElse(null),
         heldBack.isEmpty() ? null : String.join("; ", heldBack));
+  }
+
+  /** A write that lost to the switching off of Iceberg metadata may have left rows there. */
+  private void sweepIceberg(TableDefinition table) throws IOException {
+    IcebergSweep sweep = new IcebergSweep(handle, transactions.lock());
+    if (table.showsIceberg()) {
+      IcebergSync.after(session, HudiTable.from(target.table()));
+      sweep.keep(retained.orElse(IcebergSweep.GRACE));
+    } else if (erases()) {
+      sweep.removeAll();
+    }
   }
 
   private List<StoragePathInfo> deleteExpired() throws IOException {
@@ -144,6 +160,8 @@ public final class Vacuum {
     if (!expiry.isPresent()) {
       return Collections.emptyList();
     }
+    // Iceberg's readers must have left the files before they go.
+    IcebergSync.after(session, HudiTable.from(target.table()));
     expiry.get().run(writers.snapshot(), transactions.engine());
     expiry.get().savepointsInTheWay().forEach(savepoint -> heldBack.add("savepoint " + savepoint));
     if (erasing) {

@@ -138,9 +138,10 @@ final class GroupWriter {
     if (destination.mode() == Mode.START_EMPTY && !files.context().capturesChanges()) {
       return ReadAhead.Use.NOTHING;
     }
-    return destination.mode() == Mode.LOG && !table.logsOperations()
-        ? ReadAhead.Use.BASE_FOOTER
-        : ReadAhead.Use.VALUES;
+    if (destination.mode() != Mode.LOG || table.logsOperations()) {
+      return ReadAhead.Use.VALUES;
+    }
+    return files.context().showsFiles() ? ReadAhead.Use.ROW_COUNT : ReadAhead.Use.BASE_FOOTER;
   }
 
   /**
@@ -181,6 +182,13 @@ final class GroupWriter {
       if (table.logsOperations()) {
         logOperations(number, stored, log);
       } else {
+        // A record with a delete marker may turn out to be a delete.
+        if (files.context().showsFiles()
+            && stored != null
+            && base != null
+            && !format.schema().deleteMarker().isPresent()) {
+          storedRows.blocksByPosition(stored).ifPresent(log::mirrorAfter);
+        }
         send(number, log, updatedValues);
       }
       log.finish();

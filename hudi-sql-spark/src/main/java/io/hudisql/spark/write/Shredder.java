@@ -155,7 +155,8 @@ abstract class Shredder {
       GroupType entry = stored.getType(0).asGroupType();
       boolean map = type instanceof MapType;
       int entryLevel = level() + 1;
-      if (StorableTypes.isListed(type)) {
+      if (map && entry.getFieldCount() == 1) {
+        // A map that is stored as a list.
         entry = entry.getType(0).asGroupType();
         entryLevel += entry.isRepetition(Type.Repetition.OPTIONAL) ? 1 : 0;
       }

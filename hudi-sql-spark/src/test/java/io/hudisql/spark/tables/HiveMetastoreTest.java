@@ -39,6 +39,7 @@ class HiveMetastoreTest {
             Scenario scenario = new Scenario();
             scenario.columnsAndPartitions();
             scenario.aliases();
+            scenario.anEntryForIcebergsReaders();
             scenario.overwriteBySaveAsTable();
             scenario.costFollowsThePartitionsChanged();
             scenario.dropSparesLookalikes();
@@ -103,6 +104,37 @@ class HiveMetastoreTest {
       sql.sql("CREATE OR REPLACE TABLE t USING hudi PARTITIONED BY (n) AS SELECT n, id FROM t");
       assertThat(partitions("t")).containsExactly("2 at t/n=2");
       assertThat(sql.rows("SELECT * FROM t")).containsExactly("2|5", "2|6");
+    }
+
+    private void anEntryForIcebergsReaders() {
+      String on = " TBLPROPERTIES ('hudi-sql.iceberg'='true')";
+      sql.sql("CREATE TABLE ice USING hudi" + on + " AS SELECT 1 AS id, 2S AS v");
+      sql.sql("ALTER TABLE ice ALTER COLUMN v TYPE STRING");
+      sql.sql("ALTER TABLE ice ADD COLUMN l ARRAY<INT> AFTER id");
+      assertThat(entry("ice_iceberg").schema().catalogString())
+          .isEqualTo("struct<id:int,l:array<int>,v:string>");
+      assertThat(Scala.map(entry("ice_iceberg").properties()))
+          .containsEntry("table_type", "ICEBERG")
+          .containsEntry(
+              "metadata_location", "file:" + sql.location("ice") + "/metadata/v3.metadata.json");
+
+      sql.sql("CREATE TABLE taken_iceberg (id INT) USING hudi");
+      assertThat(sql.error("ALTER TABLE ice RENAME TO taken")).contains("taken_iceberg");
+      assertThat(sql.error("CREATE TABLE taken (id INT) USING hudi" + on))
+          .contains("taken_iceberg");
+      sql.sql("ALTER TABLE ice RENAME TO berg");
+      assertThat(entry("berg_iceberg").properties().apply("metadata_location")).contains("/berg/");
+      sql.sql("ALTER TABLE berg UNSET TBLPROPERTIES ('hudi-sql.iceberg')");
+      assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'"))
+          .singleElement()
+          .asString()
+          .contains("taken");
+
+      sql.sql("ALTER TABLE berg SET" + on);
+      assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'")).hasSize(2);
+      sql.sql("DROP TABLE berg");
+      sql.sql("DROP TABLE taken_iceberg");
+      assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'")).isEmpty();
     }
 
     private void storedForms() {

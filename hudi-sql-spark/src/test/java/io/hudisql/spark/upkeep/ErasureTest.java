@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class ErasureTest {
   /** The extremes of their columns, so that statistics and key ranges hold them too. */
@@ -28,6 +29,14 @@ class ErasureTest {
         .anyMatch(file -> file.contains("column_stats"))
         .anyMatch(file -> file.contains("partition_stats"))
         .anyMatch(file -> file.endsWith(".cdc") || file.startsWith("p=x/."));
+  }
+
+  @Test
+  void leavesNoTraceInIcebergMetadata() throws IOException {
+    create("type='mor', 'hudi-sql.iceberg'='true'");
+    assertThat(deleteAndErase())
+        .anyMatch(file -> file.matches("metadata/.*avro"))
+        .anyMatch(file -> file.startsWith("metadata/rows/"));
   }
 
   @Tag("long")

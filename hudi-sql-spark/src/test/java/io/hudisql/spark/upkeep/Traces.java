@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import java.util.zip.GZIPInputStream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -34,7 +37,9 @@ final class Traces {
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (holds(Files.readAllBytes(file), text) || bloomFilterHolds(file, text)) {
+        if (holds(Files.readAllBytes(file), text)
+            || bloomFilterHolds(file, text)
+            || manifestHolds(file, text)) {
           found.add(folder.relativize(file).toString());
         }
       }
@@ -66,6 +71,18 @@ final class Traces {
       return plain.toByteArray();
     } catch (IOException pastTheFrame) {
       return plain.toByteArray();
+    }
+  }
+
+  /** Avro's deflate has no magic bytes. */
+  private static boolean manifestHolds(Path file, String text) throws IOException {
+    if (!file.toString().endsWith(".avro")) {
+      return false;
+    }
+    try (DataFileReader<Object> records =
+        new DataFileReader<>(file.toFile(), new GenericDatumReader<>())) {
+      return StreamSupport.stream(records.spliterator(), false)
+          .anyMatch(record -> record.toString().contains(text));
     }
   }
 

@@ -72,6 +72,7 @@ public final class Spark2CreateCommand extends Spark2CommandNode {
           new TableAlreadyExistsException(database, request.name().table()));
     }
     request.query().ifPresent(query -> Plans.prepare(session, query).assertAnalyzed());
+    refuseFeatures(request.settings());
     Optional<ClaimedFolder> claimed = ClaimedFolder.claim(handle, Entry::new);
     if (!claimed.isPresent()) {
       if (request.isByPath() || catalog.tableExists(request.name())) {
@@ -84,11 +85,7 @@ public final class Spark2CreateCommand extends Spark2CommandNode {
     }
     try (ClaimedFolder folder = claimed.get()) {
       NewTable table = request.newTable();
-      Set<String> features = Feature.neededBy(table.properties());
-      if (!features.isEmpty()) {
-        throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
-            "A table with " + String.join(" and ", features), "Nothing was changed");
-      }
+      refuseFeatures(table.properties());
       HoodieTableMetaClient created =
           HoodieTableMetaClient.initTableAndGetMetaClient(
               handle.conf(),
@@ -111,6 +108,14 @@ public final class Spark2CreateCommand extends Spark2CommandNode {
             .align(query, Collections.emptyList(), false, Collections.emptyMap());
     new Spark2StatementRun(session, Inserts.append("CREATE TABLE AS SELECT", target, rows))
         .commit();
+  }
+
+  private static void refuseFeatures(Map<String, String> settings) {
+    Set<String> features = Feature.neededBy(settings);
+    if (!features.isEmpty()) {
+      throw ErrorClass.HUDI_NEEDS_NEWER_SPARK.with(
+          "A table with " + String.join(" and ", features), "Nothing was changed");
+    }
   }
 
   private void register(Hudi0Table handle) throws IOException {

@@ -76,6 +76,8 @@ class RequestCountTest {
             scenario.countTenthCommit("cow");
             scenario.countJob();
             scenario.countAfterDroppingAColumn();
+            scenario.countForIceberg("cow", 4);
+            scenario.countForIceberg("mor", 7);
             scenario.softly.assertAll();
           });
     }
@@ -127,6 +129,19 @@ class RequestCountTest {
           .filteredOn(request -> request.matches("PUT .*proposal"))
           .as("entries of the tenth commit and its upkeep")
           .hasSize(2);
+    }
+
+    /** S3A of this Hadoop takes two requests to upload a file. Nothing is read. */
+    private void countForIceberg(String type, int files) {
+      String table = type + "_iceberg";
+      sql.sql(create(table, type + "', 'hudi-sql.iceberg'='true", FEW));
+      List<String> update = warm(UPDATE, table);
+      System.out.printf("Requests, %s, UPDATE with Iceberg metadata: %d%n", type, update.size());
+      softly
+          .assertThat(update)
+          .hasSizeLessThanOrEqualTo(UPDATE.limit() + 2 * files)
+          .filteredOn(request -> request.matches(".*" + table + "(/|%2F)metadata.*"))
+          .hasSize(2 * files);
     }
 
     /** A write by path costs what the statement that it stands for does. */

@@ -4,6 +4,7 @@ import static io.hudisql.spark.testing.RowAssertions.assertSameRows;
 
 import io.hudisql.HudiSqlExtension;
 import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.IcebergReader;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +15,10 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** Trino's Hudi connector reads our tables. It needs Java 25, so bin/test-trino runs this. */
+/**
+ * Trino's Hudi and Iceberg connectors read our tables. It needs Java 25, so bin/test-trino runs
+ * this.
+ */
 @EnabledIfSystemProperty(named = "hudisql.trino.java", matches = ".+")
 class TrinoTest {
   @Test
@@ -32,6 +36,8 @@ class TrinoTest {
   }
 
   static final class Scenario {
+    private static final String ICEBERG = "iceberg.lake.t_iceberg";
+
     private final SqlEngine sql;
     private final SoftAssertions softly = new SoftAssertions();
     private final Process trino;
@@ -74,25 +80,48 @@ class TrinoTest {
     }
 
     private void run() {
-      tour("type='cow'", "t");
+      tour("type='cow', " + IcebergReader.PROPERTY, "t", ICEBERG);
       // Trino reads no logs.
       tour("type='mor', 'hoodie.write.table.version'='6'", "t_ro");
+      changeWithoutRewriting();
       softly.assertAll();
     }
 
-    private void tour(String properties, String name) {
+    private void tour(String properties, String... names) {
       new StatementTour(sql, properties)
           .run(
-              statement -> {
-                String query = StatementTour.queryOfAllColumns(sql, name);
-                softly.check(
-                    () ->
-                        Failures.withContext(
-                            () -> properties + ", after " + statement,
-                            () ->
-                                assertSameRows("Trino's rows", askTrino(query), sql.rows(query))));
-              });
+              statement ->
+                  List.of(names)
+                      .forEach(name -> compare(name, properties + ", after " + statement)));
       sql.sql("DROP TABLE t");
+    }
+
+    /** What the Hudi connector cannot follow: logs, and files with earlier columns. */
+    private void changeWithoutRewriting() {
+      for (String statement :
+          List.of(
+              "CREATE TABLE t USING hudi PARTITIONED BY (days(d)) TBLPROPERTIES (primaryKey='id', type='mor') AS SELECT id, 1 AS v, 'x' AS a, DATE '2024-01-01' AS d FROM range(9)",
+              "ALTER TABLE t SET TBLPROPERTIES (" + IcebergReader.PROPERTY + ")",
+              "ALTER TABLE t RENAME COLUMN a TO b",
+              "ALTER TABLE t ADD COLUMN a STRING",
+              "UPDATE t SET v = 2, a = 'y' WHERE id < 3",
+              "DELETE FROM t WHERE id IN (2, 3)")) {
+        sql.sql(statement);
+        if (!statement.startsWith("CREATE")) {
+          compare(ICEBERG, "After " + statement);
+        }
+      }
+    }
+
+    private void compare(String name, String context) {
+      String ours = StatementTour.queryOfAllColumns(sql, name.equals(ICEBERG) ? "t" : name);
+      String theirs = StatementTour.queryOfAllColumns(sql, name);
+      softly.check(
+          () ->
+              Failures.withContext(
+                  () -> context,
+                  () ->
+                      assertSameRows("Trino's rows of " + name, askTrino(theirs), sql.rows(ours))));
     }
 
     private List<String> askTrino(String query) {

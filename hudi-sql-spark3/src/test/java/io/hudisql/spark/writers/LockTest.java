@@ -3,7 +3,6 @@ package io.hudisql.spark.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.core.commit.Transactions;
-import io.hudisql.core.service.DriverEngine;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementRun;
@@ -45,7 +44,7 @@ class LockTest {
     public static void main(String[] location) throws IOException {
       TableHandle table =
           new TableHandle("t", location[0], new Configuration(), Map.of(), Map.of());
-      new Transactions(table, () -> new DriverEngine(table.conf())).lock().acquire();
+      Transactions.lockOf(table.latest()).acquire();
       System.out.println("locked");
       System.in.read();
     }

@@ -1,5 +1,6 @@
 package io.hudisql.table.definition;
 
+import io.hudisql.table.setting.Setting;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -154,6 +155,10 @@ public abstract class Definition implements Serializable {
 
   public final boolean hasMetaFields() {
     return config.populateMetaFields();
+  }
+
+  public final boolean showsIceberg() {
+    return settings.flag(Setting.ICEBERG);
   }
 
   public final boolean createdHere() {

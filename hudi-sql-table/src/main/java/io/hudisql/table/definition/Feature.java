@@ -1,5 +1,6 @@
 package io.hudisql.table.definition;
 
+import io.hudisql.table.setting.Setting;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +24,9 @@ public enum Feature {
       settings -> columnsOf(settings).matches("(?s).*\"keyType\":(?!\"string\").*")),
   MATERIALIZED_VIEW("materialized-view", settings -> settings.containsKey(Declarations.VIEW)),
   PARTITION_TRANSFORMS(
-      "partition-transforms", settings -> settings.containsKey("hudi-sql.partitioning"));
+      "partition-transforms", settings -> settings.containsKey("hudi-sql.partitioning")),
+  /** It leaves the list once the table's Iceberg metadata has been removed. */
+  ICEBERG("iceberg", settings -> "true".equalsIgnoreCase(settings.get(Setting.ICEBERG.key())));
 
   /** In a declared column's metadata, the SQL that generates it. */
   public static final String FORMULA = "hudi-sql.generated";
@@ -65,6 +68,12 @@ public enum Feature {
 
   public boolean isListedIn(Settings settings) {
     return listedIn(settings.asMap()).contains(storedName);
+  }
+
+  public void removeFrom(Map<String, String> stored) {
+    Set<String> names = listedIn(stored);
+    names.remove(storedName);
+    stored.compute(LIST, (key, earlier) -> names.isEmpty() ? null : String.join(",", names));
   }
 
   public static Set<String> listedIn(Map<String, String> settings) {

@@ -33,7 +33,9 @@ public final class TableProperties {
   /** The key under which the table holds a property; nothing if it is left to the catalog. */
   public static Optional<String> hudiKey(String name) {
     String key = Setting.find(name).map(Setting::key).orElse(name.trim().toLowerCase(Locale.ROOT));
-    return key.startsWith(Setting.HUDI_PREFIX) || key.equals(Setting.APPEND_ONLY.key())
+    return key.startsWith(Setting.HUDI_PREFIX)
+            || key.equals(Setting.APPEND_ONLY.key())
+            || key.equals(Setting.ICEBERG.key())
         ? Optional.of(key)
         : Optional.empty();
   }

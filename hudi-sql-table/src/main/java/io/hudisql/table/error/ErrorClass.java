@@ -39,6 +39,9 @@ public enum ErrorClass {
   HUDI_INVALID_CONSTRAINT("42000", "Invalid constraint %s for %s: %s."),
   HUDI_INDEX_EXISTS("42710", "Table %s already has an index %s."),
   HUDI_INDEX_NOT_FOUND("42704", "Table %s has no index %s. SHOW INDEXES lists them."),
+  HUDI_ICEBERG_BEHIND(
+      "58030",
+      "The statement has changed %s and its rows are in, so do not run it again. But its Iceberg metadata could not be brought up to date; the next statement or MSCK REPAIR TABLE mends that. Cause: %s"),
   HUDI_INVALID_ARGUMENT("22023", "Invalid argument for %s: %s."),
   HUDI_INVALID_COMPUTED_COLUMN("42621", "Column %2$s of %1$s cannot be %3$s: %4$s."),
   HUDI_INVALID_INPUT("22000", "Cannot load %s: %s. Nothing was written."),

@@ -15,6 +15,8 @@ import org.apache.hadoop.fs.Path;
 /** This process's hold on a table: its sign of life, and the fence around the table's files. */
 final class Hold extends Fence {
 
+  final boolean madeTable;
+
   private final Path table;
   private final CommitLog log;
   private final TouchedFile signOfLife;
@@ -32,6 +34,7 @@ final class Hold extends Fence {
     super(table);
     this.table = table;
     this.log = log;
+    this.madeTable = madeTable;
     knowsTable = madeTable;
     signOfLife =
         new TouchedFile(

@@ -263,6 +263,16 @@ public final class TableLock {
     return shared.hold != null && shared.hold.knowsTable();
   }
 
+  /** Whether this thread holds a new table that its statement has yet to keep. */
+  public boolean isMakingTable() {
+    return turns.isTaken() && shared.hold != null && shared.hold.madeTable;
+  }
+
+  /** See {@link CommitLog#streak}. */
+  public Object streak() {
+    return log.streak();
+  }
+
   /** Whether Hudi's own writers are expected beside ours. */
   public boolean hasProvider() {
     return turns.hasProvider();

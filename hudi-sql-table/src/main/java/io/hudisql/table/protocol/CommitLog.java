@@ -146,7 +146,7 @@ public final class CommitLog {
         interrupted |= Thread.interrupted();
         try {
           close(slot);
-          return !entry.stages().isEmpty() && entry.isPublished(store);
+          return entry.hasWon(store);
         } catch (IOException | RuntimeException | Error failure) {
           if (tries == RECOVERIES) {
             throw new Undecided(reason, failure);
@@ -313,6 +313,7 @@ public final class CommitLog {
   public void forget() {
     me.holding = false;
     me.last = Proposal.NONE;
+    me.streak = new Object();
     me.spentSlot = 0;
     me.id = Long.toHexString(me.random.nextLong());
   }
@@ -340,6 +341,11 @@ public final class CommitLog {
   /** For a proposer: whether its entry would be the first. */
   public boolean isEmpty() {
     return me.last.ballot.slot == 0;
+  }
+
+  /** For a proposer: it gets the same object as an earlier one if no other writer came between. */
+  public Object streak() {
+    return me.streak;
   }
 
   /** No entry has used a later instant, not even one that was withdrawn again. */

@@ -25,6 +25,7 @@ public final class Entry {
   private String time = "";
   private String author = "";
   private boolean holds;
+  private int pointers;
 
   /** Adds files that are put together, once the earlier ones are in. */
   public Entry then(Map<String, byte[]> files) {
@@ -56,6 +57,12 @@ public final class Entry {
 
   public Entry then(String path, byte[] content) {
     return then(Collections.singletonMap(path, content));
+  }
+
+  /** Ends with a file that a rival's entry may have too, and that a later entry replaces. */
+  public Entry thenPointer(String path, byte[] content) {
+    pointers++;
+    return then(path, content);
   }
 
   /** Other writers publish the entry only while this file exists. */
@@ -110,10 +117,16 @@ public final class Entry {
 
   /** Whether the last stage is in place, which shows that all before it were. */
   boolean isPublished(Store store) throws IOException {
-    if (stages.isEmpty()) {
-      return true;
-    }
-    for (Map.Entry<String, byte[]> file : stages.get(stages.size() - 1).entrySet()) {
+    return stages.isEmpty() || isInPlace(stages.get(stages.size() - 1), store);
+  }
+
+  /** For its author, once its slot is closed: whether the entry that was published is this one. */
+  boolean hasWon(Store store) throws IOException {
+    return !stages.isEmpty() && isInPlace(stages.get(stages.size() - 1 - pointers), store);
+  }
+
+  private static boolean isInPlace(Map<String, byte[]> stage, Store store) throws IOException {
+    for (Map.Entry<String, byte[]> file : stage.entrySet()) {
       if (!Arrays.equals(store.read(file.getKey()).orElse(null), file.getValue())) {
         return false;
       }

@@ -113,6 +113,11 @@ final class Slots {
   }
 
   void settle(Proposal published) {
+    boolean ownNext =
+        published.entry.isBy(me.id) && published.ballot.slot == me.last.ballot.slot + 1;
+    if (!ownNext && !published.ballot.equals(me.last.ballot)) {
+      me.streak = new Object();
+    }
     me.last = new Proposal(published.ballot, published.entry.heading());
   }
 }

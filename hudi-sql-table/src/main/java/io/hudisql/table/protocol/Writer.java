@@ -10,6 +10,9 @@ public final class Writer {
   /** The newest entry that is known to be decided and published. */
   volatile Proposal last = Proposal.NONE;
 
+  /** Stays the same object for as long as all entries are this writer's. */
+  volatile Object streak = new Object();
+
   /** The slot whose round 0 this writer has used. It gets one proposal there. */
   long spentSlot;
 

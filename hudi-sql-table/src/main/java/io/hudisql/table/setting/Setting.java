@@ -171,6 +171,12 @@ public final class Setting {
           .byDefault("false")
           .in(TABLE)
           .means(DEFINITION, "Refuses every statement that would change or remove a row");
+  public static final Setting ICEBERG =
+      named("hudi-sql.iceberg")
+          .takes(FLAG)
+          .byDefault("false")
+          .in(TABLE)
+          .means(DEFINITION, "Makes the table's folder [an Iceberg table](iceberg.md) too");
   public static final Setting CHANGELOG =
       named("hoodie.allow.operation.metadata.field")
           .takes(FLAG)

@@ -91,6 +91,8 @@ public class TableAddress {
       HoodieTableMetaClient table, Map<String, String> stored) {
     Map<String, String> settings = new HashMap<>(table.getTableConfig().propsMap());
     settings.putAll(catalogSettings);
+    // An entry may still have it after it was switched off.
+    settings.remove(Setting.ICEBERG.key());
     settings.putAll(stored);
     // Unlike a session, a write is checked against the table before it may name the index.
     settings.computeIfPresent(Setting.INDEX_TYPE.key(), options::getOrDefault);

@@ -1,0 +1,113 @@
+package io.hudisql.spark.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.HudiJob;
+import io.hudisql.spark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What comes into a table's {@code metadata} folder, and when it goes. */
+class IcebergFolderTest {
+  private static final String ON = "'hudi-sql.iceberg'='true'";
+
+  private final TestDatabase db = new TestDatabase();
+
+  private void create(String more) {
+    db.sql(
+        "CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', type='mor'%s) AS SELECT id, 0 AS v FROM range(3)"
+            .formatted(more));
+  }
+
+  private List<Path> files(String folder) throws IOException {
+    try (Stream<Path> all = Files.walk(db.location("t").resolve(folder))) {
+      return all.filter(file -> Files.isRegularFile(file) && !file.toString().endsWith(".crc"))
+          .sorted()
+          .toList();
+    }
+  }
+
+  @Test
+  void earlierVersionsStayForADay() throws IOException {
+    create(", " + ON);
+    db.sql("UPDATE t SET v = 1 WHERE id = 1");
+    List<Path> first = files("metadata");
+    db.sql("OPTIMIZE t");
+    List<Path> old = files("metadata");
+    db.sql("VACUUM t");
+    assertThat(files("metadata")).isEqualTo(old);
+
+    for (Path file : old) {
+      Duration age = Duration.ofHours(first.contains(file) ? 26 : 25);
+      Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(age)));
+    }
+    db.sql("DELETE FROM t WHERE id = 2");
+    db.sql("VACUUM t");
+    assertThat(files("metadata"))
+        .containsAll(old.stream().filter(file -> !first.contains(file)).toList())
+        .filteredOn(first::contains)
+        .singleElement()
+        .matches(file -> file.endsWith("version-hint.text"));
+  }
+
+  @Test
+  void otherReleasesAreKeptOutOnlyWhileItIsOn() throws IOException {
+    create("");
+    assertThat(db.location("t").resolve("metadata")).doesNotExist();
+    db.sql("ALTER TABLE t SET TBLPROPERTIES (" + ON + ")");
+    assertThat(settings()).content().contains("hudi-sql.format=3", "features=iceberg");
+
+    db.sql(
+        "ALTER TABLE hudi.`%s` UNSET TBLPROPERTIES ('hudi-sql.iceberg')"
+            .formatted(db.location("t")));
+    db.sql("UPDATE t SET v = 1");
+    assertThat(settings()).content().contains("hudi-sql.format=2");
+    assertThat(db.location("t").resolve("metadata")).doesNotExist();
+  }
+
+  private Path settings() throws IOException {
+    List<Path> own = files(".hoodie/hudi-sql");
+    return own.get(own.size() - 1);
+  }
+
+  @Test
+  void anotherWritersMetadataIsLeftAlone() throws IOException {
+    create("");
+    Path theirs =
+        Files.createDirectory(db.location("t").resolve("metadata")).resolve("v2.metadata.json");
+    Files.writeString(theirs, "{}");
+    assertThat(db.error("ALTER TABLE t SET TBLPROPERTIES (" + ON + ")"))
+        .contains("HUDI_UNSUPPORTED_FEATURE", "another writer");
+    db.sql("VACUUM t RETAIN 0 HOURS");
+    assertThat(files("metadata")).containsExactly(theirs);
+  }
+
+  @Test
+  void aJobMayGiveThePropertyOnlyToANewTable() {
+    Path folder = db.folder().resolve("job");
+    new HudiJob("SELECT 1 AS id", folder.toString(), "append", Map.of("hudi-sql.iceberg", "true"))
+        .run(db.spark());
+    assertThat(folder.resolve("metadata/version-hint.text")).hasContent("1");
+
+    create("");
+    assertThat(
+            Failures.of(
+                () ->
+                    db.spark()
+                        .table("t")
+                        .limit(0)
+                        .write()
+                        .option("hudi-sql.iceberg", "true")
+                        .insertInto("t")))
+        .contains("hudi-sql.iceberg", "ALTER TABLE");
+  }
+}

@@ -1,0 +1,158 @@
+package io.hudisql.spark.writers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.hudisql.spark.testing.ChildJvm;
+import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.IcebergReader;
+import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.spark.writers.WatchedFiles.Call;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Iceberg's readers see whole commits, in order, whatever happens to the writers. */
+@Tag("long")
+class IcebergWritersTest {
+  private static final String INCREMENT = "UPDATE t SET n = n + 1";
+  private static final List<String> LAST_FILES =
+      List.of("-list.avro", ".metadata.json", "version-hint.text");
+
+  private final TestDatabase db = new TestDatabase();
+  private Path location;
+
+  @BeforeEach
+  void create() {
+    db.sql(
+        "CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', type='mor', %s) AS SELECT 1 AS id, 0 AS n"
+            .formatted(IcebergReader.PROPERTY));
+    location = db.location("t");
+  }
+
+  private int ours() {
+    return Integer.parseInt(db.rows("SELECT n FROM t").get(0));
+  }
+
+  private int icebergs() {
+    List<String> rows = IcebergReader.rows(location, "SELECT n FROM reread");
+    assertThat(rows).hasSize(1);
+    return Integer.parseInt(rows.get(0));
+  }
+
+  /** Iceberg's library looks past the hint, and other readers do not. */
+  private void assertIsCurrent() throws IOException {
+    assertThat(icebergs()).isEqualTo(ours());
+    int hint = Integer.parseInt(Files.readString(location.resolve("metadata/version-hint.text")));
+    assertThat(location.resolve("metadata/v" + hint + ".metadata.json")).exists();
+    assertThat(location.resolve("metadata/v" + (hint + 1) + ".metadata.json")).doesNotExist();
+  }
+
+  private String incrementWatchedBy(WatchedFiles.Watcher watcher) {
+    Throwable failure =
+        WatchedFiles.watching(db.spark(), watcher, () -> catchThrowable(() -> db.sql(INCREMENT)));
+    return failure == null ? "" : Failures.describe(failure);
+  }
+
+  @Test
+  void aFailureAfterTheCommitSaysSoAndIsMended() throws IOException {
+    for (String refused : LAST_FILES) {
+      int before = ours();
+      String error =
+          incrementWatchedBy(
+              (call, path) -> {
+                if (call == Call.RENAME && path.endsWith(refused)) {
+                  throw new IOException("Injected failure");
+                }
+              });
+      assertThat(error).as(refused).contains("HUDI_ICEBERG_BEHIND", "rows are in");
+      assertThat(ours()).isEqualTo(before + 1);
+      assertThat(icebergs()).isBetween(before, before + 1);
+      db.sql("DELETE FROM t WHERE id = 2");
+      assertIsCurrent();
+    }
+  }
+
+  @Test
+  void aKilledWriterLeavesNoTornVersion() throws IOException {
+    for (String last : LAST_FILES) {
+      int before = ours();
+      AtomicBoolean dead = new AtomicBoolean();
+      String error =
+          incrementWatchedBy(
+              (call, path) -> {
+                dead.compareAndSet(false, call == Call.RENAME && path.endsWith(last));
+                if (dead.get() && call != Call.READ) {
+                  throw new IOException("Injected death");
+                }
+              });
+      assertThat(error).as(last).isNotEmpty();
+      assertThat(icebergs()).isBetween(before, ours());
+      TableHealth.ageHeartbeats(location);
+      db.sql(INCREMENT);
+      assertIsCurrent();
+    }
+  }
+
+  @Test
+  void aFrozenWriterSetsNothingBack() throws IOException {
+    Process rival =
+        ChildJvm.running(FreezeSweepTest.Rival.class, location.toString())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    try {
+      for (String late : LAST_FILES.subList(1, 3)) {
+        int before = ours();
+        AtomicBoolean frozen = new AtomicBoolean();
+        String error =
+            incrementWatchedBy(
+                (call, path) -> {
+                  if (call == Call.RENAME && path.endsWith(late) && !frozen.getAndSet(true)) {
+                    rival.getOutputStream().write('\n');
+                    rival.getOutputStream().flush();
+                    assertThat(rival.inputReader().lines().anyMatch("done"::equals)).isTrue();
+                  }
+                  if (call == Call.RENAMED && path.endsWith(late)) {
+                    assertThat(icebergs()).isEqualTo(before + 2);
+                  }
+                });
+        assertThat(error).as(late).isEmpty();
+        assertThat(ours()).isEqualTo(before + 2);
+        assertIsCurrent();
+      }
+    } finally {
+      rival.destroyForcibly();
+    }
+  }
+
+  @Test
+  void racingWritersLoseNoRow() {
+    Race race = new Race(db);
+    IntStream.range(2, 6)
+        .mapToObj(id -> race.start("INSERT INTO t VALUES (" + id + ", 0)"))
+        .toList()
+        .forEach(CompletableFuture::join);
+    race.run(INCREMENT, "UPDATE t SET n = 10 WHERE id = 1");
+    IcebergReader.assertReadsSameRows(db, "t", "true");
+  }
+
+  @Test
+  void repairPutsBackWhatWasDeleted() throws IOException {
+    db.sql(INCREMENT);
+    try (Stream<Path> sidecars = Files.list(location.resolve("metadata/rows"))) {
+      for (Path sidecar : sidecars.toList()) {
+        Files.delete(sidecar);
+      }
+    }
+    db.sql("MSCK REPAIR TABLE t");
+    assertIsCurrent();
+  }
+}
