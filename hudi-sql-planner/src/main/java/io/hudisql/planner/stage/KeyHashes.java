@@ -2,7 +2,6 @@ package io.hudisql.planner.stage;
 
 import io.hudisql.planner.compat.HashFilter;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -12,34 +11,27 @@ final class KeyHashes implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MOST_ON_DRIVER = 1 << 22;
 
-  private final int limit;
-  private int[] hashes = new int[0];
-  private long count;
+  private final CappedBytes hashes;
 
   KeyHashes(int tasks) {
-    limit = MOST_ON_DRIVER / Math.max(1, tasks);
+    hashes = new CappedBytes(MOST_ON_DRIVER / Math.max(1, tasks) * Integer.BYTES);
   }
 
   void add(long hash) {
-    if (count < limit) {
-      if (count == hashes.length) {
-        hashes = Arrays.copyOf(hashes, (int) Math.min(limit, 2 * count + 16));
-      }
-      hashes[(int) count] = (int) hash;
-    } else if (count == limit) {
-      hashes = new int[0];
-    }
-    count++;
+    hashes.addInt((int) hash);
   }
 
   /** Nothing if some task had too many. */
   static Optional<HashFilter.Bits> filter(List<KeyHashes> tasks) {
-    return tasks.stream().anyMatch(task -> task.count > task.limit)
-        ? Optional.empty()
-        : Optional.of(
-            new HashFilter.Bits(
-                tasks.stream()
-                    .map(task -> Arrays.copyOf(task.hashes, (int) task.count))
-                    .collect(Collectors.toList())));
+    return tasks.stream().allMatch(task -> task.hashes.isWhole())
+        ? Optional.of(
+            new HashFilter.Bits(tasks.stream().map(KeyHashes::all).collect(Collectors.toList())))
+        : Optional.empty();
+  }
+
+  private int[] all() {
+    int[] all = new int[(int) hashes.length() / Integer.BYTES];
+    hashes.content().asIntBuffer().get(all);
+    return all;
   }
 }

@@ -1,6 +1,7 @@
 package io.hudisql.planner.stage;
 
 import java.io.Serializable;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -11,12 +12,10 @@ public final class Numbers implements Serializable {
   private static final int MOST_ON_DRIVER = 1 << 18;
 
   final Runs runs = new Runs();
-  private final int limit;
-  private long[] values = new long[0];
-  private long count;
+  private final CappedBytes values;
 
   public Numbers(int tasks) {
-    limit = MOST_ON_DRIVER / Math.max(1, tasks);
+    values = new CappedBytes(MOST_ON_DRIVER / Math.max(1, tasks) * Long.BYTES);
   }
 
   public void add(long value) {
@@ -26,30 +25,21 @@ public final class Numbers implements Serializable {
 
   /** For a hash, whose {@link #runs} are those of what it was made from. */
   void keep(long value) {
-    if (count < limit) {
-      if (count == values.length) {
-        values = Arrays.copyOf(values, (int) Math.min(limit, 2 * count + 16));
-      }
-      values[(int) count] = value;
-    } else if (count == limit) {
-      values = new long[0];
-    }
-    count++;
+    values.addLong(value);
   }
 
   static long count(List<Numbers> tasks) {
-    return tasks.stream().mapToLong(task -> task.count).sum();
+    return tasks.stream().mapToLong(task -> task.values.length() / Long.BYTES).sum();
   }
 
   /** All the numbers, sorted; nothing if they were too many to keep. */
   public static Optional<long[]> sorted(List<Numbers> tasks) {
-    if (tasks.stream().anyMatch(task -> task.count > task.limit)) {
+    if (!tasks.stream().allMatch(task -> task.values.isWhole())) {
       return Optional.empty();
     }
-    long[] all =
-        tasks.stream()
-            .flatMapToLong(task -> Arrays.stream(task.values, 0, (int) task.count))
-            .toArray();
+    long[] all = new long[(int) count(tasks)];
+    LongBuffer target = LongBuffer.wrap(all);
+    tasks.forEach(task -> target.put(task.values.content().asLongBuffer()));
     Arrays.sort(all);
     return Optional.of(all);
   }
