@@ -71,11 +71,22 @@ final class Chart {
     return y;
   }
 
+  private static String colour(Engine engine) {
+    switch (engine) {
+      case OURS:
+        return "#d55e00";
+      case HUDI:
+        return "#0072b2";
+      case TUNED:
+        return "#009e73";
+      case DELTA:
+        return "#56b4e9";
+      default:
+        return "#999999";
+    }
+  }
+
   private void bar(int x, int y, int length, Engine engine) {
-    String colour =
-        engine == Engine.OURS
-            ? "#d55e00"
-            : engine.isStockHudi() ? "#0072b2" : engine == Engine.DELTA ? "#56b4e9" : "#999999";
     shapes.append(
         String.format(
             Locale.ROOT,
@@ -84,7 +95,7 @@ final class Chart {
             y,
             length,
             BAR_HEIGHT - 1,
-            colour));
+            colour(engine)));
   }
 
   private void text(int x, int y, int size, String text) {
