@@ -11,12 +11,14 @@ final class ChunkPatcher {
   private final List<Leaf> leaves;
   private final ParquetSettings settings;
   private final PageCodec codec;
+  private final PageAdapter adapter;
   private final ByteSink sourceBytes = new ByteSink();
   private final Entries decoded;
   private final Entries openPage;
   private final Map<Integer, ValueSink> watchers = new HashMap<>();
 
-  ChunkPatcher(List<Leaf> leaves, ParquetSettings settings, PageCodec codec) {
+  ChunkPatcher(List<Leaf> leaves, ParquetSettings settings, PageCodec codec, PageAdapter adapter) {
+    this.adapter = adapter;
     this.leaves = leaves;
     this.settings = settings;
     this.codec = codec;
@@ -39,8 +41,11 @@ final class ChunkPatcher {
     SourceChunk source = read(rowGroup, leafIndex, patch, sourceBytes);
     LeafEdits edits = patch.editsFor(leaf);
     EncodedChunk unchanged = source.unchanged();
-    if (unchanged != null && edits.isEmpty()) {
-      return unchanged;
+    if (edits.isEmpty()) {
+      EncodedChunk whole = unchanged == null ? source.measured(codec, decoded) : unchanged;
+      if (whole != null) {
+        return whole;
+      }
     }
     if (!source.isRowAligned()) {
       encodeAfresh(source, edits, out);
@@ -48,39 +53,6 @@ final class ChunkPatcher {
     }
     boolean changed = patchPages(source, edits, out, /* openLastPage= */ false);
     return unchanged == null || changed ? out.finish() : unchanged;
-  }
-
-  /** The same from another table's file, whose writer's statistics may be cut short. */
-  EncodedChunk adopt(
-      SourceRowGroup rowGroup,
-      int leafIndex,
-      ColumnMatch.Origin origin,
-      PageAdapter adapter,
-      RowGroupPatch patch)
-      throws IOException {
-    Leaf leaf = leaves.get(leafIndex);
-    SourceChunk source =
-        rowGroup.read(
-            origin.index,
-            leaf,
-            sourceBytes,
-            (page, stored) -> adapter.adapt(page, stored, origin, leaf));
-    show(source, leafIndex, patch);
-    if (leaf.isFloatingPoint()) {
-      // Some writers leave NaN out of their bounds.
-      source.pages.forEach(page -> page.statistics = null);
-    }
-    LeafEdits edits = patch.editsFor(leaf);
-    if (edits.isEmpty() && source.isRowAligned() && !PageJoiner.hasLonePage(source.pages)) {
-      return source.measured(codec, decoded);
-    }
-    ChunkBuilder out = new ChunkBuilder(leaf, settings, codec, openPage);
-    if (source.isRowAligned()) {
-      patchPages(source, edits, out, /* openLastPage= */ false);
-    } else {
-      encodeAfresh(source, edits, out);
-    }
-    return out.finish();
   }
 
   /** Appends a leaf's patched rows to a chunk that more rows will follow. */
@@ -102,13 +74,7 @@ final class ChunkPatcher {
   private SourceChunk read(
       SourceRowGroup rowGroup, int leafIndex, RowGroupPatch patch, ByteSink bytes)
       throws IOException {
-    SourceChunk source =
-        rowGroup.read(leafIndex, leaves.get(leafIndex), bytes, (page, stored) -> page);
-    show(source, leafIndex, patch);
-    return source;
-  }
-
-  private void show(SourceChunk source, int leafIndex, RowGroupPatch patch) throws IOException {
+    SourceChunk source = chunkOf(rowGroup, leafIndex, bytes);
     ValueSink watcher = watchers.get(leafIndex);
     if (watcher != null) {
       Dictionary dictionary = source.decodeDictionary(codec);
@@ -122,6 +88,19 @@ final class ChunkPatcher {
         firstRow += page.rowCount;
       }
     }
+    return source;
+  }
+
+  private SourceChunk chunkOf(SourceRowGroup rowGroup, int leafIndex, ByteSink bytes)
+      throws IOException {
+    Leaf leaf = leaves.get(leafIndex);
+    if (rowGroup.match == null) {
+      return rowGroup.read(leafIndex, leaf, bytes, null);
+    }
+    ColumnMatch.Origin origin = rowGroup.match.originOf(leaf);
+    return origin == null
+        ? new SourceChunk(leaf, rowGroup.rowCount(), settings.pageRows(), codec)
+        : rowGroup.read(origin.index, leaf, bytes, adapter.of(origin, leaf));
   }
 
   private static boolean appendReplacement(

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -20,16 +21,16 @@ import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 
-/** The top-level columns of a schema whose values another table's file holds in a form to copy. */
+/** The top-level columns of a schema whose pages can be taken from a file of another layout. */
 public final class ColumnMatch {
   public static final ColumnMatch NONE = new ColumnMatch();
 
@@ -37,6 +38,7 @@ public final class ColumnMatch {
   private static final long FIRST_SAFE_DAY = LocalDate.of(1901, 1, 1).toEpochDay();
 
   private final Map<ColumnPath, Origin> origins = new LinkedHashMap<>();
+  private final Set<ColumnPath> empty = new HashSet<>();
   private final Set<String> columns = new HashSet<>();
 
   /** Knows what the file calls each column and each field of a struct. */
@@ -47,6 +49,9 @@ public final class ColumnMatch {
      * @param path the names in the schema, without the levels that lists and maps add
      */
     @Nullable Type find(GroupType inFile, List<String> path);
+
+    /** Whether the column is NULL in every row, since the file is older than it. */
+    boolean isMissing(GroupType file, String column);
   }
 
   /** Where a leaf of the schema is in the file. */
@@ -57,7 +62,10 @@ public final class ColumnMatch {
     /** For each of the file's definition levels, the schema's. */
     final int[] levels;
 
-    Origin(int index, Leaf leaf, int[] levels) {
+    final ValueChange change;
+
+    Origin(int index, Leaf leaf, int[] levels, ValueChange change) {
+      this.change = change;
       this.index = index;
       this.leaf = leaf;
       this.levels = levels;
@@ -69,13 +77,22 @@ public final class ColumnMatch {
   /**
    * Looks for each wanted column in the file.
    *
-   * @param isGregorian whether the file says that its earliest dates are in that calendar too
+   * @param isGregorian whether the file says that its earliest dates of a type are in that calendar
+   *     too
    */
-  public ColumnMatch(ParquetMetadata footer, List<Type> wanted, Names names, boolean isGregorian) {
+  public ColumnMatch(
+      ParquetMetadata footer,
+      List<Type> wanted,
+      Names names,
+      Predicate<PrimitiveTypeName> isGregorian) {
+    MessageType file = footer.getFileMetaData().getSchema();
     Search search = new Search(footer, names, isGregorian);
     for (Type column : SourceFile.isEncrypted(footer) ? Collections.<Type>emptyList() : wanted) {
       search.found.clear();
-      if (search.matchesField(column, footer.getFileMetaData().getSchema(), new Place())) {
+      if (column.isRepetition(Repetition.OPTIONAL) && names.isMissing(file, column.getName())) {
+        columns.add(column.getName());
+        Leaf.allOf(new MessageType("", column)).forEach(leaf -> empty.add(leaf.path));
+      } else if (search.matchesField(column, file, new Place())) {
         columns.add(column.getName());
         origins.putAll(search.found);
       }
@@ -93,6 +110,11 @@ public final class ColumnMatch {
         .collect(Collectors.toList());
   }
 
+  boolean has(Leaf leaf) {
+    return origins.containsKey(leaf.path) || empty.contains(leaf.path);
+  }
+
+  /** Null for a leaf that it has, if its column is missing. */
   @Nullable Origin originOf(Leaf leaf) {
     return origins.get(leaf.path);
   }
@@ -125,11 +147,11 @@ public final class ColumnMatch {
     final Map<ColumnPath, Origin> found = new LinkedHashMap<>();
     private final List<BlockMetaData> rowGroups;
     private final Names names;
-    private final boolean isGregorian;
+    private final Predicate<PrimitiveTypeName> isGregorian;
     private final List<Leaf> leaves;
     private final Map<ColumnPath, Integer> indexes = new HashMap<>();
 
-    Search(ParquetMetadata footer, Names names, boolean isGregorian) {
+    Search(ParquetMetadata footer, Names names, Predicate<PrimitiveTypeName> isGregorian) {
       this.rowGroups = footer.getBlocks();
       this.names = names;
       this.isGregorian = isGregorian;
@@ -199,27 +221,27 @@ public final class ColumnMatch {
     private boolean matchesLeaf(PrimitiveType wanted, Place place) {
       int index = Objects.requireNonNull(indexes.get(pathOf(place.inFile)));
       Leaf stored = leaves.get(index);
-      found.put(pathOf(place.inSchema), new Origin(index, stored, place.levels));
-      return wanted.getPrimitiveTypeName() == stored.type.getPrimitiveTypeName()
-          && (wanted.getPrimitiveTypeName() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
-              || wanted.getTypeLength() == stored.width)
-          && Objects.equals(meaningOf(wanted), meaningOf(stored.type))
-          && rowGroups.stream()
-              .map(rowGroup -> rowGroup.getColumns().get(index))
-              .allMatch(chunk -> canBeCopied(chunk, wanted));
+      ValueChange change = ValueChange.between(stored.type, wanted);
+      if (change == null) {
+        return false;
+      }
+      found.put(pathOf(place.inSchema), new Origin(index, stored, place.levels, change));
+      return rowGroups.stream()
+          .map(rowGroup -> rowGroup.getColumns().get(index))
+          .allMatch(chunk -> canBeCopied(chunk, stored.type));
     }
 
     private boolean canBeCopied(ColumnChunkMetaData chunk, PrimitiveType type) {
       return Compression.COMMON.contains(chunk.getCodec())
           && SourceFile.isPatchable(chunk, chunk.getCodec())
-          && (isGregorian || !mayHoldEarlyTimes(chunk, type));
+          && (isGregorian.test(type.getPrimitiveTypeName()) || !mayHoldEarlyTimes(chunk, type));
     }
 
     private static boolean mayHoldEarlyTimes(ColumnChunkMetaData chunk, PrimitiveType type) {
       LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
       boolean isDate = LogicalTypeAnnotation.dateType().equals(meaning);
       if (!isDate && !(meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation)) {
-        return false;
+        return type.getPrimitiveTypeName() == PrimitiveTypeName.INT96;
       }
       Statistics<?> range = chunk.getStatistics();
       if (range == null || !range.hasNonNullValue()) {
@@ -234,15 +256,6 @@ public final class ColumnMatch {
               == LogicalTypeAnnotation.TimeUnit.MILLIS
           ? TimeUnit.DAYS.toMillis(FIRST_SAFE_DAY)
           : TimeUnit.DAYS.toMicros(FIRST_SAFE_DAY);
-    }
-
-    /** A signed integer of any width is stored as it is without a mark. */
-    private static @Nullable LogicalTypeAnnotation meaningOf(PrimitiveType leaf) {
-      LogicalTypeAnnotation meaning = leaf.getLogicalTypeAnnotation();
-      return meaning instanceof IntLogicalTypeAnnotation
-              && ((IntLogicalTypeAnnotation) meaning).isSigned()
-          ? null
-          : meaning;
     }
 
     private static ColumnPath pathOf(List<String> names) {

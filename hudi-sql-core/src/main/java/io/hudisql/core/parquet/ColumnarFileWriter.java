@@ -29,7 +29,6 @@ public final class ColumnarFileWriter implements Closeable {
   private final Compression compression;
 
   private final ChunkPatcher patcher;
-  private final PageAdapter adapter;
 
   private final OpenRowGroup open;
   private final FileAssembler file;
@@ -46,8 +45,8 @@ public final class ColumnarFileWriter implements Closeable {
     leafCount = leaves.size();
     compression = new Compression(settings.codec(), conf);
     PageCodec codec = new PageCodec(compression);
-    patcher = new ChunkPatcher(leaves, settings, codec);
-    adapter = new PageAdapter(compression);
+    patcher = new ChunkPatcher(leaves, settings, codec, new PageAdapter(compression));
+
     open = new OpenRowGroup(leaves, settings, codec);
     this.file = new FileAssembler(file, schema, settings.codec());
   }
@@ -134,7 +133,7 @@ public final class ColumnarFileWriter implements Closeable {
     List<ChunkBuilder> chunks = open.extendBy(rows.rowCount());
     for (int i = 0, given = 0; i < leafCount && given < rows.leaves().size(); i++) {
       if (rows.leaves().get(given).path.equals(leaves.get(i).path)) {
-        if (match.originOf(leaves.get(i)) == null) {
+        if (!match.has(leaves.get(i))) {
           chunks.get(i).append(rows.cursor(given), rows.rowCount());
         }
         given++;
@@ -154,10 +153,8 @@ public final class ColumnarFileWriter implements Closeable {
     SourceRowGroup chunks = source.rowGroup(rowGroup);
     open.flushTo(
         file,
-        leafIndex -> {
-          ColumnMatch.Origin origin = match.originOf(leaves.get(leafIndex));
-          return origin == null ? null : patcher.adopt(chunks, leafIndex, origin, adapter, patch);
-        });
+        leafIndex ->
+            match.has(leaves.get(leafIndex)) ? patcher.patch(chunks, leafIndex, patch) : null);
   }
 
   /**
@@ -215,7 +212,7 @@ public final class ColumnarFileWriter implements Closeable {
 
   private int rowsLeftBy(RowGroupPatch patch, SourceFile source, int rowGroup) {
     requireOpen();
-    if (!source.hasLayoutOf(schema) || !source.hasPatchablePages(rowGroup, settings.codec())) {
+    if (!source.fills(schema, rowGroup, settings.codec())) {
       throw new IllegalArgumentException(
           "The source cannot be patched into a file of this schema and codec");
     }

@@ -8,8 +8,8 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
- * Fits the pages of another table's file to this one's codec and definition levels. Their values
- * are never decoded.
+ * Fits the pages of a file of another layout to this one's codec, definition levels and types. It
+ * never takes a page apart into rows, and leaves a dictionary's ids as they are.
  */
 final class PageAdapter {
   private final Compression compression;
@@ -21,19 +21,43 @@ final class PageAdapter {
     this.compression = compression;
   }
 
-  Page adapt(Page page, CompressionCodecName codec, Origin origin, Leaf leaf) throws IOException {
-    page.requireIntact(origin.leaf.path);
-    boolean gainsLevels =
-        page.header.isSetData_page_header() && leaf.maxDefinition > origin.leaf.maxDefinition;
-    if (!gainsLevels && codec == compression.codec()) {
+  SourceChunk.Adapter of(Origin origin, Leaf leaf) {
+    return new SourceChunk.Adapter() {
+      @Override
+      public Page adapt(Page page, CompressionCodecName codec) throws IOException {
+        page.requireIntact(origin.leaf.path);
+        return fit(page, codec, origin, leaf);
+      }
+
+      /** Some writers leave NaN out of their bounds, and INT96 has no agreed order. */
+      @Override
+      public boolean trustsBounds() {
+        return !leaf.isFloatingPoint() && origin.change != ValueChange.INT96_TO_MICROS;
+      }
+
+      @Override
+      public byte[] adapt(byte[] bound) {
+        stored.clear();
+        fitted.clear();
+        stored.write(bound, 0, bound.length);
+        origin.change.apply(stored, 0, origin.leaf, leaf, fitted);
+        return Arrays.copyOf(fitted.array(), fitted.size());
+      }
+    };
+  }
+
+  private Page fit(Page page, CompressionCodecName codec, Origin origin, Leaf leaf)
+      throws IOException {
+    boolean hasLevels = page.header.isSetData_page_header();
+    boolean gainsLevels = hasLevels && leaf.maxDefinition > origin.leaf.maxDefinition;
+    ValueChange change = hasLevels && page.usesDictionary() ? ValueChange.NONE : origin.change;
+    boolean keepsValues = change == ValueChange.NONE && codec == compression.codec();
+    if (keepsValues && !gainsLevels) {
       return page;
     }
     stored.clear();
     fitted.clear();
-    if (gainsLevels
-        && origin.leaf.maxDefinition == 0
-        && codec == CompressionCodecName.SNAPPY
-        && codec == compression.codec()) {
+    if (keepsValues && origin.leaf.maxDefinition == 0 && codec == CompressionCodecName.SNAPPY) {
       translateLevels(page, origin);
       return withSnappyPrefix(page);
     }
@@ -41,8 +65,7 @@ final class PageAdapter {
         .of(codec)
         .decompress(
             page.bytes, page.offset, page.compressedSize(), page.uncompressedSize(), stored);
-    int values = gainsLevels ? translateLevels(page, origin) : 0;
-    fitted.write(stored.array(), values, stored.size() - values);
+    change.apply(stored, hasLevels ? translateLevels(page, origin) : 0, origin.leaf, leaf, fitted);
     return replacing(page, fitted.size(), compression.compress(fitted), false);
   }
 

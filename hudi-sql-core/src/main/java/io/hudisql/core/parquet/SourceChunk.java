@@ -23,20 +23,45 @@ import org.jspecify.annotations.Nullable;
 final class SourceChunk {
   final Leaf leaf;
   final List<Page> pages = new ArrayList<>();
-  private final ColumnChunkMetaData metadata;
+  private final @Nullable Adapter adapter;
+
+  /** Null where its statistics may be of another type, or cut short by another writer. */
+  private final @Nullable ColumnChunkMetaData metadata;
+
   private @Nullable Page dictionaryPage;
   private boolean rowAligned;
 
-  /** Makes a stored page one of the leaf's. */
+  /** Makes what a file of another layout has stored the leaf's. */
   interface Adapter {
     Page adapt(Page stored, CompressionCodecName codec) throws IOException;
+
+    byte[] adapt(byte[] bound);
+
+    boolean trustsBounds();
+  }
+
+  /** For a column that the file lacks. */
+  SourceChunk(Leaf leaf, int rows, int pageRows, PageCodec codec) throws IOException {
+    this.leaf = leaf;
+    metadata = null;
+    adapter = null;
+    rowAligned = true;
+    Entries nulls = new Entries(leaf, null);
+    for (int left = rows; left > 0; left -= pageRows) {
+      nulls.clear();
+      for (int row = 0; row < Math.min(left, pageRows); row++) {
+        nulls.levels().addNull(0, 0);
+      }
+      pages.add(codec.encode(nulls));
+    }
   }
 
   /** The pages refer to the bytes, which must not change until they are written. */
-  SourceChunk(Leaf leaf, ColumnChunkMetaData metadata, ByteSink bytes, Adapter adapter)
+  SourceChunk(Leaf leaf, ColumnChunkMetaData metadata, ByteSink bytes, @Nullable Adapter adapter)
       throws IOException {
     this.leaf = leaf;
-    this.metadata = metadata;
+    this.metadata = adapter == null ? metadata : null;
+    this.adapter = adapter;
     rowAligned = leaf.maxRepetition == 0;
     ByteArrayInputStream in = new ByteArrayInputStream(bytes.array(), 0, bytes.size());
     while (in.available() > 0) {
@@ -45,7 +70,8 @@ final class SourceChunk {
       if (in.skip(header.getCompressed_page_size()) != header.getCompressed_page_size()) {
         throw new ParquetDecodingException("A page of column " + leaf + " overruns its chunk");
       }
-      add(adapter.adapt(new Page(header, bytes.array(), offset, true), metadata.getCodec()));
+      Page page = new Page(header, bytes.array(), offset, true);
+      add(adapter == null ? page : adapter.adapt(page, metadata.getCodec()));
     }
   }
 
@@ -60,6 +86,9 @@ final class SourceChunk {
 
   /** The chunk as it is, or null if statistics or indexes must first be worked out. */
   @Nullable EncodedChunk unchanged() {
+    if (metadata == null) {
+      return null;
+    }
     Statistics<?> statistics = metadata.getStatistics();
     boolean complete =
         rowAligned
@@ -72,13 +101,15 @@ final class SourceChunk {
     return complete ? new EncodedChunk(leaf, dictionaryPage, pages, statistics) : null;
   }
 
-  /** The pages as they are, without trust in what the footer says of them all. */
-  EncodedChunk measured(PageCodec codec, Entries buffer) throws IOException {
-    return new EncodedChunk(
-        leaf,
-        dictionaryPage,
-        pages,
-        new ChunkStatistics(leaf, codec, buffer, decodeDictionary(codec)).of(pages));
+  /** The same for one that was adapted, with its statistics worked out from its pages. */
+  @Nullable EncodedChunk measured(PageCodec codec, Entries buffer) throws IOException {
+    return metadata != null || !rowAligned || PageJoiner.hasLonePage(pages)
+        ? null
+        : new EncodedChunk(
+            leaf,
+            dictionaryPage,
+            pages,
+            new ChunkStatistics(leaf, codec, buffer, decodeDictionary(codec)).of(pages));
   }
 
   void learnRowCounts(OffsetIndex index, int chunkRows) {
@@ -96,7 +127,9 @@ final class SourceChunk {
   }
 
   void learnStatistics(ColumnIndex index) {
-    if (index.getNull_pagesSize() != pages.size() || !index.isSetNull_counts()) {
+    if (index.getNull_pagesSize() != pages.size()
+        || !index.isSetNull_counts()
+        || (adapter != null && !adapter.trustsBounds())) {
       return;
     }
     for (int i = 0; i < pages.size(); i++) {
@@ -135,9 +168,9 @@ final class SourceChunk {
     }
   }
 
-  private static byte[] bytesOf(ByteBuffer buffer) {
+  private byte[] bytesOf(ByteBuffer buffer) {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.duplicate().get(bytes);
-    return bytes;
+    return adapter == null ? bytes : adapter.adapt(bytes);
   }
 }

@@ -16,6 +16,7 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file whose row groups a {@link ColumnarFileWriter} can patch. */
 public final class SourceFile implements Closeable {
@@ -28,9 +29,16 @@ public final class SourceFile implements Closeable {
 
   private final SeekableInputStream in;
   private final ParquetMetadata footer;
+  private final @Nullable ColumnMatch match;
 
   /** Takes over the stream. */
   public SourceFile(SeekableInputStream in, ParquetMetadata footer) {
+    this(in, footer, null);
+  }
+
+  /** The same, with a match if the file has another layout than the one that is written from it. */
+  public SourceFile(SeekableInputStream in, ParquetMetadata footer, @Nullable ColumnMatch match) {
+    this.match = match;
     this.in = in;
     this.footer = footer;
   }
@@ -104,14 +112,21 @@ public final class SourceFile implements Closeable {
   }
 
   SourceRowGroup rowGroup(int index) {
-    return new SourceRowGroup(in, footer.getBlocks().get(index));
+    return new SourceRowGroup(in, footer.getBlocks().get(index), match);
   }
 
-  boolean hasLayoutOf(MessageType schema) {
+  /** Whether the row group can give each column of a file of that schema and codec. */
+  boolean fills(MessageType schema, int rowGroup, CompressionCodecName codec) {
+    return match == null
+        ? hasLayoutOf(schema) && hasPatchablePages(rowGroup, codec)
+        : match.columns().size() == schema.getFieldCount();
+  }
+
+  private boolean hasLayoutOf(MessageType schema) {
     return !isEncrypted() && Layouts.haveSameFields(footer.getFileMetaData().getSchema(), schema);
   }
 
-  boolean hasPatchablePages(int rowGroup, CompressionCodecName codec) {
+  private boolean hasPatchablePages(int rowGroup, CompressionCodecName codec) {
     BlockMetaData block = footer.getBlocks().get(rowGroup);
     return !isEncrypted()
         && block.getRowCount() <= Integer.MAX_VALUE

@@ -19,12 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class SourceRowGroup {
   private final SeekableInputStream in;
   private final BlockMetaData metadata;
+
+  /** Null if the file has the layout that is being written. */
+  final @Nullable ColumnMatch match;
+
   private final IndexBytes columnIndexes =
       new IndexBytes(ColumnChunkMetaData::getColumnIndexReference);
   private final IndexBytes offsetIndexes =
       new IndexBytes(ColumnChunkMetaData::getOffsetIndexReference);
 
-  SourceRowGroup(SeekableInputStream in, BlockMetaData metadata) {
+  SourceRowGroup(SeekableInputStream in, BlockMetaData metadata, @Nullable ColumnMatch match) {
+    this.match = match;
     this.in = in;
     this.metadata = metadata;
   }
@@ -34,7 +39,7 @@ final class SourceRowGroup {
   }
 
   /** Reads a chunk into the buffer, to which its pages then refer. */
-  SourceChunk read(int leafIndex, Leaf leaf, ByteSink buffer, SourceChunk.Adapter adapter)
+  SourceChunk read(int leafIndex, Leaf leaf, ByteSink buffer, SourceChunk.@Nullable Adapter adapter)
       throws IOException {
     ColumnChunkMetaData column = metadata.getColumns().get(leafIndex);
     InputStream columnIndex = columnIndexes.of(column);

@@ -91,11 +91,15 @@ public final class BaseFileWriter implements Closeable {
    * Starts to do that.
    *
    * @param foldsLog whether rows of a log will come among the changes
+   * @param match of every column, if the file has another layout
    */
   public FilePatcher patch(
-      StoredParquet source, Collection<String> updatedColumns, boolean foldsLog)
+      StoredParquet source,
+      Collection<String> updatedColumns,
+      boolean foldsLog,
+      @Nullable ColumnMatch match)
       throws IOException {
-    SourceFile pages = new SourceFile(source.newStreamOfRowGroups(), source.footer());
+    SourceFile pages = new SourceFile(source.newStreamOfRowGroups(), source.footer(), match);
     Map<String, String> earlier = source.footer().getFileMetaData().getKeyValueMetaData();
     // A compaction is what rids the footer of deleted keys.
     inheritsKeys =

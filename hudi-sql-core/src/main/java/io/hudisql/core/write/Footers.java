@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** What a Parquet footer says about how its file may be treated. */
 public final class Footers {
@@ -28,10 +29,13 @@ public final class Footers {
         || entries.getOrDefault(SPARK_VERSION, "3").compareTo("3") < 0;
   }
 
-  /** Whether its writer has said that they are in the Gregorian one. */
-  public static boolean saysGregorian(ParquetMetadata footer) {
-    return footer.getFileMetaData().getKeyValueMetaData().containsKey(SPARK_VERSION)
-        && !hasLegacyCalendar(footer);
+  /** Whether its writer has said that those of this type are in the Gregorian one. */
+  public static boolean saysGregorian(ParquetMetadata footer, PrimitiveTypeName type) {
+    Map<String, String> entries = footer.getFileMetaData().getKeyValueMetaData();
+    String version = entries.getOrDefault(SPARK_VERSION, "");
+    return type == PrimitiveTypeName.INT96
+        ? version.compareTo("3.1") >= 0 && !entries.containsKey("org.apache.spark.legacyINT96")
+        : !version.isEmpty() && !hasLegacyCalendar(footer);
   }
 
   public static long rowCount(ParquetMetadata footer) {

@@ -112,7 +112,8 @@ public final class RowGroupGraft {
       patch.cutBefore(index(next));
     }
     List<ColumnChunkMetaData> chunks = match.chunksIn(source.footer().getBlocks().get(rowGroup));
-    try (SourceFile pages = new SourceFile(source.newStreamOfChunks(chunks), source.footer())) {
+    try (SourceFile pages =
+        new SourceFile(source.newStreamOfChunks(chunks), source.footer(), match)) {
       file.parquet().copyBeside(pages, rowGroup, match, patch);
     } catch (ParquetDecodingException malformed) {
       throw source.file().explain(malformed);

@@ -16,6 +16,7 @@ import io.hudisql.planner.stage.KeyProof;
 import io.hudisql.planner.stage.Numbers;
 import io.hudisql.planner.stage.Outcome;
 import io.hudisql.planner.stage.Staged;
+import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.spark.write.GraftedFiles;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.write.Destination;

@@ -24,6 +24,7 @@ import io.hudisql.planner.statement.Assignments;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.storage.Requests;

@@ -2,6 +2,7 @@ package io.hudisql.spark.clone;
 
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
+import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.table.definition.AvroNames;
 import java.io.IOException;
 import java.net.URI;

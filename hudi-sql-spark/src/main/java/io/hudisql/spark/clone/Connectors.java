@@ -2,6 +2,7 @@ package io.hudisql.spark.clone;
 
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.session.Sessions;
+import io.hudisql.spark.schema.StoredFields;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -37,6 +37,7 @@ import io.hudisql.table.definition.Succession;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.keys.Buckets;
+import io.hudisql.table.setting.Setting;
 import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.Arrays;
@@ -49,6 +50,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.spark.sql.SparkSession;
@@ -99,7 +101,9 @@ final class HudiOriginal implements CloneSource {
     properties
         .keySet()
         .removeIf(
-            key -> key.matches("hoodie\\..*(sync\\.(table|database)|(table|database)\\.name)"));
+            key ->
+                key.startsWith(Setting.HUDI_PREFIX)
+                    && key.matches(".*(sync\\.(table|database)|(table|database)\\.name)"));
     if (given.containsKey(TableProperties.PARTITION_FIELDS)) {
       properties.remove(TableProperties.PARTITION_FIELDS);
       properties.remove(FixedProperties.KEY_GENERATOR);
@@ -140,7 +144,7 @@ final class HudiOriginal implements CloneSource {
                         Settings.placesRows(key)
                             || key.equals(TableProperties.VERSION)
                             || key.equals(FixedProperties.META_FIELDS)
-                            || key.startsWith("hoodie.metadata."));
+                            || key.startsWith(HoodieMetadataConfig.METADATA_PREFIX));
     if (keepsIndexes) {
       source
           .settings()

@@ -15,6 +15,7 @@ import io.hudisql.spark.syntax.LayoutClauses;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.TableProperties;
+import io.hudisql.table.setting.OtherSettings;
 import io.hudisql.table.setting.Setting;
 import io.hudisql.table.setting.SettingCheck;
 import io.hudisql.table.storage.Requests;
@@ -43,7 +44,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** A view, or a table of another format, as the source of a clone. */
 final class OtherOriginal implements CloneSource {
-  private static final String DELTA_CONSTRAINT = "delta.constraints.";
 
   private final SparkSession session;
   private final LogicalPlan query;
@@ -150,9 +150,11 @@ final class OtherOriginal implements CloneSource {
     deltaProperties()
         .forEach(
             (name, value) -> {
-              if (name.startsWith(DELTA_CONSTRAINT)) {
+              if (name.startsWith(OtherSettings.DELTA_CONSTRAINT)) {
                 properties.put(
-                    Declarations.CONSTRAINT + name.substring(DELTA_CONSTRAINT.length()), value);
+                    Declarations.CONSTRAINT
+                        + name.substring(OtherSettings.DELTA_CONSTRAINT.length()),
+                    value);
               } else if (name.equals(Setting.APPEND_ONLY.key())) {
                 properties.put(name, value);
               }

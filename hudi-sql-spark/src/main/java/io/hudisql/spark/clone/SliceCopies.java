@@ -21,7 +21,7 @@ import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.SliceReader;
-import io.hudisql.spark.schema.FileColumns;
+import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.spark.write.GraftedFiles;
 import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.snapshot.Slice;
@@ -116,12 +116,11 @@ final class SliceCopies implements Serializable {
         column ->
             TableSchema.isMetaColumn(column.getName())
                 && !(column.getName().equals(KEY) && source.hasMetaFields()));
-    StructType inFile =
-        FileColumns.at(source.history(), slice.slice().baseInstant()).inFile(columns);
+
     ColumnMatch match =
         base == null
             ? ColumnMatch.NONE
-            : new StoredFields(columns, inFile, false).match(base, wanted);
+            : StoredFields.of(source, columns, slice.slice()).match(base, wanted);
     boolean hasLogs = !slice.logs().isEmpty();
 
     SliceReader values = reader.reading(columnsToRead(hasLogs ? ColumnMatch.NONE : match));

@@ -3,6 +3,7 @@ package io.hudisql.spark.write;
 import io.hudisql.core.fetch.ReadAhead;
 import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.fetch.StoredParquet;
+import io.hudisql.core.parquet.ColumnMatch;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.BaseFileWriter;
 import io.hudisql.core.write.FilePatcher;
@@ -21,6 +22,7 @@ import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.planner.stage.Outcome;
 import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.SliceReader;
+import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.write.Destination;
 import io.hudisql.table.write.Destination.Mode;
@@ -41,6 +43,7 @@ import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.Type;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -285,17 +288,25 @@ final class GroupWriter {
   /** Carries the stored rows over page by page; false, with nothing done, where that cannot be. */
   private boolean patch(int number, SliceFiles stored, BaseFileWriter file) throws IOException {
     StoredParquet base = stored.base().orElse(null);
-    if (base == null
-        || !table.history().changedSince(stored.slice().baseInstant()).isEmpty()
-        || !file.canPatch(base)) {
+    if (base == null) {
       return false;
+    }
+    ColumnMatch match = null;
+    if (!table.history().changedSince(stored.slice().baseInstant()).isEmpty()
+        || !file.canPatch(base)) {
+      List<Type> columns = FileSchemas.whole(table).parquet().getFields();
+      match =
+          StoredFields.of(table, format.schema().columns(), stored.slice()).match(base, columns);
+      if (match.columns().size() < columns.size()) {
+        return false;
+      }
     }
     boolean folds = !stored.logs().isEmpty();
     try (Batches logged = folds ? storedRows.readLogged(stored, conf).orElse(null) : null) {
       if (folds && logged == null) {
         return false;
       }
-      try (FilePatcher patcher = file.patch(base, format.patchedColumns(), folds)) {
+      try (FilePatcher patcher = file.patch(base, format.patchedColumns(), folds, match)) {
         if (logged == null) {
           send(number, patcher, patchedValues);
         } else {
@@ -320,7 +331,7 @@ final class GroupWriter {
     }
   }
 
-  /** The general way, for files in another layout and logs that cannot be folded in. */
+  /** The general way, for columns whose pages do not fit and logs that cannot be folded in. */
   private void rewriteRows(
       int number, SliceFiles stored, BaseFileWriter file, @Nullable ChangeCapture capture)
       throws IOException {

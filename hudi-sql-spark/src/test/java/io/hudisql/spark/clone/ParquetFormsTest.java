@@ -17,8 +17,9 @@ class ParquetFormsTest {
   private static final String ROWS =
       """
       SELECT id, md5(string(id)) AS text, IF(id %% 3 = 0, NULL, 'n' || id %% 7) AS few, id %% 5 = 0 AS flag,
-        CAST(id %% 100 AS TINYINT) AS tiny, CAST(id / 7 AS DECIMAL(9, 2)) AS price, CAST(id AS DECIMAL(30, 2)) AS big,
-        IF(id %% 999 = 1, double('NaN'), id / 2) AS real, timestamp_seconds(id) AS at,
+        CAST(id %% 100 AS TINYINT) AS tiny, CAST(400 - id / 7 AS DECIMAL(9, 2)) AS price, CAST(id %% 9 - 4 AS DECIMAL(12, 2)) AS rate,
+        CAST(id AS DECIMAL(30, 2)) AS big,
+        IF(id %% 999 = 1, double('NaN'), id / 2) AS real, timestamp_micros((id - 100) * 1000003) AS at,
         date_add(DATE'%s', int(id %% 400)) AS day, named_struct('a', id, 'b', IF(id %% 2 = 0, NULL, array(id, id))) AS s,
         slice(array(struct(id AS n), NULL, struct(1L AS n)), 1, int(id %% 4)) AS l, sequence(0, id %% 3) AS plain,
         map('k', id) AS m, map(id, 'v') AS listed, int(id DIV 3000) AS p
@@ -98,7 +99,9 @@ class ParquetFormsTest {
     for (String query :
         List.of(
             "SELECT count(*), bit_xor(xxhash64(to_json(struct(*)))) FROM %s",
-            "SELECT min(text), max(text), min(real), max(real), min(day), count(few) FROM %s")) {
+            "SELECT min(text), max(text), min(real), max(real), min(day), count(few) FROM %s",
+            "SELECT min(price), max(price), min(rate), min(at), max(at) FROM %s",
+            "SELECT id FROM %s WHERE price = -1 OR at = timestamp_micros(-1000003)")) {
       assertThat(database.rows(query.formatted(table)))
           .isEqualTo(database.rows(query.formatted("parquet.`" + source + "`")));
     }

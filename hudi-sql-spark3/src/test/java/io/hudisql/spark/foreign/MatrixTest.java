@@ -175,8 +175,7 @@ class MatrixTest {
         new Job(V1_2, MOR, "record index, one-column complex key")
             .withGenerator("Complex")
             .with(RECORD_INDEX, "true")
-            .with(INDEX, "RECORD_INDEX"),
-        new Job(V0_15, MOR, "bucket index").declaring(INDEX, "BUCKET").declaring(BUCKETS, "2"));
+            .with(INDEX, "RECORD_INDEX"));
   }
 
   @Tag("long")

@@ -14,6 +14,9 @@ import java.util.Set;
 
 /** The settings of Hudi, Delta, Iceberg and Spark that are not in the registry. */
 public final class OtherSettings {
+  /** Followed by a name, the property in which Delta keeps a CHECK constraint. */
+  public static final String DELTA_CONSTRAINT = "delta.constraints.";
+
   private static final String LEAVE_OUT = "Leave it out";
 
   /** The first group that covers a name decides. */
@@ -57,7 +60,7 @@ public final class OtherSettings {
               refused(
                   "Use ALTER TABLE ... ADD CONSTRAINT name CHECK (condition), or at CREATE the"
                       + " property hudi-sql.constraint.<name>",
-                  "delta.constraints.*",
+                  DELTA_CONSTRAINT + "*",
                   "hoodie.precommit.validators**",
                   "hoodie.prewrite.validators"),
               refused(

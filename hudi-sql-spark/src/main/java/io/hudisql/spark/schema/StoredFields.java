@@ -1,16 +1,21 @@
-package io.hudisql.spark.clone;
+package io.hudisql.spark.schema;
 
 import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.parquet.ColumnMatch;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Footers;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.table.definition.AvroNames;
+import io.hudisql.table.snapshot.Slice;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.types.ArrayType;
@@ -20,25 +25,40 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** What a source's files call its columns and their fields: by a name, or by an id. */
-final class StoredFields implements ColumnMatch.Names, Serializable {
+/** What a table's files call its columns and their fields: by a name, or by an id. */
+public final class StoredFields implements ColumnMatch.Names, Serializable {
   /** Spark's key for a field's id in its metadata. */
-  static final String ID = "parquet.field.id";
+  public static final String ID = "parquet.field.id";
 
   private static final long serialVersionUID = 1L;
 
   private final Map<List<String>, String> names = new HashMap<>();
   private final Map<List<String>, Long> ids = new HashMap<>();
+  private final Set<String> nullIfMissing = new HashSet<>();
 
   /**
-   * @param inFiles the same columns, as the source's reader asks its files for them
+   * For a table of any format.
+   *
+   * @param inFiles the same columns, as the table's reader asks its files for them
    * @param byId whether that reader goes by a field's id, where it has one
    */
-  StoredFields(StructType columns, StructType inFiles, boolean byId) {
+  public StoredFields(StructType columns, StructType inFiles, boolean byId) {
     add(Collections.emptyList(), columns, inFiles);
     if (!byId) {
       ids.clear();
     }
+  }
+
+  /** For a slice's base file, in which a name may have been another column's. */
+  public static StoredFields of(TableDefinition table, StructType columns, Slice slice) {
+    StoredFields fields =
+        new StoredFields(
+            columns, FileColumns.at(table.history(), slice.baseInstant()).inFile(columns), false);
+    Arrays.stream(columns.fieldNames())
+        .map(AvroNames::of)
+        .filter(name -> table.partitionFields().stream().noneMatch(name::equalsIgnoreCase))
+        .forEach(fields.nullIfMissing::add);
+    return fields;
   }
 
   private void add(List<String> path, DataType type, DataType inFiles) {
@@ -63,7 +83,7 @@ final class StoredFields implements ColumnMatch.Names, Serializable {
     }
   }
 
-  /** What is no column of the source, such as the record key, has one name everywhere. */
+  /** What is no column of the table, such as the record key, has one name everywhere. */
   @Override
   public @Nullable Type find(GroupType inFile, List<String> path) {
     Long id = ids.get(path);
@@ -77,8 +97,16 @@ final class StoredFields implements ColumnMatch.Names, Serializable {
     return inFile.containsField(name) ? inFile.getType(name) : null;
   }
 
+  @Override
+  public boolean isMissing(GroupType file, String column) {
+    String name = names.get(Collections.singletonList(column));
+    return nullIfMissing.contains(column)
+        && file.getFields().stream().noneMatch(field -> field.getName().equalsIgnoreCase(name));
+  }
+
   /** Those of the wanted columns that can be copied from the file. */
-  ColumnMatch match(StoredParquet file, List<Type> wanted) {
-    return new ColumnMatch(file.footer(), wanted, this, Footers.saysGregorian(file.footer()));
+  public ColumnMatch match(StoredParquet file, List<Type> wanted) {
+    return new ColumnMatch(
+        file.footer(), wanted, this, type -> Footers.saysGregorian(file.footer(), type));
   }
 }
