@@ -49,10 +49,10 @@ class ChangedColumnsPatchTest {
     if (type == TableType.MOR) {
       db.sql("RUN COMPACTION ON t");
     } else {
-    assertThat(
-            db.rows(
-                "SELECT double(metrics.bytes_copied) / double(metrics.bytes_written) > 0.5 FROM (DESCRIBE HISTORY t) WHERE operation = 'MERGE'"))
-        .containsExactly("true");
+      assertThat(
+              db.rows(
+                  "SELECT double(metrics.bytes_copied) / double(metrics.bytes_written) > 0.5 FROM (DESCRIBE HISTORY t) WHERE operation = 'MERGE'"))
+          .containsExactly("true");
     }
 
     assertThat(db.rows(DIGEST)).isEqualTo(untouched);

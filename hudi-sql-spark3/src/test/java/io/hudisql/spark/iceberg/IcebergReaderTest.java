@@ -100,6 +100,23 @@ class IcebergReaderTest {
   }
 
   @Test
+  void aCloneHasMetadataOfItsOwn() {
+    db.sql(
+        "CREATE TABLE live USING hudi TBLPROPERTIES (%s type='mor') AS SELECT id, 0 AS a, 1 AS b FROM range(9)"
+            .formatted(KEYED));
+    db.sql("ALTER TABLE live DROP COLUMN a");
+    db.sql("UPDATE live SET b = 2 WHERE id = 1");
+    db.sql("CREATE TABLE files USING parquet AS SELECT 7L AS id, 'x' AS c");
+    check(
+        """
+        CREATE TABLE t CLONE live
+        DROP TABLE live
+        CREATE OR REPLACE TABLE t CLONE files USING hudi TBLPROPERTIES (primaryKey='id', type='mor')
+        """);
+    assertThat(sidecars("(log|all)")).isZero();
+  }
+
+  @Test
   void aTableOfHudisIsAdoptedAndFollowed() {
     Path folder = db.folder().resolve("theirs");
     Map<String, String> options =
