@@ -81,13 +81,17 @@ INSERT INTO t SELECT id, n FROM read_new('json', map('path', '$DIR/c', 'name', '
 --! 'rejectsTable' cannot follow a row back to its record through EXCEPT.*CHECK_VIOLATION
 INSERT INTO t SELECT id + 10, n + 1 FROM read_new('json', map('path', '$DIR/c', 'name', 'again', 'rejectsTable', 'r')) UNION SELECT 9, 0;
 --! Error: \[HUDI_CHECK_VIOLATION
+INSERT OVERWRITE DIRECTORY '$DIR/d' USING json SELECT * FROM VALUES (NULL, 1), (8, 8), (8, 8) AS s(id, n);
+INSERT INTO t SELECT * FROM read_new('json', map('path', '$DIR/d', 'rejectsTable', 'r')) WHERE id NOT IN (SELECT id FROM t);
+--> 1|0|0|1|1
 SELECT * FROM t;
 --> 1|3
 --> 4|4
 --> 5|5
 --> 7|7
+--> 8|8
 SELECT count(*) FROM r;
---> 8
+--> 9
 
 === the-result-of-a-query-must-fit-as-files-must hudi
 CREATE TABLE t (id INT, price DECIMAL(22, 2), note STRING DEFAULT 'none') USING hudi TBLPROPERTIES ($TYPE);

@@ -100,7 +100,8 @@ public final class Culprits implements AutoCloseable {
   /** The new rows whose key the table has, or else those whose key an earlier one has. */
   public LogicalPlan duplicates(LogicalPlan source, Attribute tag) {
     JoinedRows rows = joined(source, tag);
-    Alias place = Exprs.alias(placeOf(rows), "place");
+    // Spark may push the filter below one of the source's, to rows that the statement never meets.
+    Alias place = Exprs.alias(RowFaults.orNull(placeOf(rows)), "place");
     LogicalPlan placed =
         Plans.filter(
             Exprs.isNotNull(place.toAttribute()),

@@ -1,5 +1,6 @@
 package io.hudisql.planner.stage;
 
+import org.apache.spark.sql.types.DataType;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
@@ -47,6 +48,11 @@ public final class RowFaults {
     return new Computed(Scala.seq(values), DataTypes.StringType, new Reason());
   }
 
+  /** The value, or NULL for a row that it fails for. */
+  public static Expression orNull(Expression value) {
+    return new Computed(Scala.seqOf(value), value.dataType(), new OrNull(value.dataType()));
+  }
+
   /**
    * Runs work whose faults the caller will mend. A task that stages rows then just ends at one,
    * where Spark would log the failure and run the task again.
@@ -62,6 +68,12 @@ public final class RowFaults {
 
   static boolean isExpected(Exception failure) {
     return TaskContext.get().getLocalProperty(EXPECTED) != null && isOne(failure);
+  }
+
+  private static void requireOne(Exception failure) {
+    if (!isOne(failure)) {
+      throw SparkErrors.unchecked(failure);
+    }
   }
 
   private static Optional<Throwable> in(Throwable failure) {
@@ -92,6 +104,27 @@ public final class RowFaults {
     private static final long serialVersionUID = 1L;
   }
 
+  private static final class OrNull implements Computed.Body {
+    private static final long serialVersionUID = 1L;
+
+    private final DataType type;
+
+    OrNull(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public @Nullable Object apply(InternalRow value) {
+      return value.get(0, type);
+    }
+
+    @Override
+    public @Nullable Object afterFailure(Exception failure) {
+      requireOne(failure);
+      return null;
+    }
+  }
+
   private static final class Reason implements Computed.Body {
     private static final long serialVersionUID = 1L;
 
@@ -102,9 +135,7 @@ public final class RowFaults {
 
     @Override
     public Object afterFailure(Exception failure) {
-      if (!isOne(failure)) {
-        throw SparkErrors.unchecked(failure);
-      }
+      requireOne(failure);
       return UTF8String.fromString(reason(failure));
     }
   }

@@ -69,7 +69,8 @@ final class JsonRecords implements TextFormat.Records {
   @Override
   public boolean mayResume(Tape text, long line) throws IOException {
     long first = text.skip(line, " \t");
-    return (text.charAt(first) == '{' && first - line <= text.column())
+    boolean opens = text.charAt(first) == '{' || (text.charAt(first) == '[' && !around.inArray());
+    return (opens && first - line <= text.column())
         || (!around.inArray() && hasLines);
   }
 
