@@ -1,5 +1,7 @@
 package io.hudisql.spark.command;
 
+import io.hudisql.spark.ingest.ReadNew;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
@@ -118,12 +120,12 @@ final class RejectsTable {
       LogicalPlan rows =
           new InsertedRows(session, target)
               .align(
-                  outbox.rows(),
+                  ReadNew.relation(outbox),
                   Arrays.asList(Outbox.COLUMNS.fieldNames()),
                   false,
                   Collections.emptyMap());
       new StatementRun(session, Inserts.append("INSERT", target, rows), new StatementMetrics())
-          .onceFor(outbox.batch())
+          
           .commit();
       outbox.clear();
     } catch (Exception failure) {

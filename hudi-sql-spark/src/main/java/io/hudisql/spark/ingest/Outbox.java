@@ -47,9 +47,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A load's rejected records, on their way to the rejects table. No commit spans two tables, so they
  * are first written under the loaded table, whose commit names them in a position. Whoever finds
- * them there may deliver them, since that is a numbered batch of the rejects table.
+ * them there may deliver them, since the rejects table reads them as a source, once.
  */
-public final class Outbox {
+public final class Outbox implements Source {
   /** The rejects table's: those of {@link Rejects#RECORD}, and the loaded table's version. */
   public static final StructType COLUMNS = Rejects.RECORD.add("version", DataTypes.StringType);
 
@@ -108,7 +108,7 @@ public final class Outbox {
     // It is of a kind that every release knows, and carries forward.
     Position position =
         new Position(Position.Kind.TRANSACTION, version)
-            .with("writer", "rejects of " + InputFile.withoutPassword(owner.location()))
+            .with("name", "rejects:" + InputFile.withoutPassword(owner.location()))
             .with("database", table.database().get())
             .with("table", InputFile.withoutPassword(table.table()))
             .with("files", files);
@@ -135,8 +135,21 @@ public final class Outbox {
     return CatalogTables.name(position.get("database").asText(), position.get("table").asText());
   }
 
-  public NumberedBatch batch() {
-    return new NumberedBatch(position.get("writer").asText(), Long.parseLong(position.at()), false);
+  @Override
+  public StructType schema() {
+    return COLUMNS;
+  }
+
+  /** A table has one at a time, so only the last can come again. Versions need not rise. */
+  @Override
+  public Optional<LogicalPlan> take(Intake intake) throws IOException {
+    String name = position.get("name").asText();
+    Optional<Position> last = intake.position(name, Position.Kind.TRANSACTION);
+    if (last.filter(had -> had.at().equals(position.at())).isPresent() || !isFull()) {
+      return Optional.empty();
+    }
+    intake.move(name, new Position(Position.Kind.TRANSACTION, position.at()));
+    return Optional.of(rows());
   }
 
   /** False once someone has begun to {@link #clear} it. */
@@ -144,8 +157,7 @@ public final class Outbox {
     return listing().containsAll(files());
   }
 
-  /** In the {@link #COLUMNS}. */
-  public LogicalPlan rows() {
+  private LogicalPlan rows() {
     String folder = folderOf(owner).toString();
     String version = position.at();
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, owner.conf());
