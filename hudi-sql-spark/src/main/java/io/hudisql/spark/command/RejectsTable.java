@@ -1,7 +1,5 @@
 package io.hudisql.spark.command;
 
-import io.hudisql.spark.ingest.ReadNew;
-import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
@@ -15,6 +13,7 @@ import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.Outbox;
+import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.scan.HudiTable;
@@ -125,7 +124,6 @@ final class RejectsTable {
                   false,
                   Collections.emptyMap());
       new StatementRun(session, Inserts.append("INSERT", target, rows), new StatementMetrics())
-          
           .commit();
       outbox.clear();
     } catch (Exception failure) {

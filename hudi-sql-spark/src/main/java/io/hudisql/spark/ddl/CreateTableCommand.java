@@ -244,13 +244,18 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
   }
 
   private void register(SparkSession session, TableHandle handle) throws IOException {
-    if (isManaged(request.description()) || request.query().isPresent()) {
+    Snapshot snapshot = handle.latest();
+    // A CREATE that was killed before it reached the catalog has left a table without a commit.
+    boolean isLeftOver = snapshot.metaClient().getActiveTimeline().empty();
+    if ((isManaged(request.description()) && !isLeftOver) || request.query().isPresent()) {
       throw ErrorClass.HUDI_LOCATION_IN_USE.with(
           request.displayName(),
           handle.location(),
           "it holds a Hudi table. To register that one, give its LOCATION and no query");
     }
-    Snapshot snapshot = handle.latest();
+    if (isManaged(request.description())) {
+      checkOwner(request, handle);
+    }
     Succession.checkCurrent(snapshot.definition());
     request.checkAgreesWith(snapshot.definition());
     request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));

@@ -66,7 +66,9 @@ class BadRecordsTest {
         .good("{\"id\": 4, \"v\": \"a\"}", "4|a")
         .bad("{\"id\": 5, \"v\": \"cut")
         .save();
-    new Text("\r\n").bad("// exported today").other("[")
+    new Text("\r\n")
+        .bad("// exported today")
+        .other("[")
         .good("  {\"id\": 6},", "6|NULL")
         .bad("{\n  \"id\": 1.5,\n  \"v\": \"a\"\n}")
         .other(",")

@@ -13,7 +13,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,17 +46,7 @@ class RejectsDeliveryTest {
     for (int number = 0; ; number += STEP) {
       addFile();
       Fault.Injection death = Fault.DEATH.new Injection(number);
-      AtomicBoolean counts = new AtomicBoolean();
-      Throwable failure =
-          WatchedFiles.watching(
-              db.spark(),
-              (call, path) -> {
-                if (counts.get() || (call == Call.CREATE && isOutbox(path))) {
-                  counts.set(true);
-                  death.on(call, path);
-                }
-              },
-              () -> catchThrowable(() -> db.sql(copy)));
+      Throwable failure = loadDyingFrom(Call.CREATE, RejectsDeliveryTest::isOutbox, death);
       String loaded = db.rows("SELECT count(*) = " + files + " FROM t").get(0);
       String delivered = db.rows("SELECT count(*) = " + files + " FROM r").get(0);
       outcomes.add(loaded + " " + delivered);
@@ -82,6 +74,35 @@ class RejectsDeliveryTest {
     }
     assertThat(outcomes).containsExactlyInAnyOrder("false false", "true false", "true true");
     StockHudi.current().assertReadsSameRows(db, "r");
+  }
+
+  @Test
+  void killedWhileItMakesTheRejectsTable() throws IOException {
+    // Others wait a quarter of this for a dead holder of the folder.
+    db.spark().conf().set("hoodie.client.heartbeat.interval_in_ms", "4000");
+    addFile();
+    loadDyingFrom(
+        Call.RENAMED, path -> path.contains("/r/.hoodie/metadata/"), Fault.DEATH.new Injection(0));
+    assertThat(db.rows("SHOW TABLES")).hasSize(1);
+
+    db.sql(copy);
+    assertEachOnce();
+    TableHealth.assertSound(db.location("r"));
+  }
+
+  /** Returns the load's failure, if it has one. */
+  private @Nullable Throwable loadDyingFrom(
+      Call first, Predicate<String> place, Fault.Injection death) {
+    AtomicBoolean counts = new AtomicBoolean();
+    return WatchedFiles.watching(
+        db.spark(),
+        (call, path) -> {
+          if (counts.get() || (call == first && place.test(path))) {
+            counts.set(true);
+            death.on(call, path);
+          }
+        },
+        () -> catchThrowable(() -> db.sql(copy)));
   }
 
   @Test

@@ -58,6 +58,10 @@ public final class ClaimedFolder implements Closeable {
     boolean existed = exists(files, folder);
     if (existed && !isVacant(files, folder, "")) {
       lock.awaitRelease();
+      if (!table.exists() && mayBeHalfMade(files, folder)) {
+        // Whoever comes next publishes what a killed writer has decided.
+        lock.acquire().close();
+      }
       if (table.exists()) {
         return Optional.empty();
       }
@@ -80,6 +84,13 @@ public final class ClaimedFolder implements Closeable {
     } catch (Taken byRival) {
       return claim(table, creation);
     }
+  }
+
+  /** Whether it has nothing but metadata, and a log among that. */
+  private static boolean mayBeHalfMade(FileSystem files, Path folder) throws IOException {
+    return HadoopFiles.list(files, folder).size() == 1
+        && HadoopFiles.list(files, new Path(folder, Store.LOG)).stream()
+            .anyMatch(file -> CommitLog.isLogFile(file.getPath().getName()));
   }
 
   /** S3A would ask for a file, and only then for a folder. */

@@ -70,8 +70,7 @@ final class JsonRecords implements TextFormat.Records {
   public boolean mayResume(Tape text, long line) throws IOException {
     long first = text.skip(line, " \t");
     boolean opens = text.charAt(first) == '{' || (text.charAt(first) == '[' && !around.inArray());
-    return (opens && first - line <= text.column())
-        || (!around.inArray() && hasLines);
+    return (opens && first - line <= text.column()) || (!around.inArray() && hasLines);
   }
 
   @Override
