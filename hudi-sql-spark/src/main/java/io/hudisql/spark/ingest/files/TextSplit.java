@@ -134,6 +134,10 @@ final class TextSplit implements Serializable {
               reading.checkNotNull(row);
               return new GenericInternalRow(row);
             } catch (IOException | RuntimeException failure) {
+              if (ExceptionUtils.indexOfType(failure, CharacterCodingException.class) >= 0) {
+                // Text is decoded ahead of the parser, whose line would mislead.
+                throw decoding.failed().at(file.name());
+              }
               String line = ", line " + records.line() + (start == 0 ? "" : " after byte " + start);
               HudiSqlException error =
                   misfit(failure, decoding, split).at(file.name() + line).causedBy(failure);
@@ -147,8 +151,7 @@ final class TextSplit implements Serializable {
 
   private static boolean isOfStorage(Exception failure) {
     IOException cause = ExceptionUtils.throwableOfType(failure, IOException.class);
-    return cause != null
-        && !(cause instanceof JsonProcessingException || cause instanceof CharacterCodingException);
+    return cause != null && !(cause instanceof JsonProcessingException);
   }
 
   /** What a failure to read says of the text. */
