@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
-import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat$;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructField;
@@ -103,7 +103,7 @@ final class RejectsTable {
           CatalogTables.describe(
               name,
               "hudi",
-              CatalogStorageFormat$.MODULE$.empty(),
+              CatalogStorageFormat.empty(),
               Outbox.COLUMNS,
               Collections.emptyList(),
               Collections.emptyMap());
