@@ -177,3 +177,31 @@ REFRESH MATERIALIZED VIEW t;
 --~ ^full\|an expression failed
 SELECT * FROM t;
 --> 3
+
+=== an-update-costs-only-the-columns-that-read-it hudi
+CREATE TABLE sales (id INT, tags ARRAY<STRING>, paid INT, note STRING) USING hudi
+TBLPROPERTIES (primaryKey='id', 'hoodie.spark.sql.merge.into.partial.updates'='true', $TYPE);
+INSERT INTO sales VALUES (1, array('a'), 10, 'x'), (2, array('b', 'c'), 5, 'y');
+CREATE MATERIALIZED VIEW t USING hudi TBLPROPERTIES ($TYPE) AS SELECT explode(tags) AS tag, paid FROM sales;
+UPDATE sales SET note = 'z';
+REFRESH MATERIALIZED VIEW t;
+--~ ^incremental.*no column that it reads\|0\|
+UPDATE sales SET paid = 11 WHERE id = 1;
+REFRESH MATERIALIZED VIEW t;
+--~ ^incremental.*only the columns.*\|1\|1\|0\|0\|0$
+# This key has two rows, which only their other columns tell apart.
+UPDATE sales SET paid = 6 WHERE id = 2;
+REFRESH MATERIALIZED VIEW t;
+--~ ^incremental.*touched keys
+# In a table that counts as large, a list is watched through the row's commit time.
+SET spark.sql.autoBroadcastJoinThreshold = -1;
+CREATE MATERIALIZED VIEW lists USING hudi AS SELECT tags, paid FROM sales;
+UPDATE sales SET tags = array('d') WHERE id = 1;
+REFRESH MATERIALIZED VIEW lists;
+SELECT tags[0], paid FROM lists;
+--> d|11
+--> b|6
+SELECT * FROM t;
+--> a|11
+--> b|6
+--> c|6

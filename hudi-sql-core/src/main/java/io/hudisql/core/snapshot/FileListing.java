@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,7 @@ import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileListing {
   private static final Cache<String, FileListing> LATEST =
+      Caffeine.newBuilder().maximumSize(100).softValues().build();
+
+  /** Those that were the latest once, by their table and last commit. */
+  private static final Cache<String, FileListing> EARLIER =
       Caffeine.newBuilder().maximumSize(100).softValues().build();
 
   private final NavigableSet<String> instants;
@@ -50,6 +56,31 @@ final class FileListing {
     return new FileListing(new TreeSet<>());
   }
 
+  /** The listing that this process had when just these commits were in. */
+  static Optional<FileListing> remembered(HoodieTableMetaClient table, HoodieTimeline commits) {
+    NavigableSet<String> instants = instantsOf(commits.getInstants());
+    return Optional.ofNullable(
+            instants.isEmpty()
+                ? null
+                : EARLIER.getIfPresent(table.getBasePath() + "@" + instants.last()))
+        .filter(listing -> listing.instants.equals(instants))
+        .map(FileListing::copy);
+  }
+
+  /** What is loaded later must not reach a snapshot that is still in use. */
+  private FileListing copy() {
+    FileListing copy = new FileListing(instants);
+    copy.slices.putAll(slices);
+    copy.partitions = partitions;
+    return copy;
+  }
+
+  private static NavigableSet<String> instantsOf(List<HoodieInstant> commits) {
+    return commits.stream()
+        .map(HoodieInstant::requestedTime)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
   static FileListing current(HoodieTableMetaClient table) {
     if (table.getTableType() == HoodieTableType.MERGE_ON_READ
         && table.getTableConfig().getTableVersion().versionCode() < 8
@@ -58,11 +89,7 @@ final class FileListing {
       return detached();
     }
     List<HoodieInstant> commits = Commits.completed(table).getInstants();
-    FileListing listing =
-        new FileListing(
-            commits.stream()
-                .map(HoodieInstant::requestedTime)
-                .collect(Collectors.toCollection(TreeSet::new)));
+    FileListing listing = new FileListing(instantsOf(commits));
     String key = table.getBasePath().toString();
     FileListing earlier = LATEST.getIfPresent(key);
     if (commits.isEmpty()) {
@@ -90,6 +117,9 @@ final class FileListing {
       }
     }
     LATEST.put(key, listing);
+    if (!commits.isEmpty()) {
+      EARLIER.put(key + "@" + listing.instants.last(), listing);
+    }
     return listing;
   }
 

@@ -65,6 +65,14 @@ public final class Snapshot implements TableSnapshot {
     return new Snapshot(handle, table, newDefinition, commits, listing, look);
   }
 
+  /** The same version, whose files are all still there, as this process has listed it before. */
+  public Snapshot asRemembered() {
+    return FileListing.remembered(table, commits)
+        .filter(known -> look == null)
+        .map(known -> new Snapshot(handle, table, definition, commits, known, null))
+        .orElse(this);
+  }
+
   public static Snapshot from(TableSnapshot snapshot) {
     return (Snapshot) snapshot;
   }

@@ -6,6 +6,7 @@ import io.hudisql.planner.scan.PartitionFilter;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.scan.TableReader;
 import io.hudisql.planner.schema.KeyEncoder;
+import io.hudisql.planner.stage.ChangeSummary;
 import io.hudisql.planner.stage.Queries;
 import io.hudisql.planner.stage.StagedChanges;
 import io.hudisql.planner.statement.Clause;
@@ -261,6 +262,19 @@ public final class ChangePlanner implements AutoCloseable {
    */
   public List<LogicalPlan> queries() {
     return queries.rehearse(() -> stage(dropPartitions()));
+  }
+
+  /** The stored names of the assigned columns, unless rows also come, go or move. */
+  public Optional<List<String>> onlyUpdated() {
+    boolean staysInPlace =
+        changes.byGroup().isEmpty()
+            && slices.dropped().isEmpty()
+            && changes.bySlice().values().stream().noneMatch(ChangeSummary.Tally::hasDeletes);
+    return staysInPlace
+            && !changes.bySlice().isEmpty()
+            && !target.schema().definition().hasOwnMerger()
+        ? Optional.of(changes.format().patchedColumns())
+        : Optional.empty();
   }
 
   /** What Hudi calls the commit of these changes. */

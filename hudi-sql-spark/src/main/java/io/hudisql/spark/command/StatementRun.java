@@ -28,6 +28,7 @@ import io.hudisql.table.commit.WriteFailures;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.keys.UndeclaredIndexes;
+import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.storage.Interrupts;
 import io.hudisql.table.write.RowCounts;
 import java.io.IOException;
@@ -275,6 +276,11 @@ public final class StatementRun {
             compaction.beforeWriting(written.blocked(), transaction.snapshot(), statement.name());
             throw new LostRace("its files needed a compaction");
           }
+          planner
+              .onlyUpdated()
+              .ifPresent(
+                  names ->
+                      transaction.note(CommitContents.UPDATED_COLUMNS, String.join(",", names)));
           rejects.beforeCommit(transaction, screening);
           commit(written.files(), transactions, transaction, phases);
         }

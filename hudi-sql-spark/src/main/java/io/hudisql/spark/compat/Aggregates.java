@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 
 /** Builds the nodes that group rows, and those that take their place. */
 public final class Aggregates {
@@ -31,6 +32,11 @@ public final class Aggregates {
   /** The elements of all of a group's arrays. */
   public static Expression concatenated(Expression array) {
     return new Flatten(new CollectList(array).toAggregateExpression());
+  }
+
+  /** The rows of all tasks in one, which then groups or sorts them without a shuffle. */
+  public static LogicalPlan inOneTask(LogicalPlan rows) {
+    return new Repartition(1, false, rows);
   }
 
   /** The child's columns, and then those of the window functions. */

@@ -11,6 +11,8 @@ import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.spark.read.SliceReader;
+import io.hudisql.table.definition.AvroNames;
+import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -55,6 +58,7 @@ public final class SourceChanges {
   private final List<Step> steps = new ArrayList<>();
   private Optional<Snapshot> earlier;
   private long writtenRows;
+  private Optional<Set<String>> updated = Optional.of(new HashSet<>());
   private @Nullable List<Slice> slices;
 
   /** No changes. */
@@ -68,6 +72,7 @@ public final class SourceChanges {
   public static SourceChanges fromNothing(TableSchema schema, Snapshot latest) {
     SourceChanges changes = new SourceChanges(schema, latest);
     changes.earlier = Optional.empty();
+    changes.updated = Optional.empty();
     changes.steps.add(new Step(latest, Collections.emptyList(), latest, changes.slices()));
     changes.writtenRows = changes.tableRows();
     return changes;
@@ -77,7 +82,11 @@ public final class SourceChanges {
   public static SourceChanges since(TableSchema schema, Versions versions, HoodieInstant start) {
     SourceChanges changes = new SourceChanges(schema, versions.latest());
     Function<HoodieInstant, Snapshot> at =
-        version -> versions.at(version).redefined(TableDefinition.from(schema.definition()));
+        version ->
+            versions
+                .at(version)
+                .asRemembered()
+                .redefined(TableDefinition.from(schema.definition()));
     Set<HoodieFileGroupId> groups = new HashSet<>();
     HoodieInstant from = start;
     HoodieInstant reached = start;
@@ -85,6 +94,7 @@ public final class SourceChanges {
       HoodieCommitMetadata commit = versions.latest().read(version);
       if (Commits.changesRows(commit)) {
         from = groups.isEmpty() ? reached : from;
+        changes.note(commit.getMetadata(CommitContents.UPDATED_COLUMNS));
         groups.addAll(CommitContents.touchedGroups(commit));
         changes.writtenRows +=
             commit.getWriteStats().stream().mapToLong(SourceChanges::rowsOf).sum();
@@ -98,6 +108,28 @@ public final class SourceChanges {
       changes.add(at.apply(from), at.apply(reached), groups);
     }
     return changes;
+  }
+
+  private void note(@Nullable String columns) {
+    if (columns == null) {
+      updated = Optional.empty();
+    } else {
+      updated.ifPresent(all -> all.addAll(TableProperties.columnList(columns)));
+    }
+  }
+
+  /** Whether the commits say that no row has come or gone. */
+  public boolean onlyUpdates() {
+    return updated.isPresent();
+  }
+
+  /**
+   * False if the commits say that no stored row has another value in this column or meta column.
+   */
+  public boolean mayChange(String column) {
+    boolean isStamp = column.toLowerCase(Locale.ROOT).startsWith("_hoodie_commit_");
+    return !isEmpty()
+        && (isStamp || updated.map(all -> all.contains(AvroNames.of(column))).orElse(true));
   }
 
   private static long rowsOf(HoodieWriteStat file) {
@@ -163,7 +195,11 @@ public final class SourceChanges {
 
   /** In these columns and then a sign. Rows whose signs cancel are mostly left out. */
   public JavaRDD<InternalRow> signedRows(SparkSession session, StructType columns) {
-    long taskBytes = 2 * ScanTasks.taskBytes(session, comparedBytes() / 2);
+    // A group is compared by one task, and small ones beside it are not worth another.
+    long taskBytes =
+        Math.max(
+            2 * ScanTasks.taskBytes(session, comparedBytes() / 2),
+            pairs().mapToLong(Pair::bytes).max().orElse(0) * 5 / 4);
     SortedMap<Long, List<Comparison>> tasks = new TreeMap<>();
     long offset = 0;
     for (Step step : steps) {

@@ -6,6 +6,7 @@ import io.hudisql.spark.view.algebra.Layout;
 import io.hudisql.spark.view.algebra.NotFollowed;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.apache.spark.sql.SparkSession;
 
@@ -24,6 +25,9 @@ final class Costs {
 
   private static final double MOST_TOUCHED_GROUPS = 0.5;
 
+  /** Changes within this share of the files need no weighing, and so no count of rows. */
+  private static final double FEW_FILES = 0.2;
+
   private final Layout layout;
   private final Collection<SourceChanges> sources;
   private final SourceChanges view;
@@ -37,16 +41,20 @@ final class Costs {
     small = Sessions.conf(session).filesOpenCostInBytes();
   }
 
-  /** Judges by what the commits say of themselves. Throws if a full refresh costs less. */
-  void checkChanges(boolean adds) {
+  /**
+   * Judges by what the commits say of themselves. Gives the reason if a full refresh costs less.
+   */
+  Optional<String> againstChanges(boolean adds) {
     long compared = sum(SourceChanges::comparedBytes);
-    if (compared <= small || sum(SourceChanges::tableBytes) <= small) {
-      return;
+    if (compared <= small
+        || sum(SourceChanges::tableBytes) <= small
+        || compared < FEW_FILES * sum(SourceChanges::tableBytes)) {
+      return Optional.empty();
     }
     double read = (double) sum(SourceChanges::tableBytes);
     double changed = (double) sum(SourceChanges::changedRows);
     if (changed > MOST_CHANGED_ROWS * sum(SourceChanges::tableRows)) {
-      throw dearer(
+      return dearer(
           String.format(Locale.ROOT, "about %,.0f rows of its sources have changed", changed));
     }
     double rewritten = Math.min(1, compared / 2.0 / read);
@@ -59,12 +67,18 @@ final class Costs {
                 ? full * Math.min(rewritten, changed / Math.max(1, view.tableRows()))
                 : read * rewritten;
     if (compared + again > full) {
-      throw dearer(
+      return dearer(
           String.format(
               Locale.ROOT,
               "the changes are spread over %.0f%% of its sources' files",
               100 * rewritten));
     }
+    return Optional.empty();
+  }
+
+  /** Whether changing every row of the view costs little beside computing it. */
+  boolean viewIsSmall() {
+    return view.tableRows() < MOST_CHANGED_ROWS * sum(SourceChanges::tableRows);
   }
 
   /** Judges by how many of the view's keys have turned out to be touched. */
@@ -72,7 +86,7 @@ final class Costs {
     // An update touches a row's key twice.
     double most = layout.groupsRows() ? MOST_TOUCHED_GROUPS : 2 * MOST_CHANGED_ROWS;
     if (keys > 0 && keys > most * view.tableRows() && sum(SourceChanges::tableBytes) > small) {
-      throw dearer("the changes touch much of the view");
+      throw new NotFollowed(dearer("the changes touch much of the view").get());
     }
   }
 
@@ -80,7 +94,7 @@ final class Costs {
     return sources.stream().mapToLong(measure).sum();
   }
 
-  private static NotFollowed dearer(String why) {
-    return new NotFollowed("that costs less, as " + why);
+  private static Optional<String> dearer(String why) {
+    return Optional.of("that costs less, as " + why);
   }
 }

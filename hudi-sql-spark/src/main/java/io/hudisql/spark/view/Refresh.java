@@ -4,7 +4,6 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.analysis.TableRequest;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Plans;
-import io.hudisql.planner.stage.Queries;
 import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.catalog.HudiTables;
@@ -13,6 +12,7 @@ import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.ddl.ReplaceRowsCommand;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.view.RefreshPlan.Method;
+import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.write.RowCounts;
 import java.io.IOException;
@@ -42,6 +42,7 @@ final class Refresh {
   private final ViewQuery query;
   private final boolean keepsColumns;
   private @Nullable RefreshPlan plan;
+  private boolean keysRepeat;
 
   Refresh(SparkSession own, HudiTable view) {
     session = own;
@@ -49,10 +50,6 @@ final class Refresh {
     query = ViewQuery.of(own, view);
     StructType stored = view.tableSchema().columns();
     keepsColumns = query.stored().schema().asNullable().sameType(stored);
-  }
-
-  ViewQuery query() {
-    return query;
   }
 
   static List<Backlog> backlogs(
@@ -66,20 +63,35 @@ final class Refresh {
 
   /** Returns the method, the reason and the counts. */
   Row run(boolean full, StatementMetrics metrics) throws IOException {
-    RowCounts counts;
-    try {
-      counts = commit(forced(full), metrics);
-    } catch (Exception failure) {
-      if (plan == null || plan.method() != Method.INCREMENTAL || !isOfAValue(failure)) {
-        throw failure;
-      }
-      // It pairs rows of two versions, which the query itself never does.
-      counts = commit(Optional.of("an expression failed on the changed rows"), metrics);
-    }
+    RowCounts counts = commitSomehow(forced(full), metrics);
     RefreshPlan done = Objects.requireNonNull(plan);
     List<Object> row = new ArrayList<>(Arrays.asList(done.method().word(), done.reason()));
     row.addAll(counts.byName().values());
     return RowFactory.create(row.toArray());
+  }
+
+  /** Takes a more general way if a quicker one turns out not to fit the rows. */
+  private RowCounts commitSomehow(Optional<String> forced, StatementMetrics metrics)
+      throws IOException {
+    try {
+      return commit(forced, metrics);
+    } catch (Exception failure) {
+      if (forced.isPresent() || plan == null || plan.method() != Method.INCREMENTAL) {
+        throw failure;
+      }
+      if (!keysRepeat
+          && HudiSqlException.within(failure)
+              .filter(error -> error.errorClass() == ErrorClass.MERGE_CARDINALITY_VIOLATION)
+              .isPresent()) {
+        keysRepeat = true;
+        return commitSomehow(forced, metrics);
+      }
+      if (!isOfAValue(failure)) {
+        throw failure;
+      }
+      // It pairs rows of two versions, which the query itself never does.
+      return commit(Optional.of("an expression failed on the changed rows"), metrics);
+    }
   }
 
   private Optional<String> forced(boolean full) {
@@ -111,13 +123,9 @@ final class Refresh {
                 FollowedSources sources = new FollowedSources(session, query, intake);
                 RefreshPlan next =
                     new RefreshPlan(
-                        session,
-                        new Queries(session),
-                        query,
-                        snapshot,
-                        backlogs(query, snapshot, sources::latest));
+                        session, query, snapshot, backlogs(query, snapshot, sources::latest));
                 plan = next;
-                RowStatement statement = next.statement(name(), target, forced);
+                RowStatement statement = next.statement(name(), target, forced, keysRepeat);
                 if (next.method() != Method.NONE) {
                   sources.reach();
                 }
@@ -160,14 +168,9 @@ final class Refresh {
   /** What a refresh would do now, and the queries that it would run. It reads no rows. */
   String explain(boolean full, ExplainMode mode) throws IOException {
     List<Backlog> backlogs = backlogs(query, view.snapshot(), HudiTable::snapshot);
-    Queries queries = new Queries(session);
-    List<LogicalPlan> last = new ArrayList<>();
     StringBuilder text = new StringBuilder(RefreshPlan.NAME + " " + view.name());
-    try (RefreshPlan next = new RefreshPlan(session, queries, query, view.snapshot(), backlogs)) {
-      List<LogicalPlan> plans =
-          queries.rehearse(
-              () -> next.statement(name(), target(), forced(full)).source().ifPresent(last::add));
-      plans.addAll(last);
+    try (RefreshPlan next = new RefreshPlan(session, query, view.snapshot(), backlogs)) {
+      List<LogicalPlan> plans = next.rehearse(target(), forced(full));
       text.append("\nMethod: ").append(next.method().word());
       text.append("\nReason: ").append(next.reason());
       text.append("\nIncremental: ")

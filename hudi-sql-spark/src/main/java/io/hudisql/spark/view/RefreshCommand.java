@@ -2,7 +2,6 @@ package io.hudisql.spark.view;
 
 import io.hudisql.planner.command.Results;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.TableAction;
@@ -50,7 +49,6 @@ public final class RefreshCommand extends LeafCommandNode {
 
   @Override
   protected List<Row> execute(SparkSession session) throws IOException {
-    BatchNumbers.refuse(session, view.name());
     if (cascades) {
       for (HudiTable source : upstream(session, view)) {
         refresh(session, source, new StatementMetrics());

@@ -11,6 +11,7 @@ import io.hudisql.planner.statement.RowStatement;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.difference.SourceChanges;
 import io.hudisql.spark.view.algebra.Layout;
+import io.hudisql.spark.view.algebra.Merges;
 import io.hudisql.spark.view.algebra.Moment;
 import io.hudisql.spark.view.algebra.NotFollowed;
 import io.hudisql.table.snapshot.CommitContents;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -47,17 +49,13 @@ final class RefreshPlan implements AutoCloseable {
   private final Snapshot view;
   private final List<Backlog> backlogs;
   private final List<Moment> moments = new ArrayList<>();
+  private boolean isRehearsed;
   private Method method = Method.NONE;
   private String reason = "no source has changed";
 
-  RefreshPlan(
-      SparkSession session,
-      Queries queries,
-      ViewQuery query,
-      Snapshot view,
-      List<Backlog> backlogs) {
+  RefreshPlan(SparkSession session, ViewQuery query, Snapshot view, List<Backlog> backlogs) {
     this.session = session;
-    this.queries = queries;
+    this.queries = new Queries(session);
     this.query = query;
     this.view = view;
     this.backlogs = backlogs;
@@ -87,8 +85,9 @@ final class RefreshPlan implements AutoCloseable {
    * Chooses the method, and gives the statement that carries it out.
    *
    * @param forced a reason for a full refresh, if the caller has one
+   * @param keysRepeat whether an earlier attempt has found several rows with one key
    */
-  RowStatement statement(String name, Target target, Optional<String> forced) {
+  RowStatement statement(String name, Target target, Optional<String> forced, boolean keysRepeat) {
     RowStatement nothing = new RowStatement(name, target);
     Optional<String> doubt = forced.isPresent() ? forced : doubt(query, view, backlogs);
     if (!doubt.isPresent() && backlogs.stream().allMatch(backlog -> backlog.size() == 0)) {
@@ -99,34 +98,69 @@ final class RefreshPlan implements AutoCloseable {
       return full(nothing, obstacle.get());
     }
     try {
-      return incremental(nothing, query.layout());
+      return incremental(nothing, query.layout(), keysRepeat);
     } catch (NotFollowed limit) {
       close();
       return full(nothing, limit.reason());
     }
   }
 
-  private RowStatement incremental(RowStatement nothing, Layout layout) {
-    method = Method.INCREMENTAL;
+  /** Chooses the method without reading a row, and gives the queries that it would run. */
+  List<LogicalPlan> rehearse(Target target, Optional<String> forced) {
+    isRehearsed = true;
+    List<LogicalPlan> last = new ArrayList<>();
+    List<LogicalPlan> plans =
+        queries.rehearse(
+            () -> statement(NAME, target, forced, false).source().ifPresent(last::add));
+    plans.addAll(last);
+    return plans;
+  }
+
+  private RowStatement incremental(RowStatement nothing, Layout layout, boolean keysRepeat) {
     Map<String, SourceChanges> changes = bySource(Backlog::changes);
     Moment now = moment(changes);
+    if (!layout.hasChanged(now)) {
+      return following("which changed no column that it reads", nothing);
+    }
     boolean adds = layout.adds(now);
     if (!adds && !layout.hasKey()) {
       throw new NotFollowed("it has no GROUP BY, and what it adds up cannot be subtracted");
     }
-    Costs costs =
-        new Costs(
-            session, layout, changes.values(), new SourceChanges(nothing.target().schema(), view));
-    costs.checkChanges(adds);
+    SourceChanges stored = new SourceChanges(nothing.target().schema(), view);
+    Costs costs = new Costs(session, layout, changes.values(), stored);
+    Optional<String> dearer = costs.againstChanges(adds);
+    Optional<List<Integer>> columns =
+        layout
+            .updatedColumns(now)
+            .filter(places -> !adds && !keysRepeat && places.size() < layout.valueCount());
+    if (dearer.isPresent() && !(columns.isPresent() && costs.viewIsSmall())) {
+      throw new NotFollowed(dearer.get());
+    }
+    // Set first, since finding the touched keys evaluates expressions.
+    method = Method.INCREMENTAL;
+    Merges merges = new Merges(layout, nothing, now);
+    LongConsumer check = isRehearsed ? unknown -> {} : costs::checkKeys;
+    if (adds) {
+      return following("added to its counts and sums", merges.adding());
+    }
+    if (!columns.isPresent()) {
+      return following("for which the touched keys are computed again", merges.recomputing(check));
+    }
+    return following(
+        "for which only the columns that read the updated ones are computed again",
+        dearer.isPresent()
+            ? merges.updatingAll(columns.get())
+            : merges.updating(columns.get(), check));
+  }
+
+  private RowStatement following(String how, RowStatement statement) {
+    method = Method.INCREMENTAL;
     reason =
         backlogs.stream()
-                .filter(backlog -> backlog.size() > 0)
-                .map(Backlog::toString)
-                .collect(Collectors.joining(", "))
-            + (adds
-                ? ", added to its counts and sums"
-                : ", for which the touched keys are computed again");
-    return adds ? layout.adding(nothing, now) : layout.recomputing(nothing, now, costs::checkKeys);
+            .filter(backlog -> backlog.size() > 0)
+            .map(backlog -> backlog + ", ")
+            .collect(Collectors.joining("", "", how));
+    return statement;
   }
 
   private RowStatement full(RowStatement nothing, String why) {

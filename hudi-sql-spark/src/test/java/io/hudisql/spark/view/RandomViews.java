@@ -30,6 +30,8 @@ final class RandomViews {
           "SELECT rank() OVER (PARTITION BY g ORDER BY v) AS k, g, CAST(sum(v) OVER (PARTITION BY k) AS INT) AS v FROM %1$s x",
           "WITH w AS (SELECT * FROM %1$s x) SELECT a.k, b.g, b.v FROM w a JOIN w b ON a.k = b.v",
           "SELECT k, g, e AS v FROM %1$s x LATERAL VIEW explode(array(v, k)) AS e",
+          "WITH w AS (SELECT * FROM %1$s x) SELECT * FROM w WHERE k IN (SELECT v FROM w)",
+          "SELECT nullif(k, 1) AS k, g, CAST(nullif(sum(v), 3) AS INT) AS v FROM %1$s x WHERE v BETWEEN 1 AND 4 GROUP BY 1, 2",
           "SELECT * FROM %1$s x EXCEPT SELECT * FROM %2$s y");
 
   private final Random random;
@@ -38,7 +40,7 @@ final class RandomViews {
 
   RandomViews(long seed) {
     random = new Random(seed);
-    nextForm = (int) (seed * 5 % FORMS.size());
+    nextForm = (int) (seed * 4 % FORMS.size());
   }
 
   /** The outermost forms take turns, so that few queries have them all. */

@@ -14,6 +14,9 @@ public final class CommitContents {
   /** The extra-metadata key that marks a commit as ours; its value names the statement. */
   public static final String OPERATION = "hudi-sql.operation";
 
+  /** Lists the stored names of the columns that a commit assigned, if it did nothing else. */
+  public static final String UPDATED_COLUMNS = "hudi-sql.updated.columns";
+
   private CommitContents() {}
 
   public static Map<String, List<String>> replacedGroups(HoodieCommitMetadata commit) {

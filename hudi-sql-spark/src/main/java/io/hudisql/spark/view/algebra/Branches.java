@@ -4,8 +4,10 @@ import io.hudisql.planner.compat.Exprs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -81,5 +83,19 @@ final class Branches extends Operator {
   @Override
   LogicalPlan signed(Moment now) {
     return united(Shapes.withSign(output), changed(now), branch -> branch.signed(now));
+  }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return updatedBeside(now, Collections.emptyList())
+        .map(
+            own ->
+                IntStream.range(0, output.size())
+                    .filter(
+                        place ->
+                            inputs.stream()
+                                .anyMatch(branch -> Exprs.isAmong(branch.output.get(place), own)))
+                    .mapToObj(output::get)
+                    .collect(Collectors.toList()));
   }
 }

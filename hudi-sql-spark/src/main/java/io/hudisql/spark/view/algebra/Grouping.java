@@ -38,4 +38,9 @@ final class Grouping extends PerGroup {
         .map(AggregateExpression::sql)
         .findFirst();
   }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return updatedBeside(now, groups).map(read -> Shapes.reading(read, calls));
+  }
 }

@@ -283,4 +283,9 @@ final class Joining extends Operator {
   boolean gathers() {
     return true;
   }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return updatedBeside(now, Exprs.references(condition));
+  }
 }

@@ -2,26 +2,16 @@ package io.hudisql.spark.view.algebra;
 
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
-import io.hudisql.planner.statement.Clause;
-import io.hudisql.planner.statement.Clause.Action;
-import io.hudisql.planner.statement.Clause.When;
-import io.hudisql.planner.statement.RowStatement;
-import io.hudisql.spark.compat.Aggregates;
 import io.hudisql.table.definition.MaterializedViews;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StringType;
 
@@ -31,15 +21,15 @@ import org.apache.spark.sql.types.StringType;
  */
 public final class Layout {
   private final Set<String> inPaths;
-  private final List<Alias> columns = new ArrayList<>();
+  final List<Alias> columns = new ArrayList<>();
   private final int shown;
 
   /** The places of the key's columns, and of the totals. */
-  private final List<Integer> key = new ArrayList<>();
+  final List<Integer> key = new ArrayList<>();
 
-  private final List<Integer> state = new ArrayList<>();
-  private final Optional<Totals> totals;
-  private final Projection root;
+  final List<Integer> state = new ArrayList<>();
+  final Optional<Totals> totals;
+  final Projection root;
 
   /**
    * The layout for an analysed query.
@@ -117,6 +107,27 @@ public final class Layout {
     return totals.isPresent() && root.input().input().canSign(now);
   }
 
+  /** False if the commits have only updated columns that it does not read. */
+  public boolean hasChanged(Moment now) {
+    return root.hasChanged(now);
+  }
+
+  /** The places of the columns that may have new values, if all rows and their keys stay. */
+  public Optional<List<Integer>> updatedColumns(Moment now) {
+    return root.updated(now)
+        .filter(updated -> root.isRepeatable() && Shapes.among(updated, root.key).isEmpty())
+        .map(
+            updated ->
+                updated.stream()
+                    .map(column -> Shapes.indexOf(column, root.output))
+                    .collect(Collectors.toList()));
+  }
+
+  /** How many columns it stores beside its key. */
+  public int valueCount() {
+    return columns.size() - key.size();
+  }
+
   public boolean hasKey() {
     return !key.isEmpty();
   }
@@ -145,118 +156,5 @@ public final class Layout {
     return totals.isPresent()
         ? "by adding to counts and sums" + (hasKey() ? " for each " + keys : "")
         : "by computing the rows of each touched " + keys + " again";
-  }
-
-  /** The MERGE that adds the differences of the totals. Only where it {@link #adds}. */
-  public RowStatement adding(RowStatement empty, Moment now) {
-    List<AttributeReference> stored = empty.target().columns();
-    LogicalPlan source = totals.get().differences(now);
-    List<Attribute> groups = Plans.output(source).subList(0, key.size());
-    List<Attribute> differences = Plans.output(source).subList(key.size(), source.output().size());
-    List<Expression> before = state.stream().map(stored::get).collect(Collectors.toList());
-    List<Expression> after = totals.get().after(before, differences);
-    List<Expression> updated = rowOf(groups, after);
-    for (int place = 0; place < updated.size(); place++) {
-      if (Shapes.within(Exprs.references(columns.get(place)), root.input().key)) {
-        updated.set(place, stored.get(place));
-      }
-    }
-    before.replaceAll(Shapes::nullLike);
-    // Without GROUP BY, there is a row even for none.
-    Expression isGone = hasKey() ? Exprs.equal(after.get(0), Exprs.literal(0L)) : Exprs.FALSE;
-    return empty
-        .withSource(source, sameKey(stored, groups))
-        .withClauses(
-            Arrays.asList(
-                new Clause(When.MATCHED, isGone, Action.DELETE),
-                new Clause(When.MATCHED, Exprs.TRUE, Action.UPDATE, updated),
-                new Clause(
-                    When.NOT_MATCHED,
-                    Exprs.TRUE,
-                    Action.INSERT,
-                    rowOf(groups, totals.get().after(before, differences)))));
-  }
-
-  private List<Expression> rowOf(List<Attribute> groups, List<Expression> ofTotals) {
-    List<Expression> meanings = new ArrayList<>(groups);
-    meanings.addAll(ofTotals);
-    return columns.stream()
-        .map(column -> Shapes.substituted(column.child(), root.input().output, meanings))
-        .collect(Collectors.toList());
-  }
-
-  private Expression sameKey(List<AttributeReference> stored, List<Attribute> given) {
-    List<Expression> same = new ArrayList<>();
-    key.forEach(place -> same.add(Exprs.same(stored.get(place), given.get(same.size()))));
-    return Exprs.and(same);
-  }
-
-  /**
-   * The MERGE that computes the rows of the touched keys again. A key's first row takes the place
-   * of a stored one; its other stored rows go, and its other new rows are inserted.
-   *
-   * @param check is told how many keys those are, before any is computed
-   */
-  public RowStatement recomputing(RowStatement empty, Moment now, LongConsumer check) {
-    LogicalPlan touched = root.touched(now, root.key);
-    Held keys = now.hold(groupsRows() ? Shapes.distinct(touched) : touched, root.key);
-    check.accept(keys.rowCount());
-    LogicalPlan source = numbered(keys, now);
-    List<Attribute> row = Plans.output(source).subList(0, columns.size());
-    Attribute isNew = source.output().apply(columns.size());
-    Attribute isFirst = source.output().last();
-    List<AttributeReference> stored = empty.target().columns();
-    List<Expression> updated = new ArrayList<>(row);
-    key.forEach(place -> updated.set(place, stored.get(place)));
-    List<Attribute> storedKey = key.stream().map(stored::get).collect(Collectors.toList());
-    Expression on =
-        Exprs.and(
-            sameKey(stored, key.stream().map(row::get).collect(Collectors.toList())),
-            isFirst,
-            keys.wanting(storedKey).covering());
-    return empty
-        .withSource(source, on)
-        .withClauses(
-            Arrays.asList(
-                new Clause(When.MATCHED, isNew, Action.UPDATE, updated),
-                new Clause(When.MATCHED, Exprs.TRUE, Action.DELETE),
-                new Clause(When.NOT_MATCHED, isNew, Action.INSERT, row)))
-        .with(RowStatement.Trait.COLLAPSES_DUPLICATES, true);
-  }
-
-  /**
-   * The new rows of those keys, and one row for each key that has none. Two more columns say
-   * whether a row is a new one, and whether it is its key's first.
-   */
-  private LogicalPlan numbered(Held keys, Moment now) {
-    Wanted wanted = keys.wanting(root.key);
-    List<Attribute> marked = Shapes.withSign(root.output);
-    List<Alias> gaps = new ArrayList<>();
-    for (Attribute column : root.output) {
-      boolean isKey = Exprs.isAmong(column, root.key);
-      gaps.add(Exprs.alias(isKey ? column : Shapes.nullLike(column), column.name()));
-    }
-    LogicalPlan all =
-        Shapes.difference(
-            root.output,
-            wanted.roughly(root.rows(now, wanted)),
-            Shapes.as(Plans.project(gaps, keys.rows()), root.output));
-    List<Expression> groups = new ArrayList<>(root.key);
-    List<SortOrder> newFirst = Collections.singletonList(Exprs.descending(Shapes.SIGN));
-    Alias number = Exprs.alias(Exprs.rowNumber(groups, newFirst), "number");
-    Alias least = Exprs.alias(Exprs.least(Shapes.SIGN, groups, new ArrayList<>(newFirst)), "least");
-    Expression isNew = Exprs.greater(Shapes.SIGN, Exprs.integer(0));
-    Expression isFirst = Exprs.equal(number.toAttribute(), Exprs.integer(1));
-    List<Expression> values = new ArrayList<>(root.output);
-    values.add(isNew);
-    values.add(isFirst);
-    return now.analysed(
-        values,
-        Plans.filter(
-            Exprs.and(
-                Exprs.less(least.toAttribute(), Exprs.integer(0)),
-                Exprs.or(Arrays.asList(isNew, isFirst))),
-            Aggregates.windowed(
-                Arrays.asList(number, least), groups, newFirst, Plans.project(marked, all))));
   }
 }

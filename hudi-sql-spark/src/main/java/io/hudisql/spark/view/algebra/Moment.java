@@ -5,6 +5,7 @@ import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.Queries;
+import io.hudisql.spark.compat.Aggregates;
 import io.hudisql.spark.difference.SourceChanges;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.storage.Interrupts;
@@ -77,7 +78,8 @@ public final class Moment implements AutoCloseable {
         changes.signedRows(session, read).persist(StorageLevel.MEMORY_AND_DISK());
     releases.add(() -> rows.context().unpersistRDD(rows.id(), false));
     long bytes = 2 * changes.changedRows() * (read.defaultSize() + 2L * Long.BYTES);
-    return Constructors.LINE.ofRows(session, Shapes.withSign(columns), rows, bytes);
+    LogicalPlan plan = Constructors.LINE.ofRows(session, Shapes.withSign(columns), rows, bytes);
+    return rows.getNumPartitions() == 1 ? Aggregates.inOneTask(plan) : plan;
   }
 
   /** Whether a join would shuffle its rows, so that it pays to read fewer. */

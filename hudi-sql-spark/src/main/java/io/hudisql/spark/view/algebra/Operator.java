@@ -1,6 +1,9 @@
 package io.hudisql.spark.view.algebra;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -36,6 +39,24 @@ abstract class Operator {
 
   boolean hasChanged(Moment now) {
     return inputs.stream().anyMatch(input -> input.hasChanged(now));
+  }
+
+  /** The columns that may have new values; nothing if rows may also have come or gone. */
+  Optional<List<Attribute>> updated(Moment now) {
+    return hasChanged(now) ? Optional.empty() : Optional.of(Collections.emptyList());
+  }
+
+  /** The inputs' {@link #updated} columns, unless one is among these, which choose the rows. */
+  final Optional<List<Attribute>> updatedBeside(Moment now, List<Attribute> choosing) {
+    List<Attribute> all = new ArrayList<>();
+    for (Operator input : inputs) {
+      Optional<List<Attribute>> own = input.updated(now);
+      if (!own.isPresent() || !Shapes.among(own.get(), choosing).isEmpty()) {
+        return Optional.empty();
+      }
+      all.addAll(own.get());
+    }
+    return Optional.of(all);
   }
 
   boolean canSign(Moment now) {

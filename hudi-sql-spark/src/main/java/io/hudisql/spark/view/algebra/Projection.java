@@ -5,6 +5,7 @@ import io.hudisql.planner.compat.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -69,5 +70,10 @@ final class Projection extends Operator {
     List<NamedExpression> all = new ArrayList<>(columns);
     all.add(Shapes.SIGN);
     return Plans.project(all, input().signed(now));
+  }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return input().updated(now).map(read -> Shapes.reading(read, columns));
   }
 }

@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
@@ -58,5 +59,10 @@ final class RowStep extends Operator {
   LogicalPlan signed(Moment now) {
     LogicalPlan rows = input().signed(now);
     return onlyArranges() ? rows : Plans.project(Shapes.withSign(output), on(rows));
+  }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return updatedBeside(now, readBy(node));
   }
 }

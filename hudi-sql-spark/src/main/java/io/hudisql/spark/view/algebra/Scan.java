@@ -1,16 +1,21 @@
 package io.hudisql.spark.view.algebra;
 
+import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.definition.Definition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Some columns of a Hudi table. A row's key is its primary key, or else its record key. */
@@ -60,9 +65,28 @@ final class Scan extends Operator {
         .orElseGet(() -> Plans.empty(output));
   }
 
+  /** Text and lists are dear to compare, and a row's commit time changes whenever they do. */
   @Override
   LogicalPlan touched(Moment now, List<Attribute> needed) {
-    return Plans.project(needed, signed(now));
+    List<Attribute> watched = changing(now);
+    watched.removeIf(column -> Exprs.isAmong(column, needed));
+    Definition definition = table.tableSchema().definition();
+    if (definition.hasMetaFields()
+        && !definition.hasOwnMerger()
+        && now.isLarge(this)
+        && !watched.stream().allMatch(column -> UnsafeRow.isMutable(column.dataType()))) {
+      watched =
+          all.stream()
+              .filter(column -> column.name().equals(HoodieRecord.COMMIT_TIME_METADATA_FIELD))
+              .collect(Collectors.toList());
+    }
+    return Plans.project(needed, now.signedRows(table, Shapes.both(needed, watched)));
+  }
+
+  private List<Attribute> changing(Moment now) {
+    return output.stream()
+        .filter(column -> now.changesOf(table).mayChange(column.name()))
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   @Override
@@ -72,6 +96,11 @@ final class Scan extends Operator {
 
   @Override
   boolean hasChanged(Moment now) {
-    return !now.changesOf(table).isEmpty();
+    return !updated(now).filter(List::isEmpty).isPresent();
+  }
+
+  @Override
+  Optional<List<Attribute>> updated(Moment now) {
+    return now.changesOf(table).onlyUpdates() ? Optional.of(changing(now)) : Optional.empty();
   }
 }

@@ -76,6 +76,14 @@ final class Shapes {
     return columns.stream().map(NamedExpression::toAttribute).collect(Collectors.toList());
   }
 
+  /** The columns whose values read any of these. */
+  static List<Attribute> reading(List<Attribute> read, List<? extends NamedExpression> columns) {
+    return columns.stream()
+        .filter(column -> !among(Exprs.references((Expression) column), read).isEmpty())
+        .map(NamedExpression::toAttribute)
+        .collect(Collectors.toList());
+  }
+
   static int indexOf(Attribute column, List<Attribute> columns) {
     return IntStream.range(0, columns.size())
         .filter(place -> columns.get(place).exprId().equals(column.exprId()))
