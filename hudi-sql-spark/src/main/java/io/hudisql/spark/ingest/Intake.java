@@ -214,9 +214,10 @@ public final class Intake implements AutoCloseable {
     return table.scan(snapshot(), ScanScope.recordedIn(transaction.footprint()));
   }
 
-  /** Whether the table has a position of another name. */
+  /** Whether the table has the position of another source. */
   public boolean hasSourceBesides(String name) throws IOException {
-    return transaction.positions().all().keySet().stream().anyMatch(other -> !other.equals(name));
+    return transaction.positions().all().keySet().stream()
+        .anyMatch(other -> !other.equals(name) && !other.equals(Outbox.POSITION));
   }
 
   /** Evaluates the rows once, and keeps them on executors until the attempt ends. */

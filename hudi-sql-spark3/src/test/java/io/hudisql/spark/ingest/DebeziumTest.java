@@ -213,6 +213,10 @@ class DebeziumTest {
             row -> assertThat(row).startsWith("3|").contains("envelope"),
             row -> assertThat(row).startsWith("4|").contains("column city", "ignoreUnknownColumns"),
             row -> assertThat(row).startsWith("5|").contains("placeholder"));
+
+    // The position of the rejects is no other source.
+    topic.send(topic.truncate(1, postgres(20)));
+    assertThat(merge("")).isEmpty();
   }
 
   @Test

@@ -5,7 +5,9 @@ import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.table.error.ErrorClass;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +31,7 @@ final class ConnectorModes implements Serializable {
   private static final String DECIMALS = "decimal.handling.mode";
   private static final String BINARIES = "binary.handling.mode";
   private static final String UNITS = "timeUnit";
+  private static final List<String> NOT_FINITE = Arrays.asList("NaN", "Infinity", "-Infinity");
   private static final String UNSTATED = "";
   private static final String ANY_COLUMN = "";
 
@@ -72,9 +75,7 @@ final class ConnectorModes implements Serializable {
     if (wanted instanceof DecimalType && value instanceof Map) {
       return WireType.SCALED_DECIMAL;
     }
-    if (wanted instanceof NumericType
-        && value instanceof String
-        && !((String) value).matches("NaN|-?Infinity")) {
+    if (wanted instanceof NumericType && value instanceof String && !NOT_FINITE.contains(value)) {
       require(
           !decimals.isEmpty(),
           column,

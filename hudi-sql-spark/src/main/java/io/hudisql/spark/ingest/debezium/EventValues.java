@@ -1,5 +1,6 @@
 package io.hudisql.spark.ingest.debezium;
 
+import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.spark.compat.SparkAdapter;
@@ -57,6 +58,7 @@ final class EventValues {
   private static final long INFINITY = 9223372036825200000L;
 
   private static final long MINUS_INFINITY = -9223372036832400000L;
+  private static final int DATE_LENGTH = 10;
   private static final int LONGEST_SHOWN = 100;
   private static final int MOST_DIGITS = 20_000;
 
@@ -244,13 +246,21 @@ final class EventValues {
   }
 
   private static long timestamp(Object value) {
-    if (value.equals("infinity") || value.equals("-infinity")) {
-      return value.equals("infinity") ? INFINITY : MINUS_INFINITY;
+    if (value instanceof Instant) {
+      return DateTimeUtils.instantToMicros((Instant) value);
     }
-    return DateTimeUtils.instantToMicros(
-        value instanceof Instant
-            ? (Instant) value
-            : OffsetDateTime.parse((String) value).toInstant());
+    String text = (String) value;
+    if (text.equals("infinity") || text.equals("-infinity")) {
+      return text.equals("infinity") ? INFINITY : MINUS_INFINITY;
+    }
+    if (text.indexOf('T') != DATE_LENGTH || !text.endsWith("Z")) {
+      return DateTimeUtils.instantToMicros(OffsetDateTime.parse(text).toInstant());
+    }
+    // The usual spelling, which Spark reads several times faster.
+    UTF8String inUtc = UTF8String.fromString(text.substring(0, text.length() - 1));
+    return (Long)
+        Scala.optional(DateTimeUtils.stringToTimestampWithoutTimeZone(inUtc, false))
+            .orElseThrow(IllegalArgumentException::new);
   }
 
   /** Whichever mode writes a date as a number counts days. */
