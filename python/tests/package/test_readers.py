@@ -24,7 +24,8 @@ COLUMN_CHANGES = [
     "ALTER TABLE {t} RENAME COLUMN note TO `old note`",
     "ALTER TABLE {t} ADD COLUMN note STRING",
     "ALTER TABLE {t} ALTER COLUMN n TYPE BIGINT",
-    "INSERT INTO {t} (id, note, p) VALUES (20, 'late', NULL)",
+    # pyiceberg 0.12 reads a NULL array of structs as an empty one, in any table.
+    "INSERT INTO {t} (id, note, items, p) VALUES (20, 'late', array(), NULL)",
 ]
 
 
@@ -51,7 +52,9 @@ def by_id(rows):
 
 
 def ours(spark, table, condition="true"):
-    return by_id(row.asDict(recursive=True) for row in spark.table(table).where(condition).collect())
+    return by_id(
+        row.asDict(recursive=True) for row in spark.table(table).where(condition).collect()
+    )
 
 
 @both_types
@@ -80,4 +83,6 @@ def test_hudis_rust_reader(spark, tmp_path, table_type):
     batches = HudiTableBuilder.from_base_uri(str(tmp_path)).build().read()
 
     columns = spark.table(t).columns
-    assert by_id(row for batch in batches for row in batch.select(columns).to_pylist()) == ours(spark, t)
+    assert by_id(row for batch in batches for row in batch.select(columns).to_pylist()) == ours(
+        spark, t
+    )

@@ -63,8 +63,8 @@ public final class TrinoShell {
       case null -> "NULL";
       case List<?> texts ->
           texts.stream().map(t -> "\"" + t + "\"").collect(joining(",", "[", "]"));
-      // Trino pads a timestamp to nanoseconds.
-      default -> value.toString().replaceFirst("(:\\d\\d\\.\\d*[1-9])0+$", "$1");
+      // Trino pads a timestamp, and names its zone.
+      default -> value.toString().replaceFirst("(:\\d\\d\\.\\d*[1-9])0+( UTC)?$", "$1");
     };
   }
 }

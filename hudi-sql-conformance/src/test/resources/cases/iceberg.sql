@@ -14,6 +14,16 @@ SELECT id, s.a[0] FROM t;
 --> 2|2
 --> 3|3
 
+=== files-without-ids-are-patched hudi
+CREATE TABLE t USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT id, 0 AS v FROM range(3);
+ALTER TABLE t SET TBLPROPERTIES ('hudi-sql.iceberg'='true');
+UPDATE t SET v = 1 WHERE id = 1;
+OPTIMIZE t;
+ALTER TABLE t UNSET TBLPROPERTIES ('hudi-sql.iceberg');
+UPDATE t SET v = 2 WHERE id = 2;
+SELECT sum(v) FROM t;
+--> 3
+
 === what-cannot-be-shown-is-refused hudi
 CREATE TABLE u (id INT, _file STRING) USING hudi TBLPROPERTIES ('hudi-sql.iceberg'='true', $TYPE);
 --! HUDI_UNSUPPORTED_FEATURE.*column name _file

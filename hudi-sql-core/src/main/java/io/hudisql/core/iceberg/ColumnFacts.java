@@ -4,8 +4,10 @@ import java.io.Serializable;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.types.Conversions;
@@ -33,30 +35,32 @@ final class ColumnFacts implements Serializable {
   private byte @Nullable [] upper;
 
   ColumnFacts(PrimitiveType type, List<ColumnChunkMetaData> chunks) {
-    Statistics<?> all = Statistics.createStats(type);
+    List<Statistics<?>> filled = new ArrayList<>();
     boolean bounded = true;
     for (ColumnChunkMetaData chunk : chunks) {
       Statistics<?> own = chunk.getStatistics();
       bytes += chunk.getTotalSize();
       values += chunk.getValueCount();
-      nulls =
-          nulls != null && own.isNumNullsSet() && !own.isEmpty()
-              ? (Long) (nulls + own.getNumNulls())
-              : null;
+      nulls = nulls != null && own.isNumNullsSet() ? (Long) (nulls + own.getNumNulls()) : null;
       if (own.hasNonNullValue()) {
-        all.mergeStatistics(own);
+        filled.add(own);
       } else {
         bounded &= own.getNumNulls() == chunk.getValueCount();
       }
     }
-    if (bounded && all.hasNonNullValue()) {
-      bound(type, all);
+    if (bounded && !filled.isEmpty()) {
+      // Parquet would not merge them if a copied chunk's had another field id.
+      Comparator<Object> order = type.comparator();
+      bound(
+          type,
+          Collections.min(filled, Comparator.comparing(Statistics::genericGetMin, order)),
+          Collections.max(filled, Comparator.comparing(Statistics::genericGetMax, order)));
     }
   }
 
-  private void bound(PrimitiveType type, Statistics<?> all) {
-    Object min = all.genericGetMin();
-    Object max = all.genericGetMax();
+  private void bound(PrimitiveType type, Statistics<?> least, Statistics<?> greatest) {
+    Object min = least.genericGetMin();
+    Object max = greatest.genericGetMax();
     if (type.getLogicalTypeAnnotation()
         instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation) {
       lower = unscaled(min);
@@ -64,12 +68,12 @@ final class ColumnFacts implements Serializable {
     } else if (min instanceof Binary) {
       boundBytes(type, (Binary) min, (Binary) max);
     } else if (!(min instanceof Float || min instanceof Double)) {
-      lower = all.getMinBytes();
-      upper = all.getMaxBytes();
+      lower = least.getMinBytes();
+      upper = greatest.getMaxBytes();
     } else if (!Double.isNaN(((Number) max).doubleValue())) {
       // Iceberg tells the two zeros apart, and SQL does not.
-      lower = signedIfZero(all.getMinBytes(), (Number) min, 0x80);
-      upper = signedIfZero(all.getMaxBytes(), (Number) max, 0);
+      lower = signedIfZero(least.getMinBytes(), (Number) min, 0x80);
+      upper = signedIfZero(greatest.getMaxBytes(), (Number) max, 0);
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
@@ -42,6 +43,9 @@ public final class IcebergVersion {
   private final JsonNode json;
   private volatile @Nullable Manifests manifests;
 
+  /** Known if this process wrote it, which spares comparing the same layout again. */
+  private @Nullable IcebergLayout madeFor;
+
   private IcebergVersion(long number, JsonNode json) {
     this.number = number;
     this.json = json;
@@ -58,13 +62,14 @@ public final class IcebergVersion {
   /** Makes the version after {@code before}, and stores all of it but its own file. */
   static IcebergVersion write(
       Optional<IcebergVersion> before,
+      long number,
       Manifests kept,
       Map<String, List<Listed>> changed,
       IcebergLayout layout,
       Coverage commits,
       IcebergFolder folder)
       throws IOException {
-    long number = numberAfter(before);
+
     UUID table = before.map(IcebergVersion::table).orElseGet(UUID::randomUUID);
     ManifestBytes out = new ManifestBytes(layout, folder, table, number);
     Manifests manifests = kept.with(changed, folder, out);
@@ -102,12 +107,20 @@ public final class IcebergVersion {
     json.putArray("snapshot-log").addObject().put("timestamp-ms", now).put("snapshot-id", id);
     json.putArray("metadata-log");
     IcebergVersion version = new IcebergVersion(number, json);
+    version.madeFor = layout;
     version.manifests = manifests;
     return version;
   }
 
+  /**
+   * A new table starts by chance. Trino caches a version by its path, and would give it the content
+   * that it had in an earlier table at the same place. Readers take the number for an int.
+   */
   static long numberAfter(Optional<IcebergVersion> before) {
-    return before.map(last -> last.number).orElse(0L) + 1;
+    return before
+            .map(last -> last.number)
+            .orElseGet(() -> 100 * ThreadLocalRandom.current().nextLong(1_000_000, 9_000_000))
+        + 1;
   }
 
   private static void describe(IcebergLayout layout, int schemaId, ObjectNode json)
@@ -202,11 +215,14 @@ public final class IcebergVersion {
   }
 
   boolean hasColumnsOf(IcebergLayout layout) {
-    return schema().get("fields").equals(schemaOf(layout).get("fields"));
+    return layout.equals(madeFor) || schema().get("fields").equals(schemaOf(layout).get("fields"));
   }
 
   /** Whether its files can stay under that layout. */
   boolean leadsTo(IcebergLayout layout) {
+    if (layout.equals(madeFor)) {
+      return true;
+    }
     String names = json.get("properties").get(TableProperties.DEFAULT_NAME_MAPPING).asText();
     return json.get("partition-specs").get(0).equals(specOf(layout))
         && layout.continues(SchemaParser.fromJson(schema()), NameMappingParser.fromJson(names));

@@ -99,14 +99,12 @@ public final class IcebergView {
     Manifests kept = last.isPresent() ? last.get().manifests(folder) : Manifests.NONE;
     Map<String, List<Listed>> before =
         kept.around(groups.stream().map(ShownGroup::key).collect(Collectors.toList()), folder);
+    long number = IcebergVersion.numberAfter(last);
     Map<String, List<Listed>> changed = new HashMap<>();
     for (ShownGroup group : groups) {
       Optional<List<Listed>> files =
           Listed.after(
-              before.getOrDefault(group.key(), Collections.emptyList()),
-              group,
-              layout,
-              IcebergVersion.numberAfter(last));
+              before.getOrDefault(group.key(), Collections.emptyList()), group, layout, number);
       if (!files.isPresent()) {
         return Optional.empty();
       }
@@ -114,7 +112,8 @@ public final class IcebergView {
     }
     return Optional.of(
         new Publication(
-            IcebergVersion.write(last, kept, changed, layout, Coverage.of(now, instant), folder)));
+            IcebergVersion.write(
+                last, number, kept, changed, layout, Coverage.of(now, instant), folder)));
   }
 
   /** Returns a version that shows the table. It takes no request if this process knows of one. */
@@ -171,16 +170,15 @@ public final class IcebergView {
       remember(last.get(), lock.streak());
       return last.get();
     }
+    long number = IcebergVersion.numberAfter(last);
     Map<String, List<Listed>> changed = new HashMap<>();
     difference.gone.forEach(group -> changed.put(group, Collections.emptyList()));
     for (ShownGroup group : engine.show(now, layout, difference.slices)) {
-      changed.put(
-          group.key(),
-          Listed.after(Collections.emptyList(), group, layout, IcebergVersion.numberAfter(last))
-              .get());
+      changed.put(group.key(), Listed.after(Collections.emptyList(), group, layout, number).get());
     }
     return publish(
-        IcebergVersion.write(last, difference.kept, changed, layout, Coverage.of(now), folder));
+        IcebergVersion.write(
+            last, number, difference.kept, changed, layout, Coverage.of(now), folder));
   }
 
   private IcebergVersion publish(IcebergVersion version) throws IOException {

@@ -115,8 +115,9 @@ class HiveMetastoreTest {
           .isEqualTo("struct<id:int,l:array<int>,v:string>");
       assertThat(Scala.map(entry("ice_iceberg").properties()))
           .containsEntry("table_type", "ICEBERG")
-          .containsEntry(
-              "metadata_location", "file:" + sql.location("ice") + "/metadata/v3.metadata.json");
+          .hasEntrySatisfying(
+              "metadata_location",
+              path -> assertThat(path).matches(".*/ice/metadata/v\\d+03.metadata.json"));
 
       sql.sql("CREATE TABLE taken_iceberg (id INT) USING hudi");
       assertThat(sql.error("ALTER TABLE ice RENAME TO taken")).contains("taken_iceberg");

@@ -17,9 +17,10 @@ import org.junit.jupiter.api.TestFactory;
  */
 @Tag("long")
 class IcebergConformanceTest {
-  /** These would show the property, or its effect on the settings. */
+  /** These would show the property, or give it twice. */
   private static final Pattern LOOKS_AT_PROPERTIES =
-      Pattern.compile("(?is)SHOW (TBLPROPERTIES|CREATE).*|DESC\\w* DETAIL.*");
+      Pattern.compile(
+          "(?is)SHOW (TBLPROPERTIES|CREATE).*|DESC\\w* DETAIL.*|.*hudi-sql\\.iceberg.*");
 
   @TestFactory
   List<DynamicTest> cases() throws IOException, URISyntaxException {

@@ -38,6 +38,10 @@ class TrinoTest {
   static final class Scenario {
     private static final String ICEBERG = "iceberg.lake.t_iceberg";
 
+    /** The statements that move the entry for Iceberg, or replace most of its files. */
+    private static final String UPHEAVALS =
+        "(CREATE( OR REPLACE)? TABLE|RESTORE|CALL|VACUUM|.* RENAME TO) .*";
+
     private final SqlEngine sql;
     private final SoftAssertions softly = new SoftAssertions();
     private final Process trino;
@@ -80,19 +84,22 @@ class TrinoTest {
     }
 
     private void run() {
-      tour("type='cow', " + IcebergReader.PROPERTY, "t", ICEBERG);
+      tour("type='cow', " + IcebergReader.PROPERTY, "t");
       // Trino reads no logs.
       tour("type='mor', 'hoodie.write.table.version'='6'", "t_ro");
       changeWithoutRewriting();
       softly.assertAll();
     }
 
-    private void tour(String properties, String... names) {
+    private void tour(String properties, String name) {
       new StatementTour(sql, properties)
           .run(
-              statement ->
-                  List.of(names)
-                      .forEach(name -> compare(name, properties + ", after " + statement)));
+              statement -> {
+                compare(name, properties + ", after " + statement);
+                if (properties.contains(IcebergReader.PROPERTY) && statement.matches(UPHEAVALS)) {
+                  compare(ICEBERG, "After " + statement);
+                }
+              });
       sql.sql("DROP TABLE t");
     }
 
