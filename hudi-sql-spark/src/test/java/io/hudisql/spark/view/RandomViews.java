@@ -40,7 +40,7 @@ final class RandomViews {
 
   RandomViews(long seed) {
     random = new Random(seed);
-    nextForm = (int) (seed * 4 % FORMS.size());
+    nextForm = (int) (seed * 10 % FORMS.size());
   }
 
   /** The outermost forms take turns, so that few queries have them all. */

@@ -65,7 +65,7 @@ class RandomViewsTest {
                         : node);
           }
         };
-    assertThatThrownBy(() -> run(3, 1, 3, List.of(bug))).hasStackTraceContaining("The view");
+    assertThatThrownBy(() -> run(15, 1, 3, List.of(bug))).hasStackTraceContaining("The view");
   }
 
   /**
