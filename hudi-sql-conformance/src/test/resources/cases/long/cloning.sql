@@ -98,3 +98,35 @@ CREATE VIEW few AS SELECT id, 1 AS one FROM t WHERE id = 2;
 CREATE TABLE of_view CLONE few USING hudi;
 SELECT * FROM of_view;
 --> 2|1
+
+=== clone-merges-as-its-source-does hudi
+CREATE TABLE live (id INT, ts INT, v STRING) USING hudi
+TBLPROPERTIES (primaryKey='id', orderingFields='ts', payloadClass='org.apache.hudi.common.model.OverwriteNonDefaultsWithLatestAvroPayload', $TYPE);
+INSERT INTO live VALUES (1, 1, 'kept');
+CREATE TABLE t CLONE live;
+SHOW CREATE TABLE t;
+--~ OverwriteNonDefaultsWithLatestAvroPayload
+INSERT INTO t VALUES (1, 2, NULL);
+SELECT * FROM t;
+--> 1|2|kept
+CREATE TABLE marked (id INT, ts INT, op STRING) USING hudi TBLPROPERTIES (primaryKey='id', orderingFields='ts',
+  'hoodie.record.merge.property.hoodie.payload.delete.field'='op', 'hoodie.record.merge.property.hoodie.payload.delete.marker'='d', $TYPE);
+CREATE TABLE copy CLONE marked;
+INSERT INTO copy VALUES (1, 1, 'c'), (2, 1, 'd');
+SELECT id FROM copy;
+--> 1
+
+=== clone-has-a-lock-of-its-own hudi
+CREATE TABLE live (id INT) USING hudi TBLPROPERTIES ('hoodie.write.lock.filesystem.path'='$DIR/lock',
+  'hoodie.write.lock.provider'='org.apache.hudi.client.transaction.lock.FileSystemBasedLockProvider', $TYPE);
+CREATE TABLE t CLONE live;
+SHOW TBLPROPERTIES t ('hoodie.write.lock.filesystem.path');
+--~ does not have
+SHOW TBLPROPERTIES t ('hoodie.write.lock.provider');
+--~ FileSystemBasedLockProvider
+
+=== clone-takes-a-folders-value-over-a-files hudi
+INSERT OVERWRITE DIRECTORY '$DIR/old/p=1' USING parquet SELECT 1 AS id, 99 AS p, 5 AS q;
+CREATE TABLE t CLONE parquet.`$DIR/old` USING hudi PARTITIONED BY (q) TBLPROPERTIES ($TYPE);
+SELECT id, p, q FROM t;
+--> 1|1|5

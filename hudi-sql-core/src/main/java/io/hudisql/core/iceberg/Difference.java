@@ -70,7 +70,7 @@ final class Difference {
 
   private static void checkIsWhole(IcebergVersion version, IcebergFolder folder)
       throws IOException {
-    Set<Path> missing = version.parts(folder);
+    Set<Path> missing = version.parts(folder, true);
     folder.walk().forEach(file -> missing.remove(IcebergFolder.placeOf(file.getPath())));
     if (!missing.isEmpty()) {
       throw new FileNotFoundException(missing.iterator().next().toString());

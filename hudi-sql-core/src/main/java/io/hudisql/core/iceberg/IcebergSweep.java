@@ -54,27 +54,29 @@ public final class IcebergSweep {
         return;
       }
       // A file that one version drops is in no later one, so those in between need only newer ones.
-      Set<Path> needed = partsOf(versions.lastKey());
+      long before = time.isZero() ? Long.MAX_VALUE : oldest.get().getValue().getModificationTime();
+      found.removeIf(file -> file.getModificationTime() >= before);
+      sparePartsOf(versions.lastKey(), found);
       try {
-        needed.addAll(partsOf(oldest.get().getKey()));
+        sparePartsOf(oldest.get().getKey(), found);
       } catch (FileNotFoundException unreadable) {
         // Then no query is under way on it.
       }
-      long before = time.isZero() ? Long.MAX_VALUE : oldest.get().getValue().getModificationTime();
-      found.removeIf(
-          file ->
-              file.getModificationTime() >= before
-                  || needed.contains(IcebergFolder.placeOf(file.getPath())));
       delete(versions.headMap(oldest.get().getKey()).values(), found);
     }
   }
 
-  private Set<Path> partsOf(long number) throws IOException {
-    return folder
-        .version(number)
-        .filter(found -> found.isAt(folder))
-        .orElseThrow(() -> new FileNotFoundException("Version " + number + " is another table's"))
-        .parts(folder);
+  private void sparePartsOf(long number, List<FileStatus> doomed) throws IOException {
+    boolean hasSidecars =
+        doomed.stream().anyMatch(file -> Sidecars.isOne(file.getPath().getName()));
+    Set<Path> needed =
+        folder
+            .version(number)
+            .filter(found -> found.isAt(folder))
+            .orElseThrow(
+                () -> new FileNotFoundException("Version " + number + " is another table's"))
+            .parts(folder, hasSidecars);
+    doomed.removeIf(file -> needed.contains(IcebergFolder.placeOf(file.getPath())));
   }
 
   /** Leaves no Iceberg table in the folder, unless another writer keeps one there. */

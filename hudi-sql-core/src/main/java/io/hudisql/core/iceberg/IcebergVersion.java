@@ -241,12 +241,18 @@ public final class IcebergVersion {
     return known;
   }
 
-  /** The {@link IcebergFolder#placeOf places} of its manifests and sidecars. */
-  Set<Path> parts(IcebergFolder folder) throws IOException {
+  /**
+   * The {@link IcebergFolder#placeOf places} of its manifests.
+   *
+   * @param withSidecars whether those come too, which takes reading every manifest
+   */
+  Set<Path> parts(IcebergFolder folder, boolean withSidecars) throws IOException {
     Set<String> paths = new HashSet<>(Collections.singleton(listPath()));
     manifests(folder).all().forEach(manifest -> paths.add(manifest.path()));
-    for (List<Listed> files : manifests(folder).everyGroup(folder).values()) {
-      files.forEach(listed -> paths.add(listed.file.path().toString()));
+    if (withSidecars) {
+      for (List<Listed> files : manifests(folder).everyGroup(folder).values()) {
+        files.forEach(listed -> paths.add(listed.file.path().toString()));
+      }
     }
     return paths.stream()
         .map(path -> IcebergFolder.placeOf(new Path(path)))

@@ -162,11 +162,13 @@ public final class IcebergView {
           handle.name(), "its Iceberg metadata was switched off meanwhile");
     }
     IcebergLayout layout = engine.layoutOf(now.definition());
-    Optional<IcebergVersion> last = folder.newest();
+    // A listing grows with the versions of a day.
+    Optional<IcebergVersion> hinted = folder.hinted();
+    Optional<IcebergVersion> last = hinted.isPresent() && !whole ? hinted : folder.newest();
     Difference difference = Difference.between(last, now, layout, folder, whole);
     if (difference.isEmpty()
         && last.filter(version -> shows(version, now)).isPresent()
-        && folder.hinted().isPresent()) {
+        && hinted.isPresent()) {
       remember(last.get(), lock.streak());
       return last.get();
     }

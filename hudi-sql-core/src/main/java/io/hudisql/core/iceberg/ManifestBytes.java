@@ -148,15 +148,20 @@ final class ManifestBytes {
     return Optional.of(new Manifests(ranges));
   }
 
-  static List<Listed> filesIn(ManifestFile manifest, byte[] content, String location)
+  static List<Listed> filesIn(ManifestFile manifest, IcebergFolder folder, boolean withStatistics)
       throws IOException {
+    byte[] content = folder.read(manifest.path());
     List<Listed> files = new ArrayList<>();
     try (ManifestReader<?> reader =
         manifest.content() == ManifestContent.DATA
             ? ManifestFiles.read(manifest, new OneFile(content), null)
             : ManifestFiles.readDeleteManifest(manifest, new OneFile(content), null)) {
       for (ContentFile<?> file : reader) {
-        files.add(new Listed(location, file, file.dataSequenceNumber()));
+        files.add(
+            new Listed(
+                folder.location,
+                withStatistics ? file : (ContentFile<?>) file.copyWithoutStats(),
+                file.dataSequenceNumber()));
       }
     }
     return files;

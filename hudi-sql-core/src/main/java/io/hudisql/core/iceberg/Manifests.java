@@ -60,14 +60,19 @@ final class Manifests {
         wanted.stream().flatMap(range -> in(range).stream()).collect(Collectors.toList()), folder);
   }
 
+  /** Without their statistics, which for a whole table might not fit into memory. */
   Map<String, List<Listed>> everyGroup(IcebergFolder folder) throws IOException {
-    return byGroup(all(), folder);
+    return byGroup(Requests.map(all(), manifest -> ManifestBytes.filesIn(manifest, folder, false)));
   }
 
   private static Map<String, List<Listed>> byGroup(
       List<ManifestFile> manifests, IcebergFolder folder) throws IOException {
+    return byGroup(Requests.map(manifests, manifest -> read(manifest, folder)));
+  }
+
+  private static Map<String, List<Listed>> byGroup(List<List<Listed>> contents) {
     Map<String, List<Listed>> groups = new TreeMap<>();
-    for (List<Listed> files : Requests.map(manifests, manifest -> read(manifest, folder))) {
+    for (List<Listed> files : contents) {
       files.forEach(file -> groups.computeIfAbsent(file.group, key -> new ArrayList<>()).add(file));
     }
     return groups;
@@ -76,7 +81,7 @@ final class Manifests {
   private static List<Listed> read(ManifestFile manifest, IcebergFolder folder) throws IOException {
     List<Listed> files = CONTENTS.getIfPresent(manifest.path());
     if (files == null) {
-      files = ManifestBytes.filesIn(manifest, folder.read(manifest.path()), folder.location);
+      files = ManifestBytes.filesIn(manifest, folder, true);
       CONTENTS.put(manifest.path(), files);
     }
     return files;

@@ -23,7 +23,10 @@ public final class UnusualProperties {
     usual.put(FixedProperties.META_FIELDS, "true");
     usual.put(FixedProperties.DROP_PARTITION_COLUMNS, "false");
     usual.put(HoodieTableConfig.CDC_ENABLED.key(), "false");
-    if (table.keyed()) {
+    // Version 9 records one of Hudi's own payloads as the merge mode and the rules that it implies.
+    boolean hasImpliedRules =
+        table.hasOwnMerger() && !table.config().getLegacyPayloadClass().isEmpty();
+    if (table.keyed() && !hasImpliedRules) {
       usual.put(
           TableProperties.MERGE_MODE,
           table.orderingFields().isEmpty() ? "COMMIT_TIME_ORDERING" : "EVENT_TIME_ORDERING");
@@ -43,6 +46,8 @@ public final class UnusualProperties {
     }
     if (table.mergeMode() == RecordMergeMode.CUSTOM) {
       more.addAll(Arrays.asList(TableProperties.PAYLOAD_CLASS, TableProperties.MERGE_STRATEGY));
+    } else if (hasImpliedRules) {
+      more.add(TableProperties.PAYLOAD_CLASS);
     }
     if (!FixedProperties.valueOf(table, FixedProperties.KEY_GENERATOR)
         .get()
@@ -50,7 +55,11 @@ public final class UnusualProperties {
       more.addAll(Arrays.asList(FixedProperties.KEY_GENERATOR, TableProperties.PARTITION_FIELDS));
     }
     table.config().propsMap().keySet().stream()
-        .filter(key -> key.startsWith(Setting.HUDI_PREFIX + "keygen.") || Settings.placesRows(key))
+        .filter(
+            key ->
+                key.startsWith(Setting.HUDI_PREFIX + "keygen.")
+                    || key.startsWith(HoodieTableConfig.RECORD_MERGE_PROPERTY_PREFIX)
+                    || Settings.placesRows(key))
         .forEach(more::add);
     more.stream()
         .filter(key -> table.config().contains(key) || !key.startsWith(Setting.RECORDED_PREFIX))

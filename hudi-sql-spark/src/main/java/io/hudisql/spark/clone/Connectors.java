@@ -1,6 +1,7 @@
 package io.hudisql.spark.clone;
 
 import io.hudisql.planner.compat.Scala;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.schema.StoredFields;
 import java.lang.reflect.Method;
@@ -88,6 +89,9 @@ final class Connectors {
     } else {
       return Optional.empty();
     }
+    Arrays.stream(columns.fieldNames())
+        .filter(column -> FieldPath.indexOf(relation.partitionSchema(), column) >= 0)
+        .forEach(names::overrule);
     Map<String, Long> lengths = new HashMap<>();
     Scala.stream(relation.location().listFiles(Scala.emptySeq(), Scala.emptySeq()))
         .flatMap(folder -> Scala.stream(folder.files()))

@@ -59,6 +59,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** A Hudi table as the source of a clone, which gets its settings, indexes and positions too. */
 final class HudiOriginal implements CloneSource {
+  /** The clone's writers must not take the source's entry in a metastore, or its lock. */
+  private static final String NAMES_THE_SOURCE =
+      ".*(sync\\.(table|database)|(table|database)\\.name"
+          + "|lock\\.(filesystem\\.path|zookeeper\\.lock_key|dynamodb\\.partition_key))";
+
   private final SparkSession session;
   private final HudiTable table;
   private final Target rows;
@@ -97,13 +102,9 @@ final class HudiOriginal implements CloneSource {
   @Override
   public Map<String, String> properties(Map<String, String> given) throws IOException {
     Map<String, String> properties = ShownProperties.definition(table);
-    // A job that writes the clone must not take the source's entry in a metastore for its own.
     properties
         .keySet()
-        .removeIf(
-            key ->
-                key.startsWith(Setting.HUDI_PREFIX)
-                    && key.matches(".*(sync\\.(table|database)|(table|database)\\.name)"));
+        .removeIf(key -> key.startsWith(Setting.HUDI_PREFIX) && key.matches(NAMES_THE_SOURCE));
     if (given.containsKey(TableProperties.PARTITION_FIELDS)) {
       properties.remove(TableProperties.PARTITION_FIELDS);
       properties.remove(FixedProperties.KEY_GENERATOR);

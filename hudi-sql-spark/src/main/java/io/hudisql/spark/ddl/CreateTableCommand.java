@@ -276,7 +276,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
           "replace a view, an alias or a table of another format",
           request.displayName(),
-          "drop that first");
+          "give the new table another name, or drop that first");
     }
     HudiTable old = ReplacedEntries.load(session, entry);
     request.checkMayReplace(old.tableSchema().definition());

@@ -35,6 +35,7 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
   private final Map<List<String>, String> names = new HashMap<>();
   private final Map<List<String>, Long> ids = new HashMap<>();
   private final Set<String> nullIfMissing = new HashSet<>();
+  private final Set<List<String>> overruled = new HashSet<>();
 
   /**
    * For a table of any format.
@@ -59,6 +60,11 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
         .filter(name -> table.partitionFields().stream().noneMatch(name::equalsIgnoreCase))
         .forEach(fields.nullIfMissing::add);
     return fields;
+  }
+
+  /** For a column whose values the table's reader takes from elsewhere, whatever a file holds. */
+  public void overrule(String column) {
+    overruled.add(Collections.singletonList(AvroNames.of(column)));
   }
 
   private void add(List<String> path, DataType type, DataType inFiles) {
@@ -86,6 +92,9 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
   /** What is no column of the table, such as the record key, has one name everywhere. */
   @Override
   public @Nullable Type find(GroupType inFile, List<String> path) {
+    if (overruled.contains(path)) {
+      return null;
+    }
     Long id = ids.get(path);
     if (id != null) {
       return inFile.getFields().stream()

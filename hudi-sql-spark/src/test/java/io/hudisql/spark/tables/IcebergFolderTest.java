@@ -60,6 +60,20 @@ class IcebergFolderTest {
   }
 
   @Test
+  void aTableWithoutCopiesIsSweptWithoutReadingItsManifests() throws IOException {
+    create(", " + ON);
+    Path written = files("metadata").stream().filter(IcebergFolderTest::isManifest).findAny().get();
+    db.sql("ALTER TABLE t ADD COLUMN w INT");
+    Files.writeString(written, "unreadable");
+    db.sql("VACUUM t RETAIN 0 HOURS");
+    assertThat(files("metadata")).hasSize(4).contains(written);
+  }
+
+  private static boolean isManifest(Path file) {
+    return file.toString().endsWith("-m0.avro");
+  }
+
+  @Test
   void otherReleasesAreKeptOutOnlyWhileItIsOn() throws IOException {
     create("");
     assertThat(db.location("t").resolve("metadata")).doesNotExist();

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,6 +80,22 @@ class IcebergWritersTest {
       db.sql("DELETE FROM t WHERE id = 2");
       assertIsCurrent();
     }
+  }
+
+  @Test
+  void aVersionThatFollowsItsCommitListsNoEarlierOnes() {
+    List<String> listed = new CopyOnWriteArrayList<>();
+    String folder =
+        WatchedStore.locate(
+            db.spark(),
+            db.folder().resolve("six"),
+            (method, path) -> listed.add(method + " " + Path.of(path).getFileName()));
+    db.sql(
+        "CREATE TABLE six USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', type='mor', 'hoodie.write.table.version'='6', %s) AS SELECT * FROM t"
+            .formatted(folder, IcebergReader.PROPERTY));
+    listed.clear();
+    db.sql("UPDATE six SET n = 1");
+    assertThat(listed).contains("PUT version-hint.text").doesNotContain("LIST metadata");
   }
 
   @Test

@@ -103,6 +103,8 @@ public final class OtherSettings {
                       "write-format")
                   .unless("parquet"),
               refused(use(Setting.VERSION), "format-version"),
+              refused(
+                  use(Setting.ICEBERG), "delta.universalFormat.*", "delta.enableIcebergCompat*"),
               refused(use(Setting.INSERT_OPERATION), "write.upsert.enabled").unless("false"),
               refused(
                       "Use the option " + Setting.MERGE_SCHEMA + ", or MERGE WITH SCHEMA EVOLUTION",
