@@ -1,6 +1,5 @@
 package io.hudisql.spark.ingest;
 
-import io.hudisql.planner.stage.RowFaults;
 import io.hudisql.table.error.HudiSqlException;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -24,7 +23,6 @@ public final class Rejects {
 
   static final int FILE = 0;
   static final int LINE = 1;
-  static final int TEXT = 2;
   static final int ERROR = 3;
 
   private Rejects() {}
@@ -54,9 +52,5 @@ public final class Rejects {
   public static HudiSqlException advised(HudiSqlException error) {
     return error.advising(
         "To set such records aside and load the others, use the option '" + OPTION + "'.");
-  }
-
-  public static String reason(Throwable failure) {
-    return RowFaults.reason(failure);
   }
 }

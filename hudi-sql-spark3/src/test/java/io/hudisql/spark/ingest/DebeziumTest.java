@@ -197,7 +197,8 @@ class DebeziumTest {
         topic.event("c", 11, 3, ", 'n': 1.5"),
         topic.keyed(5, "{'id': 5}"),
         topic.event("c", 12, 7, ", 'city': 'Oslo'"),
-        topic.event("u", 13, 9, row(1, PLACEHOLDER)));
+        topic.event("u", 13, 9, row(1, PLACEHOLDER)),
+        topic.event("c", 14, 11, ", 'n': 'n/a'"));
     assertThat(database.error(topic.merge(SCHEMA)))
         .contains(
             "HUDI_INVALID_INPUT",
@@ -212,7 +213,8 @@ class DebeziumTest {
             row -> assertThat(row).startsWith("2|").contains("column n, '1.5' does not fit INT"),
             row -> assertThat(row).startsWith("3|").contains("envelope"),
             row -> assertThat(row).startsWith("4|").contains("column city", "ignoreUnknownColumns"),
-            row -> assertThat(row).startsWith("5|").contains("placeholder"));
+            row -> assertThat(row).startsWith("5|").contains("placeholder"),
+            row -> assertThat(row).startsWith("6|").contains("'n/a' does not fit INT"));
 
     // The position of the rejects is no other source.
     topic.send(topic.truncate(1, postgres(20)));

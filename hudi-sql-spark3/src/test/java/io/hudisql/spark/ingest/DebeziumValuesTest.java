@@ -160,7 +160,7 @@ class DebeziumValuesTest {
           {"binary.handling.mode", "hex"}
         }) {
       assertThat(database.error(evolving(topic.merge(options))))
-          .contains("HUDI_INVALID_ARGUMENT", "Set '" + needed[0]);
+          .contains("HUDI_INVALID_ARGUMENT", "Set '" + needed[0], "partition 0, offset 0");
       options += ", '" + needed[0] + "', '" + needed[1] + "'";
     }
     database.sql(evolving(topic.merge(options)));
@@ -175,6 +175,9 @@ class DebeziumValuesTest {
                 "SELECT string(a), string(b), c, day, string(photo), ok FROM t WHERE id = 1"))
         .containsExactly(
             "2024-01-31 10:00:00.123|2024-01-31 10:00:00.123456|1500000|2024-01-31|ab|true");
+
+    topic.send(topic.event("c", 13, 4, ", 'price': 'n/a'"));
+    assertThat(database.error(topic.merge(options))).contains("'n/a' does not fit DECIMAL(9,2)");
   }
 
   @Tag("long")

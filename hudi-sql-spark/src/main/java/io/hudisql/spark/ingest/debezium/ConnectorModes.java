@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.LongType;
@@ -31,7 +32,13 @@ final class ConnectorModes implements Serializable {
   private static final String DECIMALS = "decimal.handling.mode";
   private static final String BINARIES = "binary.handling.mode";
   private static final String UNITS = "timeUnit";
+
   private static final List<String> NOT_FINITE = Arrays.asList("NaN", "Infinity", "-Infinity");
+
+  /** How one mode or another writes a decimal: in digits, or in base64 with its padding. */
+  private static final Pattern DECIMAL_TEXT =
+      Pattern.compile("[+-]?\\d*\\.?\\d+([eE][+-]?\\d+)?|(?=(?:....)++$)[A-Za-z0-9+/]+={0,2}");
+
   private static final String UNSTATED = "";
   private static final String ANY_COLUMN = "";
 
@@ -76,20 +83,23 @@ final class ConnectorModes implements Serializable {
       return WireType.SCALED_DECIMAL;
     }
     if (wanted instanceof NumericType && value instanceof String && !NOT_FINITE.contains(value)) {
-      require(
-          !decimals.isEmpty(),
-          column,
-          "a number as text",
-          DECIMALS,
-          "the connector's, which is 'precise' by default");
-      if (decimals.equals("precise")) {
+      if (decimals.equals("precise") && wanted instanceof DecimalType) {
+        return WireType.decimal(((DecimalType) wanted).scale(), wanted);
+      }
+      // Any other text is the event's fault, as no option would make a number of it.
+      if (!decimals.equals("string") && DECIMAL_TEXT.matcher((String) value).matches()) {
         require(
-            wanted instanceof DecimalType,
+            !decimals.isEmpty(),
+            column,
+            "a number as text",
+            DECIMALS,
+            "the connector's, which is 'precise' by default");
+        require(
+            !decimals.equals("precise"),
             column,
             "a decimal without its scale",
             "schema",
             "have its DECIMAL type in the database");
-        return WireType.decimal(((DecimalType) wanted).scale(), wanted);
       }
     }
     if (value instanceof Number

@@ -2,6 +2,7 @@ package io.hudisql.spark.ingest.debezium;
 
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.stage.Block;
+import io.hudisql.planner.stage.RowFaults;
 import io.hudisql.planner.stage.Staged;
 import io.hudisql.spark.ingest.KafkaRecords;
 import io.hudisql.spark.ingest.Rejects;
@@ -128,6 +129,9 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       if (!decode(record, row)) {
         return;
       }
+    } catch (HudiSqlException ofTheStatement) {
+      throw ofTheStatement.advising(
+          "The event is at " + BadEvent.place(job.topic, partition, offset) + ".");
     } catch (BadEvent bad) {
       if (offset < job.unread.getOrDefault(partition, 0L)) {
         return;
@@ -138,7 +142,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
         throw Rejects.advised(failure);
       }
       summary.firstBad = summary.firstBad == null ? failure : summary.firstBad;
-      error = Rejects.reason(failure);
+      error = RowFaults.reason(failure);
       Arrays.fill(row, null);
       row[EventColumns.OPERATION.after(width)] = EventColumns.BAD;
       row[EventColumns.KEY_HASH.after(width)] = Long.hashCode(offset);

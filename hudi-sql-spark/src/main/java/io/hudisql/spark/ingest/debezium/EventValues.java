@@ -148,7 +148,8 @@ final class EventValues {
   }
 
   private static byte[] bytes(@Nullable Object value) {
-    require(value != null);
+    // Java would read base64 without its padding, and so make a number of 'n/a'.
+    require(value instanceof String ? ((String) value).length() % 4 == 0 : value != null);
     return value instanceof String
         ? Base64.getDecoder().decode((String) value)
         : (byte[]) Objects.requireNonNull(value);

@@ -6,6 +6,7 @@ import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.stage.Queries;
+import io.hudisql.planner.stage.RowFaults;
 import io.hudisql.planner.stage.StagedSource;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
@@ -185,7 +186,10 @@ final class StoredRows {
           }
           InternalRow record = row.getStruct(2, Rejects.RECORD.length());
           return Rejects.record(
-              record.getString(0), record.getLong(1), record.getString(2), Rejects.reason(failure));
+              record.getString(0),
+              record.getLong(1),
+              record.getString(2),
+              RowFaults.reason(failure));
         });
   }
 

@@ -1,6 +1,7 @@
 package io.hudisql.spark.ingest.files;
 
 import io.hudisql.planner.stage.Producer;
+import io.hudisql.planner.stage.RowFaults;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.Rejects;
 import java.io.IOException;
@@ -119,7 +120,7 @@ final class TextRecords extends Producer<InternalRow> {
             file.name(),
             linesBefore + tape.line(),
             record.replace(TextFile.UNDECODABLE, '\ufffd'),
-            misfit == null ? null : Rejects.reason(misfit.at(file.name())));
+            misfit == null ? null : RowFaults.reason(misfit.at(file.name())));
     return new GenericInternalRow(row);
   }
 }
