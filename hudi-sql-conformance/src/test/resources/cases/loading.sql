@@ -36,7 +36,11 @@ COPY INTO t FROM '$DIR/in' FILEFORMAT = JSON PATTERN = '{a,c}/*/part-?????-*.jso
 --> 1|0|0|1|0
 COPY INTO t FROM '$DIR/in' FILEFORMAT = JSON FILES = ('b[1]', 'b*');
 --! has no file 'b\*'
-COPY INTO t FROM '$DIR/in' FILEFORMAT = JSON FILES = ('b[1]', 'a/day=1', 'b[1]');
+COPY INTO t FROM '$DIR/in/a' FILEFORMAT = JSON FILES = ('../b[1]');
+--! not below the path
+COPY INTO t FROM '$DIR/in' FILEFORMAT = JSON PATTERN = '.*[.]json';
+--! PATTERN is a glob
+COPY INTO t FROM '$DIR/in' FILEFORMAT = JSON FILES = ('b[1]', './a/day=1', 'b[1]');
 SELECT * FROM t;
 --> 1|1
 --> 2|NULL

@@ -118,3 +118,27 @@ COPY INTO other FROM (SELECT id FROM '$DIR/in') FILEFORMAT = JSON;
 --! HUDI_NOT_HUDI
 COPY INTO t FROM (SELECT id FROM other) FILEFORMAT = JSON;
 --! expected SELECT ... FROM 'path'
+
+=== a-bad-record-keeps-no-new-column-out hudi
+CREATE TABLE t (id INT, s STRUCT<x: INT>) USING hudi TBLPROPERTIES ($TYPE);
+INSERT OVERWRITE DIRECTORY '$DIR/in/lines' USING text SELECT '{"id":1,"s":{"x":1,"y":2},"Note":"a","tags":{}}\n{"ID":2,"note":"b","tags":null}\n{"id":0,"s":"text"}\n{"cut":1,';
+INSERT OVERWRITE DIRECTORY '$DIR/in/array' USING text SELECT '[\n  {"id":0 "s":1},\n  {"id":3,"more":true}\n]';
+COPY INTO t FROM '$DIR/in/*' FILEFORMAT = JSON COPY_OPTIONS (mergeSchema = true, rejectsTable = 'r');
+--> 3|0|0|3|3
+INSERT OVERWRITE DIRECTORY '$DIR/typed/p=1' USING parquet SELECT true AS id;
+INSERT OVERWRITE DIRECTORY '$DIR/typed/p=2' USING parquet SELECT 4L AS id;
+COPY INTO t FROM '$DIR/typed' FILEFORMAT = PARQUET COPY_OPTIONS (mergeSchema = true, rejectsTable = 'r');
+--> 1|0|0|1|1
+SELECT id, s.y, note, more, p FROM t;
+--> 1|2|a|NULL|NULL
+--> 2|NULL|b|NULL|NULL
+--> 3|NULL|NULL|true|NULL
+--> 4|NULL|NULL|NULL|2
+SELECT cut FROM t;
+--! UNRESOLVED_COLUMN
+
+=== a-query-guesses-no-decimal-point hudi
+CREATE TABLE t (id INT, price DECIMAL(9, 3)) USING hudi TBLPROPERTIES ($TYPE);
+INSERT OVERWRITE DIRECTORY '$DIR/in' USING text SELECT 'id;price\n1;1.234';
+COPY INTO t FROM (SELECT id, price FROM '$DIR/in') FILEFORMAT = CSV;
+--! may be a fraction or thousands

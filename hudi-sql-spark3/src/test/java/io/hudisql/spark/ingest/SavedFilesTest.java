@@ -17,6 +17,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.internal.SessionState;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,42 @@ class SavedFilesTest {
             values);
 
     assertThat(database.rows("SELECT id, form FROM t")).containsExactly("2|') --");
+  }
+
+  @Test
+  void aFileThatComesAfterTheColumnsWereChosenWaits() throws Exception {
+    Files.writeString(database.folder().resolve("a.json"), "{\"id\": 1}");
+    String copy =
+        "COPY INTO t FROM '%s' FILEFORMAT = JSON COPY_OPTIONS (mergeSchema = true, rejectsTable = 'r')"
+            .formatted(database.folder());
+    SessionState state = database.spark().sessionState();
+    QueryExecution analysed =
+        state.executePlan(state.sqlParser().parsePlan(copy), CommandExecutionMode.ALL());
+    analysed.assertAnalyzed();
+    Files.writeString(database.folder().resolve("b.json"), "{\"id\": 2, \"late\": true}");
+    analysed.commandExecuted();
+    assertThat(database.rows("SELECT id FROM t")).containsExactly("1");
+
+    database.sql(copy);
+    assertThat(database.rows("SELECT id, late FROM t")).containsExactly("1|NULL", "2|true");
+  }
+
+  @Test
+  void jsonHasTheColumnsThatSparkInfers() throws IOException {
+    Path file =
+        Files.writeString(
+            database.folder().resolve("a.json"),
+            """
+        {"n": 1, "d": 1, "big": 9223372036854775808, "b": true, "mixed": 1, "B2": null, "none": null, "l": [], "s": {"z": [{"y": 1}]}}
+        {"n": "", "d": 0.5, "big": 1, "b": null, "mixed": false, "B2": [1], "hollow": [{}], "s": {"z": [{"x": "a"}], "a": {}}}
+        """);
+    database.sql("CREATE TABLE types (name STRING) USING hudi");
+    database.sql(
+        "INSERT INTO types SELECT DISTINCT typeof(struct(*)) FROM read_new('json', map('path', '%s'))"
+            .formatted(file));
+
+    assertThat(database.rows("SELECT * FROM types"))
+        .containsExactly(database.spark().read().json(file.toString()).schema().catalogString());
   }
 
   @Test

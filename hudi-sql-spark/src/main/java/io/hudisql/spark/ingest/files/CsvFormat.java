@@ -10,16 +10,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** CSV, cut into cells by the library that Spark's reader uses. */
 final class CsvFormat implements TextFormat {
+  /** Marks the inferred columns of a file whose points may stand between thousands. */
+  static final Metadata DECIMAL_COMMAS =
+      new MetadataBuilder().putBoolean("decimalCommas", true).build();
+
   private static final long serialVersionUID = 1L;
 
   private final CsvDialect dialect;
@@ -49,22 +54,27 @@ final class CsvFormat implements TextFormat {
    * As in Spark, columns are text unless types are asked for, and without a header are _c0, _c1...
    */
   @Override
-  public StructType infer(SparkSession session, List<InputFile> files, TextFile.Decoding decoding) {
+  public StructType infer(TextFiles texts, List<InputFile> files, Reading known) {
+    TextFile.Decoding decoding = texts.decoding;
     Map<String, StructField> all = new LinkedHashMap<>();
     for (List<StructField> found :
         FileTasks.map(
-            session, files, (file, conf) -> columnsOf(decoding.open(file, conf).head()))) {
+            texts.session, files, (file, conf) -> columnsOf(decoding.open(file, conf).head()))) {
       for (StructField column : found) {
         all.merge(
             column.name().toLowerCase(Locale.ROOT),
             column,
-            (first, next) -> field(first.name(), wider(first.dataType(), next.dataType())));
+            (first, next) ->
+                field(
+                    first.name(),
+                    wider(first.dataType(), next.dataType()),
+                    (first.metadata().equals(DECIMAL_COMMAS) ? first : next).metadata()));
       }
     }
     all.replaceAll(
         (key, column) ->
             column.dataType() instanceof NullType
-                ? field(column.name(), DataTypes.StringType)
+                ? field(column.name(), DataTypes.StringType, column.metadata())
                 : column);
     return new StructType(all.values().toArray(new StructField[0]));
   }
@@ -80,6 +90,7 @@ final class CsvFormat implements TextFormat {
     int whole = text.length() < TextFile.HEAD_CHARS ? rows.size() : rows.size() - 1;
     List<String[]> data =
         rows.subList(Math.min(whole, dialect.hasHeader ? header.rowsAbove + 1 : 0), whole);
+    Metadata mark = head.suggestsDecimalCommas(header.settings) ? DECIMAL_COMMAS : Metadata.empty();
     for (int i = 0; i < header.names.size(); i++) {
       int cell = i;
       String name = dialect.hasHeader ? header.names.get(i) : "_c" + i;
@@ -89,14 +100,14 @@ final class CsvFormat implements TextFormat {
               .map(row -> infersTypes ? typeOf(row[cell].trim()) : DataTypes.StringType)
               .reduce(DataTypes.NullType, CsvFormat::wider);
       if (!name.isEmpty()) {
-        columns.add(field(name, type));
+        columns.add(field(name, type, mark));
       }
     }
     return columns;
   }
 
-  private static StructField field(String name, DataType type) {
-    return DataTypes.createStructField(name, type, true);
+  private static StructField field(String name, DataType type, Metadata mark) {
+    return DataTypes.createStructField(name, type, true, mark);
   }
 
   /** A number with a leading zero is a code, and stays text. */

@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -23,6 +25,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 final class CsvHead {
   private static final int ROWS_SEARCHED = 30;
+  private static final int ROWS_JUDGED = 200;
 
   /** The length of the lines that the options say to skip. */
   final int skippedChars;
@@ -199,6 +202,15 @@ final class CsvHead {
         .values()
         .stream()
         .reduce(0L, Math::max);
+  }
+
+  boolean suggestsDecimalCommas(CsvParserSettings settings) {
+    return settings.getFormat().getDelimiterString().equals(";")
+        || cells(settings, ROWS_JUDGED).anyMatch(NumberText::hasDecimalComma);
+  }
+
+  Stream<String> cells(CsvParserSettings settings, int rows) {
+    return rows(settings, rows).stream().flatMap(Arrays::stream).filter(Objects::nonNull);
   }
 
   /** Those that are not blank, up to any that is malformed. Reading the file will report that. */

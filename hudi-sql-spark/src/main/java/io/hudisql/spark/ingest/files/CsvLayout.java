@@ -9,12 +9,10 @@ import java.io.StringReader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.SequenceReader;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -25,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class CsvLayout implements TextFormat.Layout {
   /** A line put after the text. An open quote swallows it, and the parser would not say so. */
   private static final String END = "\uffff";
-
-  private static final int ROWS_JUDGED = 200;
 
   private final CsvHead head;
   private final CsvDialect dialect;
@@ -61,20 +57,16 @@ final class CsvLayout implements TextFormat.Layout {
               .toArray();
       settings = head.settingsForWidth(columns.length);
     }
-    boolean hasDecimalCommas =
-        settings.getFormat().getDelimiterString().equals(";")
-            || cells(ROWS_JUDGED).anyMatch(NumberText::hasDecimalComma);
-    TextValues values = hasDecimalCommas ? reading.values().distrustingPoints() : reading.values();
+    TextValues values =
+        head.suggestsDecimalCommas(settings)
+            ? reading.values().distrustingPoints()
+            : reading.values();
     parsers = Arrays.stream(wanted.fields()).map(values::parser).collect(Collectors.toList());
-  }
-
-  private Stream<String> cells(int rows) {
-    return head.rows(settings, rows).stream().flatMap(Arrays::stream).filter(Objects::nonNull);
   }
 
   @Override
   public boolean hasRecordPerLine() {
-    return cells(Integer.MAX_VALUE).noneMatch(cell -> cell.contains("\n"));
+    return head.cells(settings, Integer.MAX_VALUE).noneMatch(cell -> cell.contains("\n"));
   }
 
   @Override

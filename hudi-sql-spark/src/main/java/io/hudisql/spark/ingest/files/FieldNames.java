@@ -49,7 +49,7 @@ final class FieldNames {
           name,
           "is none of the columns "
               + this
-              + ". Add it to the table or the 'schema', or set 'ignoreUnknownColumns' to true");
+              + ". Add it to the table (COPY INTO does so under 'mergeSchema') or the 'schema', or set 'ignoreUnknownColumns' to true");
     }
     return index < 0 ? NONE : index;
   }

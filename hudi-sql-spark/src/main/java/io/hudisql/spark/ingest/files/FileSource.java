@@ -11,6 +11,7 @@ import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
@@ -45,6 +48,14 @@ public final class FileSource implements Source {
   private final boolean force;
   private final boolean fromStreamer;
   private Reading reading;
+
+  /** For the text in a query's result. */
+  private TextValues resultValues;
+
+  /**
+   * The files that its columns were chosen for. One that comes later may have others, and waits.
+   */
+  private Predicate<InputFile> isExamined = file -> true;
 
   /**
    * @param columns null to take them from the options, or else from the newest files
@@ -75,6 +86,7 @@ public final class FileSource implements Source {
     ignoresUnknown = options.flag("ignoreUnknownColumns", false);
     Optional<String> declared = columns == null ? options.take("schema") : Optional.empty();
     values = new TextValues(options, Sessions.conf(session).sessionLocalTimeZone());
+    resultValues = values;
     format = format(formatName.toLowerCase(Locale.ROOT), options);
     if (mergesSchema && !format.namesColumns()) {
       throw options.invalid("'mergeSchema' needs a header to name the columns");
@@ -115,7 +127,12 @@ public final class FileSource implements Source {
   private StructType infer(FolderValues folders, SourceOptions options) throws IOException {
     List<InputFile> files = folder.list(Sessions.hadoopConf(session));
     List<InputFile> sample = newest(files);
-    StructType found = sample.isEmpty() ? new StructType() : format.infer(sample);
+    StructType found =
+        sample.isEmpty()
+            ? new StructType()
+            : format.infer(
+                sample,
+                new Reading(new WantedColumns(new StructType()), values, folders, ignoresUnknown));
     if (found.isEmpty()) {
       throw options.invalid(
           folder + " has no file to take columns from. Give them in the option 'schema'");
@@ -135,7 +152,7 @@ public final class FileSource implements Source {
     if (!mergesSchema) {
       return Optional.empty();
     }
-    List<InputFile> batch = nextBatch(table, folder.list(Sessions.hadoopConf(session)));
+    List<InputFile> batch = examineNextBatch(table, folder.list(Sessions.hadoopConf(session)));
     return batch.isEmpty()
         ? Optional.empty()
         : columnsToMerge(columnsOf(batch), reading.declared());
@@ -149,10 +166,11 @@ public final class FileSource implements Source {
   }
 
   private StructType columnsOf(List<InputFile> files) throws IOException {
-    return new FolderValues(folder.root()).addedTo(format.infer(files), files);
+    return new FolderValues(folder.root()).addedTo(format.infer(files, reading), files);
   }
 
-  private List<InputFile> nextBatch(Snapshot table, List<InputFile> files) throws IOException {
+  private List<InputFile> examineNextBatch(Snapshot table, List<InputFile> files)
+      throws IOException {
     FileLedger ledger = FileLedger.of(table, Sessions.hadoopConf(session), name);
     List<InputFile> unread = new ArrayList<>(files);
     unread.removeIf(
@@ -160,7 +178,10 @@ public final class FileSource implements Source {
             ledger.hasPathOf(file)
                 && !force
                 && (ledger.hasUntouched(file) || !changedFiles.equals("reload")));
-    return capped(unread, maxFiles, maxBytes);
+    List<InputFile> batch = capped(unread, maxFiles, maxBytes);
+    Set<String> names = batch.stream().map(InputFile::name).collect(Collectors.toSet());
+    isExamined = file -> names.contains(file.name());
+    return batch;
   }
 
   /**
@@ -173,7 +194,7 @@ public final class FileSource implements Source {
       return;
     }
     List<InputFile> all = folder.list(Sessions.hadoopConf(session));
-    Set<InputFile> batch = new HashSet<>(nextBatch(table, all));
+    Set<InputFile> batch = new HashSet<>(examineNextBatch(table, all));
     // JSON leaves out a field that is NULL, so a small batch may lack one that the query names.
     Set<InputFile> sample = new HashSet<>(isJson || batch.isEmpty() ? newest(all) : batch);
     all.removeIf(file -> !batch.contains(file) && !sample.contains(file));
@@ -182,6 +203,10 @@ public final class FileSource implements Source {
       throw ErrorClass.HUDI_INVALID_INPUT.with(
           folder, "its new files show no columns. Give them in the option 'schema'");
     }
+    if (Arrays.stream(found.fields())
+        .anyMatch(column -> column.metadata().equals(CsvFormat.DECIMAL_COMMAS))) {
+      resultValues = values.distrustingPoints();
+    }
     readInto(
         new WantedColumns(
             format instanceof TextFiles ? FileQuery.withDecimals(found, reading) : found));
@@ -189,16 +214,16 @@ public final class FileSource implements Source {
 
   /** The result of a query of these files, for a table of these columns. */
   public LogicalPlan fitted(LogicalPlan query, WantedColumns columns) {
-    return FileQuery.fitted(query, readingInto(columns));
+    return FileQuery.fitted(query, readingInto(columns, resultValues));
   }
 
   /** Makes it give these columns. */
   public void readInto(WantedColumns columns) {
-    reading = readingInto(columns);
+    reading = readingInto(columns, values);
   }
 
-  private Reading readingInto(WantedColumns columns) {
-    return new Reading(columns, values, new FolderValues(folder.root()), ignoresUnknown);
+  private Reading readingInto(WantedColumns columns, TextValues text) {
+    return new Reading(columns, text, new FolderValues(folder.root()), ignoresUnknown);
   }
 
   @Override
@@ -253,6 +278,7 @@ public final class FileSource implements Source {
       }
     }
 
+    unread.removeIf(isExamined.negate());
     List<InputFile> batch = capped(unread, maxFiles, maxBytes);
     unread.subList(batch.size(), unread.size()).forEach(ledger::leave);
     ContentHashes.of(session, batch).forEach(ledger::add);

@@ -4,19 +4,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.hudisql.planner.compat.Jobs;
+import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.ingest.InputFile;
 import io.hudisql.spark.ingest.SourceOptions;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.DataFrameReader;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +26,16 @@ final class JsonFormat implements TextFormat {
   private final JsonFactory json;
   private final boolean comments;
 
+  /** If there is one, records add their shapes to it, and give no values. */
+  private final @Nullable JsonShape noted;
+
   JsonFormat(SourceOptions options) {
-    comments = options.flag("allowComments", false);
+    this(options.flag("allowComments", false), null);
+  }
+
+  private JsonFormat(boolean comments, @Nullable JsonShape noted) {
+    this.comments = comments;
+    this.noted = noted;
     json =
         JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -50,10 +56,14 @@ final class JsonFormat implements TextFormat {
       @Override
       public Records open(Reader text, boolean fromTop, @Nullable Object[] startingRow)
           throws IOException {
-        return new JsonRecords(
-            json.createParser(text),
-            new JsonValues(json, reading).row(startingRow),
-            hasLines(head));
+        JsonValues.Fields row =
+            noted == null
+                ? new JsonValues(json, reading).row(startingRow)
+                : parser -> {
+                  noted.add(JsonShape.of(parser));
+                  return startingRow;
+                };
+        return new JsonRecords(json.createParser(text), row, hasLines(head));
       }
     };
   }
@@ -78,32 +88,27 @@ final class JsonFormat implements TextFormat {
     return !line.trim().isEmpty() && !line.trim().endsWith("}");
   }
 
-  /** By Spark's inference, which has to be told which files have records that span lines. */
+  /** It reads on past malformed records, as a load with a rejects table does. */
   @Override
-  public StructType infer(SparkSession session, List<InputFile> files, TextFile.Decoding decoding) {
-    Iterator<Boolean> perLine =
-        FileTasks.map(session, files, (file, conf) -> hasLines(decoding.open(file, conf).head()))
-            .iterator();
-    Map<Boolean, List<InputFile>> groups =
-        files.stream().collect(Collectors.groupingBy(file -> perLine.next()));
-    List<StructType> schemas = new ArrayList<>();
-    groups.forEach(
-        (hasLines, group) -> {
-          DataFrameReader reader =
-              SparkFiles.reader(session, "json")
-                  .option("multiLine", !hasLines)
-                  .option("allowComments", comments)
-                  // Reading the file will name what is malformed.
-                  .option("mode", "DROPMALFORMED");
-          boolean plain = decoding.charset().equals("UTF-8");
-          schemas.add(
-              SparkFiles.load(
-                      plain
-                          ? reader
-                          : reader.option("encoding", decoding.charset()).option("multiLine", true),
-                      group)
-                  .schema());
-        });
-    return SparkFiles.union(session, schemas);
+  public StructType infer(TextFiles texts, List<InputFile> files, Reading known) {
+    Broadcast<SharedConf> conf = texts.sharedConf();
+    TextFile.Decoding decoding = texts.decoding;
+    Reading nothing = known.withoutColumns();
+    JsonShape all = new JsonShape();
+    Jobs.collect(
+            Jobs.map(
+                texts.splits(files),
+                (task, splits) -> {
+                  JsonShape shape = new JsonShape();
+                  JsonFormat noting = new JsonFormat(comments, shape);
+                  splits.forEachRemaining(
+                      split ->
+                          split
+                              .rows(noting, decoding, nothing, true, conf.value().get())
+                              .forEachRemaining(row -> {}));
+                  return Collections.singleton(shape).iterator();
+                }))
+        .forEach(all::add);
+    return all.columns(known.declared());
   }
 }

@@ -63,7 +63,16 @@ final class JsonValues {
       boolean hasUnknown = false;
       seen.clear();
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        int index = names.require(parser.currentName());
+        int index;
+        try {
+          index = names.require(parser.currentName());
+        } catch (Misfit unknown) {
+          // Such a field loses nothing, and 'mergeSchema' could give it no type.
+          if (isHollow(parser)) {
+            continue;
+          }
+          throw unknown;
+        }
         parser.nextToken();
         if (index == FieldNames.NONE) {
           hasUnknown = true;
@@ -85,6 +94,19 @@ final class JsonValues {
       }
       return values;
     };
+  }
+
+  /** Whether the next value has only brackets, names and nulls. It reads as far as it must. */
+  private static boolean isHollow(JsonParser parser) throws IOException {
+    int depth = 0;
+    do {
+      JsonToken token = parser.nextToken();
+      if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
+        return false;
+      }
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+    } while (depth > 0);
+    return true;
   }
 
   private Value nullable(DataType type) {

@@ -40,6 +40,11 @@ final class Reading implements Serializable {
     return new FieldNames(struct, ignoresUnknown);
   }
 
+  /** One for which any file has no value, and none that is unknown. */
+  Reading withoutColumns() {
+    return new Reading(new WantedColumns(new StructType()), values, folders, true);
+  }
+
   /** The indexes of the columns that this file's folders give. */
   Set<Integer> fromFolders(Path file) {
     return folderValues(file).keySet().stream()

@@ -7,6 +7,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -56,6 +57,16 @@ final class SourceFolder {
     }
     if (!listed.isEmpty() && (pattern.isPresent() || !names.equals("*"))) {
       throw options.invalid("FILES goes with neither PATTERN nor 'pathGlobFilter'");
+    }
+    for (String name : pattern.map(Collections::singletonList).orElse(listed)) {
+      if (Arrays.stream(name.split("/", -1))
+          .anyMatch(part -> !part.equals(".") && isHidden(part))) {
+        throw options.invalid(
+            "'"
+                + name
+                + "' is not below the path, or has a name that is never read: one that starts with . or _, or ends like .tmp"
+                + (pattern.isPresent() ? ". PATTERN is a glob, such as *.csv" : ""));
+      }
     }
     matchesPattern = filter(pattern.filter(glob -> !glob.contains("/")).orElse("*"), options);
   }

@@ -14,8 +14,12 @@ interface SourceFormat {
     return true;
   }
 
-  /** The columns of these files. */
-  StructType infer(List<InputFile> files) throws IOException;
+  /**
+   * The columns of these files.
+   *
+   * @param known its types decide where the files contradict each other
+   */
+  StructType infer(List<InputFile> files, Reading known) throws IOException;
 
   /**
    * The rows of these files.

@@ -25,9 +25,9 @@ final class TextFiles implements SourceFormat {
 
   private static final long MIN_TASK_BYTES = 2 << 20;
 
-  private final SparkSession session;
+  final SparkSession session;
+  final TextFile.Decoding decoding;
   private final TextFormat format;
-  private final TextFile.Decoding decoding;
   private final boolean multiLine;
 
   TextFiles(SparkSession session, SourceOptions options, TextFormat format) {
@@ -43,8 +43,8 @@ final class TextFiles implements SourceFormat {
   }
 
   @Override
-  public StructType infer(List<InputFile> files) {
-    StructType found = format.infer(session, files, decoding);
+  public StructType infer(List<InputFile> files, Reading known) {
+    StructType found = format.infer(this, files, known);
     if (found.catalogString().indexOf(TextFile.UNDECODABLE) >= 0) {
       throw decoding.failed().at(files.size() == 1 ? files.get(0).name() : "one of the new files");
     }
@@ -53,8 +53,7 @@ final class TextFiles implements SourceFormat {
 
   @Override
   public LogicalPlan read(List<InputFile> files, Reading reading, boolean describes) {
-    long bytes = files.stream().mapToLong(InputFile::length).sum();
-    List<List<TextSplit>> tasks = tasks(files, bytes + files.size() * OPENING_BYTES);
+    List<List<TextSplit>> tasks = tasks(files);
     if (describes) {
       TextSplit.number(
           session,
@@ -62,23 +61,38 @@ final class TextFiles implements SourceFormat {
           format,
           decoding);
     }
-    Broadcast<SharedConf> conf = SharedConf.broadcast(session, Sessions.hadoopConf(session));
+    Broadcast<SharedConf> conf = sharedConf();
     TextFormat textFormat = format;
     TextFile.Decoding textDecoding = decoding;
     JavaRDD<InternalRow> rows =
-        Sessions.context(session)
-            .parallelize(tasks, tasks.size())
-            .flatMap(List::iterator)
+        distributed(tasks)
             .flatMap(
                 split ->
                     split.rows(textFormat, textDecoding, reading, describes, conf.value().get()));
     List<AttributeReference> columns =
         Exprs.attributes(
             describes ? reading.schema().add("record", Rejects.RECORD) : reading.schema());
-    return Constructors.LINE.ofRows(session, columns, rows, bytes);
+    return Constructors.LINE.ofRows(session, columns, rows, bytesOf(files));
   }
 
-  private List<List<TextSplit>> tasks(List<InputFile> files, long cost) {
+  Broadcast<SharedConf> sharedConf() {
+    return SharedConf.broadcast(session, Sessions.hadoopConf(session));
+  }
+
+  JavaRDD<TextSplit> splits(List<InputFile> files) {
+    return distributed(tasks(files));
+  }
+
+  private JavaRDD<TextSplit> distributed(List<List<TextSplit>> tasks) {
+    return Sessions.context(session).parallelize(tasks, tasks.size()).flatMap(List::iterator);
+  }
+
+  private static long bytesOf(List<InputFile> files) {
+    return files.stream().mapToLong(InputFile::length).sum();
+  }
+
+  private List<List<TextSplit>> tasks(List<InputFile> files) {
+    long cost = bytesOf(files) + files.size() * OPENING_BYTES;
     long perTask =
         Math.min(
             Sessions.conf(session).filesMaxPartitionBytes(),

@@ -6,7 +6,6 @@ import java.io.Reader;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +71,6 @@ interface TextFormat extends Serializable {
    */
   Layout layout(String head, Reading reading, Set<Integer> givenByFolders) throws IOException;
 
-  /** The columns of these files. */
-  StructType infer(SparkSession session, List<InputFile> files, TextFile.Decoding decoding);
+  /** As {@link SourceFormat#infer}. */
+  StructType infer(TextFiles texts, List<InputFile> files, Reading known);
 }

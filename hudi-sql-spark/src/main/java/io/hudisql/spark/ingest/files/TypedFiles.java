@@ -38,6 +38,8 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -63,12 +65,43 @@ final class TypedFiles implements SourceFormat {
   }
 
   @Override
-  public StructType infer(List<InputFile> files) {
-    return SparkFiles.union(
-        session,
+  public StructType infer(List<InputFile> files, Reading known) {
+    List<StructType> schemas =
         groups(files, file -> "").stream()
             .map(group -> load(group.subList(0, 1)).schema())
-            .collect(Collectors.toList()));
+            .collect(Collectors.toList());
+    try {
+      return union(schemas);
+    } catch (Exception noCommonType) {
+      // Reading then names the values that do not fit.
+      schemas.replaceAll(schema -> withKnownTypes(schema, known));
+      return union(schemas);
+    }
+  }
+
+  /** Each column of any of the schemas, in a type that holds all of its values. */
+  private StructType union(List<StructType> schemas) {
+    return schemas.stream()
+        .map(schema -> session.createDataFrame(Collections.<Row>emptyList(), schema))
+        .reduce((all, next) -> all.unionByName(next, true))
+        .map(Dataset::schema)
+        .orElseGet(StructType::new);
+  }
+
+  /** With the known type for each known column, unless both types are nested alike. */
+  private static StructType withKnownTypes(StructType schema, Reading known) {
+    FieldNames names = known.namesOf(known.declared());
+    StructType columns = new StructType();
+    for (StructField column : schema.fields()) {
+      int index = names.find(column.name());
+      DataType given = column.dataType();
+      DataType own = index < 0 ? given : known.schema().fields()[index].dataType();
+      columns =
+          columns.add(
+              column.name(),
+              own instanceof AtomicType || own.getClass() != given.getClass() ? own : given);
+    }
+    return columns;
   }
 
   @Override
@@ -92,9 +125,17 @@ final class TypedFiles implements SourceFormat {
     }
   }
 
+  /** Whatever the session says, it skips no file, as that one would count as loaded. */
   private Dataset<Row> load(List<InputFile> files) {
-    return SparkFiles.load(
-        SparkFiles.reader(session, format).options(forSpark).option("mergeSchema", false), files);
+    return session
+        .read()
+        .format(format)
+        .options(forSpark)
+        .option("mergeSchema", false)
+        .option(org.apache.spark.sql.execution.datasources.DataSource.GLOB_PATHS_KEY(), false)
+        .option("ignoreCorruptFiles", false)
+        .option("ignoreMissingFiles", false)
+        .load(files.stream().map(file -> file.path().toString()).toArray(String[]::new));
   }
 
   private Collection<List<InputFile>> groups(
