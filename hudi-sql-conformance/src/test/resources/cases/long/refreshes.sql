@@ -205,3 +205,52 @@ SELECT * FROM t;
 --> a|11
 --> b|6
 --> c|6
+
+=== rows-that-swap-a-value-do-not-cancel hudi
+CREATE TABLE sales (id INT, shop STRING, price INT, amount INT) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
+INSERT INTO sales VALUES (1, 'a', 1, 1), (2, 'a', 2, 2);
+CREATE MATERIALIZED VIEW t USING hudi TBLPROPERTIES ($TYPE) AS SELECT shop, max(price * amount) AS top FROM sales GROUP BY shop;
+UPDATE sales SET amount = 3 - amount;
+REFRESH MATERIALIZED VIEW t;
+--~ ^incremental
+SELECT * FROM t;
+--> a|2
+
+=== a-view-knows-whether-its-query-has-changed hudi
+CREATE TABLE sales USING hudi TBLPROPERTIES (primaryKey='id', $TYPE) AS SELECT 1 AS id;
+CREATE VIEW codes AS SELECT * FROM sales JOIN VALUES (1, X'01') AS known(id, code) USING (id);
+CREATE MATERIALIZED VIEW t USING hudi TBLPROPERTIES ($TYPE) AS SELECT id, hex(code) AS code FROM codes;
+REFRESH MATERIALIZED VIEW t;
+--~ ^none
+CREATE OR REPLACE VIEW codes AS SELECT 2 AS id, X'02' AS code;
+REFRESH MATERIALIZED VIEW t;
+--~ ^full
+SELECT * FROM t;
+--> 2|02
+CREATE MATERIALIZED VIEW stamps USING hudi AS SELECT id, _hoodie_commit_time AS changed FROM sales;
+REFRESH MATERIALIZED VIEW stamps;
+--~ ^none
+
+=== no-length-or-property-changes-the-rows-of-a-view hudi
+CREATE TABLE shops (code CHAR(3), name VARCHAR(2)) USING hudi TBLPROPERTIES ($TYPE);
+INSERT INTO shops VALUES ('a', 'b');
+CREATE MATERIALIZED VIEW t USING hudi TBLPROPERTIES (primaryKey='name', $TYPE) AS
+SELECT code, name FROM shops UNION ALL SELECT 'c', concat(name, 'long') FROM shops;
+SELECT length(code), name FROM t;
+--> 3|b
+--> 1|blong
+CREATE MATERIALIZED VIEW plain USING hudi AS SELECT * FROM shops;
+SELECT name FROM plain WHERE code = 'a';
+--> b
+INSERT INTO shops VALUES ('d', 'b');
+REFRESH MATERIALIZED VIEW t;
+--! HUDI_INVALID_VIEW.*gives the primary key b(long)? twice
+ALTER TABLE shops ALTER COLUMN name TYPE VARCHAR(5);
+REFRESH MATERIALIZED VIEW plain;
+--! HUDI_VIEW_BROKEN.*name is VARCHAR\(2\), and its query now gives VARCHAR\(5\)
+ALTER TABLE t SET TBLPROPERTIES ('delta.appendOnly'='true');
+--! HUDI_INVALID_VIEW.*appendOnly
+CREATE MATERIALIZED VIEW other USING hudi TBLPROPERTIES ('hoodie.spark.sql.insert.into.operation'='upsert') AS SELECT 1 AS id;
+--! HUDI_INVALID_VIEW.*insert.into.operation
+CREATE TABLE other USING hudi TBLPROPERTIES ('hudi-sql.view'='SELECT 2 AS id') AS SELECT 1 AS id;
+--! that name is reserved

@@ -14,7 +14,9 @@ import io.hudisql.planner.stage.Outcome;
 import io.hudisql.planner.stage.StagedChanges;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.table.definition.Definition;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import io.hudisql.table.snapshot.Slice;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -105,8 +107,7 @@ final class KeyCheck {
           valuesByKey.put(partitioning.keyScope(row.get(1)) + "\0" + row.get(0), row.get(2));
       if (earlier != null) {
         throw earlier.equals(row.get(2))
-            ? ErrorClass.HUDI_DUPLICATE_KEY.with(
-                table.name(),
+            ? duplicate(
                 row.get(0),
                 "the statement brings it twice" + where(partitioning.keyScope(row.get(1))))
             : ErrorClass.HUDI_KEYS_SPELLED_ALIKE.with(table.name(), row.get(0));
@@ -170,11 +171,19 @@ final class KeyCheck {
       taken = Plans.project(Arrays.asList(key, Exprs.alias(target.keyScope(), "scope")), clashes);
       throw bySpelling
           ? ErrorClass.HUDI_KEYS_SPELLED_ALIKE.with(table.name(), clash.getString(0))
-          : ErrorClass.HUDI_DUPLICATE_KEY.with(
-              table.name(),
-              clash.getString(0),
-              "the table already has it" + where(clash.getString(1)));
+          : duplicate(clash.getString(0), "the table already has it" + where(clash.getString(1)));
     }
+  }
+
+  /** The remedies for a table are not open to a materialized view. */
+  private HudiSqlException duplicate(String key, String why) {
+    return MaterializedViews.isOne(table)
+        ? ErrorClass.HUDI_INVALID_VIEW.with(
+            table.name(),
+            "its query gives the primary key "
+                + key
+                + " twice. Nothing was written. Give the view another key, or none")
+        : ErrorClass.HUDI_DUPLICATE_KEY.with(table.name(), key, why);
   }
 
   /** The unchecked new rows, with just the columns that {@code on} reads, and their record key. */

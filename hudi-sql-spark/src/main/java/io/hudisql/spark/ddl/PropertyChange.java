@@ -13,6 +13,7 @@ import io.hudisql.spark.catalog.IcebergSync;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.FixedProperties;
+import io.hudisql.table.definition.MaterializedViews;
 import io.hudisql.table.definition.Retention;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.definition.StoredSettings;
@@ -57,6 +58,9 @@ public final class PropertyChange {
     unset.forEach(name -> TableProperties.hudiKey(name).ifPresent(removedSettings::add));
     Stream.concat(set.keySet().stream(), unset.stream()).forEach(this::checkName);
     SettingCheck.PROPERTY.check(set);
+    if (MaterializedViews.isOne(definition)) {
+      MaterializedViews.checkSettings(table.name(), settings.keySet());
+    }
     settings.forEach(this::checkSetting);
     removedSettings.forEach(key -> refuseIf(isFixed(key), key, "the table's files depend on it"));
     settings.keySet().removeIf(key -> FixedProperties.valueOf(definition, key).isPresent());

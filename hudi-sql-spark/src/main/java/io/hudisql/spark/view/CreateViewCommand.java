@@ -23,11 +23,8 @@ import io.hudisql.spark.ingest.ReadNew;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.view.algebra.Moment;
-import io.hudisql.table.definition.Declarations;
 import io.hudisql.table.definition.MaterializedViews;
-import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
-import io.hudisql.table.setting.Setting;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -49,7 +46,7 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class CreateViewCommand extends LeafCommandNode implements Explainable {
   /** The property of a parsed CREATE TABLE that holds the text of a view's query. */
-  public static final String MARK = Declarations.VIEW;
+  public static final String MARK = "hudi-sql.materialized";
 
   private final CatalogTable description;
   private final LogicalPlan query;
@@ -93,15 +90,7 @@ public final class CreateViewCommand extends LeafCommandNode implements Explaina
   }
 
   private void check(TableRequest request) {
-    for (String key : request.settings().keySet()) {
-      refuseIf(
-          key.equals(TableProperties.ORDERING_FIELDS)
-              || key.equals(Setting.APPEND_ONLY.key())
-              || key.matches(
-                  "hoodie\\..*(merge\\.(mode|strategy|impl)|payload|partial\\.update\\.mode).*"),
-          "its rows are its query's, so it cannot have the property "
-              + Setting.find(key).map(Setting::shownName).orElse(key));
-    }
+    MaterializedViews.checkSettings(name, request.settings().keySet());
     for (String column : request.columns().fieldNames()) {
       refuseIf(
           column.toLowerCase(Locale.ROOT).startsWith(MaterializedViews.BOOKKEEPING)

@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
@@ -37,7 +38,9 @@ final class Fingerprint {
             CatalogTable view = ((View) node).desc();
             text.append(view.viewText()).append(new TreeMap<>(Scala.map(view.viewSQLConfigs())));
           } else if (node instanceof LocalRelation) {
-            text.append(((LocalRelation) node).data());
+            // Unlike this form, a row's own text has the addresses of its byte arrays.
+            UnsafeProjection bytes = UnsafeProjection.create(node.schema());
+            Scala.list(((LocalRelation) node).data()).forEach(row -> text.append(bytes.apply(row)));
           }
         });
     StringBuffer steps = new StringBuffer();

@@ -35,6 +35,7 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 
 /** A view's query, analysed against its sources as they are now. */
@@ -63,7 +64,7 @@ final class ViewQuery {
     Plans.forEachNode(
         query,
         node -> sourceOf(node).ifPresent(table -> sources.putIfAbsent(table.location(), table)));
-    volatility = volatilityOf(query);
+    volatility = volatilityOf(query, sources.isEmpty());
     obstacle = volatility;
     try {
       if (!volatility.isPresent()) {
@@ -76,8 +77,9 @@ final class ViewQuery {
     } catch (NotFollowed limit) {
       obstacle = Optional.of(limit.reason());
     }
-    stored = rows(new Moment(session, new Queries(session), Collections.emptyMap()));
-    fingerprint = Fingerprint.of(query, stored);
+    LogicalPlan rows = rows(new Moment(session, new Queries(session), Collections.emptyMap()));
+    stored = Plans.empty(TextLengths.kept(query, rows));
+    fingerprint = Fingerprint.of(query, rows);
   }
 
   /** The query of a view that exists, with the columns that it was created with. */
@@ -92,6 +94,7 @@ final class ViewQuery {
               view.name(), ((AnalysisException) failure).getSimpleMessage())
           : SparkErrors.unchecked(failure);
     }
+    List<Attribute> output = TextLengths.kept(query, query);
     List<Attribute> columns = new ArrayList<>();
     for (StructField column : schema.shownColumns().fields()) {
       int place = FieldPath.indexOf(query.schema(), column.name());
@@ -99,13 +102,15 @@ final class ViewQuery {
         throw ErrorClass.HUDI_VIEW_BROKEN.with(
             view.name(), "Its query no longer gives the column " + column.name() + ".");
       }
-      Attribute given = query.output().apply(place);
-      if (!given.dataType().sameType(column.dataType())) {
+      Attribute given = output.get(place);
+      DataType was = TextLengths.typeOf(column.dataType(), column.metadata());
+      DataType now = TextLengths.typeOf(given.dataType(), given.metadata());
+      if (!was.sameType(now) && !was.sameType(given.dataType())) {
         throw ErrorClass.HUDI_VIEW_BROKEN.with(
             view.name(),
             String.format(
                 "Its column %s is %s, and its query now gives %s.",
-                column.name(), column.dataType().sql(), given.dataType().sql()));
+                column.name(), was.sql(), now.sql()));
       }
       columns.add(column.name().equals(given.name()) ? given : given.withName(column.name()));
     }
@@ -135,7 +140,7 @@ final class ViewQuery {
         .filter(table -> !table.isPinned() && table.view() == SliceView.MERGED);
   }
 
-  private static Optional<String> volatilityOf(LogicalPlan query) {
+  private static Optional<String> volatilityOf(LogicalPlan query, boolean hasNoSource) {
     List<String> reasons = new ArrayList<>();
     IdentityHashMap<LogicalPlan, String> names = new IdentityHashMap<>();
     Plans.forEachNode(
@@ -144,8 +149,11 @@ final class ViewQuery {
           if (node instanceof SubqueryAlias) {
             names.put(node.children().head(), ((SubqueryAlias) node).alias());
           }
+          if (sourceOf(node).isPresent()) {
+            // It lists all its meta columns as soon as the query reads one.
+            return;
+          }
           if (node.children().isEmpty()
-              && !sourceOf(node).isPresent()
               && !node.nodeName()
                   .matches("LocalRelation|OneRowRelation|Range|CTERelationRef|UnionLoopRef")) {
             String name =
@@ -167,6 +175,10 @@ final class ViewQuery {
         });
     if (!Execution.LINE.withNamedTimes(query).fastEquals(query)) {
       reasons.add("it uses a time such as 'today', which changes by itself");
+    }
+    if (hasNoSource) {
+      // Only a position says which plan the rows came from.
+      reasons.add("it reads no Hudi table");
     }
     return reasons.stream().findFirst();
   }
@@ -201,7 +213,7 @@ final class ViewQuery {
     return layout.get();
   }
 
-  /** What the view stores, read from the sources as they were analysed. */
+  /** The columns that the view stores, without rows. */
   LogicalPlan stored() {
     return stored;
   }

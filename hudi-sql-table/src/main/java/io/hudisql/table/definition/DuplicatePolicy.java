@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What INSERT does with a key that the table, or the statement itself, already has. */
 public enum DuplicatePolicy {
@@ -31,6 +32,12 @@ public enum DuplicatePolicy {
     return settings.flag(Setting.DROP_DUPLICATES)
         ? SKIP
         : operation.orElse(upsertsByDefault ? REPLACE : FAIL);
+  }
+
+  static boolean isSetBy(String key) {
+    return Stream.concat(
+            OPERATIONS.stream(), Stream.of(Setting.DUPLICATE_POLICY, Setting.DROP_DUPLICATES))
+        .anyMatch(setting -> setting.key().equals(key));
   }
 
   private static Optional<DuplicatePolicy> ofOperation(Settings settings) {

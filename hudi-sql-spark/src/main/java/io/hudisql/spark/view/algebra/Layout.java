@@ -60,7 +60,7 @@ public final class Layout {
       throw new NotFollowed(
           top instanceof Grouping
               ? "it has an aggregate other than a count or an exact sum, and no GROUP BY"
-              : "its rows have no key");
+              : "its rows come from an aggregate without GROUP BY, or from a table without keys");
     }
     values.forEach(value -> columns.add(Exprs.alias(value, output.get(columns.size()).name())));
     input.key.forEach(part -> key.add(placeOf(part)));

@@ -65,10 +65,13 @@ final class Scan extends Operator {
         .orElseGet(() -> Plans.empty(output));
   }
 
-  /** Text and lists are dear to compare, and a row's commit time changes whenever they do. */
+  /**
+   * Columns that no commit has assigned are compared too, or rows that swap a value would cancel.
+   * Text and lists are dear to compare, and a row's commit time changes whenever they do.
+   */
   @Override
   LogicalPlan touched(Moment now, List<Attribute> needed) {
-    List<Attribute> watched = changing(now);
+    List<Attribute> watched = new ArrayList<>(output);
     watched.removeIf(column -> Exprs.isAmong(column, needed));
     Definition definition = table.tableSchema().definition();
     if (definition.hasMetaFields()
@@ -86,7 +89,7 @@ final class Scan extends Operator {
   private List<Attribute> changing(Moment now) {
     return output.stream()
         .filter(column -> now.changesOf(table).mayChange(column.name()))
-        .collect(Collectors.toCollection(ArrayList::new));
+        .collect(Collectors.toList());
   }
 
   @Override
