@@ -7,13 +7,14 @@ import io.hudisql.table.storage.Requests;
 import io.hudisql.table.storage.SmallObjects;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -34,6 +35,9 @@ final class MetadataObjects {
           .maximumWeight(100_000)
           .weigher((StoragePath index, List<StoragePathInfo> files) -> 1 + files.size())
           .build();
+
+  private static final Map<StoragePath, CompletableFuture<Boolean>> LAST_TURNS =
+      new ConcurrentHashMap<>();
 
   private MetadataObjects() {}
 
@@ -58,14 +62,34 @@ final class MetadataObjects {
       return Optional.empty();
     }
     if (!find(wanted.get()).isPresent()) {
-      Set<StoragePathInfo> needed = new LinkedHashSet<>(Collections.singleton(wanted.get()));
-      latestSlices(index)
-          .filter(file -> isSmall(file) && !find(file).isPresent())
-          .limit(MOST_AT_ONCE)
-          .forEach(needed::add);
-      Requests.forEach(needed, file -> fetch(files, file));
+      fetchInTurn(files, wanted.get(), index);
     }
     return find(wanted.get());
+  }
+
+  /**
+   * Hudi reads an index's file groups in several threads, and each would fetch them all. Those of
+   * the common pool must wait on a future: S3A needs that pool, which then adds a thread.
+   */
+  private static void fetchInTurn(
+      FileSystem files, StoragePathInfo wanted, List<StoragePathInfo> index) throws IOException {
+    StoragePath folder = wanted.getPath().getParent();
+    CompletableFuture<Boolean> turn = new CompletableFuture<>();
+    try {
+      Optional.ofNullable(LAST_TURNS.put(folder, turn)).ifPresent(CompletableFuture::join);
+      Requests.forEach(missing(wanted, index), file -> fetch(files, file));
+    } finally {
+      turn.complete(true);
+      LAST_TURNS.remove(folder, turn);
+    }
+  }
+
+  private static List<StoragePathInfo> missing(StoragePathInfo first, List<StoragePathInfo> index) {
+    return Stream.concat(Stream.of(first), latestSlices(index))
+        .distinct()
+        .filter(file -> isSmall(file) && !find(file).isPresent())
+        .limit(MOST_AT_ONCE)
+        .collect(Collectors.toList());
   }
 
   private static Stream<StoragePathInfo> latestSlices(List<StoragePathInfo> index) {
