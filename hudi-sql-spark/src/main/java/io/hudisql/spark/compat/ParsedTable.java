@@ -1,5 +1,6 @@
 package io.hudisql.spark.compat;
 
+import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkCall;
 import java.util.Collections;
@@ -9,10 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
+import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The table that a CREATE or REPLACE statement defines, as the parser leaves it. */
@@ -30,6 +33,34 @@ public final class ParsedTable {
         .filter(UnresolvedTableSpec.class::isInstance)
         .findAny()
         .map(spec -> new ParsedTable(statement, (UnresolvedTableSpec) spec));
+  }
+
+  /**
+   * Adds a property by which analysis tells what a parsed CREATE TABLE, or EXPLAIN of one, stands
+   * for. Nothing unless the table is in the session catalog.
+   */
+  public static Optional<LogicalPlan> mark(
+      SparkSession session, LogicalPlan parsed, String mark, String value) {
+    if (parsed instanceof ExplainCommand) {
+      ExplainCommand explain = (ExplainCommand) parsed;
+      return mark(session, explain.logicalPlan(), mark, value)
+          .map(marked -> DdlPlans.explaining(explain, marked));
+    }
+    return of(parsed)
+        .filter(table -> table.isInSessionCatalog(session))
+        .map(
+            table -> {
+              Map<String, String> properties = table.properties();
+              properties.put(mark, value);
+              return table.withProperties(properties);
+            });
+  }
+
+  /** The analysed table without that property. */
+  public static CatalogTable unmarked(CatalogTable table, String mark) {
+    Map<String, String> properties = Scala.map(table.properties());
+    properties.remove(mark);
+    return CatalogTables.withProperties(table, properties, Scala.map(table.storage().properties()));
   }
 
   /** Empty for IDENTIFIER(...). */

@@ -2,18 +2,15 @@ package io.hudisql.spark.syntax;
 
 import io.hudisql.parser.CloneText;
 import io.hudisql.planner.catalog.HudiEntries;
-import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.spark.catalog.TableLookup;
 import io.hudisql.spark.compat.Catalogs;
-import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.spark.compat.Parsing;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -23,7 +20,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /**
  * Gets CLONE past Spark as the CREATE TABLE AS SELECT of its source, with a property that says what
@@ -92,21 +88,12 @@ public enum CloneClause {
   }
 
   private LogicalPlan mark(SparkSession session, LogicalPlan parsed, CloneText text) {
-    if (parsed instanceof ExplainCommand) {
-      ExplainCommand explain = (ExplainCommand) parsed;
-      return DdlPlans.explaining(explain, mark(session, explain.logicalPlan(), text));
-    }
-    ParsedTable table =
-        ParsedTable.of(parsed)
-            .filter(found -> found.isInSessionCatalog(session))
-            .orElseThrow(
-                () ->
-                    SparkErrors.refusal(
-                        ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
-                            "run CLONE", text.target(), "it must be in " + Catalogs.SESSION)));
-    Map<String, String> properties = table.properties();
-    properties.put(MARK, SECRET + name());
-    return table.withProperties(properties);
+    return ParsedTable.mark(session, parsed, MARK, SECRET + name())
+        .orElseThrow(
+            () ->
+                SparkErrors.refusal(
+                    ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
+                        "run CLONE", text.target(), "it must be in " + Catalogs.SESSION)));
   }
 
   /** Nothing if the statement that describes the table is no CLONE. */
@@ -117,9 +104,6 @@ public enum CloneClause {
   }
 
   public static CatalogTable unmarked(CatalogTable wanted) {
-    Map<String, String> properties = Scala.map(wanted.properties());
-    properties.remove(MARK);
-    return CatalogTables.withProperties(
-        wanted, properties, Scala.map(wanted.storage().properties()));
+    return ParsedTable.unmarked(wanted, MARK);
   }
 }

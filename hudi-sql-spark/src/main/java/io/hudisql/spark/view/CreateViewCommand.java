@@ -11,7 +11,6 @@ import io.hudisql.planner.stage.Queries;
 import io.hudisql.spark.command.BatchNumbers;
 import io.hudisql.spark.command.LeafCommandNode;
 import io.hudisql.spark.compat.Catalogs;
-import io.hudisql.spark.compat.DdlPlans;
 import io.hudisql.spark.compat.ParsedTable;
 import io.hudisql.spark.ddl.CreateTableCommand;
 import io.hudisql.spark.ddl.ViewDefinition;
@@ -31,13 +30,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -57,10 +54,8 @@ public final class CreateViewCommand extends LeafCommandNode implements Explaina
   public CreateViewCommand(
       SparkSession session, CatalogTable marked, LogicalPlan query, WhenExists whenExists) {
     super(marked.identifier().unquotedString(), new StructType());
-    Map<String, String> properties = Scala.map(marked.properties());
-    sql = Objects.requireNonNull(properties.remove(MARK));
-    CatalogTable unmarked =
-        CatalogTables.withProperties(marked, properties, Scala.map(marked.storage().properties()));
+    sql = marked.properties().apply(MARK);
+    CatalogTable unmarked = ParsedTable.unmarked(marked, MARK);
     TableRequest request = new TableRequest(session, unmarked, query);
     description = request.isByPath() ? unmarked : CatalogTables.withName(unmarked, request.name());
     name = request.displayName();
@@ -72,21 +67,12 @@ public final class CreateViewCommand extends LeafCommandNode implements Explaina
 
   /** Makes a parsed CREATE TABLE, or EXPLAIN of one, stand for a view of this query. */
   public static LogicalPlan mark(SparkSession session, LogicalPlan parsed, String sql) {
-    if (parsed instanceof ExplainCommand) {
-      ExplainCommand explain = (ExplainCommand) parsed;
-      return DdlPlans.explaining(explain, mark(session, explain.logicalPlan(), sql));
-    }
-    ParsedTable table =
-        ParsedTable.of(parsed)
-            .filter(found -> found.isInSessionCatalog(session))
-            .orElseThrow(
-                () ->
-                    SparkErrors.refusal(
-                        ErrorClass.HUDI_INVALID_ARGUMENT.with(
-                            "CREATE MATERIALIZED VIEW", "it needs a name in " + Catalogs.SESSION)));
-    Map<String, String> properties = table.properties();
-    properties.put(MARK, sql);
-    return table.withProperties(properties);
+    return ParsedTable.mark(session, parsed, MARK, sql)
+        .orElseThrow(
+            () ->
+                SparkErrors.refusal(
+                    ErrorClass.HUDI_INVALID_ARGUMENT.with(
+                        "CREATE MATERIALIZED VIEW", "it needs a name in " + Catalogs.SESSION)));
   }
 
   private void check(TableRequest request) {
