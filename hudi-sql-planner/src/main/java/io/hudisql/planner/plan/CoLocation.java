@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -111,35 +110,42 @@ final class CoLocation implements StagedSource.Placement {
         rangeKey < 0
             ? new AllEqual()
             : TypeUtils.getInterpretedOrdering(keys.targetSides().get(rangeKey).dataType());
-    long taskBytes = ScanTasks.taskBytes(session, bytes);
-    long offset = 0;
-    SortedMap<Long, Integer> numbers = new TreeMap<>();
+    List<Cluster> clusters = new ArrayList<>();
     for (Map.Entry<List<@Nullable Object>, List<Slice>> partition : byValues.entrySet()) {
       NavigableMap<Object, Integer> route = new TreeMap<>(order);
-      for (Map.Entry<Object, List<Slice>> cluster :
-          overlapping(partition.getValue(), rangeKey < 0 ? null : bounds, order).entrySet()) {
-        long size = cluster.getValue().stream().mapToLong(Slice::bytes).sum();
-        if (size > MOST_BYTES_PER_TASK
-            || size
-                > Math.max(taskBytes, bytes / session.sparkContext().defaultParallelism())
-                    * 3
-                    / 2) {
-          return Optional.empty();
-        }
-        int task =
-            numbers.computeIfAbsent((offset + size / 2) / taskBytes, unused -> layout.newTask());
-        layout.tasks.get(task).addAll(cluster.getValue());
-        route.put(cluster.getKey(), task);
-        offset += size;
-      }
       layout.routes.put(partition.getKey(), route);
+      overlapping(partition.getValue(), rangeKey < 0 ? null : bounds, order)
+          .forEach((least, own) -> clusters.add(new Cluster(route, least, own)));
+    }
+    long taskBytes = ScanTasks.taskBytes(session, bytes);
+    long fairShare = Math.max(taskBytes, bytes / session.sparkContext().defaultParallelism());
+    if (clusters.stream()
+        .anyMatch(cluster -> cluster.bytes() > Math.min(MOST_BYTES_PER_TASK, fairShare * 3 / 2))) {
+      return Optional.empty();
+    }
+    for (List<Cluster> task : ScanTasks.pack(clusters, Cluster::bytes, taskBytes)) {
+      task.forEach(cluster -> cluster.route.put(cluster.least, layout.tasks.size()));
+      layout.tasks.add(
+          task.stream().flatMap(cluster -> cluster.slices.stream()).collect(Collectors.toList()));
     }
     return Optional.of(layout);
   }
 
-  private int newTask() {
-    tasks.add(new ArrayList<>());
-    return tasks.size() - 1;
+  /** The slices of one partition that must be in one task. */
+  private static final class Cluster {
+    final Map<Object, Integer> route;
+    final Object least;
+    final List<Slice> slices;
+
+    Cluster(Map<Object, Integer> route, Object least, List<Slice> slices) {
+      this.route = route;
+      this.least = least;
+      this.slices = slices;
+    }
+
+    long bytes() {
+      return slices.stream().mapToLong(Slice::bytes).sum();
+    }
   }
 
   /** Groups the slices whose key ranges overlap, under each group's least key. */

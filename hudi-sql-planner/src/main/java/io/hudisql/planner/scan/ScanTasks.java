@@ -3,10 +3,12 @@ package io.hudisql.planner.scan;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.table.snapshot.Slice;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -20,21 +22,30 @@ public final class ScanTasks {
     long openCost = Sessions.conf(session).filesOpenCostInBytes();
     long taskBytes =
         taskBytes(session, slices.stream().mapToLong(slice -> slice.bytes() + openCost).sum());
-    SortedMap<Long, List<SlicePart>> tasks = new TreeMap<>();
-    long offset = 0;
+    List<SlicePart> all = new ArrayList<>();
     for (Slice slice : slices) {
       int parts =
           slice.logs().isEmpty()
               ? (int) Math.max(1, Math.round((double) slice.bytes() / taskBytes))
               : 1;
       for (int index = 0; index < parts; index++) {
-        SlicePart part = new SlicePart(slice, numbers.applyAsInt(slice), index, parts);
-        long bytes = part.bytes() + openCost / parts;
-        tasks
-            .computeIfAbsent((offset + bytes / 2) / taskBytes, number -> new ArrayList<>())
-            .add(part);
-        offset += bytes;
+        all.add(new SlicePart(slice, numbers.applyAsInt(slice), index, parts));
       }
+    }
+    return pack(all, part -> part.bytes() + openCost / part.ofHowMany(), taskBytes);
+  }
+
+  /** Packs pieces of work, in order, into tasks of about that size. None is empty. */
+  public static <T> List<List<T>> pack(
+      Collection<T> pieces, ToLongFunction<T> size, long taskBytes) {
+    SortedMap<Long, List<T>> tasks = new TreeMap<>();
+    long offset = 0;
+    for (T piece : pieces) {
+      long bytes = size.applyAsLong(piece);
+      tasks
+          .computeIfAbsent((offset + bytes / 2) / taskBytes, number -> new ArrayList<>())
+          .add(piece);
+      offset += bytes;
     }
     return new ArrayList<>(tasks.values());
   }

@@ -38,6 +38,10 @@ public final class SlicePart implements Serializable {
     return slice.bytes() / parts;
   }
 
+  int ofHowMany() {
+    return parts;
+  }
+
   /** Where its range starts. */
   public long start() {
     return index * bytes();

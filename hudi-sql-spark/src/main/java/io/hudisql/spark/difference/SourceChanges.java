@@ -1,7 +1,5 @@
 package io.hudisql.spark.difference;
 
-import io.hudisql.core.history.Versions;
-import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.compat.Jobs;
@@ -12,8 +10,6 @@ import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.definition.AvroNames;
-import io.hudisql.table.definition.TableProperties;
-import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
 import java.io.Serializable;
@@ -28,14 +24,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.collection.FlatteningIterator;
 import org.apache.hudi.common.util.collection.MappingIterator;
@@ -68,53 +60,30 @@ public final class SourceChanges {
     earlier = Optional.of(latest);
   }
 
-  /** Those of a table that had no commit. */
-  public static SourceChanges fromNothing(TableSchema schema, Snapshot latest) {
-    SourceChanges changes = new SourceChanges(schema, latest);
-    changes.earlier = Optional.empty();
-    changes.updated = Optional.empty();
-    changes.steps.add(new Step(latest, Collections.emptyList(), latest, changes.slices()));
-    changes.writtenRows = changes.tableRows();
-    return changes;
-  }
-
-  /** A clustering moves rows to other groups, so the commits on each side of one are a step. */
-  public static SourceChanges since(TableSchema schema, Versions versions, HoodieInstant start) {
-    SourceChanges changes = new SourceChanges(schema, versions.latest());
+  /** Those of these commits. */
+  public SourceChanges(TableSchema schema, LaterCommits commits) {
+    this(schema, commits.versions.latest());
+    if (!commits.before().isPresent() && !commits.runs.isEmpty()) {
+      earlier = Optional.empty();
+      updated = Optional.empty();
+      steps.add(new Step(latest, Collections.emptyList(), latest, slices()));
+      writtenRows = tableRows();
+      return;
+    }
+    updated = commits.updated;
+    writtenRows = commits.writtenRows;
     Function<HoodieInstant, Snapshot> at =
         version ->
-            versions
+            commits
+                .versions
                 .at(version)
                 .asRemembered()
                 .redefined(TableDefinition.from(schema.definition()));
-    Set<HoodieFileGroupId> groups = new HashSet<>();
-    HoodieInstant from = start;
-    HoodieInstant reached = start;
-    for (HoodieInstant version : versions.after(start)) {
-      HoodieCommitMetadata commit = versions.latest().read(version);
-      if (Commits.changesRows(commit)) {
-        from = groups.isEmpty() ? reached : from;
-        changes.note(commit.getMetadata(CommitContents.UPDATED_COLUMNS));
-        groups.addAll(CommitContents.touchedGroups(commit));
-        changes.writtenRows +=
-            commit.getWriteStats().stream().mapToLong(SourceChanges::rowsOf).sum();
-      } else if (!groups.isEmpty() && !CommitContents.replacedGroups(commit).isEmpty()) {
-        changes.add(at.apply(from), at.apply(reached), groups);
-        groups.clear();
-      }
-      reached = version;
-    }
-    if (!groups.isEmpty()) {
-      changes.add(at.apply(from), at.apply(reached), groups);
-    }
-    return changes;
-  }
-
-  private void note(@Nullable String columns) {
-    if (columns == null) {
-      updated = Optional.empty();
-    } else {
-      updated.ifPresent(all -> all.addAll(TableProperties.columnList(columns)));
+    for (LaterCommits.Run run : commits.runs) {
+      Snapshot from = at.apply(run.from.get());
+      Snapshot to = at.apply(run.to);
+      earlier = steps.isEmpty() ? Optional.of(from) : earlier;
+      steps.add(new Step(from, from.slicesOf(run.groups), to, to.slicesOf(run.groups)));
     }
   }
 
@@ -130,15 +99,6 @@ public final class SourceChanges {
     boolean isStamp = column.toLowerCase(Locale.ROOT).startsWith("_hoodie_commit_");
     return !isEmpty()
         && (isStamp || updated.map(all -> all.contains(AvroNames.of(column))).orElse(true));
-  }
-
-  private static long rowsOf(HoodieWriteStat file) {
-    return file.getNumInserts() + file.getNumUpdateWrites() + file.getNumDeletes();
-  }
-
-  private void add(Snapshot from, Snapshot to, Set<HoodieFileGroupId> groups) {
-    earlier = steps.isEmpty() ? Optional.of(from) : earlier;
-    steps.add(new Step(from, from.slicesOf(groups), to, to.slicesOf(groups)));
   }
 
   public boolean isEmpty() {
@@ -200,22 +160,17 @@ public final class SourceChanges {
         Math.max(
             2 * ScanTasks.taskBytes(session, comparedBytes() / 2),
             pairs().mapToLong(Pair::bytes).max().orElse(0) * 5 / 4);
-    SortedMap<Long, List<Comparison>> tasks = new TreeMap<>();
-    long offset = 0;
+    List<Comparison> comparisons = new ArrayList<>();
     for (Step step : steps) {
       SliceReader ofEarlier = new SliceReader(step.from, schema, columns, Collections.emptyList());
       SliceReader ofLater = new SliceReader(step.to, schema, columns, Collections.emptyList());
-      for (Pair pair : step.pairs) {
-        tasks
-            .computeIfAbsent((offset + pair.bytes() / 2) / taskBytes, task -> new ArrayList<>())
-            .add(new Comparison(pair, ofEarlier, ofLater));
-        offset += pair.bytes();
-      }
+      step.pairs.forEach(pair -> comparisons.add(new Comparison(pair, ofEarlier, ofLater)));
     }
+    List<List<Comparison>> tasks =
+        ScanTasks.pack(comparisons, comparison -> comparison.pair.bytes(), taskBytes);
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, latest.handle().conf());
     return Jobs.map(
-        Sessions.context(session)
-            .parallelize(new ArrayList<>(tasks.values()), Math.max(1, tasks.size())),
+        Sessions.context(session).parallelize(tasks, Math.max(1, tasks.size())),
         (task, own) ->
             new FlatteningIterator<>(
                 new MappingIterator<>(

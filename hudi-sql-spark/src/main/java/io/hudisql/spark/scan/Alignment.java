@@ -57,22 +57,16 @@ final class Alignment {
     long bytes = groups.values().stream().mapToLong(group -> group.bytes).sum();
     long taskBytes = ScanTasks.taskBytes(session, bytes);
     long fairShare = Math.max(taskBytes, bytes / session.sparkContext().defaultParallelism());
+    if (groups.values().stream()
+        .anyMatch(group -> group.bytes > Math.min(MOST_BYTES_PER_TASK, 2 * fairShare))) {
+      return Optional.empty();
+    }
     Alignment tasks = new Alignment();
-    long offset = 0;
-    long lastTask = -1;
-    for (Group group : groups.values()) {
-      if (group.bytes > Math.min(MOST_BYTES_PER_TASK, 2 * fairShare)) {
-        return Optional.empty();
-      }
-      long task = (offset + group.bytes / 2) / taskBytes;
-      if (task != lastTask) {
-        tasks.left.add(new ArrayList<>());
-        tasks.right.add(new ArrayList<>());
-      }
-      tasks.left.get(tasks.left.size() - 1).addAll(group.left);
-      tasks.right.get(tasks.right.size() - 1).addAll(group.right);
-      lastTask = task;
-      offset += group.bytes;
+    for (List<Group> task : ScanTasks.pack(groups.values(), group -> group.bytes, taskBytes)) {
+      tasks.left.add(
+          task.stream().flatMap(group -> group.left.stream()).collect(Collectors.toList()));
+      tasks.right.add(
+          task.stream().flatMap(group -> group.right.stream()).collect(Collectors.toList()));
     }
     return groups.isEmpty() ? Optional.empty() : Optional.of(tasks);
   }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.view;
 
+import io.hudisql.spark.difference.LaterCommits;
 import io.hudisql.core.history.Followers;
 import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
@@ -25,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
   final HudiTable source;
   private final Versions versions;
-  private final List<HoodieInstant> unread = new ArrayList<>();
-  private Optional<HoodieInstant> start = Optional.empty();
+  private Optional<LaterCommits> unread = Optional.empty();
   private final Optional<String> gap;
 
   /**
@@ -51,17 +51,8 @@ final class Backlog {
     if (!version.isPresent() && !stand.version.equals(ViewPositions.NO_VERSION)) {
       return Optional.of(source.name() + " was replaced, or rolled back");
     }
-    boolean isReplaced = false;
-    for (HoodieInstant later : version.map(versions::after).orElseGet(versions::all)) {
-      HoodieCommitMetadata commit = latest().read(later);
-      if (Commits.changesRows(commit)) {
-        unread.add(later);
-        isReplaced |=
-            String.valueOf(commit.getMetadata(CommitContents.OPERATION)).startsWith("REPLACE");
-      }
-    }
-    start = version.map(known -> Followers.lastWithSameRows(versions, known));
-    if (isReplaced) {
+    unread = Optional.of(new LaterCommits(versions, version));
+    if (unread.get().replaceTable()) {
       return Optional.of(source.name() + " was replaced");
     }
     if (!stand.plan.equals(plan)) {
@@ -77,7 +68,7 @@ final class Backlog {
     if (versions.after(version).isEmpty()) {
       return Optional.empty();
     }
-    if (!versions.isWhole(start.get())) {
+    if (!unread.flatMap(LaterCommits::before).map(versions::isWhole).orElse(true)) {
       return Optional.of(
           "version " + version.requestedTime() + " of " + source.name() + " was cleaned");
     }
@@ -99,21 +90,21 @@ final class Backlog {
 
   /** How many commits have changed its rows. */
   int size() {
-    return unread.size();
+    return commits().size();
   }
 
   /** When the first of those was made. */
   Optional<Instant> since() {
-    return unread.stream().findFirst().map(versions::completionOf).flatMap(versions::momentOf);
+    return commits().stream().findFirst().map(versions::completionOf).flatMap(versions::momentOf);
   }
 
   /** Only without a {@link #gap}. */
   SourceChanges changes() {
-    return unread.isEmpty()
-        ? withoutChanges()
-        : start
-            .map(version -> SourceChanges.since(source.tableSchema(), versions, version))
-            .orElseGet(() -> SourceChanges.fromNothing(source.tableSchema(), latest()));
+    return new SourceChanges(source.tableSchema(), unread.get());
+  }
+
+  private List<HoodieInstant> commits() {
+    return unread.map(LaterCommits::all).orElse(Collections.emptyList());
   }
 
   SourceChanges withoutChanges() {
