@@ -24,7 +24,8 @@ final class ChunkPages {
   private final SeekableInputStream file;
   private final ColumnChunkMetaData chunk;
   private final @Nullable OffsetIndex index;
-  private final ByteSink body;
+  private ByteSink body;
+  private boolean sharesBody = true;
   private @Nullable DataInputStream in;
   private @Nullable Page dictionary;
   private int pageNumber;
@@ -44,6 +45,18 @@ final class ChunkPages {
     this.chunk = chunk;
     this.index = index;
     this.body = body;
+  }
+
+  /** From now on, a page stays readable until this chunk's next one is read. */
+  void keepPages() {
+    if (sharesBody) {
+      body = new ByteSink();
+      sharesBody = false;
+    }
+  }
+
+  boolean hasCodecOf(ChunkPages other) {
+    return chunk.getCodec() == other.chunk.getCodec();
   }
 
   long firstRow() {

@@ -1,6 +1,7 @@
 package io.hudisql.core.parquet;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -30,6 +31,13 @@ public final class ChunkReader {
   private ByteSink content = new ByteSink();
   private int valueCount;
   private @Nullable ColumnValues dictionary;
+  private @Nullable Page current;
+  private boolean isDecoded;
+
+  /** The last reader whose dictionary was compared with this one's, and the verdict. */
+  private @Nullable ChunkReader compared;
+
+  private boolean sharesIds;
 
   ChunkReader(ColumnDescriptor column, ChunkPages pages, Compression compression, boolean ofBytes) {
     this.column = column;
@@ -44,8 +52,10 @@ public final class ChunkReader {
     out.clearNulls();
     int from = 0;
     while (from < count) {
-      if (first + rows[from] >= pages.endRow()) {
-        load(pages.pageOf(first + rows[from]));
+      Page page = pageOf(first + rows[from]);
+      if (!isDecoded) {
+        load(page);
+        isDecoded = true;
       }
       int to = count;
       if (first + rows[count - 1] >= pages.endRow()) {
@@ -60,6 +70,50 @@ public final class ChunkReader {
       }
       from = to;
     }
+  }
+
+  private Page pageOf(long row) throws IOException {
+    if (current == null || row >= pages.endRow()) {
+      current = pages.pageOf(row);
+      isDecoded = false;
+    }
+    return current;
+  }
+
+  /**
+   * Fetches a row's page for {@link #isLike}, and says how many rows are left in it from there. It
+   * must come before any read of that page.
+   */
+  public long fetch(long row) throws IOException {
+    pages.keepPages();
+    pageOf(row);
+    return pages.endRow() - row;
+  }
+
+  /** Whether both pages' bytes show that they have the same values, from these fetched rows on. */
+  public boolean isLike(long row, ChunkReader other, long otherRow) throws IOException {
+    Page page = pageOf(row);
+    return row - pages.firstRow() == otherRow - other.pages.firstRow()
+        && page.header.isSetData_page_header()
+        && page.hasBytesOf(other.pageOf(otherRow))
+        && pages.hasCodecOf(other.pages)
+        && column.getMaxDefinitionLevel() == other.column.getMaxDefinitionLevel()
+        && column.getPrimitiveType().equals(other.column.getPrimitiveType())
+        && (!page.usesDictionary() || sharesIdsWith(other));
+  }
+
+  /** An id that both dictionaries have means the same in them if one only adds to the other. */
+  private boolean sharesIdsWith(ChunkReader other) throws IOException {
+    if (!other.equals(compared)) {
+      ByteSink own = dictionaryBytes();
+      ByteSink theirs = other.dictionaryBytes();
+      int common = Math.min(own.size(), theirs.size());
+      sharesIds =
+          ByteBuffer.wrap(own.array(), 0, common)
+              .equals(ByteBuffer.wrap(theirs.array(), 0, common));
+      compared = other;
+    }
+    return sharesIds;
   }
 
   /** A NULL takes the first value, which spares the loops over values a branch. */
@@ -164,15 +218,27 @@ public final class ChunkReader {
     return levels.wordAt(position, run.size()) == run.wordAt(0, run.size());
   }
 
+  private Page dictionaryPage() {
+    Page page = pages.dictionary();
+    if (page == null) {
+      throw new ParquetDecodingException("Column " + column + " lacks its dictionary page");
+    }
+    return page;
+  }
+
+  private ByteSink dictionaryBytes() throws IOException {
+    ByteSink bytes = new ByteSink();
+    // A chunk of NULLs may name an encoding that it has no dictionary for.
+    if (pages.dictionary() != null) {
+      decompress(dictionaryPage(), 0, bytes);
+    }
+    return bytes;
+  }
+
   private ColumnValues dictionary() throws IOException {
     if (dictionary == null) {
-      Page page = pages.dictionary();
-      if (page == null) {
-        throw new ParquetDecodingException("Column " + column + " lacks its dictionary page");
-      }
-      int size = page.header.getDictionary_page_header().getNum_values();
-      ByteSink bytes = new ByteSink();
-      decompress(page, 0, bytes);
+      int size = dictionaryPage().header.getDictionary_page_header().getNum_values();
+      ByteSink bytes = dictionaryBytes();
       PageValues words = new PageValues(column, ofBytes);
       words.reset(bytes, 0, size, Encoding.PLAIN);
       int[] all = new int[size];

@@ -1,5 +1,6 @@
 package io.hudisql.core.parquet;
 
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.statistics.Statistics;
@@ -53,6 +54,12 @@ final class Page {
   /** Whether this data page holds ids. */
   boolean usesDictionary() {
     return header.getData_page_header().getEncoding() != Encoding.PLAIN;
+  }
+
+  boolean hasBytesOf(Page other) {
+    return header.equals(other.header)
+        && ByteBuffer.wrap(bytes, offset, compressedSize())
+            .equals(ByteBuffer.wrap(other.bytes, other.offset, compressedSize()));
   }
 
   Statistics<?> knownStatistics() {

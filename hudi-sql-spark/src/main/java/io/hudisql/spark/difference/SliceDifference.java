@@ -48,7 +48,7 @@ final class SliceDifference extends Producer<InternalRow> {
 
   @Override
   protected @Nullable InternalRow produce() {
-    while (!isGivingOut && earlier.hasNext() && later.hasNext()) {
+    while (!isGivingOut && earlier.bothHaveNext(later)) {
       if (!earlier.skipEqual(later)) {
         compare(ofEarlier.apply(earlier.peek()), ofLater.apply(later.peek()));
         isGivingOut = bytesHeld > MOST_BYTES_HELD;

@@ -162,6 +162,14 @@ final class SliceRows implements Serializable {
       return Objects.requireNonNull(batch).getRow(row);
     }
 
+    /** Whether both have a next row, after any that their files share and that need no decoding. */
+    boolean bothHaveNext(BatchRows other) {
+      if (row == rows && other.row == other.rows && batches != null && other.batches != null) {
+        EqualRows.skipStored(batches, other.batches);
+      }
+      return hasNext() && other.hasNext();
+    }
+
     /** Moves both past rows that are the same in each, if the next are. Both must have a next. */
     boolean skipEqual(BatchRows other) {
       int equal =

@@ -48,6 +48,11 @@ final class DecodedBatches implements Batches {
   private long firstWanted;
   private long endOfWanted = Long.MAX_VALUE;
 
+  /** Then its batches end with their pages, so that the other file's do at the same rows. */
+  private boolean isCompared;
+
+  private Sieve replaced = Sieve.NONE;
+
   /**
    * @param wanted the names by which tests know the columns, and then perhaps the position
    */
@@ -100,23 +105,98 @@ final class DecodedBatches implements Batches {
   @Override
   public @Nullable ColumnarBatch next() throws IOException {
     try {
-      while (true) {
-        if (plan != null && !plan.rows.isEmpty()) {
-          long[] run = plan.rows.take(everyRow.length);
-          int count = read(plan.tests, run[0], (int) (run[1] - run[0]));
-          if (count > 0) {
-            rowsGiven += count;
-            return new ColumnarBatch(vectors, count);
-          }
-        } else if (rowGroups.hasNext() && rowsGiven < sieve.limit) {
-          enter(rowGroups.next());
-        } else {
-          return null;
+      for (RowGroupPlan left = unfinished(); left != null; left = unfinished()) {
+        long[] run =
+            left.rows.take(isCompared ? Math.min(everyRow.length, fetch(left)) : everyRow.length);
+        int count = read(left.tests, run[0], (int) (run[1] - run[0]));
+        if (count > 0) {
+          rowsGiven += count;
+          return new ColumnarBatch(vectors, count);
         }
       }
+      return null;
     } catch (IOException | RuntimeException failure) {
       throw file.file().explain(failure);
     }
+  }
+
+  /** The row group that has the next row. */
+  private @Nullable RowGroupPlan unfinished() throws IOException {
+    while (plan == null || plan.rows.isEmpty()) {
+      if (!rowGroups.hasNext() || rowsGiven >= sieve.limit) {
+        return null;
+      }
+      enter(rowGroups.next());
+    }
+    return plan;
+  }
+
+  @Override
+  public Optional<DecodedBatches> decoder() {
+    return Optional.of(this);
+  }
+
+  /** Names the positions, ascending, for which a log has records. */
+  DecodedBatches beneath(long[] logged) {
+    replaced = Sieve.NONE.sparing(logged);
+    return this;
+  }
+
+  /**
+   * Moves both past their next rows for as long as those lie in equal pages, which it does not
+   * decode. Both must read all rows, with the same first columns. Only those are compared.
+   */
+  void skipEqual(DecodedBatches other) {
+    if (!beginComparing() || !other.beginComparing()) {
+      return;
+    }
+    for (long rows; (rows = Math.min(skippable(), other.skippable())) > 0; ) {
+      RowRuns own = Objects.requireNonNull(plan).rows;
+      RowRuns theirs = Objects.requireNonNull(other.plan).rows;
+      try {
+        for (int i = 0; i < Math.min(columns.size(), other.columns.size()); i++) {
+          if (!columns.get(i).isLike(own.first(), other.columns.get(i), theirs.first())) {
+            return;
+          }
+        }
+      } catch (IOException | RuntimeException failure) {
+        throw file.file().explain(failure);
+      }
+      own.take(rows);
+      theirs.take(rows);
+    }
+  }
+
+  /** It is too late once a page has been read and not kept. */
+  private boolean beginComparing() {
+    isCompared |= plan == null;
+    return isCompared;
+  }
+
+  /** How many of the next rows are in one page of each column, and have no log record. */
+  private long skippable() {
+    try {
+      RowGroupPlan left = unfinished();
+      if (left == null) {
+        return 0;
+      }
+      long position = firstPosition + left.rows.first();
+      int logged = replaced.firstSpared(position);
+      return Math.min(
+          fetch(left),
+          logged < replaced.spared.length ? replaced.spared[logged] - position : Long.MAX_VALUE);
+    } catch (IOException | RuntimeException failure) {
+      throw file.file().explain(failure);
+    }
+  }
+
+  /** Fetches the next row's pages, and says how many rows from it on are in no others. */
+  private long fetch(RowGroupPlan left) throws IOException {
+    long rows = left.rows.firstLength();
+    for (StoredColumn column : columns) {
+      rows = Math.min(rows, column.fetch(left.rows.first()));
+    }
+    return rows;
   }
 
   private void enter(BlockMetaData rowGroup) throws IOException {

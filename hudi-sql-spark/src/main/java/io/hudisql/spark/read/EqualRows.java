@@ -11,6 +11,11 @@ public final class EqualRows {
 
   private EqualRows() {}
 
+  /** Moves both past the next rows that their files share page for page, without decoding those. */
+  public static void skipStored(Batches left, Batches right) {
+    left.decoder().ifPresent(own -> right.decoder().ifPresent(own::skipEqual));
+  }
+
   /** How many rows, from these two on, are surely the same in both. More of them may be. */
   public static int count(ColumnarBatch left, int leftRow, ColumnarBatch right, int rightRow) {
     int most = Math.min(left.numRows() - leftRow, right.numRows() - rightRow);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -31,6 +32,7 @@ final class MergedBatches implements Batches {
   private final @Nullable Batches base;
   private final int batchRows;
   private int logOnlyRowsRead;
+  private Optional<DecodedBatches> decoder = Optional.empty();
 
   /**
    * @param blanksBase whether the rows that no log record replaces are to be NULL
@@ -182,6 +184,14 @@ final class MergedBatches implements Batches {
           row, RowAddress.FIRST_LOG_ONLY_POSITION + logOnlyRowsRead++);
     }
     return overlay.apply(new ColumnarBatch(blanks, rows), false);
+  }
+
+  @Override
+  public Optional<DecodedBatches> decoder() {
+    if (base != null && !decoder.isPresent()) {
+      decoder = base.decoder().map(own -> own.beneath(loggedPositions()));
+    }
+    return decoder;
   }
 
   @Override

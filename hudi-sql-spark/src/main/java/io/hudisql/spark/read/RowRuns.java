@@ -29,8 +29,16 @@ final class RowRuns {
     return run != null && run.getValue() > first;
   }
 
+  long first() {
+    return runs.firstKey();
+  }
+
+  long firstLength() {
+    return Objects.requireNonNull(runs.get(first())) - first();
+  }
+
   /** Takes off the first rows, at most so many of one run, and gives their start and their end. */
-  long[] take(int most) {
+  long[] take(long most) {
     Map.Entry<Long, Long> run = Objects.requireNonNull(runs.pollFirstEntry());
     long end = Math.min(run.getValue(), run.getKey() + most);
     if (end < run.getValue()) {

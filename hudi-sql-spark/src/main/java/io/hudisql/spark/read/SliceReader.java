@@ -283,6 +283,11 @@ public final class SliceReader implements Serializable {
       }
 
       @Override
+      public Optional<DecodedBatches> decoder() {
+        return rows.decoder();
+      }
+
+      @Override
       public void close() throws IOException {
         rows.close();
       }

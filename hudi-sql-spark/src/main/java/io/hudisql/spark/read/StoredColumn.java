@@ -186,6 +186,31 @@ final class StoredColumn {
     reader = chunk;
   }
 
+  /** Fetches the pages of this row, and says how many rows from it on are in no others. */
+  long fetch(long row) throws IOException {
+    long rows = reader == null ? Long.MAX_VALUE : reader.fetch(row);
+    for (StoredColumn field : fields) {
+      rows = Math.min(rows, field.fetch(row));
+    }
+    return rows;
+  }
+
+  /** Whether the fetched pages of both surely have the same values from these rows on. */
+  boolean isLike(long row, StoredColumn other, long otherRow) throws IOException {
+    if (reader != null && other.reader != null) {
+      return reader.isLike(row, other.reader, otherRow);
+    }
+    boolean isLike =
+        reader == null
+            && other.reader == null
+            && level == other.level
+            && fields.size() == other.fields.size();
+    for (int field = 0; isLike && field < fields.size(); field++) {
+      isLike = fields.get(field).isLike(row, other.fields.get(field), otherRow);
+    }
+    return isLike;
+  }
+
   /** Fills the vector with the rows {@code first + rows[i]} of the row group. */
   void read(long first, int[] rows, int count) throws IOException {
     for (StoredColumn field : fields) {
