@@ -37,6 +37,7 @@ final class Matches {
   private final Target target;
   private final List<Expression> stored = new ArrayList<>();
   private final List<Expression> given = new ArrayList<>();
+  private final boolean hashesAllKeys;
 
   Matches(RowStatement statement, JoinKeys keys) {
     this.statement = statement;
@@ -48,6 +49,7 @@ final class Matches {
         given.add(keys.sourceSides().get(key));
       }
     }
+    hashesAllKeys = stored.size() == keys.targetSides().size();
   }
 
   /** Whether equal values have equal hashes, and no stored row can fail to give its own. */
@@ -83,10 +85,12 @@ final class Matches {
   boolean fitInMemory(StagedSource source, List<Slice> slices) {
     TableSchema schema = target.schema();
     Set<Expression> joined = canonical(stored.stream().map(Exprs::bare));
-    if (!schema.definition().createdHere()
-        || schema.definition().hasOwnMerger()
-        || schema.keys().isEmpty()
-        || !joined.containsAll(columnsOf(schema.keys()))) {
+    boolean isKnown = statement.is(RowStatement.Trait.JOINS_ON_A_KEY) && hashesAllKeys;
+    boolean isDeclared =
+        schema.definition().createdHere()
+            && !schema.keys().isEmpty()
+            && joined.containsAll(columnsOf(schema.keys()));
+    if (schema.definition().hasOwnMerger() || !(isKnown || isDeclared)) {
       return false;
     }
     Set<Expression> read =
@@ -100,7 +104,7 @@ final class Matches {
     // A text key is in the hash table as its key, in the row, and perhaps in the record key.
     bytes += read.isEmpty() ? 0 : 3 * source.bytes();
     long scopes =
-        joined.containsAll(canonical(target.identity(target.columns()).stream()))
+        isKnown || joined.containsAll(canonical(target.identity(target.columns()).stream()))
             ? 1
             : slices.stream().map(Slice::partition).distinct().count();
     return joined.containsAll(read) && bytes <= MOST_BYTES_IN_MEMORY / scopes;

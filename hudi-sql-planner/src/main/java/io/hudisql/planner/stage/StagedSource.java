@@ -186,6 +186,14 @@ public final class StagedSource implements AutoCloseable {
 
   /** The rows, each moved to the task that the placement names. */
   public LogicalPlan placed(Placement placement, int tasks) {
+    return Constructors.LINE.ofRows(session, output, placedRows(placement, tasks), bytes());
+  }
+
+  public JavaRDD<InternalRow> rowsInOneTask() {
+    return placedRows(values -> 0, 1);
+  }
+
+  private JavaRDD<InternalRow> placedRows(Placement placement, int tasks) {
     int fields = output.size();
     int[] ordinals = summarizedOrdinals;
     List<DataType> types = summarized;
@@ -205,21 +213,17 @@ public final class StagedSource implements AutoCloseable {
           };
         };
     JavaRDD<byte[]> blocks = staged.blocks();
-    JavaRDD<InternalRow> rows;
     int parts = blocks.getNumPartitions();
     // An empty source may have no part, and then only a shuffle gives each task its side.
     if (tasks <= MOST_REREADERS && parts > 0 && parts <= MOST_REREAD_PARTS) {
-      rows =
-          Jobs.map(
-              Collections.nCopies(tasks, blocks.coalesce(1)).stream().reduce(JavaRDD::union).get(),
-              (task, all) -> {
-                BlockShuffle.Router router = routers.create();
-                return rows(all, fields, (record, id) -> router.taskOf(record) == task);
-              });
-    } else {
-      rows = rows(BlockShuffle.send(blocks, tasks, routers), new Roaring64NavigableMap());
+      return Jobs.map(
+          Collections.nCopies(tasks, blocks.coalesce(1)).stream().reduce(JavaRDD::union).get(),
+          (task, all) -> {
+            BlockShuffle.Router router = routers.create();
+            return rows(all, fields, (record, id) -> router.taskOf(record) == task);
+          });
     }
-    return Constructors.LINE.ofRows(session, output, rows, bytes());
+    return rows(BlockShuffle.send(blocks, tasks, routers), new Roaring64NavigableMap());
   }
 
   public JavaRDD<InternalRow> rows() {

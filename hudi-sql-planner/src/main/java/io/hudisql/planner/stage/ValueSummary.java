@@ -15,6 +15,7 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class ValueSummary implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MOST_LISTED = 2000;
 
+  /** Each task's list goes to the driver. */
+  private static final int MOST_LISTED_TEXT_BYTES = 1 << 20;
+
   private final DataType type;
   private final boolean ordered;
   private transient @Nullable Comparator<Object> order;
@@ -31,6 +35,7 @@ public final class ValueSummary implements Serializable {
   private @Nullable Set<Object> listed = new HashSet<>();
   private @Nullable Object min;
   private @Nullable Object max;
+  private long listedTextBytes;
   private boolean hasNull;
 
   public ValueSummary(DataType type) {
@@ -52,7 +57,9 @@ public final class ValueSummary implements Serializable {
       if (listed != null && !listed.contains(value)) {
         previous = InternalRow.copyValue(value);
         listed.add(previous);
-        listed = listed.size() > MOST_LISTED ? null : listed;
+        listedTextBytes += value instanceof UTF8String ? ((UTF8String) value).numBytes() : 0;
+        listed =
+            listed.size() > MOST_LISTED || listedTextBytes > MOST_LISTED_TEXT_BYTES ? null : listed;
       }
       if (max == null || order.compare(value, max) > 0) {
         max = InternalRow.copyValue(value);

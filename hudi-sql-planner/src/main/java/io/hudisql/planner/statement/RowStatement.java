@@ -35,6 +35,8 @@ public final class RowStatement {
     PROTECTS_NEWER,
     /** Of several stored rows with one key, one is left. */
     COLLAPSES_DUPLICATES,
+    /** Stored rows are known to differ in the columns that ON equates, though no key says so. */
+    JOINS_ON_A_KEY,
     /** The partitions that get rows lose their old ones. */
     OVERWRITES_ITS_PARTITIONS,
     /** The rows that {@link #removed} names are counted as deleted. */

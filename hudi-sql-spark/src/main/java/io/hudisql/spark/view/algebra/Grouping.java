@@ -23,6 +23,11 @@ final class Grouping extends PerGroup {
   }
 
   @Override
+  boolean hasUniqueKey() {
+    return key.size() == groups.size();
+  }
+
+  @Override
   LogicalPlan on(LogicalPlan rows) {
     List<NamedExpression> results = new ArrayList<>(groups);
     results.addAll(calls);

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -67,6 +69,15 @@ final class Held implements AutoCloseable {
   /** Under the attributes that they came with. */
   LogicalPlan rows() {
     return Shapes.as(staged.plan(), columns);
+  }
+
+  /** Each has its columns, and then some others. */
+  JavaRDD<InternalRow> inOneTask() {
+    return staged.rowsInOneTask();
+  }
+
+  long bytes() {
+    return staged.bytes();
   }
 
   long rowCount() {

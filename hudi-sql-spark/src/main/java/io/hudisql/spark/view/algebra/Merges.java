@@ -6,7 +6,6 @@ import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
 import io.hudisql.planner.statement.RowStatement;
-import io.hudisql.spark.compat.Aggregates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,14 +16,10 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** The MERGEs by which a view takes in its sources' changes. */
 public final class Merges {
-  /** One task can finish the aggregates of so many groups. */
-  private static final int FEW_GROUPS = 10_000;
-
   private final Layout layout;
   private final Projection root;
   private final List<Alias> columns;
@@ -43,7 +38,7 @@ public final class Merges {
     this.root = layout.root;
     this.columns = layout.columns;
     this.key = layout.key;
-    this.empty = empty;
+    this.empty = empty.with(RowStatement.Trait.JOINS_ON_A_KEY, root.hasUniqueKey());
     this.stored = empty.target().columns();
     this.now = now;
   }
@@ -144,7 +139,7 @@ public final class Merges {
    */
   public RowStatement recomputing(LongConsumer check) {
     Held keys = touchedKeys(check);
-    LogicalPlan source = numbered(keys);
+    LogicalPlan source = new Replacements(root, now, keys).plan();
     List<Attribute> row = Plans.output(source).subList(0, columns.size());
     Attribute isNew = source.output().apply(columns.size());
     Attribute isFirst = source.output().last();
@@ -163,50 +158,5 @@ public final class Merges {
                 new Clause(When.MATCHED, Exprs.TRUE, Action.DELETE),
                 new Clause(When.NOT_MATCHED, isNew, Action.INSERT, row)))
         .with(RowStatement.Trait.COLLAPSES_DUPLICATES, true);
-  }
-
-  /**
-   * The new rows of those keys, and one row for each key that has none. Two more columns say
-   * whether a row is a new one, and whether it is its key's first.
-   */
-  private LogicalPlan numbered(Held keys) {
-    Wanted wanted = keys.wanting(root.key);
-    List<Attribute> marked = Shapes.withSign(root.output);
-    List<Alias> gaps = new ArrayList<>();
-    for (Attribute column : root.output) {
-      boolean isKey = Exprs.isAmong(column, root.key);
-      gaps.add(Exprs.alias(isKey ? column : Shapes.nullLike(column), column.name()));
-    }
-    LogicalPlan all =
-        Shapes.difference(
-            root.output,
-            wanted.roughly(root.rows(now, wanted)),
-            Shapes.as(Plans.project(gaps, keys.rows()), root.output));
-    if (keys.rowCount() <= FEW_GROUPS && endsInGrouping(root)) {
-      all = Aggregates.inOneTask(all);
-    }
-    List<Expression> groups = new ArrayList<>(root.key);
-    List<SortOrder> newFirst = Collections.singletonList(Exprs.descending(Shapes.SIGN));
-    Alias number = Exprs.alias(Exprs.rowNumber(groups, newFirst), "number");
-    Alias least = Exprs.alias(Exprs.least(Shapes.SIGN, groups, new ArrayList<>(newFirst)), "least");
-    Expression isNew = Exprs.greater(Shapes.SIGN, Exprs.integer(0));
-    Expression isFirst = Exprs.equal(number.toAttribute(), Exprs.integer(1));
-    List<Expression> values = new ArrayList<>(root.output);
-    values.add(isNew);
-    values.add(isFirst);
-    return now.analysed(
-        values,
-        Plans.filter(
-            Exprs.and(
-                Exprs.less(least.toAttribute(), Exprs.integer(0)),
-                Exprs.or(Arrays.asList(isNew, isFirst))),
-            Aggregates.windowed(
-                Arrays.asList(number, least), groups, newFirst, Plans.project(marked, all))));
-  }
-
-  private static boolean endsInGrouping(Operator operator) {
-    return (operator instanceof Projection || operator instanceof RowStep)
-        ? endsInGrouping(operator.input())
-        : operator instanceof Grouping;
   }
 }

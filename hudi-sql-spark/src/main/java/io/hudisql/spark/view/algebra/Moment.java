@@ -19,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageLevel;
@@ -70,15 +71,26 @@ public final class Moment implements AutoCloseable {
             .map(version -> table.pinned(version, ScanScope.unrecorded()));
   }
 
-  LogicalPlan signedRows(HudiTable table, List<Attribute> columns) {
+  /**
+   * These columns of the rows that came and went, and their sign.
+   *
+   * @param watched other columns in which rows must agree if they are to cancel
+   */
+  LogicalPlan signedRows(HudiTable table, List<Attribute> given, List<Attribute> watched) {
+    List<Attribute> columns = Shapes.both(given, watched);
     SourceChanges changes = changesOf(table);
     StructType read = Plans.empty(columns).schema();
     // A refresh may read them twice, and they are far fewer than the rows that are compared.
     JavaRDD<InternalRow> rows =
         changes.signedRows(session, read).persist(StorageLevel.MEMORY_AND_DISK());
     releases.add(() -> rows.context().unpersistRDD(rows.id(), false));
-    long bytes = 2 * changes.changedRows() * (read.defaultSize() + 2L * Long.BYTES);
-    LogicalPlan plan = Constructors.LINE.ofRows(session, Shapes.withSign(columns), rows, bytes);
+    // Text and lists may be of any length. Spark then broadcasts them only once it has measured
+    // them.
+    long bytes =
+        given.stream().allMatch(column -> UnsafeRow.isMutable(column.dataType()))
+            ? 2 * changes.changedRows() * (read.defaultSize() + 2L * Long.BYTES)
+            : Sessions.conf(session).defaultSizeInBytes();
+    LogicalPlan plan = planOf(Shapes.withSign(columns), rows, bytes);
     return rows.getNumPartitions() == 1 ? Aggregates.inOneTask(plan) : plan;
   }
 
@@ -86,6 +98,15 @@ public final class Moment implements AutoCloseable {
   boolean isLarge(Operator operator) {
     long most = Sessions.conf(session).autoBroadcastJoinThreshold();
     return Scan.tablesOf(operator).mapToLong(table -> changesOf(table).tableBytes()).sum() > most;
+  }
+
+  /** Whether one task may hold them in memory. */
+  boolean areFew(Held rows) {
+    return rows.bytes() <= Sessions.conf(session).autoBroadcastJoinThreshold();
+  }
+
+  LogicalPlan planOf(List<Attribute> columns, JavaRDD<InternalRow> rows, long bytes) {
+    return Constructors.LINE.ofRows(session, columns, rows, bytes);
   }
 
   /** Computes the rows once, and notes which of these values they have. */

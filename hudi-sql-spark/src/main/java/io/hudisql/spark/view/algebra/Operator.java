@@ -69,6 +69,13 @@ abstract class Operator {
     return inputs.stream().allMatch(Operator::isRepeatable);
   }
 
+  /**
+   * Whether its rows differ in the {@link #key}, if those of its tables do. Only plans rely on it.
+   */
+  boolean hasUniqueKey() {
+    return !key.isEmpty() && inputs.stream().allMatch(Operator::hasUniqueKey);
+  }
+
   /** This one, and all beneath it. */
   final Stream<Operator> all() {
     return Stream.concat(Stream.of(this), inputs.stream().flatMap(Operator::all));

@@ -41,6 +41,11 @@ final class RowStep extends Operator {
   }
 
   @Override
+  boolean hasUniqueKey() {
+    return !(node instanceof Generate) && super.hasUniqueKey();
+  }
+
+  @Override
   LogicalPlan rows(Moment at, Wanted wanted) {
     return on(input().rows(at, wanted.within(input().output)));
   }

@@ -83,7 +83,7 @@ final class Scan extends Operator {
               .filter(column -> column.name().equals(HoodieRecord.COMMIT_TIME_METADATA_FIELD))
               .collect(Collectors.toList());
     }
-    return Plans.project(needed, now.signedRows(table, Shapes.both(needed, watched)));
+    return Plans.project(needed, now.signedRows(table, needed, watched));
   }
 
   private List<Attribute> changing(Moment now) {
@@ -94,7 +94,12 @@ final class Scan extends Operator {
 
   @Override
   LogicalPlan signed(Moment now) {
-    return now.signedRows(table, output);
+    return now.signedRows(table, output, Collections.emptyList());
+  }
+
+  @Override
+  boolean hasUniqueKey() {
+    return super.hasUniqueKey() && table.tableSchema().definition().createdHere();
   }
 
   @Override

@@ -94,6 +94,11 @@ final class Windowing extends PerGroup {
   }
 
   @Override
+  boolean hasUniqueKey() {
+    return false;
+  }
+
+  @Override
   LogicalPlan on(LogicalPlan rows) {
     return Aggregates.windowed(calls, partitions, order, rows);
   }
