@@ -198,8 +198,7 @@ public final class Versions {
                             .compareTo(end)
                         <= 0);
     return Snapshots.at(
-        latest.handle(),
-        table,
+        latest,
         table
             .getTableFormat()
             .getTimelineFactory()

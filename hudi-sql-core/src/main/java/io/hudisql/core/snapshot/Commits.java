@@ -3,9 +3,12 @@ package io.hudisql.core.snapshot;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.table.snapshot.CommitContents;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
@@ -75,6 +78,17 @@ public final class Commits {
                 throw new UncheckedIOException(e);
               }
             }));
+  }
+
+  /** For a caller that will read them all: fetches those of the active timeline together. */
+  public static void fetchAhead(HoodieTableMetaClient table, List<HoodieInstant> instants)
+      throws IOException {
+    List<HoodieInstant> unknown = new ArrayList<>(instants);
+    unknown.removeIf(
+        instant ->
+            isRemembered(table, instant)
+                || !table.getActiveTimeline().containsInstant(instant.requestedTime()));
+    Requests.forEach(unknown, instant -> read(table, instant));
   }
 
   /** The commit's operation and extra metadata, without its files. */

@@ -2,6 +2,7 @@ package io.hudisql.core.snapshot;
 
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.TableDefinition;
+import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.snapshot.TableSnapshot;
 import java.io.IOException;
@@ -128,6 +129,12 @@ public final class Snapshot implements TableSnapshot {
   /** At least one file of each of the index's file groups. */
   public Set<String> filesOfIndex(String index) throws IOException {
     return look().meta.list(Storage.fileSystem(table), METADATA + "/" + index);
+  }
+
+  Map<String, String> storedSettings() throws IOException {
+    return look == null
+        ? StoredSettings.read(table)
+        : StoredSettings.parse(table, look.meta.settings(Storage.fileSystem(table)));
   }
 
   private Look look() {

@@ -92,9 +92,10 @@ public final class Snapshots {
   }
 
   /** The table as it was when only {@code commits} were in. */
-  public static Snapshot at(
-      TableHandle handle, HoodieTableMetaClient table, HoodieTimeline commits) {
-    TableDefinition definition = define(handle, table, commits, () -> StoredSettings.read(table));
+  public static Snapshot at(Snapshot latest, HoodieTimeline commits) {
+    TableHandle handle = latest.handle();
+    HoodieTableMetaClient table = latest.metaClient();
+    TableDefinition definition = define(handle, table, commits, latest::storedSettings);
     return new Snapshot(handle, table, definition, commits, FileListing.detached(), null);
   }
 

@@ -4,6 +4,7 @@ import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.snapshot.CommitContents;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +14,10 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-/** The commits that have changed a table's rows since some version, and what they say of themselves. */
+
+/**
+ * The commits that have changed a table's rows since some version, and what they say of themselves.
+ */
 public final class LaterCommits {
   final Versions versions;
   final List<Run> runs = new ArrayList<>();
@@ -40,11 +44,13 @@ public final class LaterCommits {
   }
 
   /** Without a start, all of the table's. */
-  public LaterCommits(Versions versions, Optional<HoodieInstant> start) {
+  public LaterCommits(Versions versions, Optional<HoodieInstant> start) throws IOException {
     this.versions = versions;
+    List<HoodieInstant> later = start.map(versions::after).orElseGet(versions::all);
+    Commits.fetchAhead(versions.latest().metaClient(), later);
     Optional<HoodieInstant> reached = start;
     Run run = null;
-    for (HoodieInstant version : start.map(versions::after).orElseGet(versions::all)) {
+    for (HoodieInstant version : later) {
       HoodieCommitMetadata commit = versions.latest().read(version);
       if (Commits.changesRows(commit)) {
         if (run == null) {
@@ -65,7 +71,8 @@ public final class LaterCommits {
   }
 
   private void note(HoodieCommitMetadata commit) {
-    replaceTable |= String.valueOf(commit.getMetadata(CommitContents.OPERATION)).startsWith("REPLACE");
+    replaceTable |=
+        String.valueOf(commit.getMetadata(CommitContents.OPERATION)).startsWith("REPLACE");
     for (HoodieWriteStat file : commit.getWriteStats()) {
       writtenRows += file.getNumInserts() + file.getNumUpdateWrites() + file.getNumDeletes();
     }

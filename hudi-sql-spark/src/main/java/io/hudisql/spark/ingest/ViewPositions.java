@@ -6,8 +6,12 @@ import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.spark.scan.HudiTable;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -59,20 +63,31 @@ public final class ViewPositions {
     return "hudi:" + InputFile.withoutPassword(source.location());
   }
 
-  /** Asks the source's cleaning to wait for the view, and then takes its latest snapshot. */
-  public Followed follow(SparkSession session, HudiTable source) throws IOException {
-    String name = nameOf(source);
-    TableHandle handle = source.handle(session);
-    Following following = intake.follow(handle, name);
-    Optional<Position> position = intake.position(name, Position.Kind.HUDI);
-    if (position.isPresent()) {
-      following.standOn(position.get().at());
-    } else {
-      following.begin(
-          versionOf(source.snapshot()).map(HoodieInstant::requestedTime).orElse(NO_VERSION));
+  /** Asks each source's cleaning to wait for the view, and takes its latest snapshot. */
+  public List<Followed> follow(SparkSession session, Collection<HudiTable> sources)
+      throws IOException {
+    List<Requests.Request<Followed>> requests = new ArrayList<>();
+    for (HudiTable source : sources) {
+      String name = nameOf(source);
+      TableHandle handle = source.handle(session);
+      Following following = intake.follow(handle, name);
+      Optional<Position> position = intake.position(name, Position.Kind.HUDI);
+      unread.remove(name);
+      requests.add(
+          () -> {
+            if (!position.isPresent()) {
+              // First, so that a cleaner which misses this keeps the version that is read next.
+              following.begin(
+                  versionOf(source.snapshot())
+                      .map(HoodieInstant::requestedTime)
+                      .orElse(NO_VERSION));
+            }
+            Requests.Reply<Snapshot> latest = Requests.send(handle::latest);
+            position.ifPresent(stored -> following.standOn(stored.at()));
+            return new Followed(name, following, latest.get());
+          });
     }
-    unread.remove(name);
-    return new Followed(name, following, handle.latest());
+    return Requests.map(requests, Requests.Request::run);
   }
 
   private static Optional<HoodieInstant> versionOf(Snapshot table) {

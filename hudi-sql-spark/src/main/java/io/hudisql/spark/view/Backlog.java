@@ -1,24 +1,19 @@
 package io.hudisql.spark.view;
 
-import io.hudisql.spark.difference.LaterCommits;
-import io.hudisql.core.history.Followers;
 import io.hudisql.core.history.Versions;
-import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.spark.difference.LaterCommits;
 import io.hudisql.spark.difference.SourceChanges;
 import io.hudisql.spark.ingest.ViewPositions;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
-import io.hudisql.table.snapshot.CommitContents;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +38,8 @@ final class Backlog {
     gap = gapAfter(ViewPositions.of(view, source).orElse(null), plan);
   }
 
-  private Optional<String> gapAfter(ViewPositions.@Nullable Stand stand, String plan) {
+  private Optional<String> gapAfter(ViewPositions.@Nullable Stand stand, String plan)
+      throws IOException {
     if (stand == null) {
       return Optional.of(source.name() + " was replaced, or is new to it");
     }

@@ -6,6 +6,7 @@ import io.hudisql.spark.ingest.ViewPositions;
 import io.hudisql.spark.scan.HudiTable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
@@ -17,9 +18,8 @@ final class FollowedSources {
 
   FollowedSources(SparkSession session, ViewQuery query, Intake intake) throws IOException {
     positions = new ViewPositions(intake, query.fingerprint());
-    for (HudiTable source : query.sources()) {
-      followed.put(source, positions.follow(session, source));
-    }
+    List<ViewPositions.Followed> all = positions.follow(session, query.sources());
+    query.sources().forEach(source -> followed.put(source, all.get(followed.size())));
   }
 
   Snapshot latest(HudiTable source) {
