@@ -81,7 +81,7 @@ public final class Benchmark {
     Line line = Line.current();
     List<String> classpath = new ArrayList<>(line.classpath(engine, jars));
     classpath.add(0, System.getProperty("java.class.path"));
-    if (engine == Engine.OURS || engine == Engine.JDBC || engine == Engine.SHOWN) {
+    if (engine.isOurs()) {
       classpath.add(System.getProperty("hudisql.jar"));
     } else {
       // For the file system of LocalDisk. The whole jar would register our source.

@@ -12,6 +12,7 @@ enum Engine {
       "type='cow'",
       "type='mor'",
       "spark.sql.extensions=io.hudisql.HudiSqlExtension"),
+  PYSPARK("hudi-sql by PySpark", OURS),
   /** Ours as dbt meets it: behind Spark's Thrift server, with a Hive metastore. */
   JDBC(
       "hudi-sql by JDBC",
@@ -77,6 +78,10 @@ enum Engine {
 
   Engine(String title, Engine like) {
     this(title, like.format, like.copyOnWrite, like.mergeOnRead, like.settings);
+  }
+
+  boolean isOurs() {
+    return settings.contains("io.hudisql.");
   }
 
   boolean isStockHudi() {

@@ -35,7 +35,7 @@ public final class EngineRun {
   private static final Pattern WRITES_DATA =
       Pattern.compile("INSERT OVERWRITE DIRECTORY '([^']+)'");
 
-  private final SparkSession spark = SparkSession.builder().getOrCreate();
+  private final SparkSession spark;
   private final Engine engine;
   private final String tableType;
   private final List<String> workload;
@@ -46,9 +46,10 @@ public final class EngineRun {
 
   private EngineRun(
       Engine engine, String tableType, List<String> workload, String data, @Nullable Relay s3)
-      throws IOException, SQLException {
+      throws IOException, SQLException, InterruptedException {
     this.s3 = s3;
-    this.client = engine == Engine.JDBC ? JdbcClient.serving(spark) : Client.of(spark);
+    this.client = Client.of(engine);
+    this.spark = SparkSession.builder().getOrCreate();
     this.engine = engine;
     this.tableType = tableType;
     this.workload = workload;
@@ -88,15 +89,18 @@ public final class EngineRun {
   /** Readies this JVM, and starts the S3 server if one is asked for. */
   static @Nullable Relay setUp() throws IOException, InterruptedException {
     // The threads of the Thrift server and of stock Hudi would outlive a failure.
-    Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, failure) -> {
-              thread.getThreadGroup().uncaughtException(thread, failure);
-              System.exit(1);
-            });
+    exitOnFailure(Thread.currentThread());
     return System.getProperty(S3_MILLIS) == null
         ? null
         : ObjectStore.start(Paths.get(System.getProperty("hudisql.root"), "bin/runtime/target"));
+  }
+
+  static void exitOnFailure(Thread watched) {
+    watched.setUncaughtExceptionHandler(
+        (thread, failure) -> {
+          thread.getThreadGroup().uncaughtException(thread, failure);
+          System.exit(1);
+        });
   }
 
   /** A line of {@link #RESULTS}. */

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 /** The command line. */
 final class Options {
   static final String USAGE =
-      "bin/benchmark [--workload orders|queries|shapes|trickle|oversize|history|ingest|tpch|views|FILE] [--engines ours,jdbc,shown,hudi,tuned,delta,iceberg] [--types cow,mor]"
+      "bin/benchmark [--workload orders|queries|shapes|trickle|oversize|history|ingest|tpch|views|clone|features|FILE] [--engines ours,pyspark,jdbc,shown,hudi,tuned,delta,iceberg] [--types cow,mor]"
           + " [--rows 2000000] [--rounds 3] [--heap 8g] [--s3 MS] [--chart FILE.svg]";
 
   private final Map<String, String> values = new HashMap<>();

@@ -97,11 +97,9 @@ final class Results {
     StringBuilder table =
         new StringBuilder(requests.isEmpty() ? "| Seconds |" : "| Seconds (requests) |");
     engines.forEach(engine -> table.append(' ').append(engine.title).append(" |"));
-    boolean jdbc = engines.contains(Engine.JDBC);
     table
-        .append(jdbc ? " JDBC adds |" : "")
         .append(" x Hudi | x best peer |\n|---|")
-        .append(String.join("", Collections.nCopies(engines.size() + (jdbc ? 3 : 2), "--:|")))
+        .append(String.join("", Collections.nCopies(engines.size() + 2, "--:|")))
         .append('\n');
     for (String name : values.keySet()) {
       boolean size = name.equals(EngineRun.MEGABYTES);
@@ -110,11 +108,6 @@ final class Results {
           engine ->
               table.append(
                   cell(size ? "%.0f" : "%.2f" + requestsOf(name, engine), median(name, engine))));
-      if (jdbc) {
-        table.append(
-            cell(
-                "%.2f", size ? Double.NaN : median(name, Engine.JDBC) - median(name, Engine.OURS)));
-      }
       table
           .append(ratioCell(ratio(name, Engine.HUDI, Engine.TUNED)))
           .append(ratioCell(ratio(name, Engine.DELTA, Engine.ICEBERG)))
@@ -127,7 +120,7 @@ final class Results {
                     .append("| Geometric mean")
                     .append(title)
                     .append(
-                        String.join("", Collections.nCopies(engines.size() + (jdbc ? 2 : 1), " |")))
+                        String.join("", Collections.nCopies(engines.size() + 1, " |")))
                     .append(ratioCell(meanRatio(names, Engine.HUDI, Engine.TUNED)))
                     .append(ratioCell(meanRatio(names, Engine.DELTA, Engine.ICEBERG)))
                     .append('\n'));

@@ -84,7 +84,7 @@ final class Step {
         IntStream.range(1, 200)
             .mapToObj(i -> "pmod(xxhash64(id, " + i + "), 1000) AS c" + i)
             .collect(Collectors.joining(", "));
-    return forms[engine == Engine.OURS || engine == Engine.JDBC ? 0 : forms.length - 1]
+    return forms[engine.isOurs() ? 0 : forms.length - 1]
         .trim()
         .replace("$ROWS", Long.toString(rows))
         .replace("$DATA", dataFolder)

@@ -82,15 +82,6 @@ class ResultsTest {
   }
 
   @Test
-  void jdbcIsComparedWithOursByDifference() {
-    Results results = new Results();
-    results.add(Engine.OURS, List.of("merge\t1.5\t"));
-    results.add(Engine.JDBC, List.of("merge\t1.75\t"));
-
-    assertThat(results.markdown()).contains("| JDBC adds |", "| merge | 1.50 | 1.75 | 0.25 | | |");
-  }
-
-  @Test
   void anotherAnswerIsADisagreement() {
     Results results = new Results();
     results.add(Engine.OURS, List.of("read\t1\t7|3", "count\t1\t5"));
