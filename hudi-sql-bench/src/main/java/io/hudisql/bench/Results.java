@@ -119,8 +119,7 @@ final class Results {
                 table
                     .append("| Geometric mean")
                     .append(title)
-                    .append(
-                        String.join("", Collections.nCopies(engines.size() + 1, " |")))
+                    .append(String.join("", Collections.nCopies(engines.size() + 1, " |")))
                     .append(ratioCell(meanRatio(names, Engine.HUDI, Engine.TUNED)))
                     .append(ratioCell(meanRatio(names, Engine.DELTA, Engine.ICEBERG)))
                     .append('\n'));

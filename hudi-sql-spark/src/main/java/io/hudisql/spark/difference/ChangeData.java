@@ -3,27 +3,29 @@ package io.hudisql.spark.difference;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
+import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.planner.session.Sessions;
-import io.hudisql.planner.session.SharedConf;
+import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.CommitContents;
 import io.hudisql.table.snapshot.DataFile;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.table.cdc.HoodieCDCSupplementalLoggingMode;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Hudi's change data of some commits. Each file group's share is found by one task, unshuffled. */
@@ -33,7 +35,7 @@ public final class ChangeData {
 
   private final SparkSession session;
   private final Snapshot latest;
-  private final List<GroupChange> groups = new ArrayList<>();
+  private final Comparisons groups = new Comparisons();
 
   public ChangeData(SparkSession session, Snapshot latest) {
     this.session = session;
@@ -51,20 +53,27 @@ public final class ChangeData {
       boolean updates,
       Optional<Snapshot> before,
       Snapshot after) {
-    Set<HoodieFileGroupId> touched = CommitContents.touchedGroups(commit);
-    Map<HoodieFileGroupId, SliceRows> earlier =
-        before.map(then -> SliceRows.of(then, touched)).orElse(Collections.emptyMap());
-    Map<HoodieFileGroupId, SliceRows> later = SliceRows.of(after, touched);
+    SliceReader ofEarlier = readerOf(before.orElse(after));
+    SliceReader ofLater = readerOf(after);
     Map<HoodieFileGroupId, List<DataFile>> captured = wholeImagesIn(commit);
-    for (HoodieFileGroupId group : touched) {
-      groups.add(
-          new GroupChange(
-              version,
-              updates,
-              earlier.get(group),
-              later.get(group),
-              captured.getOrDefault(group, Collections.emptyList())));
+    for (GroupPair pair : GroupPair.of(before, after, CommitContents.touchedGroups(commit))) {
+      List<DataFile> files =
+          captured.getOrDefault(pair.slices().get(0).group(), Collections.emptyList());
+      groups.add(pair, ofEarlier, ofLater, new GroupChange(version, updates, files));
     }
+  }
+
+  /** An image has the columns of its own version. */
+  private static SliceReader readerOf(Snapshot version) {
+    TableSchema schema = new TableSchema(version.definition(), Collections.emptyList());
+    StructType columns =
+        new StructType(
+            Stream.concat(
+                    HoodieRecord.HOODIE_META_COLUMNS.stream()
+                        .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true)),
+                    Arrays.stream(schema.inStoredOrder().fields()))
+                .toArray(StructField[]::new));
+    return new SliceReader(version, schema, columns, Collections.emptyList());
   }
 
   /** The commit's change data files, if they hold both images of a row. */
@@ -89,21 +98,10 @@ public final class ChangeData {
   }
 
   public LogicalPlan plan() {
-    long bytes = groups.stream().mapToLong(GroupChange::bytes).sum();
-    long wanted =
-        Math.max(
-            2L * session.sparkContext().defaultParallelism(),
-            bytes / Sessions.conf(session).filesMaxPartitionBytes());
-    int tasks = (int) Math.max(1, Math.min(groups.size(), wanted));
-    Broadcast<SharedConf> conf = SharedConf.broadcast(session, latest.handle().conf());
-    // In the closure, since a session's Kryo would serialize the elements of a collection.
-    List<GroupChange> all = groups;
     return Constructors.LINE.ofRows(
         session,
         Exprs.attributes(COLUMNS),
-        Sessions.context(session)
-            .parallelize(IntStream.range(0, all.size()).boxed().collect(Collectors.toList()), tasks)
-            .flatMap(group -> all.get(group).rows(conf.value().get())),
+        groups.rows(session, latest),
         Sessions.conf(session).defaultSizeInBytes());
   }
 }

@@ -1,15 +1,12 @@
 package io.hudisql.spark.difference;
 
-import static io.hudisql.spark.difference.VersionedRows.ADDRESS;
-import static io.hudisql.spark.difference.VersionedRows.KEY;
-import static io.hudisql.spark.difference.VersionedRows.NUMBER;
-import static io.hudisql.spark.difference.VersionedRows.SCOPE;
-import static io.hudisql.spark.difference.VersionedRows.VALUES;
+import static io.hudisql.spark.difference.ChangedRows.IS_NEW;
+import static io.hudisql.spark.difference.ChangedRows.KEY;
+import static io.hudisql.spark.difference.ChangedRows.NUMBER;
+import static io.hudisql.spark.difference.ChangedRows.SCOPE;
+import static io.hudisql.spark.difference.ChangedRows.VALUES;
+import static io.hudisql.spark.difference.ChangedRows.hasPartner;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.when;
 
 import io.hudisql.core.snapshot.Snapshot;
@@ -23,34 +20,29 @@ import io.hudisql.table.snapshot.CommitContents;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.expressions.Window;
-import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that each of some commits took from a table and gave it, in the form of Delta's change
- * feed. A commit's file groups are read as they were before it and after it; a row that it left
- * alone has one address in both.
+ * feed.
  */
 public final class CommitChanges {
   private static final String VERSION = "_commit_version";
   private static final String TIMESTAMP = "_commit_timestamp";
   private static final List<String> ADDED =
       Arrays.asList(RowDifference.CHANGE_TYPE, VERSION, TIMESTAMP);
-  private static final String IS_NEW = "is_new";
   private static final String UPDATED = "updated";
 
   /** Which of the rows that a commit took and gave are the two images of an update. */
@@ -65,19 +57,15 @@ public final class CommitChanges {
     MOVING
   }
 
-  private final SparkSession session;
   private final Target target;
-  private final VersionedRows earlier;
-  private final VersionedRows later;
+  private final ChangedRows changed;
   private final List<Long> versions = new ArrayList<>();
   private final List<@Nullable Long> times = new ArrayList<>();
   private final List<Pairing> pairings = new ArrayList<>();
 
   public CommitChanges(SparkSession session, Target target) {
-    this.session = session;
     this.target = target;
-    this.earlier = new VersionedRows(target);
-    this.later = new VersionedRows(target);
+    this.changed = new ChangedRows(session, target);
     for (String name : ADDED) {
       if (FieldPath.indexOf(target.schema().columns(), name) >= 0) {
         throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -96,10 +84,12 @@ public final class CommitChanges {
       Pairing pairing,
       Optional<Snapshot> before,
       Snapshot after) {
-    int number = versions.size();
-    Set<HoodieFileGroupId> groups = CommitContents.touchedGroups(commit);
-    before.ifPresent(then -> earlier.add(number, then, groups));
-    later.add(number, after, groups);
+    changed.add(
+        versions.size(),
+        before,
+        after,
+        CommitContents.touchedGroups(commit),
+        Collections.singleton(version));
     versions.add(Long.valueOf(version));
     times.add(time.map(moment -> moment.toEpochMilli() * 1000).orElse(null));
     pairings.add(pairing);
@@ -107,13 +97,10 @@ public final class CommitChanges {
 
   /** The target's columns, and then the kind of change, its version and its time. */
   public LogicalPlan plan() {
-    Dataset<Row> taken = QueryPlans.dataset(session, earlier.plan());
-    Dataset<Row> given = QueryPlans.dataset(session, later.plan());
-    Dataset<Row> changes =
-        onlyIn(taken, given, false)
-            .union(onlyIn(given, taken, true))
-            .withColumn(UPDATED, pairs(Pairing.ALL));
-    if (pairings.contains(Pairing.IN_PLACE) || pairings.contains(Pairing.MOVING)) {
+    Dataset<Row> changes = changed.rows().withColumn(UPDATED, pairs(Pairing.ALL));
+    if (changed.mayLose()
+        && (pairings.contains(Pairing.IN_PLACE) || pairings.contains(Pairing.MOVING))) {
+      changes = changes.repartition(col(NUMBER), col(KEY));
       changes =
           paired(
               changes, pairs(Pairing.IN_PLACE, Pairing.MOVING), col(NUMBER), col(KEY), col(SCOPE));
@@ -144,19 +131,7 @@ public final class CommitChanges {
         .apply(col(NUMBER));
   }
 
-  private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others, boolean isNew) {
-    return rows.join(others.select(NUMBER, ADDRESS), new String[] {NUMBER, ADDRESS}, "left_anti")
-        .withColumn(IS_NEW, lit(isNew));
-  }
-
-  /** In each group, marks as many taken rows as there are given ones, and the other way round. */
   private static Dataset<Row> paired(Dataset<Row> changes, Column allowed, Column... group) {
-    WindowSpec rows = Window.partitionBy(group);
-    Column taken = count(when(not(col(IS_NEW)), 1)).over(rows);
-    Column given = count(when(col(IS_NEW), 1)).over(rows);
-    Column place = row_number().over(rows.orderBy(IS_NEW, ADDRESS));
-    Column hasPartner =
-        when(col(IS_NEW), place.minus(taken).leq(taken)).otherwise(place.leq(given));
-    return changes.withColumn(UPDATED, col(UPDATED).or(allowed.and(hasPartner)));
+    return changes.withColumn(UPDATED, col(UPDATED).or(allowed.and(hasPartner(group))));
   }
 }

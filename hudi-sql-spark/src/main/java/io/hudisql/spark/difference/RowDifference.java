@@ -1,20 +1,25 @@
 package io.hudisql.spark.difference;
 
+import static io.hudisql.spark.difference.ChangedRows.ADDRESS;
+import static io.hudisql.spark.difference.ChangedRows.IS_NEW;
+import static io.hudisql.spark.difference.ChangedRows.KEY;
+import static io.hudisql.spark.difference.ChangedRows.SCOPE;
+import static io.hudisql.spark.difference.ChangedRows.VALUES;
+import static io.hudisql.spark.difference.ChangedRows.hasPartner;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.first;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.when;
 
-import io.hudisql.core.history.Versions;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.compat.Computed;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.compat.Scala;
-import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.statement.Clause;
 import io.hudisql.planner.statement.Clause.Action;
 import io.hudisql.planner.statement.Clause.When;
@@ -23,15 +28,15 @@ import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.compat.SparkAdapter;
 import io.hudisql.table.snapshot.CommitContents;
-import io.hudisql.table.snapshot.Slice;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -47,59 +52,43 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Compares the rows of two versions of a table. A row that neither has rewritten has the same
- * sequence number in both, so only the others are compared by value.
- */
+/** The rows whose values differ between two versions of a table. */
 public final class RowDifference {
   /** Says whether a row of {@link #netChanges} is an insert, an update or a delete. */
   public static final String CHANGE_TYPE = "_change_type";
 
-  /** The record key and its scope, by which the versions of one row find each other. */
-  public static final String IDENTITY = "identity";
-
-  private static final String ADDRESS = "address";
-  private static final String VALUES = "values";
   private static final String EARLIER_VALUES = "earlier_values";
   private static final String BYTES = "bytes";
+  private static final String IS_SAME = "is_same";
   private static final String OCCURRENCE = "occurrence";
 
-  private final SparkSession session;
   private final Target target;
   private final Set<HoodieFileGroupId> groups;
+  private final ChangedRows changed;
+  private @Nullable Dataset<Row> wanted;
 
   /**
-   * @param groups the only ones that are read
+   * @param from nothing for the time before the first commit
+   * @param commits those after it, up to and including the later version's
+   * @param among tests the file groups that are to be compared
    */
-  public RowDifference(SparkSession session, Target target, Set<HoodieFileGroupId> groups) {
-    this.session = session;
-    this.target = target;
-    this.groups = groups;
-  }
-
-  /** What changed between two versions, in the target's columns and then {@link #CHANGE_TYPE}. */
-  public static Dataset<Row> netChanges(
+  public RowDifference(
       SparkSession session,
       Target target,
-      Versions versions,
-      HoodieInstant from,
-      HoodieInstant to) {
-    List<HoodieInstant> commits = versions.after(from);
-    RowDifference difference =
-        new RowDifference(
-            session,
-            target,
-            groupsChangedBy(commits.subList(0, commits.indexOf(to) + 1), versions.latest()));
-    Column before = col(EARLIER_VALUES);
-    Column after = col(VALUES);
-    return differing(difference.rowsOf(versions.at(from)), difference.rowsOf(versions.at(to)))
-        .select(
-            coalesce(after, before).as(VALUES),
-            when(before.isNull(), "insert")
-                .when(after.isNull(), "delete")
-                .otherwise("update")
-                .as(CHANGE_TYPE))
-        .select(col(VALUES + ".*"), col(CHANGE_TYPE));
+      Optional<Snapshot> from,
+      Snapshot to,
+      List<HoodieInstant> commits,
+      Predicate<HoodieFileGroupId> among) {
+    this.target = target;
+    groups = groupsChangedBy(commits, to);
+    groups.removeIf(among.negate());
+    changed = new ChangedRows(session, target);
+    changed.add(
+        0,
+        from,
+        to,
+        groups,
+        commits.stream().map(HoodieInstant::requestedTime).collect(Collectors.toList()));
   }
 
   public static Set<HoodieFileGroupId> groupsChangedBy(List<HoodieInstant> commits, Snapshot now) {
@@ -110,64 +99,67 @@ public final class RowDifference {
     return groups;
   }
 
-  /** A version's rows, in the target's columns. */
-  public Dataset<Row> rowsOf(Snapshot version) {
-    Target own = target.newInstance();
-    return QueryPlans.dataset(
-        session,
-        Plans.project(
-            Arrays.asList(
-                Exprs.alias(Exprs.struct(Arrays.asList(own.recordKey(), own.keyScope())), IDENTITY),
-                Exprs.alias(addressIn(own), ADDRESS),
-                Exprs.alias(Exprs.struct(own.columns()), VALUES)),
-            own.scan(
-                version.redefined(TableDefinition.from(own.schema().definition())),
-                ScanScope.of(version.slicesOf(groups), slice -> 0))));
+  /** Whether it is known, without reading a row, that none differs. */
+  public boolean isEmpty() {
+    return groups.isEmpty();
   }
 
-  private boolean includes(Slice slice) {
-    return groups.contains(slice.group());
+  /** Looks only at the rows that have one of these {@link #keys}. */
+  public RowDifference only(Dataset<Row> keys) {
+    wanted = keys;
+    return this;
   }
 
-  static Expression addressIn(Target table) {
-    return Exprs.concat(
-        Arrays.asList(
-            table.named(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD),
-            Exprs.text(":"),
-            table.recordKey()));
+  /** The record key and its scope, by which the versions of one row find each other. */
+  public Dataset<Row> keys() {
+    return differing().select(KEY, SCOPE);
   }
 
-  /**
-   * For each row that differs: its identity, its address in {@code from}, its values in {@code to}.
-   */
-  public Dataset<Row> between(Dataset<Row> from, Dataset<Row> to) {
-    return differing(from, to).select(IDENTITY, ADDRESS, VALUES);
-  }
-
-  private static Dataset<Row> differing(Dataset<Row> from, Dataset<Row> to) {
-    return onlyIn(from, to)
+  /** In the target's columns and then {@link #CHANGE_TYPE}. */
+  public Dataset<Row> netChanges() {
+    Column before = col(EARLIER_VALUES);
+    Column after = col(VALUES);
+    return differing()
         .select(
-            col(IDENTITY),
-            col(OCCURRENCE),
-            col(ADDRESS),
-            col(VALUES).as(EARLIER_VALUES),
-            col(BYTES).as("earlier"))
-        .join(onlyIn(to, from).drop(ADDRESS), new String[] {IDENTITY, OCCURRENCE}, "full_outer")
-        .where(not(col("earlier").eqNullSafe(col(BYTES))));
+            coalesce(after, before).as(VALUES),
+            when(before.isNull(), "insert")
+                .when(after.isNull(), "delete")
+                .otherwise("update")
+                .as(CHANGE_TYPE))
+        .select(col(VALUES + ".*"), col(CHANGE_TYPE));
   }
 
-  private static Dataset<Row> onlyIn(Dataset<Row> rows, Dataset<Row> others) {
-    Dataset<Row> own = rows.join(others.select(ADDRESS), ADDRESS, "left_anti");
-    Attribute values = QueryPlans.of(own).output().last();
+  /** For each row that differs: its key, its later address, and its values in both versions. */
+  private Dataset<Row> differing() {
+    Dataset<Row> rows = changed.rows();
+    if (wanted != null) {
+      rows = rows.join(wanted, new String[] {KEY, SCOPE}, "left_semi");
+    }
+    DataType type = rows.schema().apply(VALUES).dataType();
+    if (!changed.mayLose()) {
+      return rows.withColumn(EARLIER_VALUES, lit(null).cast(type));
+    }
+    rows = rows.repartition(col(KEY), col(SCOPE));
     Computed bytes =
-        new Computed(Scala.seqOf(values), DataTypes.BinaryType, new RowBytes(values.dataType()));
-    return own.withColumn(BYTES, SparkAdapter.LINE.column(bytes))
-        .withColumn(OCCURRENCE, row_number().over(Window.partitionBy(IDENTITY).orderBy(BYTES)));
+        new Computed(
+            Scala.seqOf(QueryPlans.of(rows).output().last()),
+            DataTypes.BinaryType,
+            new RowBytes(type));
+    return rows.withColumn(BYTES, SparkAdapter.LINE.column(bytes))
+        .withColumn(IS_SAME, hasPartner(col(KEY), col(SCOPE), col(BYTES)))
+        .where(not(col(IS_SAME)))
+        .withColumn(
+            OCCURRENCE, row_number().over(Window.partitionBy(KEY, SCOPE, IS_NEW).orderBy(BYTES)))
+        .groupBy(KEY, SCOPE, OCCURRENCE)
+        .agg(
+            first(when(col(IS_NEW), col(ADDRESS)), true).as(ADDRESS),
+            first(when(not(col(IS_NEW)), col(VALUES)), true).as(EARLIER_VALUES),
+            first(when(col(IS_NEW), col(VALUES)), true).as(VALUES));
   }
 
-  /** The statement that makes these changes, of which the target's rows are the starting side. */
-  public RowStatement applying(String name, Dataset<Row> changes) {
-    LogicalPlan source = QueryPlans.of(changes.select(ADDRESS, VALUES));
+  /** The statement that takes the target, which is at the later version, back to the earlier. */
+  public RowStatement undoing(String name) {
+    LogicalPlan source = QueryPlans.of(differing().select(ADDRESS, EARLIER_VALUES));
     Attribute address = Plans.output(source).get(0);
     Attribute values = Plans.output(source).get(1);
     List<Expression> row =
@@ -176,8 +168,8 @@ public final class RowDifference {
             .collect(Collectors.toList());
     // The earlier version may have held a key twice, and then gets it back twice.
     return new RowStatement(name, target)
-        .within(this::includes)
-        .withSource(source, Exprs.equal(addressIn(target), address))
+        .within(slice -> groups.contains(slice.group()))
+        .withSource(source, Exprs.equal(ChangedRows.addressIn(target), address))
         .withClauses(
             Arrays.asList(
                 new Clause(When.MATCHED, Exprs.isNull(values), Action.DELETE),

@@ -1,130 +1,117 @@
 package io.hudisql.spark.difference;
 
 import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.fetch.SliceFiles;
 import io.hudisql.core.fetch.StoredFile;
-import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.scan.SlicePart;
-import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.EqualRows;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
-import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** A file group as one version had it, for a task to walk through. The meta columns come first. */
-final class SliceRows implements Serializable {
+/** A file group as one version had it, for a task to walk through. */
+final class SliceRows {
   static final int COMMIT_TIME = 0;
   static final int SEQUENCE = 1;
   static final int KEY = 2;
-  private static final long serialVersionUID = 1L;
 
-  private final TableSchema schema;
-  private final StructType columns;
   private final SliceReader reader;
-  private final Slice slice;
+  private final @Nullable SliceFiles files;
+  private final Configuration conf;
 
-  private SliceRows(TableSchema schema, StructType columns, SliceReader reader, Slice slice) {
-    this.schema = schema;
-    this.columns = columns;
+  /** It has no rows without files. */
+  SliceRows(SliceReader reader, @Nullable SliceFiles files, Configuration conf) {
     this.reader = reader;
-    this.slice = slice;
-  }
-
-  static Map<HoodieFileGroupId, SliceRows> of(Snapshot version, Set<HoodieFileGroupId> groups) {
-    TableSchema schema = new TableSchema(version.definition(), Collections.emptyList());
-    StructType columns =
-        new StructType(
-            Stream.concat(
-                    HoodieRecord.HOODIE_META_COLUMNS.stream()
-                        .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true)),
-                    Arrays.stream(schema.inStoredOrder().fields()))
-                .toArray(StructField[]::new));
-    SliceReader reader = new SliceReader(version, schema, columns, Collections.emptyList());
-    return version.slicesOf(groups).stream()
-        .collect(
-            Collectors.toMap(Slice::group, slice -> new SliceRows(schema, columns, reader, slice)));
-  }
-
-  TableSchema schema() {
-    return schema;
+    this.files = files;
+    this.conf = conf;
   }
 
   StructType columns() {
-    return columns;
+    return reader.output();
   }
 
-  long bytes() {
-    return slice.bytes();
+  boolean exists() {
+    return files != null;
   }
 
   /** Each row is valid until the next is asked for. */
-  BatchRows whole(Configuration conf) throws IOException {
-    return rows(reader, slice, conf);
+  BatchRows whole() throws IOException {
+    return read(reader);
   }
 
-  /** The same rows, up to their keys. */
-  BatchRows addresses(Configuration conf) throws IOException {
-    return rows(
-        reader.reading(new StructType(Arrays.copyOf(columns.fields(), KEY + 1))), slice, conf);
+  /** The rows at these places among all. */
+  Iterator<InternalRow> at(BitSet places) throws IOException {
+    BatchRows rows = places.isEmpty() ? new BatchRows(null) : whole();
+    return new Producer<InternalRow>() {
+      @Override
+      protected @Nullable InternalRow produce() {
+        int place = places.nextSetBit(rows.place());
+        if (place < 0) {
+          rows.close();
+          return null;
+        }
+        rows.skipTo(place);
+        return rows.next();
+      }
+    };
+  }
+
+  /** The same rows, each with only its commit time, sequence number and key. */
+  BatchRows addresses() throws IOException {
+    StructType columns = new StructType();
+    for (String name : HoodieRecord.HOODIE_META_COLUMNS.subList(0, KEY + 1)) {
+      columns = columns.add(name, DataTypes.StringType);
+    }
+    return read(reader.reading(columns));
   }
 
   /** The records of some of its change data files; nothing if VACUUM has erased one. */
-  Optional<Iterator<InternalRow>> captured(
-      List<DataFile> names, StructType wanted, Configuration conf) throws IOException {
+  Optional<Iterator<InternalRow>> captured(List<DataFile> names, StructType wanted)
+      throws IOException {
+    Slice slice = Objects.requireNonNull(files).slice();
     Slice logs = new Slice(slice.partition(), slice.fileId(), slice.baseInstant(), null, names);
-    List<StoredFile> files =
+    List<StoredFile> stored =
         reader.lineUp(Collections.emptyList(), conf).add(logs, ReadAhead.Use.NOTHING).next().logs();
-    for (StoredFile file : files) {
+    for (StoredFile file : stored) {
       if (!file.path().getFileSystem(conf).exists(file.path())) {
         return Optional.empty();
       }
     }
-    return Optional.of(reader.recordsOf(files, wanted, conf));
+    return Optional.of(reader.recordsOf(stored, wanted, conf));
   }
 
-  /** None without a slice. */
-  static BatchRows rows(SliceReader of, @Nullable Slice slice, Configuration conf)
-      throws IOException {
+  private BatchRows read(SliceReader of) throws IOException {
     return new BatchRows(
-        slice == null
-            ? null
-            : of.read(
-                SlicePart.whole(slice),
-                of.lineUp(Collections.singletonList(slice), conf).next(),
-                conf));
+        files == null ? null : of.read(SlicePart.whole(files.slice()), files, conf));
   }
 
   /** Closes its batches at their end, or else with the task. */
-  static final class BatchRows implements Iterator<InternalRow> {
+  static final class BatchRows implements Iterator<InternalRow>, AutoCloseable {
     private @Nullable Batches batches;
     private @Nullable ColumnarBatch batch;
     private int row;
     private int rows;
+    private int rowsBeforeBatch;
 
     BatchRows(@Nullable Batches batches) {
       this.batches = batches;
@@ -135,6 +122,7 @@ final class SliceRows implements Serializable {
     public boolean hasNext() {
       try {
         while (row == rows && batches != null) {
+          rowsBeforeBatch += rows;
           batch = batches.next();
           row = 0;
           rows = batch == null ? 0 : batch.numRows();
@@ -180,7 +168,19 @@ final class SliceRows implements Serializable {
       return equal > 0;
     }
 
-    void close() {
+    /** How many decoded rows came before the next. */
+    int place() {
+      return rowsBeforeBatch + row;
+    }
+
+    void skipTo(int place) {
+      while (place() < place && hasNext()) {
+        row = Math.min(rows, place - rowsBeforeBatch);
+      }
+    }
+
+    @Override
+    public void close() {
       try (Batches open = batches) {
         batches = null;
         batch = null;

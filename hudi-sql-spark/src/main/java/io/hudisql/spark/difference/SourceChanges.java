@@ -2,37 +2,22 @@ package io.hudisql.spark.difference;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
-import io.hudisql.planner.compat.Jobs;
-import io.hudisql.planner.scan.ScanTasks;
 import io.hudisql.planner.schema.TableSchema;
-import io.hudisql.planner.session.Sessions;
-import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.SliceFacts;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.table.definition.AvroNames;
 import io.hudisql.table.snapshot.Slice;
-import java.io.IOException;
-import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.util.collection.FlatteningIterator;
-import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -117,12 +102,13 @@ public final class SourceChanges {
   /** About how many rows were inserted, updated or deleted. */
   public long changedRows() {
     return writtenRows
-        + pairs().filter(pair -> pair.later == null).mapToLong(Pair::bytes).sum() / BYTES_PER_ROW;
+        + pairs().filter(pair -> pair.later == null).mapToLong(GroupPair::bytes).sum()
+            / BYTES_PER_ROW;
   }
 
   /** The size of the files that {@link #signedRows} reads. */
   public long comparedBytes() {
-    return pairs().mapToLong(Pair::bytes).sum();
+    return pairs().mapToLong(GroupPair::bytes).sum();
   }
 
   public long tableBytes() {
@@ -149,89 +135,37 @@ public final class SourceChanges {
     return slices;
   }
 
-  private Stream<Pair> pairs() {
+  private Stream<GroupPair> pairs() {
     return steps.stream().flatMap(step -> step.pairs.stream());
   }
 
   /** In these columns and then a sign. Rows whose signs cancel are mostly left out. */
   public JavaRDD<InternalRow> signedRows(SparkSession session, StructType columns) {
-    // A group is compared by one task, and small ones beside it are not worth another.
-    long taskBytes =
-        Math.max(
-            2 * ScanTasks.taskBytes(session, comparedBytes() / 2),
-            pairs().mapToLong(Pair::bytes).max().orElse(0) * 5 / 4);
-    List<Comparison> comparisons = new ArrayList<>();
+    Comparisons comparisons = new Comparisons();
     for (Step step : steps) {
       SliceReader ofEarlier = new SliceReader(step.from, schema, columns, Collections.emptyList());
       SliceReader ofLater = new SliceReader(step.to, schema, columns, Collections.emptyList());
-      step.pairs.forEach(pair -> comparisons.add(new Comparison(pair, ofEarlier, ofLater)));
+      step.pairs.forEach(
+          pair ->
+              comparisons.add(
+                  pair,
+                  ofEarlier,
+                  ofLater,
+                  (from, to) -> new SliceDifference(to.columns(), from.whole(), to.whole())));
     }
-    List<List<Comparison>> tasks =
-        ScanTasks.pack(comparisons, comparison -> comparison.pair.bytes(), taskBytes);
-    Broadcast<SharedConf> conf = SharedConf.broadcast(session, latest.handle().conf());
-    return Jobs.map(
-        Sessions.context(session).parallelize(tasks, Math.max(1, tasks.size())),
-        (task, own) ->
-            new FlatteningIterator<>(
-                new MappingIterator<>(
-                    (own.hasNext() ? own.next() : Collections.<Comparison>emptyList()).iterator(),
-                    comparison -> comparison.rows(conf.value().get()))));
+    return comparisons.rows(session, latest);
   }
 
   /** Two versions, and the file groups that commits between them have touched. */
   private static final class Step {
     final Snapshot from;
     final Snapshot to;
-    final List<Pair> pairs = new ArrayList<>();
+    final List<GroupPair> pairs;
 
     Step(Snapshot from, List<Slice> earlier, Snapshot to, List<Slice> later) {
       this.from = from;
       this.to = to;
-      Map<HoodieFileGroupId, Slice> unpaired = new LinkedHashMap<>();
-      earlier.forEach(slice -> unpaired.put(slice.group(), slice));
-      later.forEach(slice -> pairs.add(new Pair(unpaired.remove(slice.group()), slice)));
-      unpaired.values().forEach(slice -> pairs.add(new Pair(slice, null)));
-    }
-  }
-
-  private static final class Pair implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    final @Nullable Slice earlier;
-    final @Nullable Slice later;
-
-    Pair(@Nullable Slice earlier, @Nullable Slice later) {
-      this.earlier = earlier;
-      this.later = later;
-    }
-
-    long bytes() {
-      return (earlier == null ? 0 : earlier.bytes()) + (later == null ? 0 : later.bytes());
-    }
-  }
-
-  private static final class Comparison implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    private final Pair pair;
-    private final SliceReader ofEarlier;
-    private final SliceReader ofLater;
-
-    Comparison(Pair pair, SliceReader ofEarlier, SliceReader ofLater) {
-      this.pair = pair;
-      this.ofEarlier = ofEarlier;
-      this.ofLater = ofLater;
-    }
-
-    Iterator<InternalRow> rows(Configuration conf) {
-      try {
-        return new SliceDifference(
-            ofLater.output(),
-            SliceRows.rows(ofEarlier, pair.earlier, conf),
-            SliceRows.rows(ofLater, pair.later, conf));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      pairs = GroupPair.of(earlier, later);
     }
   }
 }

@@ -35,9 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -104,20 +102,16 @@ public final class Undo {
     Snapshot then = versions.at(version);
     TableDefinition earlier = then.definition();
     Target target = targetOf(now.redefined(earlier));
-    Set<HoodieFileGroupId> groups = RowDifference.groupsChangedBy(versions.after(version), now);
+    List<HoodieInstant> commits = versions.after(version);
     boolean comparable =
         earlier.hasMetaFields()
             && earlier.schema().equals(now.definition().schema())
             && earlier.history().hasColumnsOf(now.definition().history());
-    RowStatement statement;
-    if (comparable) {
-      RowDifference difference = new RowDifference(session, target, groups);
-      statement =
-          difference.applying(
-              RESTORE, difference.between(difference.rowsOf(now), difference.rowsOf(then)));
-    } else {
-      statement = replacing(target, groups, then);
-    }
+    RowStatement statement =
+        comparable
+            ? new RowDifference(session, target, Optional.of(then), now, commits, group -> true)
+                .undoing(RESTORE)
+            : replacing(target, RowDifference.groupsChangedBy(commits, now), then);
     Map<String, String> positions = new StoredPositions(then).all();
     boolean redefines = !earlier.hasColumnsOf(now.definition());
     RowCounts counts =
@@ -173,46 +167,54 @@ public final class Undo {
     Snapshot after = versions.at(commit);
     Optional<Snapshot> before = versions.before(commit).map(versions::at);
     checkRevertible(versions, commit, before);
-    Set<HoodieFileGroupId> own =
-        RowDifference.groupsChangedBy(Collections.singletonList(commit), now);
+    List<HoodieInstant> own = Collections.singletonList(commit);
     PartitionPaths paths = new PartitionPaths(now.definition());
     Set<String> scopes =
-        own.stream()
+        RowDifference.groupsChangedBy(own, now).stream()
             .map(group -> paths.keyScope(group.getPartitionPath()))
             .collect(Collectors.toSet());
     // Later commits may have moved its rows, or added its keys, to other groups.
-    Set<HoodieFileGroupId> groups = RowDifference.groupsChangedBy(versions.after(commit), now);
-    groups.removeIf(group -> !scopes.contains(paths.keyScope(group.getPartitionPath())));
-    groups.addAll(own);
+    Predicate<HoodieFileGroupId> near =
+        group -> scopes.contains(paths.keyScope(group.getPartitionPath()));
     Target target = targetOf(now);
-    RowDifference ofCommit = new RowDifference(session, target, own);
-    RowDifference since = new RowDifference(session, target, groups);
-    Function<RowDifference, Dataset<Row>> rowsBefore =
-        reader -> before.map(reader::rowsOf).orElseGet(() -> reader.rowsOf(after).limit(0));
-    Dataset<Row> keys =
-        ofCommit
-            .between(ofCommit.rowsOf(after), rowsBefore.apply(ofCommit))
-            .select(RowDifference.IDENTITY)
-            .persist();
+    RowDifference ofCommit = new RowDifference(session, target, before, after, own, near);
+    RowDifference since =
+        new RowDifference(session, target, Optional.of(after), now, versions.after(commit), near);
+    if (since.isEmpty()) {
+      return commitRevert(ofCommit, commit, now);
+    }
+    Dataset<Row> keys = ofCommit.keys().persist();
     try {
       JobPhases.enter(session.sparkContext(), "comparing versions");
       if (keys.count() == 0) {
         return RowCounts.NONE;
       }
-      UnaryOperator<Dataset<Row>> affected =
-          rows -> rows.join(keys, RowDifference.IDENTITY, "left_semi");
-      Dataset<Row> current = affected.apply(since.rowsOf(now));
-      checkUnchanged(commit, since.between(affected.apply(since.rowsOf(after)), current));
-      return commit(
-          since.applying(REVERT, since.between(current, affected.apply(rowsBefore.apply(since)))),
-          now,
-          transaction -> {
-            transaction.note(StatementMetrics.PREFIX + "reverted_version", commit.requestedTime());
-            return false;
-          });
+      checkUnchanged(commit, since.only(keys).keys());
+      return commitRevert(
+          new RowDifference(session, target, before, now, onwardFrom(versions, commit), near)
+              .only(keys),
+          commit,
+          now);
     } finally {
       keys.unpersist();
     }
+  }
+
+  private RowCounts commitRevert(RowDifference rows, HoodieInstant commit, Snapshot now)
+      throws IOException {
+    return commit(
+        rows.undoing(REVERT),
+        now,
+        transaction -> {
+          transaction.note(StatementMetrics.PREFIX + "reverted_version", commit.requestedTime());
+          return false;
+        });
+  }
+
+  private static List<HoodieInstant> onwardFrom(Versions versions, HoodieInstant commit) {
+    List<HoodieInstant> commits = new ArrayList<>(Collections.singletonList(commit));
+    commits.addAll(versions.after(commit));
+    return commits;
   }
 
   private void checkRevertible(Versions versions, HoodieInstant commit, Optional<Snapshot> before) {
@@ -223,12 +225,10 @@ public final class Undo {
           table.name(),
           "its rows have no identity, as meta fields are off. Use RESTORE");
     }
-    List<HoodieInstant> commits = new ArrayList<>(Collections.singletonList(commit));
-    commits.addAll(versions.after(commit));
     HoodieSchema schema = before.orElseGet(() -> versions.at(commit)).definition().schema();
     boolean replaced =
         !schema.equals(now.definition().schema())
-            && commits.stream()
+            && onwardFrom(versions, commit).stream()
                 .map(
                     each ->
                         Commits.read(now.metaClient(), each).getMetadata(CommitContents.OPERATION))
@@ -241,10 +241,9 @@ public final class Undo {
     }
   }
 
-  private void checkUnchanged(HoodieInstant commit, Dataset<Row> laterChanges) {
+  private void checkUnchanged(HoodieInstant commit, Dataset<Row> changedKeys) {
     List<String> keys =
-        laterChanges.select(RowDifference.IDENTITY).distinct().takeAsList(KEYS_SHOWN + 1).stream()
-            .map(row -> row.getStruct(0))
+        changedKeys.distinct().takeAsList(KEYS_SHOWN + 1).stream()
             .map(
                 key ->
                     "key " + key.get(0) + (key.getString(1).isEmpty() ? "" : " in " + key.get(1)))

@@ -18,6 +18,7 @@ import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -108,9 +109,16 @@ public final class HudiSource implements Source {
       return Optional.empty();
     }
     if (start.isPresent()) {
-      return Optional.of(
-          QueryPlans.of(
-              RowDifference.netChanges(session, table, versions, start.get(), end.get())));
+      List<HoodieInstant> commits = versions.after(start.get());
+      RowDifference difference =
+          new RowDifference(
+              session,
+              table,
+              start.map(versions::at),
+              versions.at(end.get()),
+              commits.subList(0, commits.indexOf(end.get()) + 1),
+              group -> true);
+      return Optional.of(QueryPlans.of(difference.netChanges()));
     }
     Snapshot whole =
         versions.at(end.get()).redefined(TableDefinition.from(table.schema().definition()));
