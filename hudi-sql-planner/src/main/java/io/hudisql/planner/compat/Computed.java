@@ -21,11 +21,13 @@ public final class Computed extends FieldedExpression implements CodegenFallback
   private static final long serialVersionUID = 1L;
 
   private final Seq<Expression> arguments;
+  private final Expression[] inArray;
   private final DataType type;
   private final Body body;
 
   public Computed(Seq<Expression> arguments, DataType type, Body body) {
     this.arguments = arguments;
+    this.inArray = Scala.list(arguments).toArray(new Expression[0]);
     this.type = type;
     this.body = body;
   }
@@ -47,9 +49,11 @@ public final class Computed extends FieldedExpression implements CodegenFallback
   @Override
   public @Nullable Object eval(InternalRow input) {
     try {
-      return body.apply(
-          new GenericInternalRow(
-              Scala.stream(arguments).map(argument -> argument.eval(input)).toArray()));
+      Object[] values = new Object[inArray.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = inArray[i].eval(input);
+      }
+      return body.apply(new GenericInternalRow(values));
     } catch (Exception failure) {
       return body.afterFailure(failure);
     }
