@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -20,6 +21,7 @@ final class Relocator extends Remapper {
   private static final String NAMES = "io/hudisql/relocation/PublicNames";
   private static final String HOOKS = "io/hudisql/relocation/ExitHooks";
   private static final String KRYO = "com/esotericsoftware/kryo/Kryo";
+  private static final String FILE_DESCRIPTION = "Lorg/apache/hudi/storage/StoragePathInfo;";
   private static final Set<String> REDIRECTED =
       new HashSet<>(
           Arrays.asList(
@@ -65,6 +67,17 @@ final class Relocator extends Remapper {
   private final class Redirecting extends ClassVisitor {
     Redirecting(ClassVisitor next) {
       super(Opcodes.ASM9, next);
+    }
+
+    /**
+     * Hudi sends files that it has listed to tasks, and then reads them by a description that it
+     * has left behind.
+     */
+    @Override
+    public FieldVisitor visitField(
+        int access, String name, String type, String signature, Object value) {
+      int kept = type.equals(FILE_DESCRIPTION) ? access & ~Opcodes.ACC_TRANSIENT : access;
+      return super.visitField(kept, name, type, signature, value);
     }
 
     @Override

@@ -5,12 +5,16 @@ import io.hudisql.table.snapshot.Slice;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.data.HoodieListData;
+import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.MetadataPartitionType;
 
 /** Looks keys up in the metadata table's record index. */
 public final class RecordIndex {
@@ -18,15 +22,18 @@ public final class RecordIndex {
 
   private RecordIndex() {}
 
+  public static boolean isPartitioned(Snapshot snapshot) {
+    return snapshot
+        .metaClient()
+        .getIndexForMetadataPartition(IndexNames.RECORD)
+        .map(HoodieRecordIndex::isPartitioned)
+        .orElse(false);
+  }
+
   /** Those of the slices that hold one of the keys; nothing if the index cannot tell. */
   public static Optional<List<Slice>> slicesWith(
       Snapshot snapshot, List<Slice> slices, List<String> keys) {
-    boolean partitioned =
-        snapshot
-            .metaClient()
-            .getIndexForMetadataPartition(IndexNames.RECORD)
-            .map(HoodieRecordIndex::isPartitioned)
-            .orElse(false);
+    boolean partitioned = isPartitioned(snapshot);
     Set<String> partitions = slices.stream().map(Slice::partition).collect(Collectors.toSet());
     // A table-wide index holds one place for a key, so it misleads where keys repeat across
     // partitions.
@@ -43,15 +50,30 @@ public final class RecordIndex {
         snapshot.readMetadata(
             metadata -> {
               Set<String> found = new HashSet<>();
-              for (Option<String> partition :
+              Map<String, List<FileSlice>> groups =
                   partitioned
-                      ? partitions.stream().map(Option::of).collect(Collectors.toList())
-                      : Collections.singletonList(Option.<String>empty())) {
-                metadata
-                    .readRecordIndexLocationsWithKeys(HoodieListData.eager(keys), partition)
-                    .values()
-                    .collectAsList()
-                    .forEach(place -> found.add(place.getFileId()));
+                      ? metadata.getBucketizedFileGroupsForPartitionedRLI(
+                          MetadataPartitionType.RECORD_INDEX)
+                      : Collections.emptyMap();
+              for (String partition : partitioned ? partitions : Collections.singleton("")) {
+                // Within a partition, Hudi looks for all keys in the file group of the first.
+                int count = groups.containsKey(partition) ? groups.get(partition).size() : 1;
+                for (List<String> some :
+                    keys.stream()
+                        .collect(
+                            Collectors.groupingBy(
+                                key ->
+                                    HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(
+                                        key, count)))
+                        .values()) {
+                  metadata
+                      .readRecordIndexLocationsWithKeys(
+                          HoodieListData.eager(some),
+                          partitioned ? Option.of(partition) : Option.empty())
+                      .values()
+                      .collectAsList()
+                      .forEach(place -> found.add(place.getFileId()));
+                }
               }
               return found;
             });
