@@ -2,6 +2,7 @@ package io.hudisql.core.commit;
 
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.MetadataTable;
+import io.hudisql.core.service.RecordIndexChanges;
 import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.snapshot.Commits;
 import io.hudisql.core.snapshot.Snapshot;
@@ -18,6 +19,7 @@ import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.exception.HoodieException;
 import org.jspecify.annotations.Nullable;
@@ -42,15 +44,19 @@ final class Decision {
     this.lock = lock;
     this.engine = engine;
     // Nobody else changes a table that is being made, so its request can overlap the write.
-    ofNewTable = lock.hasMadeTable() ? MetadataTable.ownRecorder(write.snapshot()) : null;
+    ofNewTable =
+        lock.hasMadeTable() && !write.storedDefinition().hasRowIndex()
+            ? MetadataTable.ownRecorder(write.snapshot(), RecordIndexChanges.NONE)
+            : null;
   }
 
   /** Returns once the commit shows. After a failure it never will, unless {@link #isUnknown}. */
   Completion make(List<WrittenFile> files) throws IOException {
     CommitOrder.awaitNextSecond(write.snapshot(), pending.time(), files);
     try {
-      if (MetadataTable.isKeptByUs(write.snapshot())) {
-        appendInOneStep(files);
+      Optional<RecordIndexChanges> keys = write.indexChanges(files);
+      if (keys.isPresent() && MetadataTable.isKeptByUs(write.snapshot())) {
+        appendInOneStep(files, keys.get());
       } else {
         lock.holding(() -> appendAfterHudisWriter(files));
       }
@@ -72,13 +78,14 @@ final class Decision {
     return Objects.requireNonNull(proposed);
   }
 
-  private void appendInOneStep(List<WrittenFile> files) throws IOException {
+  private void appendInOneStep(List<WrittenFile> files, RecordIndexChanges keys)
+      throws IOException {
     lock.append(
         undisturbed -> {
           if (undisturbed && ofNewTable != null && lock.hasMadeTable()) {
             return propose(complete(handle.recent(), files), ofNewTable);
           }
-          MetadataTable.Recorder recorder = MetadataTable.ownRecorder(write.snapshot());
+          MetadataTable.Recorder recorder = MetadataTable.ownRecorder(write.snapshot(), keys);
           Snapshot now = undisturbed ? handle.confirmed() : handle.latest();
           return propose(complete(now, files), recorder);
         });

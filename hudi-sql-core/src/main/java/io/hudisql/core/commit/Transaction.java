@@ -3,6 +3,7 @@ package io.hudisql.core.commit;
 import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
+import io.hudisql.core.service.RecordIndexChanges;
 import io.hudisql.core.service.Rollbacks;
 import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.ColumnStats;
@@ -30,6 +31,7 @@ import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.storage.Background;
 import io.hudisql.table.storage.HadoopFiles;
 import io.hudisql.table.storage.Interrupts;
+import io.hudisql.table.storage.Requests;
 import io.hudisql.table.storage.Requests.Reply;
 import io.hudisql.table.write.Destination;
 import java.io.IOException;
@@ -83,6 +85,8 @@ public final class Transaction implements TableTransaction {
   private @Nullable Decision decision;
   private @Nullable Completion committed;
   private @Nullable IcebergCommit iceberg;
+  private @Nullable RecordIndexChanges indexChanges;
+  private boolean mayHaveIndexLogs;
   private boolean icebergIsBehind;
   private boolean closed;
 
@@ -292,6 +296,20 @@ public final class Transaction implements TableTransaction {
     return stat;
   }
 
+  /** Keeps the record index by the logs that this writes, in place of Hudi's writer. */
+  public void index(Requests.Request<RecordIndexChanges> writing) throws IOException {
+    mayHaveIndexLogs = true;
+    indexChanges = writing.run();
+  }
+
+  /** Nothing if Hudi's writer must find them. */
+  Optional<RecordIndexChanges> indexChanges(List<WrittenFile> files) {
+    boolean hasNone =
+        !storedDefinition.indexes().contains(IndexNames.RECORD)
+            || (files.isEmpty() && replaced.isEmpty() && !followsPlan());
+    return hasNone ? Optional.of(RecordIndexChanges.NONE) : Optional.ofNullable(indexChanges);
+  }
+
   public void commit(List<WrittenFile> files) throws IOException {
     PendingWrite pending = Objects.requireNonNull(write, "begin comes first");
     if (followsPlan() || files.stream().anyMatch(file -> WriteTokens.mayHaveTwin(file.name()))) {
@@ -448,6 +466,9 @@ public final class Transaction implements TableTransaction {
             return pending;
           });
     } else {
+      if (mayHaveIndexLogs) {
+        AbandonedRecord.eraseLogs(now, IndexNames.RECORD, pending.time());
+      }
       pending.withdraw();
     }
   }

@@ -2,6 +2,7 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.storage.Storage;
+import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 
@@ -24,7 +26,7 @@ public final class AbandonedRecord {
   /** Only deletes, so it works on a full disk. The caller holds the table's lock. */
   public static void erase(Snapshot snapshot, String time) throws IOException {
     TableDefinition table = snapshot.definition();
-    if (table.version() < 8 || table.indexes().isEmpty() || !DriverEngine.suits(table)) {
+    if (table.version() < 8 || table.indexes().isEmpty()) {
       return;
     }
     HoodieTableMetaClient metadata = MetadataTable.open(snapshot.metaClient());
@@ -34,20 +36,29 @@ public final class AbandonedRecord {
             .getDeltaCommitTimeline()
             .filter(instant -> instant.requestedTime().equals(time))
             .firstInstant();
-    if (!record.isPresent()) {
+    if (!record.isPresent() && table.indexes().contains(IndexNames.RECORD)) {
+      eraseLogs(snapshot, IndexNames.RECORD, time);
+    }
+    if (!record.isPresent() || !DriverEngine.suits(table)) {
       return;
     }
     if (record.get().isCompleted()) {
       metadata.getActiveTimeline().deleteInstantFileIfExists(record.get());
     }
     for (String index : table.indexes()) {
-      for (StoragePathInfo file :
-          Storage.list(metadata.getStorage(), new StoragePath(metadata.getBasePath(), index))) {
-        if (file.getPath().getName().contains("_" + time + HoodieLogFile.DELTA_EXTENSION)) {
-          metadata.getStorage().deleteFile(file.getPath());
-        }
-      }
+      eraseLogs(snapshot, index, time);
     }
     Instants.withdraw(metadata, HoodieTimeline.DELTA_COMMIT_ACTION, time);
+  }
+
+  public static void eraseLogs(Snapshot snapshot, String index, String time) throws IOException {
+    HoodieStorage storage = snapshot.metaClient().getStorage();
+    StoragePath folder =
+        new StoragePath(snapshot.definition().location(), Snapshot.METADATA + "/" + index);
+    for (StoragePathInfo file : Storage.list(storage, folder)) {
+      if (file.getPath().getName().contains("_" + time + HoodieLogFile.DELTA_EXTENSION)) {
+        storage.deleteFile(file.getPath());
+      }
+    }
   }
 }

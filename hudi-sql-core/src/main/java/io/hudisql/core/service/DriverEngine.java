@@ -5,6 +5,7 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.table.storage.Requests;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +32,10 @@ import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
 /** Runs Hudi's services in this process: right for work that grows with files, not with rows. */
 public final class DriverEngine implements HudiEngine {
+  static final List<String> INDEXES_OF_FILES =
+      Collections.unmodifiableList(
+          Arrays.asList(IndexNames.FILES, IndexNames.COLUMN_STATS, IndexNames.PARTITION_STATS));
+
   private final Configuration conf;
 
   public DriverEngine(Configuration conf) {
@@ -43,10 +48,7 @@ public final class DriverEngine implements HudiEngine {
    */
   public static boolean suits(TableDefinition table) {
     Set<String> indexes = HudiConfigs.wantedIndexes(table);
-    return table.version() < 8
-        ? indexes.isEmpty()
-        : Arrays.asList(IndexNames.FILES, IndexNames.COLUMN_STATS, IndexNames.PARTITION_STATS)
-            .containsAll(indexes);
+    return table.version() < 8 ? indexes.isEmpty() : INDEXES_OF_FILES.containsAll(indexes);
   }
 
   /** Made on demand, since most statements run no service. */

@@ -7,6 +7,7 @@ import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
+import io.hudisql.core.write.IndexGroups;
 import io.hudisql.table.definition.NewTable;
 import io.hudisql.table.definition.StoredSettings;
 import io.hudisql.table.protocol.Entry;
@@ -18,9 +19,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -33,6 +36,8 @@ import org.apache.hudi.common.model.HoodieIndexMetadata;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.index.record.HoodieRecordIndex;
+import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.metadata.HoodieMetadataPayload;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataKeyGenerator;
@@ -63,7 +68,7 @@ public final class FirstFiles {
     this.properties = properties;
   }
 
-  /** Any indexes that take reading rows are left to {@link MetadataTable#initialize}. */
+  /** Any indexes that we cannot spell are left to {@link MetadataTable#initialize}. */
   public static Entry of(NewTable table, TableHandle handle, String database, String name)
       throws IOException {
     FirstFiles first = new FirstFiles(handle, table.hudiProperties(database, name));
@@ -76,7 +81,7 @@ public final class FirstFiles {
     drafted.put(MetaFiles.PROPERTIES, spelled);
     Snapshot draft = Snapshots.draft(handle, drafted);
     first.files.putAll(archive(draft.metaClient()));
-    if (MetadataTable.writesFilesOf(draft.definition())
+    if (MetadataTable.canSpell(draft.definition())
         && !HudiConfigs.wantedIndexes(draft.definition()).isEmpty()) {
       first.addMetadataTable(draft);
     }
@@ -97,8 +102,16 @@ public final class FirstFiles {
     TableDefinition definition = draft.definition();
     Map<MetadataPartitionType, Integer> groups = new EnumMap<>(MetadataPartitionType.class);
     groups.put(MetadataPartitionType.FILES, 1);
+    List<HoodieIndexDefinition> defined = new ArrayList<>();
+    if (HudiConfigs.wantedIndexes(definition).contains(IndexNames.RECORD)) {
+      boolean byPartition = HudiConfigs.partitionedRecordIndexAsked(definition.settings());
+      defined.add(recordIndex(table, byPartition));
+      groups.put(
+          MetadataPartitionType.RECORD_INDEX,
+          byPartition ? 0 : IndexGroups.fewest(definition, false));
+    }
     if (HudiConfigs.wantedIndexes(definition).contains(IndexNames.COLUMN_STATS)) {
-      addIndexDefinition(IndexedColumns.of(table, definition).definition(table));
+      defined.add(IndexedColumns.of(table, definition).definition(table));
       groups.put(
           MetadataPartitionType.COLUMN_STATS,
           groups(definition, HoodieMetadataConfig.METADATA_INDEX_COLUMN_STATS_FILE_GROUP_COUNT));
@@ -108,6 +121,9 @@ public final class FirstFiles {
             groups(
                 definition, HoodieMetadataConfig.METADATA_INDEX_PARTITION_STATS_FILE_GROUP_COUNT));
       }
+    }
+    if (!defined.isEmpty()) {
+      addIndexDefinitions(defined);
     }
     properties.setProperty(
         HoodieTableConfig.TABLE_METADATA_PARTITIONS.key(),
@@ -133,9 +149,25 @@ public final class FirstFiles {
     return Math.toIntExact(table.settings().number(count.key(), 1, 1));
   }
 
-  private void addIndexDefinition(HoodieIndexDefinition index) throws IOException {
+  private static HoodieIndexDefinition recordIndex(
+      HoodieTableMetaClient table, boolean byPartition) {
+    return HoodieIndexDefinition.newBuilder()
+        .withIndexName(IndexNames.RECORD)
+        .withIndexType(IndexNames.RECORD)
+        .withIndexOptions(
+            Collections.singletonMap(
+                HoodieRecordIndex.IS_PARTITIONED_OPTION, Boolean.toString(byPartition)))
+        .withVersion(
+            HoodieIndexVersion.getCurrentVersion(
+                table.getTableConfig().getTableVersion(), IndexNames.RECORD))
+        .build();
+  }
+
+  private void addIndexDefinitions(List<HoodieIndexDefinition> indexes) throws IOException {
     HoodieIndexMetadata all =
-        new HoodieIndexMetadata(Collections.singletonMap(index.getIndexName(), index));
+        new HoodieIndexMetadata(
+            indexes.stream()
+                .collect(Collectors.toMap(HoodieIndexDefinition::getIndexName, index -> index)));
     files.put(INDEX_DEFINITIONS, all.toJson().getBytes(StandardCharsets.UTF_8));
     properties.setProperty(
         HoodieTableConfig.RELATIVE_INDEX_DEFINITION_PATH.key(), INDEX_DEFINITIONS);

@@ -60,7 +60,7 @@ public final class HudiConfigs {
     return indexes;
   }
 
-  private static boolean partitionedRecordIndexAsked(Settings settings) {
+  static boolean partitionedRecordIndexAsked(Settings settings) {
     return settings.indexType().equals("RECORD_LEVEL_INDEX")
         || settings.flag(Setting.PARTITIONED_RECORD_INDEX);
   }

@@ -2,12 +2,13 @@ package io.hudisql.core.service;
 
 import io.hudisql.core.timeline.Instants;
 import io.hudisql.core.timeline.PartitionFile;
+import io.hudisql.core.write.IndexGroups;
+import io.hudisql.core.write.IndexLog;
 import io.hudisql.core.write.LogFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +19,11 @@ import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
-import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieHFileDataBlock;
@@ -46,8 +45,6 @@ import org.apache.hudi.storage.StoragePath;
 final class MetadataCommit {
   private static final String ACTION = HoodieTimeline.DELTA_COMMIT_ACTION;
   private static final String SCHEMA = HoodieMetadataRecord.getClassSchema().toString();
-  private static final String BLOCK_SCHEMA =
-      HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(SCHEMA)).toString();
 
   private final HoodieTableMetaClient metadata;
   private final String instant;
@@ -67,41 +64,41 @@ final class MetadataCommit {
    * @param names the files that the index has
    */
   void add(String index, Set<String> names, FileIndexRecords records) throws IOException {
-    // An index keeps the file groups that it was built with; keys hash to them in order of id.
-    List<String> groups =
-        names.stream()
-            .map(StoragePath::new)
-            .filter(FSUtils::isDataFile)
-            .map(FSUtils::getFileIdFromFilePath)
-            .distinct()
-            .sorted()
-            .collect(Collectors.toList());
+    List<String> groups = IndexGroups.among(names);
     if (groups.isEmpty()) {
       throw new IOException(
           "The index " + index + " of " + metadata.getBasePath() + " has no files");
     }
-    // One that Hudi built empty lacks the file by which its compaction and readers find it.
-    if (!names.contains(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
-      content.putAll(PartitionFile.of(index, instant));
-    }
+    declare(index, names);
     for (String group : groups) {
       Predicate<String> belongs =
           key ->
               groups
                   .get(HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, groups.size()))
                   .equals(group);
-      addLog(
-          index,
-          group,
+      List<HoodieRecord<?>> upserts =
           records.upserts(index).stream()
               .filter(record -> belongs.test(record.getRecordKey()))
               .sorted(Comparator.comparing(HoodieRecord::getRecordKey))
-              .collect(Collectors.toList()),
-          records.deletedKeys(index).stream()
-              .filter(belongs)
-              .map(key -> Pair.of(DeleteRecord.create(key, index), -1L))
-              .collect(Collectors.toList()));
+              .collect(Collectors.toList());
+      List<String> deletes =
+          records.deletedKeys(index).stream().filter(belongs).collect(Collectors.toList());
+      if (!upserts.isEmpty() || !deletes.isEmpty()) {
+        addLog(index, group, upserts, deletes);
+      }
     }
+  }
+
+  /** An index that Hudi built empty lacks the file by which its compaction and readers find it. */
+  void declare(String index, Set<String> names) throws IOException {
+    if (!names.contains(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX)) {
+      content.putAll(PartitionFile.of(index, instant));
+    }
+  }
+
+  /** For a log that is in place already. */
+  void addWritten(HoodieWriteStat log) {
+    commit.addWriteStat(log.getPartitionPath(), log);
   }
 
   /** Starts an index. As in Hudi, an empty log stands for each file group. */
@@ -142,45 +139,30 @@ final class MetadataCommit {
         + FSUtils.makeLogFileName(group, HoodieLogFile.DELTA_EXTENSION, instant, 1, "0-0-0");
   }
 
+  /** Without any record, it has an empty block. */
   @SuppressWarnings("rawtypes") // Hudi's block takes raw records.
-  private void addLog(
-      String index,
-      String group,
-      List<HoodieRecord<?>> upserts,
-      List<Pair<DeleteRecord, Long>> deletes)
+  void addLog(String index, String group, List<HoodieRecord<?>> upserts, List<String> deletes)
       throws IOException {
-    if (upserts.isEmpty() && deletes.isEmpty()) {
-      return;
-    }
-    String relativePath = logPath(index, group);
-    Map<HeaderMetadataType, String> header = new EnumMap<>(HeaderMetadataType.class);
-    header.put(HeaderMetadataType.INSTANT_TIME, instant);
-    header.put(HeaderMetadataType.SCHEMA, BLOCK_SCHEMA);
+    Map<HeaderMetadataType, String> header = IndexLog.header(instant);
     List<HoodieLogBlock> blocks = new ArrayList<>();
     if (!upserts.isEmpty()) {
       blocks.add(
           new HoodieHFileDataBlock(
               new ArrayList<HoodieRecord>(upserts), header, "GZ", metadata.getBasePath()));
     }
-    if (!deletes.isEmpty()) {
-      blocks.add(new HoodieDeleteBlock(deletes, header));
+    if (!deletes.isEmpty() || blocks.isEmpty()) {
+      blocks.add(
+          new HoodieDeleteBlock(
+              deletes.stream()
+                  .map(key -> Pair.of(DeleteRecord.create(key, index), -1L))
+                  .collect(Collectors.toList()),
+              header));
     }
     byte[] log = LogFile.bytesOf(metadata.getStorage(), blocks);
-    content.put(relativePath, log);
-
-    HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
-    stat.setPartitionPath(index);
-    stat.setFileId(group);
-    stat.setPath(relativePath);
-    stat.setPrevCommit(instant);
-    stat.setLogVersion(1);
-    stat.setBaseFile("");
-    stat.addLogFiles(new StoragePath(relativePath).getName());
-    stat.setNumWrites(upserts.size());
-    stat.setNumUpdateWrites(upserts.size());
-    stat.setNumDeletes(deletes.size());
-    stat.setFileSizeInBytes(log.length);
-    stat.setTotalWriteBytes(stat.getFileSizeInBytes());
-    commit.addWriteStat(index, stat);
+    String path = logPath(index, group);
+    content.put(path, log);
+    addWritten(
+        IndexLog.describe(
+            index, new StoragePath(path).getName(), log.length, upserts.size(), deletes.size()));
   }
 }

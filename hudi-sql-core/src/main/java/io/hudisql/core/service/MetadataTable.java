@@ -72,37 +72,45 @@ public final class MetadataTable {
     return moved;
   }
 
-  /** Whether a commit changes the metadata table by nothing but new files that we can spell. */
+  /**
+   * Whether a commit changes the metadata table by nothing but new files that we can spell, given
+   * its {@link RecordIndexChanges}.
+   */
   public static boolean isKeptByUs(Snapshot snapshot) {
     TableDefinition table = snapshot.definition();
-    HoodieTableMetaClient client = snapshot.metaClient();
-    return table.indexes().isEmpty()
-        || (writesFilesOf(table)
-            && (!table.indexes().contains(IndexNames.COLUMN_STATS)
-                || client
-                    .getIndexForMetadataPartition(IndexNames.COLUMN_STATS)
-                    .map(HoodieIndexDefinition::getSourceFields)
-                    .map(
-                        IndexedColumns.of(client, table).definition(client).getSourceFields()
-                            ::equals)
-                    .orElse(false)));
+    return table.indexes().isEmpty() || (canSpell(table) && hasOurStatistics(snapshot));
   }
 
-  static boolean writesFilesOf(TableDefinition table) {
+  private static boolean hasOurStatistics(Snapshot snapshot) {
+    TableDefinition table = snapshot.definition();
+    HoodieTableMetaClient client = snapshot.metaClient();
+    return !table.indexes().contains(IndexNames.COLUMN_STATS)
+        || client
+            .getIndexForMetadataPartition(IndexNames.COLUMN_STATS)
+            .map(HoodieIndexDefinition::getSourceFields)
+            .map(IndexedColumns.of(client, table).definition(client).getSourceFields()::equals)
+            .orElse(false);
+  }
+
+  static boolean canSpell(TableDefinition table) {
     return table.version() >= 8
-        && DriverEngine.suits(table)
+        && HudiConfigs.wantedIndexes(table).stream()
+            .allMatch(
+                index ->
+                    index.equals(IndexNames.RECORD)
+                        || DriverEngine.INDEXES_OF_FILES.contains(index))
         && table.config().getMetadataPartitionsInflight().isEmpty();
   }
 
   /** For a table that {@link #isKeptByUs}. It starts on its one request at once. */
-  public static Recorder ownRecorder(Snapshot earlier) throws IOException {
+  public static Recorder ownRecorder(Snapshot earlier, RecordIndexChanges keys) throws IOException {
     if (earlier.definition().indexes().isEmpty()) {
       return (now, instant, commit, files) -> new Recorded(instant);
     }
     Reply<HoodieTableMetaClient> opened = Requests.send(earlier::openMetadata);
     return (now, instant, commit, files) -> {
       FileIndexRecords records = new FileIndexRecords(now, instant, commit, files);
-      return spell(now, opened.get(), instant, records);
+      return spell(now, opened.get(), instant, records, keys);
     };
   }
 
@@ -112,8 +120,16 @@ public final class MetadataTable {
       TableDefinition table = now.definition();
       HoodieTableMetaClient metadata = now.openMetadata();
       Recorded recorded;
-      if (writesFilesOf(table) && !metadata.getActiveTimeline().containsInstant(instant)) {
-        recorded = spell(now, metadata, instant, new FileIndexRecords(now, instant, commit, files));
+      if (canSpell(table)
+          && !table.hasRowIndex()
+          && !metadata.getActiveTimeline().containsInstant(instant)) {
+        recorded =
+            spell(
+                now,
+                metadata,
+                instant,
+                new FileIndexRecords(now, instant, commit, files),
+                RecordIndexChanges.NONE);
       } else {
         files.forEach(file -> ColumnRange.attach(file.ranges(), file.stat()));
         new MetadataTable(now, engine)
@@ -129,7 +145,11 @@ public final class MetadataTable {
   }
 
   private static Recorded spell(
-      Snapshot now, HoodieTableMetaClient metadata, String instant, FileIndexRecords records)
+      Snapshot now,
+      HoodieTableMetaClient metadata,
+      String instant,
+      FileIndexRecords records,
+      RecordIndexChanges keys)
       throws IOException {
     MetadataCommit commit = new MetadataCommit(metadata, instant);
     List<String> indexes = new ArrayList<>(records.indexes());
@@ -137,6 +157,7 @@ public final class MetadataTable {
     for (int i = 0; i < indexes.size(); i++) {
       commit.add(indexes.get(i), names.get(i), records);
     }
+    keys.addTo(commit, now);
     Recorded recorded =
         new Recorded(
             Instants.nextTime(metadata, Instants.zone(now.definition().config()), instant));

@@ -44,6 +44,7 @@ public final class BaseFileWriter implements Closeable {
   private final RowBuffer keptRows;
   private final HoodieWriteStat stat = new HoodieWriteStat();
   private final KeyFooter keys;
+  private final DeletedKeys deletedKeys;
   private final boolean hasMetaFields;
   private boolean uniqueKeys;
   private boolean inheritsKeys;
@@ -75,6 +76,7 @@ public final class BaseFileWriter implements Closeable {
     meta.prepareKept(keptRows, destination.partition(), name);
     long earlierRows = earlier == null ? 0 : Footers.rowCount(earlier);
     keys = new KeyFooter(context.table(), earlierRows + destination.inserts());
+    deletedKeys = new DeletedKeys(context, destination, earlier);
     hasMetaFields = context.table().hasMetaFields();
     uniqueKeys =
         destination.keysAreChecked() && (earlier == null || Footers.hasUniqueKeys(earlier));
@@ -188,7 +190,8 @@ public final class BaseFileWriter implements Closeable {
     stat.setNumUpdateWrites(stat.getNumUpdateWrites() + 1);
   }
 
-  public void countDelete() {
+  public void countDelete(byte[] key) {
+    deletedKeys.add(key);
     stat.setNumDeletes(stat.getNumDeletes() + 1);
   }
 
@@ -244,7 +247,7 @@ public final class BaseFileWriter implements Closeable {
                 Collections.singletonList(
                     ShownFile.ofRows(output.name(), output.getPos(), written)))
             : null;
-    files.add(new WrittenFile(stat, ranges, parquet.bytesCopied(), shown));
+    files.add(new WrittenFile(stat, ranges, parquet.bytesCopied(), deletedKeys, shown));
     return stat;
   }
 

@@ -104,7 +104,7 @@ public final class FilePatcher implements RowChanges, Closeable {
   @Override
   public void delete(long position, byte[] key) throws IOException {
     leaveOut(position);
-    file.countDelete();
+    file.countDelete(key);
   }
 
   /** For a row that a log has deleted. */

@@ -26,9 +26,7 @@ import org.apache.hudi.common.table.log.LogReaderUtils;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HoodieLogBlockType;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.org.roaringbitmap.longlong.Roaring64NavigableMap;
-import org.apache.hudi.storage.HoodieStorage;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +50,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
   private final HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
   private final Map<String, ColumnRange> ranges = new HashMap<>();
   private final DeleteRecords deletes;
+  private final DeletedKeys deletedKeys;
   private final Roaring64NavigableMap deleted = new Roaring64NavigableMap();
   private final Roaring64NavigableMap updated = new Roaring64NavigableMap();
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
@@ -75,6 +74,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
             .parquet(context.codec(base))
             .withPlainColumns(base == null ? Collections.emptySet() : Footers.plainColumns(base));
     deletes = new DeleteRecords(slice.partition());
+    deletedKeys = new DeletedKeys(context, destination, base);
     rows = new RowBuffer(schemas.parquet());
     meta.prepare(rows, slice.partition(), slice.fileId());
     log = LogFile.next(files, slice, HoodieLogFile.DELTA_EXTENSION);
@@ -125,6 +125,7 @@ public final class LogFileWriter implements RowChanges, Closeable {
     }
     deleted.addLong(position);
     deletes.add(key);
+    deletedKeys.add(key);
     stat.setNumDeletes(stat.getNumDeletes() + 1);
     if (deletes.count() >= DELETES_PER_BLOCK) {
       endDeleteBlock();
@@ -200,7 +201,8 @@ public final class LogFileWriter implements RowChanges, Closeable {
     slice.logs().forEach(earlier -> stat.addLogFiles(earlier.name()));
     stat.addLogFiles(log.path().getName());
     files.describe(stat, slice.partition(), slice.fileId(), log.path().getName(), log.size());
-    files.add(new WrittenFile(stat, ranges, 0, mirror == null ? null : mirror.finish()));
+    files.add(
+        new WrittenFile(stat, ranges, 0, deletedKeys, mirror == null ? null : mirror.finish()));
   }
 
   @Override
@@ -209,31 +211,6 @@ public final class LogFileWriter implements RowChanges, Closeable {
       if (block != null) {
         block.close();
       }
-    }
-  }
-
-  /** A block whose content is already encoded. */
-  private static final class EncodedBlock extends HoodieLogBlock {
-    private final HoodieLogBlockType type;
-    private final ByteArrayOutputStream content;
-
-    EncodedBlock(
-        HoodieLogBlockType type,
-        Map<HeaderMetadataType, String> header,
-        ByteArrayOutputStream content) {
-      super(header, new HashMap<>(), Option.empty(), Option.empty(), null, false);
-      this.type = type;
-      this.content = content;
-    }
-
-    @Override
-    public ByteArrayOutputStream getContentBytes(HoodieStorage storage) {
-      return content;
-    }
-
-    @Override
-    public HoodieLogBlockType getBlockType() {
-      return type;
     }
   }
 }

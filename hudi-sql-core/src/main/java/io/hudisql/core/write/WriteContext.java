@@ -27,6 +27,7 @@ public final class WriteContext implements Serializable {
   private final CompressionCodecName codec;
   private final @Nullable IndexedColumns indexed;
   private final Map<HoodieFileGroupId, String> pendingCompactions;
+  private boolean reportsDeletedKeys;
 
   public WriteContext(
       TableDefinition table,
@@ -56,6 +57,15 @@ public final class WriteContext implements Serializable {
   /** Whether tasks describe their files for Iceberg's readers. */
   public boolean showsFiles() {
     return showsFiles;
+  }
+
+  /** Makes tasks report the keys that they delete, which must be few enough for the driver. */
+  public void reportDeletedKeys() {
+    reportsDeletedKeys = true;
+  }
+
+  boolean reportsDeletedKeys() {
+    return reportsDeletedKeys;
   }
 
   /** Whether a rewritten base file needs a change data file. */

@@ -3,6 +3,7 @@ package io.hudisql.core.write;
 import io.hudisql.core.iceberg.ShownGroup;
 import io.hudisql.core.snapshot.ColumnRange;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
@@ -18,15 +19,18 @@ public final class WrittenFile implements Serializable {
   private final HoodieWriteStat stat;
   private final Map<String, ColumnRange> ranges;
   private final long bytesCopied;
+  private final DeletedKeys keys;
   private final @Nullable ShownGroup shown;
 
   WrittenFile(
       HoodieWriteStat stat,
       Map<String, ColumnRange> ranges,
       long bytesCopied,
+      DeletedKeys keys,
       @Nullable ShownGroup shown) {
     this.shown = shown;
     this.stat = stat;
+    this.keys = keys;
     this.ranges = ranges;
     this.bytesCopied = bytesCopied;
   }
@@ -55,6 +59,11 @@ public final class WrittenFile implements Serializable {
   /** How Iceberg's readers get what it changes, if the task could tell. */
   public Optional<ShownGroup> shown() {
     return Optional.ofNullable(shown);
+  }
+
+  /** Nothing if there are any that the task was not to report, or did not know. */
+  public Optional<List<String>> deletedKeys() {
+    return keys.ifAllOf(stat);
   }
 
   public long bytesCopied() {

@@ -227,9 +227,12 @@ final class ExpressionPayload {
     return Plans.project(output, plan);
   }
 
-  /** The record key for a log. Spelling it from its columns is cheaper than reading every row's. */
+  /**
+   * The record key for a log or an index. Spelling it from its columns is cheaper than reading
+   * every row's.
+   */
   private Expression storedKey(JoinedRows rows) {
-    if (!mayLog) {
+    if (!mayLog && !schema.definition().hasRowIndex()) {
       return Exprs.literal(null, DataTypes.StringType);
     }
     List<FieldPath> key = schema.keys();

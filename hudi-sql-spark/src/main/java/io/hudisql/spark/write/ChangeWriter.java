@@ -75,12 +75,23 @@ public final class ChangeWriter {
             plan.operation(!replaced.isEmpty()),
             routes.destinations(),
             new ArrayList<>(replaced.values()));
+    boolean keepsIndex = IndexJob.suits(snapshot, changes);
+    if (keepsIndex) {
+      context.reportDeletedKeys();
+    }
     if (sorted) {
       long mark = SortedGroups.mark(table, context.instant());
       choice.wholePartitions().forEach(group -> group.markSorted(mark));
     }
-    return new WriteJob(session, snapshot, context, changes.format())
-        .run(session, routes, changes.blocks());
+    Written written =
+        new WriteJob(session, snapshot, context, changes.format())
+            .run(session, routes, changes.blocks());
+    if (keepsIndex && written.blocked().isEmpty() && IndexJob.suits(written.files())) {
+      transaction.index(
+          () ->
+              IndexJob.run(session, plan.statement().target(), snapshot, context, written.files()));
+    }
+    return written;
   }
 
   private void checkNoClustering(List<Destination> destinations) {

@@ -346,7 +346,7 @@ final class GroupWriter {
             return;
           }
           if (change.kind() == Change.DELETE) {
-            file.countDelete();
+            file.countDelete(key);
             if (capture != null) {
               capture.deleted(key, row);
             }

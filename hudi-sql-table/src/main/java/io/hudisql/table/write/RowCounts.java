@@ -23,6 +23,10 @@ public final class RowCounts {
     return new RowCounts(0, rows, 0, 0);
   }
 
+  public long deleted() {
+    return deleted;
+  }
+
   public long inserted() {
     return inserted;
   }
