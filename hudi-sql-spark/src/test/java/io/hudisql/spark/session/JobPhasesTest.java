@@ -57,7 +57,9 @@ class JobPhasesTest {
             jobsOf(
                 "MERGE INTO t USING (SELECT * FROM range(2)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1"))
         .containsExactly("MERGE t: finding the rows to change", "MERGE t: writing files");
-    assertThat(jobsOf("REVERT COMMIT " + db.version("t") + " ON t"))
+    String merge = db.version("t");
+    db.sql("UPDATE t SET n = 1 WHERE id = 3");
+    assertThat(jobsOf("REVERT COMMIT " + merge + " ON t"))
         .startsWith("REVERT COMMIT t: comparing versions")
         .endsWith("REVERT COMMIT t: writing files");
     assertThat(jobsOf("DRY RUN UPDATE t SET n = 2"))
