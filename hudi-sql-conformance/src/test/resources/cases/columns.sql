@@ -244,3 +244,15 @@ SELECT id, x FROM t;
 CREATE TABLE t (d DECIMAL(5, 0)) USING hudi TBLPROPERTIES ($TYPE);
 ALTER TABLE t ALTER COLUMN d TYPE BIGINT;
 --! stored values could change or be unreadable
+
+=== constraints-and-defaults-of-char-and-varchar hudi
+CREATE TABLE t (id INT, v VARCHAR(5) NOT NULL DEFAULT 'new', c CHAR(3) DEFAULT 'a') USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
+INSERT INTO t BY NAME SELECT 1 AS id;
+INSERT INTO t BY NAME SELECT 'toolong' AS V, 2 AS id;
+--! (?i)length
+INSERT INTO t (id) VALUES (2);
+MERGE INTO t USING (SELECT 3 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
+INSERT INTO t VALUES (4, 'x', 'y'), (5, DEFAULT, DEFAULT);
+UPDATE t SET v = DEFAULT, c = DEFAULT WHERE id = 4;
+SELECT v, concat(c, '.'), count(*) FROM t WHERE c = 'a' GROUP BY ALL;
+--> new|a  .|5

@@ -85,17 +85,33 @@ public final class ModernStoreAssignment implements StoreAssignment {
   @Override
   public List<Expression> forQuery(
       String table, List<Attribute> expected, LogicalPlan query, boolean byName, SQLConf conf) {
+    List<Attribute> columns = new ArrayList<>(expected);
+    if (byName) {
+      columns.replaceAll(column -> isIn(query, column, conf) ? column : asText(column));
+    }
     LogicalPlan resolved =
         SparkCall.ALIGN_QUERY.call(
-            table, Scala.seq(expected), query, byName, conf, true, FILL_DEFAULTS);
+            table, Scala.seq(columns), query, byName, conf, true, FILL_DEFAULTS);
     if (resolved == query) {
       return new ArrayList<>(Plans.output(query));
     }
     List<Expression> values = new ArrayList<>();
     for (Object value : Scala.list(((Project) resolved).projectList())) {
-      values.add(unlessItFits(withOwnErrors((Expression) value), expected.get(values.size())));
+      Attribute column = expected.get(values.size());
+      Expression fitted = unlessItFits(withOwnErrors((Expression) value), column);
+      values.add(byName && !isIn(query, column, conf) ? padded(fitted, column) : fitted);
     }
     return values;
+  }
+
+  private static boolean isIn(LogicalPlan query, Attribute column, SQLConf conf) {
+    return Plans.output(query).stream()
+        .anyMatch(given -> (Boolean) conf.resolver().apply(given.name(), column.name()));
+  }
+
+  /** Spark would find that no DEFAULT fits a CHAR or VARCHAR. */
+  private static Attribute asText(Attribute column) {
+    return CharVarcharUtils.cleanAttrMetadata((AttributeReference) column);
   }
 
   /** Spark builds a struct or a map anew even if it fits, with functions that it cannot compile. */
@@ -120,7 +136,15 @@ public final class ModernStoreAssignment implements StoreAssignment {
 
   @Override
   public Expression defaultOf(Attribute column) {
-    return withoutAliases(ResolveDefaultColumns.getDefaultValueExprOrNullLit(column));
+    return padded(
+        withoutAliases(ResolveDefaultColumns.getDefaultValueExprOrNullLit(column)), column);
+  }
+
+  /** Spark gives the DEFAULT of a CHAR as it was written. */
+  private static Expression padded(Expression byDefault, Attribute column) {
+    return column.metadata().contains(ResolveDefaultColumns.CURRENT_DEFAULT_COLUMN_METADATA_KEY())
+        ? CharVarcharUtils.stringLengthCheck(byDefault, column)
+        : byDefault;
   }
 
   @Override
