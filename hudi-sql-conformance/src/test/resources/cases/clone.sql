@@ -71,3 +71,16 @@ REPLACE TABLE c CLONE live;
 CREATE TABLE IF NOT EXISTS old DEEP CLONE live;
 SHOW TABLES LIKE 'c';
 --> (none)
+
+=== a-copy-takes-neither-the-alias-nor-the-lock-of-its-source hudi
+CREATE TABLE live USING hudi LOCATION '$DIR/live' TBLPROPERTIES (type='mor', 'hoodie.write.lock.filesystem.path'='$DIR/lock') AS SELECT 1 AS id;
+CREATE TABLE base USING hudi LOCATION '$DIR/live' TBLPROPERTIES ('hoodie.query.as.ro.table'='true');
+CREATE TABLE t CLONE base;
+CREATE TABLE blank LIKE base;
+INSERT INTO blank VALUES (2);
+UPDATE t SET id = 3;
+SELECT * FROM t UNION ALL SELECT * FROM blank;
+--> 2
+--> 3
+SHOW TBLPROPERTIES blank ('hoodie.write.lock.filesystem.path');
+--~ does not have

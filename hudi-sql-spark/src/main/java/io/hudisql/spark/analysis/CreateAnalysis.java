@@ -173,7 +173,7 @@ final class CreateAnalysis implements StatementRule {
     Map<String, String> given = Scala.map(like.properties());
     Map<String, String> properties =
         model != null && HudiEntries.isHudi(provider)
-            ? ShownProperties.definition(model)
+            ? ShownProperties.forCopy(model)
             : new HashMap<>();
     Set<String> overridden = TableProperties.normalize(given).keySet();
     properties

@@ -37,7 +37,6 @@ import io.hudisql.table.definition.Succession;
 import io.hudisql.table.definition.TableProperties;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.keys.Buckets;
-import io.hudisql.table.setting.Setting;
 import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.Arrays;
@@ -59,11 +58,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** A Hudi table as the source of a clone, which gets its settings, indexes and positions too. */
 final class HudiOriginal implements CloneSource {
-  /** The clone's writers must not take the source's entry in a metastore, or its lock. */
-  private static final String NAMES_THE_SOURCE =
-      ".*(sync\\.(table|database)|(table|database)\\.name"
-          + "|lock\\.(filesystem\\.path|zookeeper\\.lock_key|dynamodb\\.partition_key))";
-
   private final SparkSession session;
   private final HudiTable table;
   private final Target rows;
@@ -101,10 +95,7 @@ final class HudiOriginal implements CloneSource {
 
   @Override
   public Map<String, String> properties(Map<String, String> given) throws IOException {
-    Map<String, String> properties = ShownProperties.definition(table);
-    properties
-        .keySet()
-        .removeIf(key -> key.startsWith(Setting.HUDI_PREFIX) && key.matches(NAMES_THE_SOURCE));
+    Map<String, String> properties = ShownProperties.forCopy(table);
     if (given.containsKey(TableProperties.PARTITION_FIELDS)) {
       properties.remove(TableProperties.PARTITION_FIELDS);
       properties.remove(FixedProperties.KEY_GENERATOR);

@@ -26,6 +26,10 @@ import org.apache.spark.sql.SparkSession;
 public final class ShownProperties {
   static final String REDACTED = "*********(redacted)";
 
+  private static final String NAMES_THE_SOURCE =
+      "hoodie\\..*(sync\\.(table|database)|(table|database)\\.name"
+          + "|lock\\.(filesystem\\.path|zookeeper\\.lock_key|dynamodb\\.partition_key))";
+
   private ShownProperties() {}
 
   /** All of them, with credentials hidden. */
@@ -85,6 +89,18 @@ public final class ShownProperties {
   /** Those that make another table behave like this one. */
   public static Map<String, String> definition(HudiTable table) {
     return forCreate(held(table));
+  }
+
+  /**
+   * The same for a second table beside it. That one's writers must not take the source's lock, or
+   * its entry in a metastore, and it is no alias even if it is made from one.
+   */
+  public static Map<String, String> forCopy(HudiTable source) {
+    Map<String, String> properties = definition(source);
+    properties
+        .keySet()
+        .removeIf(key -> key.equals(HudiEntries.READ_OPTIMIZED) || key.matches(NAMES_THE_SOURCE));
+    return properties;
   }
 
   /** Leaves out those that a table has from earlier, and that CREATE TABLE would refuse. */
