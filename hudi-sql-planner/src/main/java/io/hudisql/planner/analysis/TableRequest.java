@@ -80,14 +80,18 @@ public final class TableRequest {
             Optional.ofNullable(properties.remove(ClusterColumns.PROPERTY)).orElse("[]"));
     SettingCheck.PROPERTY.check(properties);
     (query == null ? SettingCheck.PROPERTY : SettingCheck.WRITE_OPTION).check(options);
-    this.description = CatalogTables.withProperties(description, properties, options);
     SessionCatalog catalog = session.sessionState().catalog();
+    boolean byPath = HudiEntries.isPath(description.identifier());
     this.name =
-        isByPath()
+        byPath
             ? CatalogTables.name(
                 catalog.getCurrentDatabase(),
                 new Path(description.identifier().table()).getName().replaceAll("\\W", "_"))
             : CatalogRules.LINE.qualified(catalog, description.identifier());
+    this.description =
+        CatalogTables.withName(
+            CatalogTables.withProperties(description, properties, options),
+            byPath ? description.identifier() : name);
     this.query = query;
     columns =
         query == null ? declaredColumns(description.schema()) : CatalogRules.LINE.ofQuery(query);
@@ -140,7 +144,9 @@ public final class TableRequest {
             constraints.put(key.toLowerCase(Locale.ROOT), value);
           } else if ((key.startsWith("hudi-sql.") && !key.equals(Setting.ICEBERG.key()))
               || key.startsWith("spark.sql.")) {
-            throw ErrorClass.HUDI_INVALID_PROPERTY.with(key, value, "that name is reserved");
+            String meant = key.contains("iceberg") ? ". Use " + Setting.ICEBERG.key() : "";
+            throw ErrorClass.HUDI_INVALID_PROPERTY.with(
+                key, value, "that name is reserved" + meant);
           }
         });
     properties.keySet().removeIf(key -> key.startsWith(Declarations.CONSTRAINT));
