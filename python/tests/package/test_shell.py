@@ -15,14 +15,19 @@ def jars_of(words):
     return [jar.rsplit("/", 1)[-1] for jar in words[words.index("--jars") + 1].split(",")]
 
 
-def test_the_shell_makes_hudi_tables():
+def test_the_shell_makes_hudi_tables_and_shows_a_mistake_without_a_stack():
     script = """
         CREATE TABLE t (id INT, v STRING) TBLPROPERTIES (primaryKey = 'id');
         INSERT INTO t VALUES (1, 'a'), (2, 'b');
         UPDATE t SET v = 'changed' WHERE id = 2;
         SELECT concat(_hoodie_record_key, ' is ', v) FROM t;
+        INSERT INTO t VALUES (1, 'again');
     """
-    assert {"1 is a", "2 is changed"} <= set(run("hudi-sql", "-e", script).splitlines())
+    done = subprocess.run(["hudi-sql", "-e", script], capture_output=True, text=True, check=False)
+    assert {"1 is a", "2 is changed"} <= set(done.stdout.splitlines()), done.stderr
+    assert done.returncode == 1
+    assert "[HUDI_DUPLICATE_KEY]" in done.stderr
+    assert "\tat io.hudisql" not in done.stderr
 
 
 def test_print_jar():

@@ -4,6 +4,8 @@ import io.hudisql.planner.compat.ErrorTypes;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
+import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +24,16 @@ public final class ModernErrorTypes implements ErrorTypes {
   @Override
   public Exception ofRun(HudiSqlException error) {
     return new RuntimeError(error);
+  }
+
+  /**
+   * Spark's shell prints an error's message, and in older releases a hundred lines of stack after
+   * it. Those help only where a server or the storage has failed.
+   */
+  private static boolean isSaidInFull(Throwable error, ErrorClass errorClass) {
+    return !errorClass.sqlState().matches("(08|58|XX)...|40003")
+        && Arrays.stream(error.getStackTrace())
+            .anyMatch(frame -> frame.getClassName().endsWith(".SparkSQLCLIDriver"));
   }
 
   private static final class AnalysisError extends AnalysisException {
@@ -43,6 +55,13 @@ public final class ModernErrorTypes implements ErrorTypes {
     @Override
     public String getSqlState() {
       return errorClass.sqlState();
+    }
+
+    @Override
+    public void printStackTrace(PrintStream out) {
+      if (!isSaidInFull(this, errorClass)) {
+        super.printStackTrace(out);
+      }
     }
   }
 
@@ -86,6 +105,13 @@ public final class ModernErrorTypes implements ErrorTypes {
     @Override
     public String getSqlState() {
       return errorClass.sqlState();
+    }
+
+    @Override
+    public void printStackTrace(PrintStream out) {
+      if (!isSaidInFull(this, errorClass)) {
+        super.printStackTrace(out);
+      }
     }
   }
 }
