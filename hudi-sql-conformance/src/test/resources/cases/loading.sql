@@ -67,3 +67,14 @@ SELECT * FROM r;
 --! TABLE_OR_VIEW_NOT_FOUND
 SHOW POSITIONS ON t;
 --> (none)
+
+=== other-loaders-ways-with-bad-records-lead-to-ours
+CREATE TABLE t (id INT) USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
+COPY INTO t FROM '$DIR' FILEFORMAT = CSV FORMAT_OPTIONS ('badRecordsPath' = '/bad');
+--! 'badRecordsPath'.*use the option 'rejectsTable'
+COPY INTO t FROM '$DIR' FILEFORMAT = CSV FORMAT_OPTIONS ('mode' = 'PERMISSIVE');
+--! must be FAILFAST.*use the option 'rejectsTable'
+COPY INTO t FROM '$DIR' FILEFORMAT = CSV ON_ERROR = CONTINUE;
+--! PARSE_SYNTAX_ERROR.*rejectsTable = 'name'
+REFRESH VIEW t;
+--! PARSE_SYNTAX_ERROR.*write REFRESH MATERIALIZED VIEW

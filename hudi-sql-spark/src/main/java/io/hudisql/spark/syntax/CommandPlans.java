@@ -120,7 +120,7 @@ final class CommandPlans {
   private LogicalPlan rowChange(Fragment statement, String prefix) throws ParseException {
     // Checked before parsing, so that DRY RUN DRY RUN ... cannot nest.
     if (!statement.text().matches("(?is)(INSERT|UPDATE|DELETE|MERGE|COPY|WITH|FROM)\\b.*")) {
-      throw error(statement, prefix + " takes an INSERT, UPDATE, DELETE or MERGE");
+      throw error(statement, prefix + " takes an INSERT, UPDATE, DELETE, MERGE or COPY INTO");
     }
     return parser.parsePlan(only(statement));
   }

@@ -1,5 +1,6 @@
 package io.hudisql.spark.syntax;
 
+import io.hudisql.parser.OtherDialects;
 import io.hudisql.parser.Position;
 import io.hudisql.parser.SqlSyntaxException;
 import io.hudisql.parser.Statement;
@@ -69,14 +70,28 @@ public final class HudiSqlParser extends ParserNode {
   @Override
   public LogicalPlan parsePlan(String written, StandardParser standard) throws ParseException {
     if (!org.apache.commons.lang3.StringUtils.containsIgnoreCase(written, ReadNew.NAME)) {
-      return parse(written, standard);
+      return parseOrAdvise(written, standard);
     }
     try {
-      return parse(StatementText.withSourceAsQuery(written, ReadNew.NAME), standard);
+      return parseOrAdvise(StatementText.withSourceAsQuery(written, ReadNew.NAME), standard);
     } catch (ParseException malformed) {
       // Its message shows the text, whose options may hold credentials.
       throw malformed.withCommand(
           StatementText.withoutStrings(Scala.optional(malformed.command()).orElse(written)));
+    }
+  }
+
+  private LogicalPlan parseOrAdvise(String written, StandardParser standard) throws ParseException {
+    try {
+      return parse(written, standard);
+    } catch (ParseException rejected) {
+      String sql = Scala.optional(rejected.command()).orElse(written);
+      throw OtherDialects.explain(
+              sql,
+              (Integer) Scala.optional(rejected.line()).orElse(0),
+              (Integer) Scala.optional(rejected.startPosition()).orElse(0))
+          .map(advice -> syntaxError(sql, advice))
+          .orElse(rejected);
     }
   }
 

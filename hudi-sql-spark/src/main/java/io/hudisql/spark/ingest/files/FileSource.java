@@ -9,6 +9,7 @@ import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.table.error.ErrorClass;
+import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,8 +75,7 @@ public final class FileSource implements Source {
     changedFiles = options.choice("changedFiles", "fail", "reload", "ignore");
     force = options.flag("force", false);
     fromStreamer = options.flag(SourceOptions.FROM_STREAMER, false);
-    // No row is ever dropped or nulled.
-    options.choice("mode", "FAILFAST");
+    refuseLeniency(options);
     if (columns == null) {
       options.atMostOneOf("schema", "mergeSchema");
       // Without a schema, it has the columns of all the files that it samples.
@@ -105,6 +105,23 @@ public final class FileSource implements Source {
       reading = new Reading(wanted, values, folders, ignoresUnknown);
     } catch (IOException e) {
       throw options.invalid("its path cannot be read: " + e).causedBy(e);
+    }
+  }
+
+  /** No row is ever dropped or nulled, as these options of other loaders would have it. */
+  private static void refuseLeniency(SourceOptions options) {
+    Set<String> lenient =
+        options
+            .matching("badRecordsPath|on_error|rescuedDataColumn|columnNameOfCorruptRecord")
+            .keySet();
+    if (!lenient.isEmpty()) {
+      throw Rejects.advised(
+          options.invalid("'" + lenient.iterator().next() + "' is no way to take bad records"));
+    }
+    try {
+      options.choice("mode", "FAILFAST");
+    } catch (HudiSqlException another) {
+      throw Rejects.advised(another);
     }
   }
 
