@@ -101,3 +101,17 @@ CREATE INDEX by_doc ON t (doc);
 --! HUDI_.*doc
 ALTER TABLE t ALTER COLUMN doc TYPE STRING;
 --! doc
+
+=== iceberg-cannot-show-them hudi
+CREATE TABLE u (id INT, doc VARIANT) USING hudi TBLPROPERTIES ('hudi-sql.iceberg'='true', $TYPE);
+--! HUDI_UNSUPPORTED_FEATURE.*VARIANT column doc
+CREATE TABLE u (id INT, docs ARRAY<VARIANT>) USING hudi TBLPROPERTIES ($TYPE);
+ALTER TABLE u SET TBLPROPERTIES ('hudi-sql.iceberg'='true');
+--! HUDI_UNSUPPORTED_FEATURE.*VARIANT column docs
+INSERT INTO u VALUES (1, NULL);
+CREATE TABLE t (id INT) USING hudi TBLPROPERTIES ('hudi-sql.iceberg'='true', $TYPE);
+ALTER TABLE t ADD COLUMN doc VARIANT;
+--! HUDI_UNSUPPORTED_FEATURE.*VARIANT column doc
+INSERT INTO t VALUES (1);
+SELECT * FROM t;
+--> 1

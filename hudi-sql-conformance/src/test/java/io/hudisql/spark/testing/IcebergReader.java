@@ -16,34 +16,43 @@ public final class IcebergReader {
   /** The entry for TBLPROPERTIES. */
   public static final String PROPERTY = "'hudi-sql.iceberg'='true'";
 
-  private static final StockHudi SPARK = start();
+  private static SqlEngine spark;
 
   private IcebergReader() {}
 
-  private static StockHudi start() {
+  public static Path jar() {
     try (Stream<Path> jars = Files.list(Path.of("target", "other-formats"))) {
-      Path runtime =
-          jars.filter(jar -> jar.toString().contains("iceberg-spark")).findAny().orElseThrow();
-      StockHudi spark = StockHudi.withJars(List.of(TestClasspath.hudiBundle(), runtime));
-      // Tables by path go through this catalog, which would otherwise be Hive's.
-      String catalog = "SET spark.sql.catalog.default_iceberg";
-      spark.sql(catalog + "=org.apache.iceberg.spark.SparkCatalog");
-      spark.sql(catalog + ".type=hadoop");
-      spark.sql("SET `spark.sql.catalog.default_iceberg.cache-enabled`=false");
-      spark.sql(catalog + ".warehouse=" + ScratchFolders.create("iceberg"));
-      return spark;
+      return jars.filter(jar -> jar.toString().contains("iceberg-spark")).findAny().orElseThrow();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
+  }
+
+  /** For a Spark that has the jar. */
+  public static void setUp(SqlEngine engine, Path warehouse) {
+    // Tables by path go through this catalog, which would otherwise be Hive's.
+    String catalog = "SET spark.sql.catalog.default_iceberg";
+    engine.sql(catalog + "=org.apache.iceberg.spark.SparkCatalog");
+    engine.sql(catalog + ".type=hadoop");
+    engine.sql("SET `spark.sql.catalog.default_iceberg.cache-enabled`=false");
+    engine.sql(catalog + ".warehouse=" + warehouse);
   }
 
   /**
    * Runs a statement in which {@code reread} is the folder, or {@code folder#files} and the like.
    */
   public static synchronized QueryResult sql(Object location, String statement) {
-    SPARK.sql(
+    if (spark == null) {
+      spark = StockHudi.withJars(List.of(TestClasspath.hudiBundle(), jar()));
+      setUp(spark, ScratchFolders.create("iceberg"));
+    }
+    return sql(spark, location, statement);
+  }
+
+  public static QueryResult sql(SqlEngine engine, Object location, String statement) {
+    engine.sql(
         "CREATE OR REPLACE TEMPORARY VIEW reread USING iceberg OPTIONS (path '" + location + "')");
-    return SPARK.sql(statement);
+    return engine.sql(statement);
   }
 
   public static List<String> rows(Object location, String query) {

@@ -70,9 +70,11 @@ final class Completion {
       extra.put(Changelogs.NOTE, "true");
     }
     extra.putAll(declarationsOf(table));
-    entry.then(
+    SchemaFiles.Committed history =
         SchemaFiles.forCommit(
-            now.metaClient(), pending.time(), table.history(), now.definition().history(), extra));
+            now.metaClient(), pending.time(), table.history(), now.definition().history());
+    extra.putAll(history.extraMetadata);
+    entry.then(history.files);
     HoodieCommitMetadata described =
         CommitUtils.buildMetadata(
             files.stream().map(WrittenFile::stat).collect(Collectors.toList()),

@@ -1,7 +1,9 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.iceberg.IcebergLayout;
+import io.hudisql.core.iceberg.IcebergSweep;
 import io.hudisql.core.iceberg.IcebergView;
 import io.hudisql.core.iceberg.ShownGroup;
 import io.hudisql.core.snapshot.Snapshot;
@@ -35,11 +37,13 @@ final class IcebergCommit {
   private final TableDefinition table;
   private final IcebergLayout layout;
   private final IcebergView view;
+  private boolean sweepIsDue;
 
   /** Fails for a table that Iceberg cannot show. */
   IcebergCommit(Snapshot snapshot, TableLock lock, IcebergEngine engine) throws IOException {
     handle = snapshot.handle();
     table = snapshot.definition();
+    Encryption.checkIsOff(handle);
     layout = engine.layoutOf(table);
     view = new IcebergView(handle, lock, engine);
   }
@@ -87,16 +91,19 @@ final class IcebergCommit {
    */
   boolean finish(Optional<IcebergView.Publication> published) {
     try {
-      if (!published.isPresent() || !published.get().confirm()) {
-        view.catchUp(handle.recent());
-      }
-      if (published.isPresent() && published.get().makesSweepDue()) {
-        view.sweep();
-      }
+      sweepIsDue =
+          IcebergSweep.isDueAfter(
+              published.isPresent() && published.get().confirm()
+                  ? published.get().version()
+                  : view.catchUp(handle.recent()));
       return true;
     } catch (Exception | FSError failure) {
       LOG.warn("Could not bring the Iceberg metadata of {} up to date", table.name(), failure);
       return false;
     }
+  }
+
+  boolean makesSweepDue() {
+    return sweepIsDue;
   }
 }

@@ -1,5 +1,6 @@
 package io.hudisql.core.commit;
 
+import io.hudisql.core.iceberg.IcebergSweep;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.Leftovers;
 import io.hudisql.core.service.Upkeep;
@@ -57,6 +58,24 @@ final class Tidying {
     } else {
       Background.start(folder, JOB, () -> runInLulls(steps.run(), leftovers));
     }
+  }
+
+  /** A job of its own, since it falls due only once, and the other may be under way then. */
+  void sweepIceberg() throws IOException {
+    IcebergSweep sweep = new IcebergSweep(handle, lock);
+    if (!HadoopFiles.isObjectStore(handle.files())) {
+      sweep.keep(IcebergSweep.GRACE);
+      return;
+    }
+    Background.start(
+        folder,
+        "sweep",
+        () -> {
+          Background.awaitLull(folder);
+          if (isStillThere()) {
+            sweep.keep(IcebergSweep.GRACE);
+          }
+        });
   }
 
   private void take(List<Upkeep.Step> steps) throws IOException {

@@ -437,9 +437,15 @@ public final class Transaction implements TableTransaction {
     }
     pending.end(done != null);
     // Cleaning might take files that Iceberg's readers still use.
-    if (done != null && !icebergIsBehind && (done.makesUpkeepDue() || lock.needsSweep())) {
-      new Tidying(snapshot.handle(), lock, engine, pending.time())
-          .run(done.makesMetadataCompactionDue());
+    if (done == null || icebergIsBehind) {
+      return;
+    }
+    Tidying tidying = new Tidying(snapshot.handle(), lock, engine, pending.time());
+    if (done.makesUpkeepDue() || lock.needsSweep()) {
+      tidying.run(done.makesMetadataCompactionDue());
+    }
+    if (iceberg != null && iceberg.makesSweepDue()) {
+      tidying.sweepIceberg();
     }
   }
 

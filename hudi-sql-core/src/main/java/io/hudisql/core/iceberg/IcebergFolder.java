@@ -1,6 +1,7 @@
 package io.hudisql.core.iceberg;
 
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.core.storage.DirectUploads;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.protocol.Entry;
 import io.hudisql.table.storage.HadoopFiles;
@@ -69,7 +70,7 @@ public final class IcebergFolder {
   void put(Map<String, byte[]> contents) throws IOException {
     Requests.forEach(
         contents.entrySet(),
-        file -> HadoopFiles.put(files, new Path(file.getKey()), file.getValue()));
+        file -> DirectUploads.put(files, new Path(file.getKey()), file.getValue()));
   }
 
   /** Ends an entry of the commit log with the two files that make a version show. */

@@ -36,7 +36,7 @@ public final class IcebergSweep {
     folder = new IcebergFolder(handle);
   }
 
-  static boolean isDueAfter(IcebergVersion version) {
+  public static boolean isDueAfter(IcebergVersion version) {
     return version.number % VERSIONS_PER_SWEEP == 0;
   }
 

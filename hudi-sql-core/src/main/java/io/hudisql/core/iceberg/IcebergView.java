@@ -58,7 +58,10 @@ public final class IcebergView {
       return IcebergFolder.showing(version, entry);
     }
 
-    /** For an entry that is in. Returns false if its hint may have landed on top of a later one. */
+    /**
+     * For an entry that is in. Returns false if its hint may have landed on top of a later one, as
+     * some stores allow.
+     */
     public boolean confirm() {
       if (System.nanoTime() - since > SLOW_NANOS) {
         forget(folder.location);
@@ -68,8 +71,8 @@ public final class IcebergView {
       return true;
     }
 
-    public boolean makesSweepDue() {
-      return IcebergSweep.isDueAfter(version);
+    public IcebergVersion version() {
+      return version;
     }
   }
 
@@ -133,12 +136,21 @@ public final class IcebergView {
 
   /** The same, taking nothing on trust. */
   public IcebergVersion repair() throws IOException {
-    return mend(true);
+    IcebergVersion version = mend(true);
+    // A table that only others write has no upkeep of ours.
+    if (IcebergSweep.isDueAfter(version)) {
+      new IcebergSweep(handle, lock).keep(IcebergSweep.GRACE);
+    }
+    return version;
   }
 
   /** The version after this one, if there is one by now. */
   public Optional<IcebergVersion> laterThan(IcebergVersion version) throws IOException {
     return folder.has(version.number + 1) ? folder.newest() : Optional.empty();
+  }
+
+  public boolean isNewest(IcebergVersion version) throws IOException {
+    return folder.has(version.number) && !folder.has(version.number + 1);
   }
 
   private boolean shows(IcebergVersion version, Snapshot snapshot) {
@@ -190,14 +202,7 @@ public final class IcebergView {
     Entry entry = publication.after(new Entry()).whileExists(list);
     lock.append(undisturbed -> entry);
     publication.confirm();
-    if (publication.makesSweepDue()) {
-      sweep();
-    }
     return version;
-  }
-
-  public void sweep() throws IOException {
-    new IcebergSweep(handle, lock).keep(IcebergSweep.GRACE);
   }
 
   private Optional<IcebergVersion> remembered() {

@@ -137,7 +137,7 @@ public final class SourceFile implements Closeable {
     return isEncrypted(footer);
   }
 
-  static boolean isEncrypted(ParquetMetadata footer) {
+  public static boolean isEncrypted(ParquetMetadata footer) {
     return footer.getFileMetaData().getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED;
   }
 

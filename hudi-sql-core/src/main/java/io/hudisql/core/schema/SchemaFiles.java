@@ -72,19 +72,23 @@ public final class SchemaFiles {
     }
   }
 
-  /**
-   * The file that a commit must put before it completes, by its path in the table.
-   *
-   * @param extra the commit's extra metadata, which gets the last version
-   */
-  public static Map<String, byte[]> forCommit(
-      HoodieTableMetaClient table,
-      String instant,
-      ColumnHistory written,
-      ColumnHistory latest,
-      Map<String, String> extra) {
+  /** What a commit says of the history. */
+  public static final class Committed {
+    /** To be put before it completes, by their paths in the table. */
+    public final Map<String, byte[]> files;
+
+    public final Map<String, String> extraMetadata;
+
+    private Committed(Map<String, byte[]> files, Map<String, String> extraMetadata) {
+      this.files = files;
+      this.extraMetadata = extraMetadata;
+    }
+  }
+
+  public static Committed forCommit(
+      HoodieTableMetaClient table, String instant, ColumnHistory written, ColumnHistory latest) {
     if (written.isEmpty()) {
-      return Collections.emptyMap();
+      return new Committed(Collections.emptyMap(), Collections.emptyMap());
     }
     if (!written.isStorable()) {
       throw ErrorClass.HUDI_UNSUPPORTED_OPERATION.with(
@@ -94,16 +98,17 @@ public final class SchemaFiles {
     }
     ColumnHistory history = written.committedAfter(latest, instant);
     String json = history.json();
-    extra.put(SerDeHelper.LATEST_SCHEMA, history.currentJson());
-    TEXTS.put(key(table, history.currentJson()), json);
-    return Collections.singletonMap(
-        HoodieTableMetaClient.METAFOLDER_NAME
-            + "/"
-            + folder(table).getName()
-            + "/"
-            + instant
-            + EXTENSION,
-        json.getBytes(StandardCharsets.UTF_8));
+    String lastVersion = history.currentJson();
+    TEXTS.put(key(table, lastVersion), json);
+    String path =
+        String.join(
+            "/",
+            HoodieTableMetaClient.METAFOLDER_NAME,
+            folder(table).getName(),
+            instant + EXTENSION);
+    return new Committed(
+        Collections.singletonMap(path, json.getBytes(StandardCharsets.UTF_8)),
+        Collections.singletonMap(SerDeHelper.LATEST_SCHEMA, lastVersion));
   }
 
   /** The files of archived and failed commits, where an active commit has a later one. */

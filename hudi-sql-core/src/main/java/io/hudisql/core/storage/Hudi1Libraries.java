@@ -1,6 +1,8 @@
 package io.hudisql.core.storage;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +73,14 @@ public final class Hudi1Libraries implements Libraries {
   @Override
   public void abort(FSDataOutputStream upload) {
     upload.abort();
+  }
+
+  @Override
+  public Swap readySwap(FileSystem files, Path path, byte[] content, Path drafts, long turn)
+      throws IOException {
+    return HadoopFiles.isObjectStore(files)
+        ? UploadSwap.ready(files, path, content)
+        : new RenameSwap(files, path, content, drafts, turn);
   }
 
   @Override

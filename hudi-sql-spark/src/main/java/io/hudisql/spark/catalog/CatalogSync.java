@@ -1,16 +1,20 @@
 package io.hudisql.spark.catalog;
 
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.catalog.HudiEntries;
+import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Succession;
 import io.hudisql.table.error.ErrorClass;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 
 /** Keeps a table's entries in step with its commits. */
 public final class CatalogSync {
@@ -55,6 +59,28 @@ public final class CatalogSync {
   static Optional<CatalogTable> current(SparkSession session, CatalogTable entry) {
     return Optional.of(HudiEntries.entry(session, entry.identifier()))
         .filter(now -> qualified(session, now).equals(qualified(session, entry)));
+  }
+
+  /**
+   * The entry of the table's folder that has the name in its properties. Hudi's jobs often record
+   * no database, so the current one is tried too.
+   */
+  static Optional<CatalogTable> byOwnName(SparkSession session, TableDefinition table) {
+    SessionCatalog catalog = session.sessionState().catalog();
+    String name = table.config().getTableName();
+    return Stream.of(table.config().getDatabaseName(), catalog.getCurrentDatabase())
+        .filter(
+            database ->
+                Stream.of(database, name).allMatch(part -> part != null && part.matches("\\w+")))
+        .distinct()
+        .map(database -> CatalogTables.name(database, name))
+        .filter(catalog::tableExists)
+        .map(found -> HudiEntries.entry(session, found))
+        .filter(
+            entry ->
+                HudiEntries.isHudi(entry)
+                    && qualified(session, entry).equals(new Path(table.location())))
+        .findFirst();
   }
 
   private static Path qualified(SparkSession session, CatalogTable entry) {

@@ -59,29 +59,31 @@ final class HiveEntries {
     return Scala.optional(client.getTableOption(name.database().get(), name.table()));
   }
 
-  /** Stores an entry of another format as it is. */
-  void put(CatalogTable entry, Optional<CatalogTable> stored) {
+  /**
+   * Stores an entry of another format as it is.
+   *
+   * @param guard a property. Where the metastore can tell, this fails once that is not as stored
+   */
+  void put(CatalogTable entry, Optional<CatalogTable> stored, String guard) {
     if (!stored.isPresent()) {
       client.createTable(entry, false);
-    } else if (columnsThatStay(entry.schema(), stored.get()).equals(stored.get().schema())) {
-      client.alterTable(entry);
-    } else {
-      // The metastore refuses most changes of type, but lets columns go and come.
-      StructType staying = columnsThatStay(entry.schema(), stored.get());
-      if (staying.isEmpty()) {
-        dropExternal(stored.get());
-      } else {
-        client.alterTable(
-            CatalogTables.with(
-                stored.get(),
-                entry.tableType(),
-                entry.storage(),
-                staying,
-                Collections.emptyList(),
-                Scala.map(stored.get().properties())));
-      }
-      put(entry, find(entry.identifier()));
+      return;
     }
+    Map<String, String> properties = Scala.map(stored.get().properties());
+    GuardedAlter alter = new GuardedAlter(client, guard, stored.get().properties().apply(guard));
+    // The metastore refuses most changes of type, but lets columns go and come.
+    StructType staying = columnsThatStay(entry.schema(), stored.get());
+    if (!staying.equals(stored.get().schema())) {
+      alter.to(
+          CatalogTables.with(
+              stored.get(),
+              entry.tableType(),
+              entry.storage(),
+              staying,
+              Collections.emptyList(),
+              properties));
+    }
+    alter.to(entry);
   }
 
   void dropExternal(CatalogTable entry) {

@@ -2,12 +2,14 @@ package io.hudisql.spark.catalog;
 
 import io.hudisql.core.iceberg.IcebergFolder;
 import io.hudisql.core.iceberg.IcebergVersion;
+import io.hudisql.core.iceberg.IcebergView;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.catalog.HudiEntries;
 import io.hudisql.planner.compat.CatalogTables;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.error.ErrorClass;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -82,23 +84,54 @@ public final class IcebergEntry {
   }
 
   /**
-   * Returns whether the entry has changed. It does not if it has that version or a later one.
+   * Returns whether to go on to any later version. An entry with this or a later one stays as it
+   * is.
    *
-   * @param whatever whether it does all the same, as it must for a folder from a backup
+   * @param whatever whether it changes all the same, as it must for a folder from a backup
    */
-  boolean pointTo(IcebergVersion version, TableDefinition table, boolean whatever) {
+  boolean pointTo(IcebergVersion version, IcebergView view, TableDefinition table, boolean whatever)
+      throws IOException {
     Optional<CatalogTable> stored = hive.find(name);
     if (stored.isPresent() && !isOurs(stored.get())) {
       LOG.warn("{} has no entry for Iceberg's readers: {} is another table", table.name(), name);
       return false;
     }
-    String[] shown = stored.map(entry -> entry.properties().apply(SHOWS)).orElse("/").split("/", 2);
-    if (shown[0].equals(version.table().toString())
-        ? !whatever && Long.parseLong(shown[1]) >= version.number()
-        // The name may have gone to another table during the statement.
-        : Aliases.isAlias(owner) || !CatalogSync.current(session, owner).isPresent()) {
+    String[] shown = shownBy(stored).split("/", 2);
+    boolean sameTable = shown[0].equals(version.table().toString());
+    // The name may have gone to another table during the statement.
+    if (!sameTable
+        && (Aliases.isAlias(owner) || !CatalogSync.current(session, owner).isPresent())) {
       return false;
     }
+    if (stored.isPresent() && !(sameTable && Long.parseLong(shown[1]) < version.number())) {
+      if (sameTable && !whatever) {
+        return false;
+      }
+      // Numbers cannot tell which is the later one, so the folder does.
+      if (!view.isNewest(version)) {
+        return true;
+      }
+    }
+    try {
+      hive.put(describe(version, table, stored), stored, SHOWS);
+      return true;
+    } catch (Exception failure) {
+      if (shownBy(hive.find(name)).equals(shownBy(stored))) {
+        throw failure;
+      }
+      return pointTo(version, view, table, whatever);
+    }
+  }
+
+  private static String shownBy(Optional<CatalogTable> stored) {
+    return stored
+        .filter(IcebergEntry::isOurs)
+        .map(entry -> entry.properties().apply(SHOWS))
+        .orElse("/");
+  }
+
+  private CatalogTable describe(
+      IcebergVersion version, TableDefinition table, Optional<CatalogTable> stored) {
     Map<String, String> properties = new HashMap<>();
     stored.ifPresent(entry -> properties.putAll(Scala.map(entry.properties())));
     properties.put("table_type", "ICEBERG");
@@ -106,15 +139,12 @@ public final class IcebergEntry {
     properties.put(SHOWS, version.table() + "/" + version.number());
     // Trino's DROP TABLE deletes an entry's folder, so this one's must not be the table's.
     Path folder = new Path(table.location(), IcebergFolder.NAME);
-    hive.put(
-        CatalogTables.describe(
-            name,
-            "iceberg",
-            CatalogTables.icebergStorage(folder.toUri()),
-            HiveColumns.forIceberg(new TableSchema(table, Collections.emptyList()).shownColumns()),
-            Collections.emptyList(),
-            properties),
-        stored);
-    return true;
+    return CatalogTables.describe(
+        name,
+        "iceberg",
+        CatalogTables.icebergStorage(folder.toUri()),
+        HiveColumns.forIceberg(new TableSchema(table, Collections.emptyList()).shownColumns()),
+        Collections.emptyList(),
+        properties);
   }
 }

@@ -22,19 +22,23 @@ import org.apache.hadoop.fs.FSError;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ends a statement with the table's Iceberg metadata, and the entry for it, as its property asks.
  */
 public final class IcebergSync {
+  private static final Logger LOG = LoggerFactory.getLogger(IcebergSync.class);
+
   private final SparkSession session;
   private final TableHandle handle;
-  private final Optional<CatalogTable> entry;
+  private final Optional<CatalogTable> named;
 
-  public IcebergSync(SparkSession session, TableHandle handle, Optional<CatalogTable> entry) {
+  public IcebergSync(SparkSession session, TableHandle handle, Optional<CatalogTable> named) {
     this.session = session;
     this.handle = handle;
-    this.entry = entry.filter(named -> CatalogEntries.isHive(session));
+    this.named = named;
   }
 
   /** Does nothing for a table that had no Iceberg metadata when the statement was analysed. */
@@ -44,11 +48,35 @@ public final class IcebergSync {
     }
   }
 
-  /** Fails, before anything has changed, if the table cannot have the property. */
+  /** Fails, before anything has changed, if the table cannot have the property with its files. */
+  public void checkPossible(Snapshot latest) throws IOException {
+    checkPossible(latest.definition());
+    if (!latest.definition().showsIceberg()) {
+      new SparkIceberg(session).checkFiles(latest);
+    }
+  }
+
+  /** The same, where its files are about to be replaced. */
   public void checkPossible(TableDefinition table) throws IOException {
-    new SparkIceberg(session).layoutOf(table);
+    new SparkIceberg(session).checkDefinition(handle, table);
     new IcebergFolder(handle).newest();
-    entry.ifPresent(named -> IcebergEntry.checkNameIsFree(session, named));
+    entryOf(table).ifPresent(entry -> IcebergEntry.checkNameIsFree(session, entry));
+  }
+
+  /** The table's entry in a metastore. A statement by path goes by the name in its properties. */
+  private Optional<CatalogTable> entryOf(TableDefinition table) {
+    if (named.isPresent()) {
+      return named.filter(entry -> CatalogEntries.isHive(session));
+    }
+    try {
+      return CatalogEntries.isHive(session)
+          ? CatalogSync.byOwnName(session, table)
+          : Optional.empty();
+    } catch (Exception failure) {
+      // A job by path need not have the use of a metastore.
+      LOG.warn("Could not look for the entry of {}: {}", table.name(), failure.toString());
+      return Optional.empty();
+    }
   }
 
   /** Fails if the name that the table's entry for Iceberg's readers would get is taken. */
@@ -65,7 +93,7 @@ public final class IcebergSync {
   /** The same, taking nothing on trust. */
   void repair(Snapshot latest) {
     if (!latest.definition().showsIceberg()) {
-      dropEntry();
+      dropEntry(latest.definition());
     }
     run(latest, true);
   }
@@ -85,11 +113,12 @@ public final class IcebergSync {
       if (table.showsIceberg()) {
         IcebergView view = new IcebergView(handle, lock, new SparkIceberg(session));
         IcebergVersion version = whole ? view.repair() : view.catchUp(now);
+        Optional<CatalogTable> entry = entryOf(table);
         if (entry.isPresent()) {
-          point(view, version, now, lock, whole);
+          point(new IcebergEntry(session, entry.get()), view, version, now, lock, whole);
         }
       } else {
-        dropEntry();
+        dropEntry(table);
         lock.holding(() -> remove(lock));
       }
     } catch (Exception | FSError failure) {
@@ -99,8 +128,8 @@ public final class IcebergSync {
     }
   }
 
-  private void dropEntry() {
-    entry.ifPresent(named -> new IcebergEntry(session, named).drop());
+  private void dropEntry(TableDefinition table) {
+    entryOf(table).ifPresent(entry -> new IcebergEntry(session, entry).drop());
   }
 
   /** The feature stays listed until the files are gone, so that any later statement ends this. */
@@ -114,17 +143,21 @@ public final class IcebergSync {
   }
 
   /**
-   * A metastore takes any change, however late. So beside other writes the table is held meanwhile,
-   * and a writer that has been overtaken all the same points the entry on.
+   * Some metastores take any change, however late. So beside other writes the table is held
+   * meanwhile, and a writer that has been overtaken all the same points the entry on.
    */
-  private void point(
-      IcebergView view, IcebergVersion version, Snapshot now, TableLock lock, boolean whole)
+  private static void point(
+      IcebergEntry entry,
+      IcebergView view,
+      IcebergVersion version,
+      Snapshot now,
+      TableLock lock,
+      boolean whole)
       throws IOException {
     boolean alone = now.metaClient().getCommitsTimeline().filterInflightsAndRequested().empty();
-    IcebergEntry shown = new IcebergEntry(session, entry.get());
     try (TableLock.Held held = alone ? () -> {} : lock.acquire()) {
       Optional<IcebergVersion> next = Optional.of(version);
-      while (next.isPresent() && shown.pointTo(next.get(), now.definition(), whole)) {
+      while (next.isPresent() && entry.pointTo(next.get(), view, now.definition(), whole)) {
         next = view.laterThan(next.get());
       }
     }

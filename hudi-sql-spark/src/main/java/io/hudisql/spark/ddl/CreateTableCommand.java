@@ -261,7 +261,7 @@ public final class CreateTableCommand extends LeafCommandNode implements Explain
     request.checkColumns(new TableSchema(snapshot.definition(), Collections.emptyList()));
     Settings.of(request.settings(), Collections.emptyMap()).validate();
     if (asksForIceberg()) {
-      new IcebergSync(session, handle, Optional.empty()).checkPossible(snapshot.definition());
+      new IcebergSync(session, handle, Optional.empty()).checkPossible(snapshot);
     }
     SettingsUpdate.declare(
         snapshot,

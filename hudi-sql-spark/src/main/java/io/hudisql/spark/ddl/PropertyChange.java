@@ -172,7 +172,7 @@ public final class PropertyChange {
     IcebergSync iceberg = new IcebergSync(session, table.handle(session), table.entry());
     boolean switchesOn = Boolean.parseBoolean(settings.get(ICEBERG));
     if (switchesOn) {
-      iceberg.checkPossible(definition);
+      iceberg.checkPossible(table.handle(session).latest());
     }
     if (!settings.isEmpty() || !removedSettings.isEmpty()) {
       // The lock is taken as the new settings say: they may be what gives the table one.

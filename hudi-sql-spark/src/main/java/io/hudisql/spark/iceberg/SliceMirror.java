@@ -1,9 +1,11 @@
 package io.hudisql.spark.iceberg;
 
 import io.hudisql.core.fetch.SliceFiles;
+import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.IcebergLayout;
 import io.hudisql.core.iceberg.ShownFile;
 import io.hudisql.core.iceberg.ShownGroup;
+import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Footers;
 import io.hudisql.core.write.SidecarWriter;
@@ -12,8 +14,6 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.read.SliceReader;
 import io.hudisql.spark.write.WholeRows;
-import io.hudisql.table.error.ErrorClass;
-import io.hudisql.table.setting.Setting;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
 import java.io.IOException;
@@ -64,12 +64,8 @@ final class SliceMirror implements SliceJobs.Job<ShownGroup> {
   }
 
   private Optional<ShownFile> share(Slice slice, ParquetMetadata footer) {
-    if (footer.getFileMetaData().getFileDecryptor() != null) {
-      throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
-          schema.definition().name(),
-          "encrypted Parquet files",
-          "show to Iceberg's readers without writing their rows in the clear. Unset "
-              + Setting.ICEBERG.key());
+    if (SourceFile.isEncrypted(footer)) {
+      throw Encryption.refusalOfFiles(schema.definition().name());
     }
     DataFile base = slice.base().get();
     // A manifest's entry is traced to its group by the file's name.

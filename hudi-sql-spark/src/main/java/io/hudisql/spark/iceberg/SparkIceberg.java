@@ -3,11 +3,14 @@ package io.hudisql.spark.iceberg;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.fetch.ReadAhead;
+import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.FieldIds;
 import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.iceberg.IcebergLayout;
 import io.hudisql.core.iceberg.ShownGroup;
+import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.Snapshot;
+import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.SliceJobs;
@@ -17,6 +20,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.spark.sql.SparkSession;
 
 /** Does for Iceberg metadata what takes Spark. */
@@ -40,6 +45,37 @@ public final class SparkIceberg implements IcebergEngine {
             table.settings().declarations(),
             FieldIds.of(table));
     return Objects.requireNonNull(LAYOUTS.get(key, unused -> new IcebergColumns(table).layout()));
+  }
+
+  /** Fails for columns or settings that Iceberg's readers cannot be shown. */
+  public void checkDefinition(TableHandle handle, TableDefinition table) {
+    layoutOf(table);
+    Encryption.checkIsOff(handle);
+  }
+
+  /** The same for files. It reads the footer of each base file. */
+  public void checkFiles(Snapshot snapshot) {
+    String name = snapshot.definition().name();
+    try (JobPhases phases = new JobPhases(session, name)) {
+      phases.start("checking files for Iceberg's readers");
+      if (SliceJobs.each(
+              session,
+              snapshot,
+              new TableSchema(snapshot.definition(), Collections.emptyList()),
+              snapshot.slices(partition -> true),
+              ReadAhead.Use.BASE_FOOTER,
+              (reader, files, conf) ->
+                  files.base().filter(base -> SourceFile.isEncrypted(base.footer())).isPresent())
+          .contains(true)) {
+        throw Encryption.refusalOfFiles(name);
+      }
+    } catch (Exception failure) {
+      // The footer itself may be encrypted, and no key be at hand.
+      if (ExceptionUtils.indexOfType(failure, ParquetCryptoRuntimeException.class) >= 0) {
+        throw Encryption.refusalOfFiles(name).causedBy(failure);
+      }
+      throw failure;
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.hudisql.spark.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.LocalSpark;
@@ -9,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.IntConsumer;
+import org.apache.hive.common.util.HiveVersionInfo;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
@@ -119,13 +122,17 @@ class HiveMetastoreTest {
               "metadata_location",
               path -> assertThat(path).matches(".*/ice/metadata/v\\d+03.metadata.json"));
 
+      theEntryNeverGoesBack();
+
       sql.sql("CREATE TABLE taken_iceberg (id INT) USING hudi");
       assertThat(sql.error("ALTER TABLE ice RENAME TO taken")).contains("taken_iceberg");
       assertThat(sql.error("CREATE TABLE taken (id INT) USING hudi" + on))
           .contains("taken_iceberg");
       sql.sql("ALTER TABLE ice RENAME TO berg");
       assertThat(entry("berg_iceberg").properties().apply("metadata_location")).contains("/berg/");
-      sql.sql("ALTER TABLE berg UNSET TBLPROPERTIES ('hudi-sql.iceberg')");
+      sql.sql(
+          "ALTER TABLE hudi.`%s` UNSET TBLPROPERTIES ('hudi-sql.iceberg')"
+              .formatted(sql.location("berg")));
       assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'"))
           .singleElement()
           .asString()
@@ -136,6 +143,33 @@ class HiveMetastoreTest {
       sql.sql("DROP TABLE berg");
       sql.sql("DROP TABLE taken_iceberg");
       assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'")).isEmpty();
+    }
+
+    private void theEntryNeverGoesBack() {
+      String byPath = "hudi.`" + sql.location("ice") + "`";
+      Runnable behind =
+          () ->
+              assertThat(sql.error("DELETE FROM " + byPath + " WHERE id = 1"))
+                  .contains("HUDI_ICEBERG_BEHIND");
+      // One writer's change arrives after the next writer has read the entry.
+      metastore.beforeNextAlter(metastore.alterKeptBackDuring(behind));
+      sql.sql("INSERT INTO " + byPath + " (id) VALUES (1)");
+      assertEntryShowsVersion("05");
+
+      // Another's arrives after the next writer has changed it, and its first column.
+      Callable<?> late = metastore.alterKeptBackDuring(behind);
+      sql.sql("ALTER TABLE ice ADD COLUMN m MAP<STRING, INT> FIRST");
+      assertEntryShowsVersion("07");
+      assertThat(entry("ice_iceberg").schema().fieldNames()).containsExactly("m", "id", "l", "v");
+      if (!HiveVersionInfo.getVersion().equals("2.3.9")) {
+        assertThatThrownBy(late::call).rootCause().hasMessageContaining("has been modified");
+        assertEntryShowsVersion("07");
+      }
+    }
+
+    private void assertEntryShowsVersion(String ending) {
+      assertThat(entry("ice_iceberg").properties().apply("metadata_location"))
+          .endsWith(ending + ".metadata.json");
     }
 
     private void storedForms() {

@@ -6,6 +6,7 @@ import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.HudiJob;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -14,7 +15,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.parquet.crypto.FileEncryptionProperties;
+import org.apache.parquet.crypto.keytools.PropertiesDrivenCryptoFactory;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What comes into a table's {@code metadata} folder, and when it goes. */
 class IcebergFolderTest {
@@ -112,6 +124,60 @@ class IcebergFolderTest {
         .contains("HUDI_UNSUPPORTED_FEATURE", "another writer");
     db.sql("VACUUM t RETAIN 0 HOURS");
     assertThat(files("metadata")).containsExactly(theirs);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void encryptedFilesAreRefusedBeforeAnythingChanges(boolean plainFooter) throws IOException {
+    create(", 'hoodie.metadata.enable'='false'");
+    Path base =
+        files("").stream().filter(file -> file.toString().endsWith(".parquet")).findAny().get();
+    MessageType schema = MessageTypeParser.parseMessageType("message t { optional int64 id; }");
+    FileEncryptionProperties.Builder keys =
+        FileEncryptionProperties.builder("sixteen letters.".getBytes(StandardCharsets.UTF_8));
+    try (ParquetWriter<Group> out =
+        ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(base.toUri()))
+            .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+            .withType(schema)
+            .withEncryption((plainFooter ? keys.withPlaintextFooter() : keys).build())
+            .build()) {
+      out.write(new SimpleGroup(schema).append("id", 1L));
+    }
+    Path folder = db.location("t");
+    Path moved = Files.move(folder, db.folder().resolve("moved"));
+
+    for (String statement :
+        List.of(
+            "ALTER TABLE hudi.`%s` SET TBLPROPERTIES (%s)",
+            "CREATE TABLE u USING hudi LOCATION '%s' TBLPROPERTIES (%s)")) {
+      assertThat(db.error(statement.formatted(moved, ON)))
+          .contains("HUDI_UNSUPPORTED_FEATURE", "encrypted Parquet files");
+    }
+    assertThat(db.rows("SHOW TABLES LIKE 'u'")).isEmpty();
+    Files.move(moved, folder);
+    assertThat(settings()).content().doesNotContain("iceberg");
+  }
+
+  @Test
+  void askingForEncryptionIsRefused() {
+    create(", " + ON);
+    db.sql("CREATE TABLE plain (id INT) USING hudi");
+    assertThat(db.error("ALTER TABLE t SET TBLPROPERTIES ('parquet.encryption.footer.key'='k')"))
+        .contains("HUDI_SETTING_REFUSED");
+    db.sql("SET parquet.crypto.factory.class=" + PropertiesDrivenCryptoFactory.class.getName());
+    db.sql("SET parquet.encryption.footer.key=k");
+    for (String statement :
+        List.of(
+            "INSERT INTO t VALUES (7, 7)",
+            "ALTER TABLE plain SET TBLPROPERTIES (" + ON + ")",
+            "CREATE TABLE u (id INT) USING hudi TBLPROPERTIES (" + ON + ")")) {
+      assertThat(db.error(statement))
+          .contains("HUDI_UNSUPPORTED_FEATURE", "parquet.encryption.footer.key");
+    }
+    db.sql("RESET parquet.crypto.factory.class");
+    assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("3");
+    assertThat(db.rows("SHOW TBLPROPERTIES plain")).noneMatch(row -> row.contains("iceberg"));
+    assertThat(db.rows("SHOW TABLES LIKE 'u'")).isEmpty();
   }
 
   @Test

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -34,6 +36,8 @@ final class Metastore {
   private final String uri;
   private final AtomicInteger spared = new AtomicInteger();
   private volatile String failing = "";
+  private volatile Callable<?> refused;
+  private final AtomicReference<Callable<?>> beforeNextAlter = new AtomicReference<>();
 
   Metastore() {
     this(Map.of());
@@ -74,7 +78,11 @@ final class Metastore {
   private Object answer(Object handler, Method method, Object[] arguments) throws Throwable {
     calls.add(method.getName());
     if (method.getName().matches(failing) && spared.getAndDecrement() <= 0) {
+      refused = () -> method.invoke(handler, arguments);
       throw new MetaException("Refused for the test");
+    }
+    if (method.getName().startsWith("alter_table") && beforeNextAlter.get() != null) {
+      beforeNextAlter.getAndSet(null).call();
     }
     try {
       return method.invoke(handler, arguments);
@@ -111,6 +119,16 @@ final class Metastore {
     calls.clear();
     action.run();
     return List.copyOf(calls);
+  }
+
+  /** A change of an entry whose sender has given up on it. It arrives when it is called. */
+  Callable<?> alterKeptBackDuring(Runnable action) {
+    failingDuring("alter_table.*", action);
+    return refused;
+  }
+
+  void beforeNextAlter(Callable<?> other) {
+    beforeNextAlter.set(other);
   }
 
   /** Refuses the calls whose names match, meanwhile. */

@@ -1,6 +1,7 @@
 package io.hudisql.spark2.table;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,11 @@ public final class Hudi0Libraries implements Libraries {
   /** An upload that is never closed leaves nothing. */
   @Override
   public void abort(FSDataOutputStream upload) {}
+
+  @Override
+  public Swap readySwap(FileSystem files, Path path, byte[] content, Path drafts, long turn) {
+    return Swap.unfenced(files, path, content);
+  }
 
   @Override
   public Optional<String> tag(FileStatus file) {

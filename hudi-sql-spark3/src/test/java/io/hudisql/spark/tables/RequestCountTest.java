@@ -76,8 +76,8 @@ class RequestCountTest {
             scenario.countTenthCommit("cow");
             scenario.countJob();
             scenario.countAfterDroppingAColumn();
-            scenario.countForIceberg("cow", 4);
-            scenario.countForIceberg("mor", 7);
+            scenario.countForIceberg("cow", 6);
+            scenario.countForIceberg("mor", 11);
             scenario.softly.assertAll();
           });
     }
@@ -131,17 +131,17 @@ class RequestCountTest {
           .hasSize(2);
     }
 
-    /** S3A of this Hadoop takes two requests to upload a file. Nothing is read. */
-    private void countForIceberg(String type, int files) {
+    /** A manifest or their list takes one request, and any other file two. Nothing is read. */
+    private void countForIceberg(String type, int more) {
       String table = type + "_iceberg";
       sql.sql(create(table, type + "', 'hudi-sql.iceberg'='true", FEW));
       List<String> update = warm(UPDATE, table);
       System.out.printf("Requests, %s, UPDATE with Iceberg metadata: %d%n", type, update.size());
       softly
           .assertThat(update)
-          .hasSizeLessThanOrEqualTo(UPDATE.limit() + 2 * files)
+          .hasSizeLessThanOrEqualTo(UPDATE.limit() + more)
           .filteredOn(request -> request.matches(".*" + table + "(/|%2F)metadata.*"))
-          .hasSize(2 * files);
+          .hasSize(more);
     }
 
     /** A write by path costs what the statement that it stands for does. */

@@ -15,7 +15,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /** Stands on loopback before an {@link S3Server}, and refuses some requests as S3 would. */
 final class S3Relay {
@@ -27,6 +29,7 @@ final class S3Relay {
   private final String target;
   private final HttpServer server;
   private volatile Refusal refusal = new Refusal(0, "", number -> false);
+  private volatile LateUpload late = new LateUpload(path -> false);
 
   /** Refuses the requests that it picks by their number, counted from 0. */
   static final class Refusal {
@@ -40,6 +43,24 @@ final class S3Relay {
       this.status = status;
       this.code = code;
       this.picks = picks;
+    }
+  }
+
+  /** An upload that stays on its way. */
+  final class LateUpload {
+    private final Predicate<String> picks;
+    private final AtomicReference<HttpRequest> request = new AtomicReference<>();
+
+    private LateUpload(Predicate<String> picks) {
+      this.picks = picks;
+    }
+
+    boolean wasSent() {
+      return request.get() != null;
+    }
+
+    void arrive() throws IOException, InterruptedException {
+      client.send(request.get(), HttpResponse.BodyHandlers.discarding());
     }
   }
 
@@ -62,27 +83,39 @@ final class S3Relay {
     return refusal;
   }
 
+  /** Keeps back the first upload whose path is picked, and refuses all that follows it. */
+  LateUpload cutOffAt(Predicate<String> picks) {
+    LateUpload upload = new LateUpload(picks);
+    late = upload;
+    refuse(400, "ExpiredToken", number -> upload.wasSent());
+    return upload;
+  }
+
   void passAll() {
     refuse(0, "", number -> false);
   }
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      byte[] body = exchange.getRequestBody().readAllBytes();
+      HttpRequest request = onward(exchange);
+      if (request.method().equals("PUT") && late.picks.test(request.uri().getPath())) {
+        late.request.compareAndSet(null, request);
+      }
       Refusal now = refusal;
       if (now.picks.test(now.seen.getAndIncrement())) {
         now.refused.incrementAndGet();
         String error = "<Error><Code>%s</Code><Message>Refused</Message></Error>";
         reply(exchange, now.status, error.formatted(now.code).getBytes(StandardCharsets.UTF_8));
       } else {
-        pass(exchange, body);
+        pass(exchange, request);
       }
     } catch (InterruptedException e) {
       throw new InterruptedIOException();
     }
   }
 
-  private void pass(HttpExchange exchange, byte[] body) throws IOException, InterruptedException {
+  private HttpRequest onward(HttpExchange exchange) throws IOException {
+    byte[] body = exchange.getRequestBody().readAllBytes();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(target + exchange.getRequestURI()))
             .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body));
@@ -94,8 +127,12 @@ final class S3Relay {
                 values.forEach(value -> request.header(name, value));
               }
             });
-    HttpResponse<byte[]> response =
-        client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    return request.build();
+  }
+
+  private void pass(HttpExchange exchange, HttpRequest request)
+      throws IOException, InterruptedException {
+    HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
     response.headers().map().forEach(exchange.getResponseHeaders()::put);
     exchange.getResponseHeaders().remove("transfer-encoding");
     reply(exchange, response.statusCode(), response.body());

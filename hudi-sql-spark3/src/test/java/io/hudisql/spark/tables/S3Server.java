@@ -82,10 +82,16 @@ final class S3Server implements AutoCloseable {
 
   /** Runs a scenario in its own JVM, with a new server's {@link Address#of address} first. */
   static void run(Class<?> scenario, String... more) throws IOException, InterruptedException {
+    run(scenario, List.of(), more);
+  }
+
+  static void run(Class<?> scenario, List<Path> moreJars, String... more)
+      throws IOException, InterruptedException {
+    List<Path> jars = Stream.concat(clientJars().stream(), moreJars.stream()).toList();
     try (S3Server server = new S3Server()) {
       List<String> arguments = new ArrayList<>(List.of(server.endpoint, server.log.toString()));
       arguments.addAll(List.of(more));
-      System.out.print(OwnJvm.run(scenario, clientJars(), arguments.toArray(String[]::new)));
+      System.out.print(OwnJvm.run(scenario, jars, arguments.toArray(String[]::new)));
     }
   }
 

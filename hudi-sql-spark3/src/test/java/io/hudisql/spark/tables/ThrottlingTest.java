@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hudisql.spark.testing.Failures;
+import io.hudisql.spark.testing.IcebergReader;
 import io.hudisql.spark.testing.SqlEngine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +24,7 @@ class ThrottlingTest {
   @ParameterizedTest
   @ValueSource(strings = {"SlowDown", "ExpiredToken"})
   void theTableStaysWhole(String refusal) throws Exception {
-    S3Server.run(Scenario.class, refusal);
+    S3Server.run(Scenario.class, List.of(IcebergReader.jar()), refusal);
   }
 
   static final class Scenario {
@@ -57,6 +58,9 @@ class ThrottlingTest {
             Scenario scenario = new Scenario(args[0], Path.of(args[1]), throttled);
             List.of("cow", "mor").forEach(throttled ? scenario::throttled : scenario::expiring);
             scenario.softly.assertAll();
+            if (!throttled) {
+              new IcebergOnS3(scenario.sql, scenario.relay).run();
+            }
           });
     }
 

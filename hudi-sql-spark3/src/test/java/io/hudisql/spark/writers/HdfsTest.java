@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hudisql.spark.testing.QueryResult;
 import io.hudisql.spark.testing.TestDatabase;
+import io.hudisql.table.library.Libraries;
 import io.hudisql.table.protocol.HoldLost;
+import io.hudisql.table.storage.HadoopFiles;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -46,6 +53,20 @@ class HdfsTest {
       db.sql("VACUUM t RETAIN 0 HOURS");
       assertThat(db.rows("SELECT * FROM t")).containsExactly("1|3");
       TableHealth.assertSound(location);
+      aLateSwapHasNoEffect(cluster.getFileSystem());
     }
+  }
+
+  private static void aLateSwapHasNoEffect(FileSystem files) throws IOException {
+    Path pointer = new Path("/pointer");
+    List<Swap> swaps = new ArrayList<>();
+    for (byte turn = 0; turn < 3; turn++) {
+      swaps.add(
+          Libraries.IN_USE.readySwap(files, pointer, new byte[] {turn}, new Path("/drafts"), turn));
+    }
+    assertThat(swaps.get(0).make()).isTrue();
+    assertThat(swaps.get(2).make()).isTrue();
+    assertThat(swaps.get(1).make()).isFalse();
+    assertThat(HadoopFiles.require(files, pointer)).containsExactly(2);
   }
 }

@@ -8,13 +8,19 @@ import io.hudisql.spark.testing.Failures;
 import io.hudisql.spark.testing.IcebergReader;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
+import io.hudisql.table.storage.Background;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,9 +58,13 @@ class IcebergWritersTest {
   /** Iceberg's library looks past the hint, and other readers do not. */
   private void assertIsCurrent() throws IOException {
     assertThat(icebergs()).isEqualTo(ours());
-    int hint = Integer.parseInt(Files.readString(location.resolve("metadata/version-hint.text")));
+    int hint = hintIn(location);
     assertThat(location.resolve("metadata/v" + hint + ".metadata.json")).exists();
     assertThat(location.resolve("metadata/v" + (hint + 1) + ".metadata.json")).doesNotExist();
+  }
+
+  private static int hintIn(Path folder) throws IOException {
+    return Integer.parseInt(Files.readString(folder.resolve("metadata/version-hint.text")));
   }
 
   private String incrementWatchedBy(WatchedFiles.Watcher watcher) {
@@ -83,19 +93,36 @@ class IcebergWritersTest {
   }
 
   @Test
-  void aVersionThatFollowsItsCommitListsNoEarlierOnes() {
-    List<String> listed = new CopyOnWriteArrayList<>();
+  void noStatementListsEarlierVersionsOrWaitsForTheirSweep() throws IOException {
+    Path six = db.folder().resolve("six");
+    AtomicReference<CompletableFuture<Boolean>> mayList =
+        new AtomicReference<>(CompletableFuture.completedFuture(true));
     String folder =
         WatchedStore.locate(
             db.spark(),
-            db.folder().resolve("six"),
-            (method, path) -> listed.add(method + " " + Path.of(path).getFileName()));
+            six,
+            (method, path) -> {
+              if (method.equals("LIST") && path.endsWith("six/metadata")) {
+                mayList.get().orTimeout(1, TimeUnit.MINUTES).join();
+              }
+            });
     db.sql(
         "CREATE TABLE six USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', type='mor', 'hoodie.write.table.version'='6', %s) AS SELECT * FROM t"
             .formatted(folder, IcebergReader.PROPERTY));
-    listed.clear();
+    // The first version's number ends in 01. This leads to the hundredth, days later.
+    Path first = six.resolve("metadata/v" + hintIn(six) + ".metadata.json");
+    int last = hintIn(six) + 98;
+    Files.setLastModifiedTime(
+        Files.copy(first, six.resolve("metadata/v" + last + ".metadata.json")),
+        FileTime.from(Instant.now().minus(Duration.ofDays(2))));
+    Files.writeString(six.resolve("metadata/version-hint.text"), Integer.toString(last));
+
+    mayList.set(new CompletableFuture<>());
     db.sql("UPDATE six SET n = 1");
-    assertThat(listed).contains("PUT version-hint.text").doesNotContain("LIST metadata");
+    assertThat(hintIn(six)).isEqualTo(last + 1);
+    assertThat(mayList.get().complete(true)).isTrue();
+    Background.finish(new org.apache.hadoop.fs.Path(folder));
+    assertThat(first).doesNotExist();
   }
 
   @Test
@@ -129,6 +156,7 @@ class IcebergWritersTest {
       for (String late : LAST_FILES.subList(1, 3)) {
         int before = ours();
         AtomicBoolean frozen = new AtomicBoolean();
+        List<Integer> hints = new ArrayList<>();
         String error =
             incrementWatchedBy(
                 (call, path) -> {
@@ -137,11 +165,15 @@ class IcebergWritersTest {
                     rival.getOutputStream().flush();
                     assertThat(rival.inputReader().lines().anyMatch("done"::equals)).isTrue();
                   }
+                  synchronized (hints) {
+                    hints.add(hintIn(location));
+                  }
                   if (call == Call.RENAMED && path.endsWith(late)) {
                     assertThat(icebergs()).isEqualTo(before + 2);
                   }
                 });
         assertThat(error).as(late).isEmpty();
+        assertThat(hints).as(late).isSorted();
         assertThat(ours()).isEqualTo(before + 2);
         assertIsCurrent();
       }

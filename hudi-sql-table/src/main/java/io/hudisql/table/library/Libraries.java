@@ -1,5 +1,6 @@
 package io.hudisql.table.library;
 
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -40,6 +41,14 @@ public interface Libraries {
   boolean canAbort(FileSystem files, Path path) throws IOException;
 
   void abort(FSDataOutputStream upload);
+
+  /**
+   * Readies a change of a file.
+   *
+   * @param drafts a folder with few files, the same for each swap of this one
+   */
+  Swap readySwap(FileSystem files, Path path, byte[] content, Path drafts, long turn)
+      throws IOException;
 
   /** Something that changes whenever the file's content does, on the stores that tell. */
   Optional<String> tag(FileStatus file);

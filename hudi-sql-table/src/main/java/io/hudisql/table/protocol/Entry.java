@@ -25,7 +25,7 @@ public final class Entry {
   private String time = "";
   private String author = "";
   private boolean holds;
-  private int pointers;
+  private boolean endsWithPointer;
 
   /** Adds files that are put together, once the earlier ones are in. */
   public Entry then(Map<String, byte[]> files) {
@@ -61,7 +61,7 @@ public final class Entry {
 
   /** Ends with a file that a rival's entry may have too, and that a later entry replaces. */
   public Entry thenPointer(String path, byte[] content) {
-    pointers++;
+    endsWithPointer = true;
     return then(path, content);
   }
 
@@ -88,8 +88,15 @@ public final class Entry {
     return new Entry().upTo(time).signed(author, holds);
   }
 
+  /** All but the pointer. */
   List<Map<String, byte[]>> stages() {
-    return stages;
+    return endsWithPointer ? stages.subList(0, stages.size() - 1) : stages;
+  }
+
+  Optional<Map.Entry<String, byte[]>> pointer() {
+    return endsWithPointer
+        ? stages.get(stages.size() - 1).entrySet().stream().findAny()
+        : Optional.empty();
   }
 
   public Map<String, byte[]> files() {
@@ -122,7 +129,7 @@ public final class Entry {
 
   /** For its author, once its slot is closed: whether the entry that was published is this one. */
   boolean hasWon(Store store) throws IOException {
-    return !stages.isEmpty() && isInPlace(stages.get(stages.size() - 1 - pointers), store);
+    return !stages.isEmpty() && isInPlace(stages().get(stages().size() - 1), store);
   }
 
   private static boolean isInPlace(Map<String, byte[]> stage, Store store) throws IOException {
@@ -151,6 +158,9 @@ public final class Entry {
         out.write(file.getValue());
       }
     }
+    if (endsWithPointer) {
+      out.writeBoolean(true);
+    }
     out.writeLong(checksum(bytes.toByteArray(), bytes.size()));
     return bytes.toByteArray();
   }
@@ -161,7 +171,7 @@ public final class Entry {
     if (length <= 0 || ByteBuffer.wrap(bytes).getLong(length) != checksum(bytes, length)) {
       return Optional.empty();
     }
-    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 0, length));
     int format = in.readInt();
     if (format != FORMAT) {
       throw new IOException("The commit log has format " + format + "; upgrade hudi-sql");
@@ -181,6 +191,7 @@ public final class Entry {
       }
       entry.then(stage);
     }
+    entry.endsWithPointer = in.available() > 0 && in.readBoolean();
     return Optional.of(entry);
   }
 

@@ -2,9 +2,14 @@ package io.hudisql.table.protocol;
 
 import io.hudisql.table.storage.HadoopFiles;
 import io.hudisql.table.storage.NotStored;
+import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Slots {
   /** A writer that has taken this long may have been frozen, and looks before it puts more. */
   private static final long SLOW_MILLIS = 5_000;
+
+  private static final int MOST_SWAPS = 3;
 
   private final Store store;
   private final Writer me;
@@ -62,7 +69,11 @@ final class Slots {
 
   private boolean propose(Proposal own) throws IOException {
     byte[] bytes = own.entry.bytes();
-    store.expect(own.entry.files().keySet());
+    store.expect(
+        own.entry.stages().stream()
+            .flatMap(stage -> stage.keySet().stream())
+            .collect(Collectors.toCollection(TreeSet::new)));
+    Requests.Request<Swap> readied = readySwap(own);
     me.doubtfulSlot = own.ballot.slot;
     try {
       store.put(Collections.singletonMap(own.ballot.path(), bytes));
@@ -70,14 +81,19 @@ final class Slots {
       me.doubtfulSlot = 0;
       throw certain;
     }
-    long asked = store.millis();
-    Listing proposed = list();
-    // Without the entry before it, this is the log of another table at the same place.
-    if (!proposed.isLedBy(own.ballot)
-        || !(me.last.ballot.slot == 0 || proposed.has(me.last.ballot))) {
-      return false;
+    // The listing that decides the entry also shows that its swap was readied in time.
+    try (Swap swap = unlessItFails(readied)) {
+      long asked = store.millis();
+      Listing proposed = list();
+      // Without the entry before it, this is the log of another table at the same place.
+      if (!proposed.isLedBy(own.ballot)
+          || !(me.last.ballot.slot == 0 || proposed.has(me.last.ballot))) {
+        return false;
+      }
+      if (putStages(own, asked) && !swap.make()) {
+        point(own);
+      }
     }
-    publish(own, asked);
     settle(own);
     return true;
   }
@@ -94,21 +110,55 @@ final class Slots {
     if (!isSpent(decided.entry)
         && !store.isOverruled(decided.entry, listing.firstWrittenIn(decided.ballot.slot))
         && list().slot() == decided.ballot.slot) {
-      publish(decided, asked);
+      if (putStages(decided, asked)) {
+        point(decided);
+      }
     }
     settle(decided);
   }
 
-  private void publish(Proposal decided, long lookedAt) throws IOException {
+  /** Returns false if other writers have done it, and gone on. */
+  private boolean putStages(Proposal decided, long lookedAt) throws IOException {
     long asked = lookedAt;
     for (Map<String, byte[]> stage : decided.entry.stages()) {
       if (store.millis() - asked > SLOW_MILLIS) {
         asked = store.millis();
         if (list().slot() > decided.ballot.slot) {
-          return;
+          return false;
         }
       }
       store.put(stage);
+    }
+    return true;
+  }
+
+  private Requests.Request<Swap> readySwap(Proposal proposal) throws IOException {
+    Optional<Map.Entry<String, byte[]>> pointer = proposal.entry.pointer();
+    return pointer.isPresent()
+        ? store.readySwap(pointer.get().getKey(), pointer.get().getValue(), proposal.ballot.slot)
+        : () -> () -> true;
+  }
+
+  /** Trouble with a pointer must not keep back the files before it. */
+  private static Swap unlessItFails(Requests.Request<Swap> readied) {
+    try {
+      return readied.run();
+    } catch (IOException failure) {
+      return () -> false;
+    }
+  }
+
+  /** Puts the entry's pointer, if it has one and no later slot has been opened. */
+  private void point(Proposal decided) throws IOException {
+    for (int tries = 0; decided.entry.pointer().isPresent(); tries++) {
+      if (tries == MOST_SWAPS) {
+        throw new IOException("Could not replace " + decided.entry.pointer().get().getKey());
+      }
+      try (Swap swap = readySwap(decided).run()) {
+        if (list().slot() > decided.ballot.slot || swap.make()) {
+          return;
+        }
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package io.hudisql.table.protocol;
 
+import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
@@ -25,6 +27,9 @@ public interface Store {
 
   /** Creates or replaces the files, in any order. */
   void put(Map<String, byte[]> files) throws IOException;
+
+  /** Begins to ready a change of a pointer. The answer waits until it is ready. */
+  Requests.Request<Swap> readySwap(String path, byte[] content, long slot) throws IOException;
 
   void delete(Collection<String> paths) throws IOException;
 

@@ -1,9 +1,11 @@
 package io.hudisql.table.protocol;
 
+import io.hudisql.table.library.Libraries;
 import io.hudisql.table.storage.BegunUploads;
 import io.hudisql.table.storage.HadoopFiles;
 import io.hudisql.table.storage.Interrupts;
 import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -83,6 +85,14 @@ public final class TableStore implements Store {
   public void put(Map<String, byte[]> contents) throws IOException {
     Requests.forEach(
         contents.entrySet(), file -> uploads.put(files, path(file.getKey()), file.getValue()));
+  }
+
+  @Override
+  public Requests.Request<Swap> readySwap(String path, byte[] content, long slot)
+      throws IOException {
+    Requests.Request<Swap> swap =
+        () -> Libraries.IN_USE.readySwap(files, path(path), content, path(LOG), slot);
+    return HadoopFiles.isObjectStore(files) ? Requests.send(swap)::get : swap;
   }
 
   @Override

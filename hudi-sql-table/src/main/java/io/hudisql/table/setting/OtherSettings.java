@@ -102,6 +102,13 @@ public final class OtherSettings {
                       "write.delete.format.default",
                       "write-format")
                   .unless("parquet"),
+              refused(
+                      "Files are written in the clear. Use the store's own encryption",
+                      "parquet.encryption.footer.key",
+                      "parquet.encryption.column.keys",
+                      "parquet.encryption.uniform.key",
+                      "encryption.key-id")
+                  .onlyIn(TABLE, WRITE),
               refused(use(Setting.VERSION), "format-version"),
               refused(
                   use(Setting.ICEBERG), "delta.universalFormat.*", "delta.enableIcebergCompat*"),

@@ -1,6 +1,8 @@
 package io.hudisql.table.protocol;
 
 import io.hudisql.table.storage.NotStored;
+import io.hudisql.table.storage.Requests;
+import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** One process's view of a store in memory. It freezes, dies, and loses requests and replies. */
@@ -127,6 +130,34 @@ class SimulatedStore implements Store {
     if (whole || !files.containsKey(path)) {
       files.put(path, new StoredFile(content, scheduler.now()));
     }
+  }
+
+  /** As an upload on a condition. */
+  @Override
+  public Requests.Request<Swap> readySwap(String path, byte[] content, long slot) {
+    return () -> {
+      String seen = ask(() -> tagOf(path));
+      return () -> {
+        AtomicBoolean made = new AtomicBoolean();
+        change(
+            () -> {
+              if (tagOf(path).equals(seen)) {
+                swap(path, content);
+                made.set(true);
+              }
+            });
+        return made.get();
+      };
+    };
+  }
+
+  /** Its content, as an object's tag is. */
+  String tagOf(String path) {
+    return files.containsKey(path) ? Arrays.toString(files.get(path).content) : "";
+  }
+
+  void swap(String path, byte[] content) {
+    store(path, content, true);
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.hudisql.table.protocol.SimulatedStore.StoredFile;
 import io.hudisql.table.storage.Interrupts;
 import io.hudisql.table.storage.NotStored;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -34,19 +35,24 @@ final class Simulation {
     /** It goes on without publishing the entry of a writer that stopped. */
     SKIPS_PUBLISHING,
     /** It takes a request that timed out for one that failed. */
-    TRUSTS_TIMEOUTS
+    TRUSTS_TIMEOUTS,
+    /** It replaces the pointer whatever that has become. */
+    IGNORES_TAGS
   }
 
   private final Scheduler scheduler = new Scheduler();
   private final Map<String, StoredFile> files = new TreeMap<>();
   private final Set<String> acknowledged = new TreeSet<>();
   private final Set<String> refused = new TreeSet<>();
+  private final List<Byte> pointed = new ArrayList<>();
+  private final boolean hasPointer;
   private final Random random;
   private final Bug bug;
 
   Simulation(long seed, Bug bug) {
     this.random = new Random(seed);
     this.bug = bug;
+    hasPointer = seed % 2 == 1;
   }
 
   /** Returns how many statements were acknowledged. */
@@ -79,6 +85,10 @@ final class Simulation {
     assertThat(applied).as("applied once each").doesNotHaveDuplicates().containsAll(acknowledged);
     assertThat(applied).as("applied, though refused").noneMatch(refused::contains);
     assertThat(commits().map(path -> path.replace("commit", "index"))).allMatch(files::containsKey);
+    assertThat(pointed).as("where the pointer went").isSorted();
+    if (hasPointer) {
+      assertThat(pointed).endsWith((byte) commits.size());
+    }
   }
 
   private Stream<String> commits() {
@@ -178,9 +188,11 @@ final class Simulation {
     private Entry entry(String statement, long seen) {
       String path = "/%03d/%s".formatted(seen, statement);
       byte[] content = {1};
-      return new Entry()
-          .then(Map.of("index" + path, content, "other" + path, content))
-          .then("commit" + path, content);
+      Entry entry =
+          new Entry()
+              .then(Map.of("index" + path, content, "other" + path, content))
+              .then("commit" + path, content);
+      return hasPointer ? entry.thenPointer("pointer", new byte[] {(byte) (seen + 1)}) : entry;
     }
   }
 
@@ -216,6 +228,17 @@ final class Simulation {
       } catch (IOException failure) {
         throw bug == Bug.TRUSTS_TIMEOUTS ? new NotStored(failure) : failure;
       }
+    }
+
+    @Override
+    String tagOf(String path) {
+      return bug == Bug.IGNORES_TAGS ? "" : super.tagOf(path);
+    }
+
+    @Override
+    void swap(String path, byte[] content) {
+      pointed.add(content[0]);
+      super.swap(path, content);
     }
 
     @Override

@@ -45,6 +45,7 @@ class SimulationTest {
         .hasValueSatisfying(
             found ->
                 assertThat(found)
-                    .hasMessageMatching("(?s).*(each commit saw|once each|though refused).*"));
+                    .hasMessageMatching(
+                        "(?s).*(each commit saw|once each|though refused|pointer went).*"));
   }
 }
