@@ -58,7 +58,7 @@ final class RemoteBytes implements ByteSource {
   }
 
   /** Covers the ranges from the position on, as far as a window of this size reaches. */
-  private static List<ByteRange> requests(List<ByteRange> wanted, long position, long size) {
+  static List<ByteRange> requests(List<ByteRange> wanted, long position, long size) {
     wanted.sort(Comparator.comparingLong(range -> range.start));
     List<ByteRange> requests = new ArrayList<>();
     long room = size;

@@ -7,8 +7,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -19,6 +22,9 @@ final class RemoteObject {
   /** This much takes less time to fetch than a request takes to start. */
   static final int LEAST_PIECE_BYTES = 256 << 10;
 
+  /** Leaves a {@link FileLine} room for two large files. */
+  private static final long MOST_HEAD_BYTES = 15 << 20;
+
   private static final int KEPT_PIECES = 4;
 
   private static final int PATIENCE_SECONDS = 2;
@@ -27,6 +33,8 @@ final class RemoteObject {
   private final CountDownLatch tailArrived = new CountDownLatch(1);
   private final ByteRange tailRange;
   private final Deque<Piece> recent = new ArrayDeque<>();
+  private final NavigableMap<Long, Reply<Piece>> head = new TreeMap<>();
+  private long headBytes;
   private @Nullable Reply<Optional<Piece>> comingTail;
   private @Nullable Piece tail;
 
@@ -42,15 +50,20 @@ final class RemoteObject {
             .orElse(null);
   }
 
-  long tailBytes() {
-    return tailRange.length();
+  /** From now on, its start is fetched ahead too. */
+  void expectWholeRead() {
+    headBytes = Math.min(tailRange.start, MOST_HEAD_BYTES);
+  }
+
+  long bytesAhead() {
+    return headBytes + tailRange.length();
   }
 
   boolean hasAskedForTail() {
     return comingTail != null || tail != null;
   }
 
-  void fetchTailAhead() throws IOException {
+  void fetchAhead() throws IOException {
     if (!hasAskedForTail()) {
       comingTail =
           Requests.send(
@@ -61,6 +74,12 @@ final class RemoteObject {
                   tailArrived.countDown();
                 }
               });
+    }
+    if (head.isEmpty()) {
+      for (ByteRange range :
+          RemoteBytes.requests(Arrays.asList(new ByteRange(0, headBytes)), 0, headBytes)) {
+        head.put(range.start, Requests.send(() -> piece(range)));
+      }
     }
   }
 
@@ -85,10 +104,13 @@ final class RemoteObject {
     }
   }
 
-  /** The piece that has this byte, if it is the tail or is in memory. */
+  /** The piece that has this byte, if it is the tail, is on its way or is in memory. */
   Optional<Piece> held(long position) throws IOException {
     if (tailRange.contains(position)) {
       return Optional.of(required(tail()));
+    }
+    if (position < headBytes && !head.isEmpty()) {
+      return Optional.of(head.floorEntry(position).getValue().get());
     }
     return recent.stream().filter(piece -> piece.range.contains(position)).findAny();
   }

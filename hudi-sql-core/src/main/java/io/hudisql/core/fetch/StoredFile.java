@@ -67,15 +67,22 @@ public final class StoredFile {
             .exists();
   }
 
+  /** Says that all its bytes will be read, so that {@link #fetchAhead} takes more of them. */
+  void expectWholeRead() {
+    if (remote != null) {
+      remote.expectWholeRead();
+    }
+  }
+
   /** The memory that {@link #fetchAhead} takes. */
   long bytesAhead() {
-    return remote == null ? 0 : remote.tailBytes();
+    return remote == null ? 0 : remote.bytesAhead();
   }
 
   /** On an object store, starts to fetch a small file, or the end of a large one. */
-  void fetchAhead() throws IOException {
+  public void fetchAhead() throws IOException {
     if (remote != null) {
-      remote.fetchTailAhead();
+      remote.fetchAhead();
     }
   }
 

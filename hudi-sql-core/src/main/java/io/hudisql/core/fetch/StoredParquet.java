@@ -52,16 +52,19 @@ public final class StoredParquet implements InputFile {
   }
 
   /**
-   * With its footer read afresh, since another format may give new content an old path and length.
+   * Its footer will be read afresh: another format may give new content an old path and length.
    *
-   * @param pagesFollow whether a small file is best fetched whole
+   * @param pagesFollow whether the pages will be read too
    */
   public static StoredParquet ofAnotherTable(
       FileSystem files, Path path, long length, boolean pagesFollow, Configuration conf) {
     SmallObjects.forget(path, length);
     StoredParquet parquet =
         new StoredParquet(new StoredFile(files, path, length, pagesFollow), conf);
-    parquet.readFooter();
+    FOOTERS.invalidate(parquet.key());
+    if (pagesFollow) {
+      parquet.file.expectWholeRead();
+    }
     return parquet;
   }
 
@@ -185,7 +188,10 @@ public final class StoredParquet implements InputFile {
               while (first < ranges.size() && !ranges.get(first).contains(position)) {
                 first++;
               }
-              return ranges.subList(first, ranges.size());
+              // After a chunk that is read early and again in its turn, the reader goes back.
+              boolean isEarly =
+                  first < chunks.size() && chunks.lastIndexOf(chunks.get(first)) > first;
+              return ranges.subList(first, isEarly ? first + 1 : ranges.size());
             }));
   }
 

@@ -1,9 +1,8 @@
 package io.hudisql.core.parquet;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** Rows shredded into their leaf columns. */
 public final class RowBuffer {
@@ -15,7 +14,7 @@ public final class RowBuffer {
   private final MessageType schema;
   private final List<Leaf> leaves;
   private final LeafValues[] values;
-  private final Map<Integer, byte[]> constants = new HashMap<>();
+  private final @Nullable RowCursor[] constants;
   private int rowCount;
   private int nextMeasure;
 
@@ -24,6 +23,7 @@ public final class RowBuffer {
     this.schema = schema;
     leaves = Leaf.allOf(schema);
     values = leaves.stream().map(LeafValues::new).toArray(LeafValues[]::new);
+    constants = new RowCursor[values.length];
   }
 
   /** The schema of the rows. */
@@ -42,7 +42,20 @@ public final class RowBuffer {
    */
   public void setConstant(int leafIndex, byte[] value) {
     leaves.get(leafIndex).requireTopLevelBinary();
-    constants.put(leafIndex, value.clone());
+    constants[leafIndex] = RowCursor.constant(leaves.get(leafIndex), value);
+  }
+
+  /** The same for any top-level leaf, with what it has just got for the first row, unless NULL. */
+  public void repeatFirstValue(int leafIndex) {
+    Entries first = values[leafIndex].entries();
+    if (first.levels().valueCount() > 0) {
+      constants[leafIndex] = RowCursor.constant(first);
+      values[leafIndex] = new LeafValues(leaves.get(leafIndex));
+    }
+  }
+
+  public boolean hasConstant(int leafIndex) {
+    return constants[leafIndex] != null;
   }
 
   /** Counts a row, once each leaf has its entries. */
@@ -96,7 +109,7 @@ public final class RowBuffer {
   /** A cursor at the first row of a leaf. */
   RowCursor cursor(int leafIndex) {
     Leaf leaf = leaves.get(leafIndex);
-    byte[] constant = constants.get(leafIndex);
+    RowCursor constant = constants[leafIndex];
     Entries entries = values[leafIndex].entries();
     int expected = constant == null ? rowCount : 0;
     if (entries.levels().rowCount() != expected) {
@@ -108,6 +121,6 @@ public final class RowBuffer {
               + " rows, not "
               + expected);
     }
-    return constant == null ? new RowCursor(entries) : RowCursor.constant(leaf, constant);
+    return constant == null ? new RowCursor(entries) : constant;
   }
 }

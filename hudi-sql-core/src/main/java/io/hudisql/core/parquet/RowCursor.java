@@ -23,7 +23,12 @@ final class RowCursor {
   static RowCursor constant(Leaf leaf, byte[] value) {
     LeafValues row = new LeafValues(leaf);
     row.addBytes(0, value, 0, value.length);
-    return new RowCursor(row.entries(), true);
+    return constant(row.entries());
+  }
+
+  /** The same for the one value of these entries. */
+  static RowCursor constant(Entries one) {
+    return new RowCursor(one, true);
   }
 
   /** Selects every entry, even if the first or the last row continues elsewhere. */

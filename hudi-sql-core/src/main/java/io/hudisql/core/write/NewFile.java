@@ -5,10 +5,10 @@ import io.hudisql.table.library.Libraries;
 import io.hudisql.table.storage.HadoopFiles;
 import io.hudisql.table.storage.SmallObjects;
 import io.hudisql.table.storage.SmallUploads;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
+import org.apache.commons.io.output.ByteArrayOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * store a small one waits in memory, and is created only once it is whole.
  */
 final class NewFile extends PositionOutputStream {
-  private static final int MOST_WAITING_BYTES = SmallUploads.LARGEST_BYTES - 1;
+  private static final int MOST_WAITING_BYTES = 16 << 20;
 
   /** Hudi's choice, with which HDFS keeps a log in one block. */
   private static final long LOG_BLOCK_BYTES = 512L << 20;
@@ -111,7 +111,7 @@ final class NewFile extends PositionOutputStream {
     waiting = null;
     out = null;
     if (open != null) {
-      complete(MOST_WAITING_BYTES, () -> end(open));
+      complete(SmallUploads.LARGEST_BYTES, () -> end(open));
     } else if (held != null && length > 0) {
       complete(length, () -> upload(held));
     }
@@ -136,7 +136,7 @@ final class NewFile extends PositionOutputStream {
 
   /** Where an upload shows only at its end, it can begin while the marker is on its way. */
   private void upload(ByteArrayOutputStream content) throws IOException {
-    boolean early = HadoopFiles.canBeginUnseen(files, path);
+    boolean early = length < SmallUploads.LARGEST_BYTES && HadoopFiles.canBeginUnseen(files, path);
     FSDataOutputStream created = early ? SmallUploads.begin(files, path) : create();
     try {
       beforeCreation.run();

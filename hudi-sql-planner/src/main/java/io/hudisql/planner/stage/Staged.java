@@ -2,6 +2,7 @@ package io.hudisql.planner.stage;
 
 import io.hudisql.planner.compat.Jobs;
 import io.hudisql.table.storage.Interrupts;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +13,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * The result of a query, computed once and kept on executors, with a summary of each task's share.
@@ -36,10 +39,37 @@ public final class Staged<S extends Serializable> implements AutoCloseable {
     Packer<S> create(int tasks);
   }
 
+  /** Makes a task's rows along with their packer, where the two work together. */
+  public interface Tasks<T, S> extends Serializable {
+    Tuple2<Iterator<InternalRow>, Packer<S>> start(Iterator<T> input, int tasks) throws IOException;
+  }
+
   public Staged(JavaRDD<InternalRow> rows, Packers<S> packers) {
-    int tasks = rows.getNumPartitions();
-    parts = Jobs.map(rows, (task, input) -> pack(input, packers.create(tasks)));
-    parts.rdd().localCheckpoint();
+    this(rows, (input, tasks) -> new Tuple2<>(input, packers.create(tasks)), true);
+  }
+
+  /** For work without a shuffle. No task of it runs again once it has succeeded. */
+  public <T> Staged(JavaRDD<T> work, Tasks<T, S> each) {
+    this(work, each, false);
+  }
+
+  /**
+   * @param cutsLineage then Spark ends the job by computing the parts that are lost by then
+   */
+  private <T> Staged(JavaRDD<T> work, Tasks<T, S> each, boolean cutsLineage) {
+    int tasks = work.getNumPartitions();
+    parts =
+        Jobs.map(
+            work,
+            (task, input) -> {
+              Tuple2<Iterator<InternalRow>, Packer<S>> started = each.start(input, tasks);
+              return pack(started._1(), started._2());
+            });
+    if (cutsLineage) {
+      parts.rdd().localCheckpoint();
+    } else {
+      parts.persist(StorageLevel.MEMORY_AND_DISK());
+    }
     attempts = new long[tasks];
     boolean staged = false;
     try {

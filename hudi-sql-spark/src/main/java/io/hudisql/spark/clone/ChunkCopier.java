@@ -15,6 +15,7 @@ import io.hudisql.planner.stage.ChangeFormat;
 import io.hudisql.planner.stage.KeyProof;
 import io.hudisql.planner.stage.Numbers;
 import io.hudisql.planner.stage.Outcome;
+import io.hudisql.planner.stage.Producer;
 import io.hudisql.planner.stage.Staged;
 import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.spark.write.GraftedFiles;
@@ -25,11 +26,10 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.hadoop.fs.Path;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -41,6 +41,7 @@ import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * One task of a {@link ChunkCopy}. It writes files as the rows come, and stages only their keys'
@@ -50,7 +51,8 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
   /** A file below this size takes the next source file of its partition too. */
   private static final long SMALL_FILE_BYTES = 8 << 20;
 
-  private final Job job;
+  private final Job<?> job;
+  private final SourceRows rows;
   private final TableSchema schema;
   private final Partitioning partitioning;
   private final List<Type> candidates;
@@ -58,7 +60,6 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
   private final KeyProof keys;
   private final GraftedFiles files;
   private final List<@Nullable Object> partitionValues = new ArrayList<>();
-  private UTF8String sourceName = UTF8String.EMPTY_UTF8;
   private long sourceRows;
   private String partition = "";
   private long scope;
@@ -67,39 +68,49 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
   private boolean isWhole = true;
 
   /** What all tasks share. */
-  static final class Job implements Staged.Packers<Result> {
+  static final class Job<T> implements Staged.Tasks<T, Result> {
     private static final long serialVersionUID = 1L;
 
     private final WriteContext context;
     private final ChangeFormat format;
     private final StoredFields names;
-    private final ConnectorFiles.Address address;
-    private final Broadcast<Map<String, Long>> lengths;
+    private final boolean filesMaySpanPartitions;
+    private final SourceRows.Reader<T> reader;
+    private final Set<String> candidates;
     private final Set<String> unread;
     private final Broadcast<SharedConf> conf;
 
     /**
+     * @param candidates the columns that may be copied
      * @param unread the columns whose values the rows lack
      */
     Job(
         WriteContext context,
         ChangeFormat format,
         ConnectorFiles source,
-        Broadcast<Map<String, Long>> lengths,
+        SourceRows.Reader<T> reader,
+        Set<String> candidates,
         Set<String> unread,
         Broadcast<SharedConf> conf) {
       this.context = context;
       this.format = format;
       this.names = source.names;
-      this.address = source.address;
-      this.lengths = lengths;
+      this.filesMaySpanPartitions =
+          !new Partitioning(format.schema())
+              .inputs().stream()
+                  .allMatch(
+                      field -> !field.isNested() && source.isOfFolders(format.declaredName(field)));
+      this.reader = reader;
+      this.candidates = candidates;
       this.unread = unread;
       this.conf = conf;
     }
 
     @Override
-    public ChunkCopier create(int tasks) {
-      return new ChunkCopier(this, tasks);
+    public Tuple2<Iterator<InternalRow>, Staged.Packer<Result>> start(Iterator<T> input, int tasks)
+        throws IOException {
+      ChunkCopier copier = new ChunkCopier(this, reader.read(input, conf.value().get()), tasks);
+      return new Tuple2<>(Producer.of(copier::nextRow), copier);
     }
   }
 
@@ -120,21 +131,23 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
     }
   }
 
-  private ChunkCopier(Job job, int tasks) {
+  private ChunkCopier(Job<?> job, SourceRows rows, int tasks) {
     this.job = job;
+    this.rows = rows;
     schema = job.format.schema();
     partitioning = new Partitioning(schema);
-    candidates = ChunkCopy.candidates(schema);
+    candidates = ChunkCopy.columnsOf(schema, job.candidates::contains);
     rowColumns = Outcome.columnsWith(schema.columns());
     keys = new KeyProof(job.format, tasks);
-    // Spark runs a task again, as if for the first time, if what it has staged is lost.
-    GraftedFiles own = new GraftedFiles(job.context, schema, job.conf.value().get(), true);
+    GraftedFiles own =
+        new GraftedFiles(
+            job.context, schema, schema.definition().partitionFields(), job.conf.value().get());
     files = own;
     TaskContext.get()
         .addTaskCompletionListener(
             (TaskCompletionListener)
                 task -> {
-                  try {
+                  try (SourceRows closing = rows) {
                     own.close();
                   } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -142,15 +155,19 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
                 });
   }
 
+  private @Nullable InternalRow nextRow() {
+    try {
+      return isWhole ? rows.next() : null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   @Override
   public void add(UnsafeRow row, Block block) {
     try {
-      if (isWhole) {
-        isWhole =
-            sourceName.equals(row.getUTF8String(Outcome.STORED_KEY))
-                ? isInPartition(row)
-                : enterSource(row);
-      }
+      isWhole =
+          rows.startsFile() ? enterSource(row) : !job.filesMaySpanPartitions || isInPartition(row);
       if (isWhole) {
         write(row, block);
       }
@@ -170,12 +187,7 @@ final class ChunkCopier implements Staged.Packer<ChunkCopier.Result> {
   }
 
   private boolean enterSource(UnsafeRow row) throws IOException {
-    sourceName = row.getUTF8String(Outcome.STORED_KEY).copy();
-    Path path = job.address.pathOf(sourceName.toString());
-    StoredParquet source =
-        ConnectorFiles.open(
-                path, job.lengths.value().get(path.toString()), job.conf.value().get(), true)
-            .orElse(null);
+    StoredParquet source = rows.openFile().orElse(null);
     ColumnMatch match = source == null ? ColumnMatch.NONE : job.names.match(source, candidates);
     if (!match.columns().containsAll(job.unread)) {
       return false;

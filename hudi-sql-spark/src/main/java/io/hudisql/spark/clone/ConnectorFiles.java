@@ -1,28 +1,30 @@
 package io.hudisql.spark.clone;
 
-import io.hudisql.core.fetch.StoredParquet;
 import io.hudisql.core.write.Footers;
+import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.spark.schema.StoredFields;
 import io.hudisql.table.definition.AvroNames;
-import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.apache.spark.sql.types.StructType;
 
 /** A table's Parquet files, as its connector has listed them. */
 final class ConnectorFiles {
-  private static final Logger LOG = LoggerFactory.getLogger(ConnectorFiles.class);
+  /** In the order of their paths. A scan that comes later may find others. */
+  final List<ListedFile> all;
 
-  /** By their paths. A scan that comes later may find others. */
-  final Map<String, Long> lengths;
+  /** The columns whose values the connector takes from its listing, whatever a file holds. */
+  final StructType folderColumns;
+
+  /** False if some of the files' rows may be deleted. */
+  final boolean areWhole;
 
   final StoredFields names;
   final Address address;
@@ -55,8 +57,16 @@ final class ConnectorFiles {
   }
 
   ConnectorFiles(
-      Map<String, Long> lengths, StoredFields names, Address address, Configuration conf) {
-    this.lengths = lengths;
+      Collection<ListedFile> files,
+      StructType folderColumns,
+      boolean areWhole,
+      StoredFields names,
+      Address address,
+      Configuration conf) {
+    all = new ArrayList<>(files);
+    all.sort(Comparator.comparing(file -> file.path));
+    this.folderColumns = folderColumns;
+    this.areWhole = areWhole;
     this.names = names;
     this.address = address;
     this.conf = conf;
@@ -64,32 +74,13 @@ final class ConnectorFiles {
 
   /** That of the largest file. */
   Optional<CompressionCodecName> codec() {
-    return lengths.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
-        .flatMap(file -> open(new Path(file.getKey()), file.getValue(), conf, false))
+    return all.stream()
+        .max(Comparator.comparingLong(file -> file.length))
+        .flatMap(file -> ListedFile.ifReadable(() -> file.open(conf, false)))
         .flatMap(file -> Footers.codecOf(file.footer()));
   }
 
-  /**
-   * Nothing for a file of another format, or one that only the connector can reach. Whatever is
-   * wrong with it is for the connector to say.
-   *
-   * @param length null if it is not known
-   */
-  static Optional<StoredParquet> open(
-      Path path, @Nullable Long length, Configuration conf, boolean pagesFollow) {
-    try {
-      FileSystem files = path.getFileSystem(conf);
-      return Optional.of(
-          StoredParquet.ofAnotherTable(
-              files,
-              path,
-              length == null ? files.getFileStatus(path).getLen() : length,
-              pagesFollow,
-              conf));
-    } catch (IOException | RuntimeException unreadable) {
-      LOG.debug("CLONE cannot copy pages of {}", path, unreadable);
-      return Optional.empty();
-    }
+  boolean isOfFolders(String column) {
+    return FieldPath.indexOf(folderColumns, column) >= 0;
   }
 }

@@ -5,19 +5,25 @@ import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.schema.StoredFields;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.ArrayType;
@@ -80,9 +86,13 @@ final class Connectors {
       throws ReflectiveOperationException {
     FileFormat format = relation.fileFormat();
     StoredFields names;
+    Predicate<FileStatusWithMetadata> isWhole = file -> true;
     if (format.getClass().getName().equals(DELTA)) {
       Object mapped = call(format, "prepareSchemaForRead", columns);
       names = new StoredFields(columns, (StructType) mapped, true);
+      // Releases without this key keep their deletion vectors elsewhere.
+      Optional<Object> vector = Scala.field(format, "FILE_ROW_INDEX_FILTER_ID_ENCODED");
+      isWhole = file -> vector.isPresent() && !file.metadata().contains((String) vector.get());
     } else if (format.getClass().equals(ParquetFileFormat.class)) {
       names =
           new StoredFields(columns, columns, Sessions.conf(session).parquetFieldIdReadEnabled());
@@ -92,10 +102,15 @@ final class Connectors {
     Arrays.stream(columns.fieldNames())
         .filter(column -> FieldPath.indexOf(relation.partitionSchema(), column) >= 0)
         .forEach(names::overrule);
-    Map<String, Long> lengths = new HashMap<>();
-    Scala.stream(relation.location().listFiles(Scala.emptySeq(), Scala.emptySeq()))
-        .flatMap(folder -> Scala.stream(folder.files()))
-        .forEach(file -> lengths.put(file.getPath().toString(), file.getLen()));
+    List<ListedFile> files = new ArrayList<>();
+    boolean areWhole = true;
+    for (PartitionDirectory folder :
+        Scala.list(relation.location().listFiles(Scala.emptySeq(), Scala.emptySeq()))) {
+      for (FileStatusWithMetadata file : Scala.list(folder.files())) {
+        files.add(new ListedFile(file.getPath(), file.getLen(), folder.values()));
+        areWhole &= isWhole.test(file);
+      }
+    }
     Configuration conf = Sessions.hadoopConf(session);
     Scala.map(relation.options())
         .forEach(
@@ -104,7 +119,14 @@ final class Connectors {
                 conf.set(key, value);
               }
             });
-    return Optional.of(new ConnectorFiles(lengths, names, ConnectorFiles.Address.SPARK, conf));
+    return Optional.of(
+        new ConnectorFiles(
+            files,
+            relation.partitionSchema(),
+            areWhole,
+            names,
+            ConnectorFiles.Address.SPARK,
+            conf));
   }
 
   private static Optional<ConnectorFiles> ofIceberg(
@@ -115,7 +137,9 @@ final class Connectors {
             .build()
             .toBatch()
             .planInputPartitions();
-    Map<String, Long> lengths = new HashMap<>();
+    // A large file has several tasks.
+    Map<Path, ListedFile> files = new HashMap<>();
+    boolean areWhole = true;
     for (InputPartition part : parts) {
       for (Object task : (Iterable<?>) call(call(part, "taskGroup"), "tasks")) {
         // The tables of a table's metadata have other tasks.
@@ -123,18 +147,21 @@ final class Connectors {
           return Optional.empty();
         }
         Object file = call(task, "file");
-        lengths.put(
-            new Path(call(file, "path").toString()).toString(),
-            (Long) call(file, "fileSizeInBytes"));
+        Path path = new Path(call(file, "path").toString());
+        files.put(
+            path, new ListedFile(path, (Long) call(file, "fileSizeInBytes"), InternalRow.empty()));
+        areWhole &= ((List<?>) call(task, "deletes")).isEmpty();
       }
     }
-    if (lengths.isEmpty()) {
+    if (files.isEmpty()) {
       return Optional.empty();
     }
     DataType numbered = withIds(table.schema(), "", call(parts[0], "expectedSchema"));
     return Optional.of(
         new ConnectorFiles(
-            lengths,
+            files.values(),
+            new StructType(),
+            areWhole,
             new StoredFields(table.schema(), (StructType) numbered, true),
             ConnectorFiles.Address.ICEBERG,
             Sessions.hadoopConf(session)));

@@ -17,7 +17,6 @@ import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.schema.RowAddress;
 import io.hudisql.planner.schema.StorableTypes;
 import io.hudisql.planner.schema.TableSchema;
-import io.hudisql.planner.session.Sessions;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.spark.read.Batches;
 import io.hudisql.spark.read.SliceReader;
@@ -32,7 +31,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -53,7 +51,6 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
  */
 final class SliceCopies implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final long BYTES_PER_TASK = 256 << 20;
   private static final String KEY = HoodieRecord.RECORD_KEY_METADATA_FIELD;
   private static final byte[] NO_KEY = {};
 
@@ -85,20 +82,17 @@ final class SliceCopies implements Serializable {
     if (slices.isEmpty()) {
       return Collections.emptyList();
     }
-    long bytes = slices.stream().mapToLong(Slice::bytes).sum();
-    long tasks = Math.max(2L * session.sparkContext().defaultParallelism(), bytes / BYTES_PER_TASK);
     return Jobs.collect(
         Jobs.map(
-            Sessions.context(session).parallelize(slices, (int) Math.min(slices.size(), tasks)),
-            (task, own) -> copyAll(own).iterator()));
+            Shares.of(session, slices, Slice::bytes),
+            (task, own) -> copyAll(own.next()).iterator()));
   }
 
-  private List<WrittenFile> copyAll(Iterator<Slice> own) throws IOException {
-    List<Slice> slices = new ArrayList<>();
-    own.forEachRemaining(slices::add);
+  private List<WrittenFile> copyAll(List<Slice> slices) throws IOException {
     ReadAhead line = new ReadAhead(source, conf.value().get());
-    slices.forEach(slice -> line.add(slice, ReadAhead.Use.VALUES));
-    try (GraftedFiles files = new GraftedFiles(context, clone, conf.value().get(), false)) {
+    slices.forEach(slice -> line.add(slice, ReadAhead.Use.COPY));
+    try (GraftedFiles files =
+        new GraftedFiles(context, clone, Collections.emptyList(), conf.value().get())) {
       for (int i = 0; i < slices.size(); i++) {
         TaskContext.get().killTaskIfInterrupted();
         copy(line.next(), files);

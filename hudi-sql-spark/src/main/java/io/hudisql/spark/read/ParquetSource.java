@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.filter2.compat.FilterCompat;
@@ -37,7 +38,9 @@ import org.jspecify.annotations.Nullable;
 import scala.Product;
 
 /** A base file or a Parquet log block, read by our decoder, or where that cannot by Spark's. */
-final class ParquetSource {
+public final class ParquetSource {
+  private static final int BATCH_ROWS = 2048;
+
   /** At Spark's defaults, since a session's settings must not change what a file holds. */
   private static final ParquetToSparkSchemaConverter TYPES = Sources.parquetTypes();
 
@@ -50,12 +53,30 @@ final class ParquetSource {
   private final StoredParquet file;
   private final ParquetMetadata footer;
   private final FileColumns names;
+  private final UnaryOperator<StructType> inFile;
 
   ParquetSource(Configuration conf, StoredParquet file, FileColumns names) {
+    this(conf, file, names, names::inFile);
+  }
+
+  private ParquetSource(
+      Configuration conf, StoredParquet file, FileColumns names, UnaryOperator<StructType> inFile) {
     this.names = names;
+    this.inFile = inFile;
     this.conf = conf;
     this.file = file;
     footer = file.footer();
+  }
+
+  /**
+   * Reads row groups of another table's file: these columns, by the file's own names, and then each
+   * row's position.
+   */
+  public static Batches readAsNamed(
+      Configuration conf, StoredParquet file, StructType columns, List<BlockMetaData> rowGroups)
+      throws IOException {
+    return new ParquetSource(conf, file, FileColumns.UNCHANGED, UnaryOperator.identity())
+        .read(columns.add(POSITION), rowGroups, Sieve.NONE, BATCH_ROWS);
   }
 
   List<BlockMetaData> rowGroups() {
@@ -68,7 +89,7 @@ final class ParquetSource {
     Optional<Batches> decoded = decode(wanted, rowGroups, 0, Long.MAX_VALUE, sieve, batchRows);
     return decoded.isPresent()
         ? decoded.get()
-        : readBySpark(names.inFile(wanted), rowGroups, sieve.filters, batchRows);
+        : readBySpark(inFile.apply(wanted), rowGroups, sieve.filters, batchRows);
   }
 
   /** Reads a part of the file. A statement, which asks for positions, gets whole row groups. */
@@ -93,7 +114,7 @@ final class ParquetSource {
       int batchRows) {
     long rows = rowGroups.stream().mapToLong(BlockMetaData::getRowCount).max().orElse(0);
     int capacity = (int) Math.max(1, Math.min(batchRows, Math.min(rows, sieve.limit)));
-    return decodable(names.inFile(wanted), capacity)
+    return decodable(inFile.apply(wanted), capacity)
         .map(
             columns ->
                 new DecodedBatches(file, wanted, columns, rowGroups, sieve, capacity, conf)

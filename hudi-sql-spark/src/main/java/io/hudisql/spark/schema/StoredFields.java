@@ -36,6 +36,7 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
   private final Map<List<String>, Long> ids = new HashMap<>();
   private final Set<String> nullIfMissing = new HashSet<>();
   private final Set<List<String>> overruled = new HashSet<>();
+  private final Map<List<String>, List<String>> aliases = new HashMap<>();
 
   /**
    * For a table of any format.
@@ -67,6 +68,11 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
     overruled.add(Collections.singletonList(AvroNames.of(column)));
   }
 
+  /** For a wanted column that has the values of one of the table's. Both are stored names. */
+  public void alias(String wanted, String column) {
+    aliases.put(Collections.singletonList(wanted), Collections.singletonList(column));
+  }
+
   private void add(List<String> path, DataType type, DataType inFiles) {
     if (type instanceof StructType) {
       for (int i = 0; i < ((StructType) type).length(); i++) {
@@ -91,7 +97,8 @@ public final class StoredFields implements ColumnMatch.Names, Serializable {
 
   /** What is no column of the table, such as the record key, has one name everywhere. */
   @Override
-  public @Nullable Type find(GroupType inFile, List<String> path) {
+  public @Nullable Type find(GroupType inFile, List<String> wanted) {
+    List<String> path = aliases.getOrDefault(wanted, wanted);
     if (overruled.contains(path)) {
       return null;
     }

@@ -13,6 +13,7 @@ import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.table.write.Destination;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +29,7 @@ public final class GraftedFiles implements Closeable {
   private final TaskFiles files;
   private final TableSchema schema;
   private final MetaColumns meta;
+  private final Collection<String> constants;
   private Set<String> copied = Collections.emptySet();
   private StructType given = new StructType();
   private @Nullable RowShredder others;
@@ -41,12 +43,13 @@ public final class GraftedFiles implements Closeable {
    * For the running task.
    *
    * @param schema under its stored names
-   * @param mayHaveTwin whether Spark may run the task again without calling that another attempt
+   * @param constants the columns that have one value in each file
    */
   public GraftedFiles(
-      WriteContext context, TableSchema schema, Configuration conf, boolean mayHaveTwin) {
-    this.files = WriteJob.taskFiles(context, conf, mayHaveTwin);
+      WriteContext context, TableSchema schema, Collection<String> constants, Configuration conf) {
+    this.files = WriteJob.taskFiles(context, conf);
     this.schema = schema;
+    this.constants = constants;
     this.meta = new MetaColumns(context, TaskContext.getPartitionId());
   }
 
@@ -69,7 +72,8 @@ public final class GraftedFiles implements Closeable {
     if (others == null || !copied.equals(match.columns()) || !given.equals(rowColumns)) {
       copied = match.columns();
       given = rowColumns;
-      others = RowShredder.of(schema, name -> !copied.contains(name), given);
+      others =
+          RowShredder.of(schema, name -> !copied.contains(name), given).withConstants(constants);
       matched = null;
     }
   }

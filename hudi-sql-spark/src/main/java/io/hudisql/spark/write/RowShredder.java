@@ -28,6 +28,8 @@ final class RowShredder implements RowValues {
   private final int[] changedOrdinals;
   private final int[] storedOrdinals;
   private final @Nullable PartitionTransform[] hidden;
+  private final List<String> names;
+  private final boolean[] isConstant;
   private final GenericInternalRow computed = new GenericInternalRow(1);
   private InternalRow changed = InternalRow.empty();
   private InternalRow stored = InternalRow.empty();
@@ -83,8 +85,18 @@ final class RowShredder implements RowValues {
             .map(Type::getName)
             .map(schema::hiddenNamed)
             .toArray(PartitionTransform[]::new);
+    names = fields.stream().map(Type::getName).collect(Collectors.toList());
+    isConstant = new boolean[columns.length];
     changedOrdinals = fields.stream().map(input).mapToInt(changedOrdinal).toArray();
     storedOrdinals = fields.stream().map(input).mapToInt(storedOrdinal).toArray();
+  }
+
+  /** Says that these columns, which are not nested, have one value in all rows of a buffer. */
+  RowShredder withConstants(Collection<String> constants) {
+    for (int i = 0; i < isConstant.length; i++) {
+      isConstant[i] = constants.contains(names.get(i));
+    }
+    return this;
   }
 
   RowValues of(InternalRow changedRow, InternalRow storedRow) {
@@ -100,6 +112,9 @@ final class RowShredder implements RowValues {
   @Override
   public void addTo(RowBuffer rows, int firstLeaf) {
     for (int i = 0, leaf = firstLeaf; i < columns.length; leaf += columns[i++].leaves) {
+      if (isConstant[i] && rows.hasConstant(leaf)) {
+        continue;
+      }
       boolean isChanged = changedOrdinals[i] >= 0;
       InternalRow row = isChanged ? changed : stored;
       int ordinal = isChanged ? changedOrdinals[i] : storedOrdinals[i];
@@ -109,6 +124,9 @@ final class RowShredder implements RowValues {
         ordinal = 0;
       }
       columns[i].add(row, ordinal, rows, leaf, 0, 0);
+      if (isConstant[i]) {
+        rows.repeatFirstValue(leaf);
+      }
     }
   }
 }

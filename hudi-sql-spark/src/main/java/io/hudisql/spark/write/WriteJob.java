@@ -61,14 +61,9 @@ final class WriteJob implements Serializable {
   }
 
   static TaskFiles taskFiles(WriteContext context, Configuration conf) {
-    return taskFiles(context, conf, false);
-  }
-
-  static TaskFiles taskFiles(WriteContext context, Configuration conf, boolean mayRunAgain) {
     TaskContext task = TaskContext.get();
     boolean mayHaveTwin =
-        mayRunAgain
-            || task.attemptNumber() + task.stageAttemptNumber() > 0
+        task.attemptNumber() + task.stageAttemptNumber() > 0
             || conf.getBoolean("spark.speculation", false);
     return new TaskFiles(context, conf, WriteTokens.next(task.partitionId(), mayHaveTwin));
   }

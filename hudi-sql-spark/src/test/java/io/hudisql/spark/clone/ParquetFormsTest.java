@@ -74,6 +74,44 @@ class ParquetFormsTest {
     assertThat(new TableFolder(database.location("t")).baseFiles()).hasSize(2);
   }
 
+  @Test
+  void keysPartitionsAndConstraintsAreDecodedFromAnyColumn() {
+    write("2020-01-01", Map.of());
+    String checked = "primaryKey='at,price,tiny', 'hudi-sql.constraint.c'='id BETWEEN p AND %d'";
+
+    assertThat(
+            database.error(
+                "CREATE TABLE t CLONE parquet.`%s` USING hudi TBLPROPERTIES (%s)"
+                    .formatted(source, checked.formatted(5998))))
+        .contains("HUDI_CHECK_VIOLATION");
+    cloneSource(checked.formatted(5999));
+    database.sql(
+        "CREATE TABLE selected USING hudi PARTITIONED BY (p) TBLPROPERTIES (%s) AS SELECT * FROM parquet.`%s`"
+            .formatted(checked.formatted(5999), source));
+
+    assertThat(shareCopied()).isGreaterThan(0.2);
+    String keys = "SELECT bit_xor(xxhash64(id, _hoodie_record_key, _hoodie_partition_path)) FROM ";
+    assertThat(database.rows(keys + "t")).isEqualTo(database.rows(keys + "selected"));
+  }
+
+  @Test
+  void aTextKeysPagesServeForTheRecordKey() {
+    write("2020-01-01", Map.of());
+    write("2020-01-01", Map.of("compression", "gzip"));
+    write("2020-01-01", Map.of("parquet.writer.version", "v2"));
+    cloneSource("primaryKey='id'");
+    double withNumbers = shareCopied();
+    database.sql("DROP TABLE t");
+
+    cloneSource("primaryKey='text'");
+
+    assertThat(shareCopied()).isGreaterThan(withNumbers);
+    assertThat(database.rows("SELECT count(*) FROM t WHERE _hoodie_record_key = text"))
+        .containsExactly("18000");
+    assertThat(database.error("INSERT INTO t SELECT * FROM t WHERE id = 7"))
+        .contains("HUDI_DUPLICATE_KEY");
+  }
+
   private void write(String firstDay, Map<String, String> options) {
     database
         .spark()

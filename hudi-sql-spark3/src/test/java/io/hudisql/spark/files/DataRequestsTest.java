@@ -2,6 +2,7 @@ package io.hudisql.spark.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hudisql.core.write.WriteTokens;
 import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import java.io.IOException;
@@ -83,6 +84,41 @@ class DataRequestsTest {
     assertThat(update.get("GET")).isLessThan(10);
     assertThat(db.rows("SELECT sum(b), sum(length(text)) FROM t"))
         .containsExactly("5399909997|7680000");
+  }
+
+  @Test
+  void aCloneFetchesEachByteOnceAndFilesTravelTogether() {
+    String source = store.locationOf(db.folder().resolve("source"));
+    db.sql(
+        """
+        CREATE TABLE source USING parquet OPTIONS (compression 'none') PARTITIONED BY (p) LOCATION '%s'
+        AS SELECT id, repeat(md5(string(id)), IF(id < 6000, 30, 1)) AS text, IF(id < 6000, 0, id %% 12) AS p
+        FROM range(0, 6024, 1, 1)"""
+            .formatted(source));
+    String clone = "CREATE TABLE %1$s CLONE %2$s USING hudi LOCATION '%3$s' %4$s";
+
+    // All footers, and then 11 files whole and a large one in three parts.
+    assertThat(
+            store.during(
+                () ->
+                    db.sql(
+                        clone.formatted(
+                            "t",
+                            "source",
+                            store.locationOf(db.folder().resolve("t")),
+                            "TBLPROPERTIES (primaryKey='id', 'hoodie.parquet.compression.codec'='uncompressed')"))))
+        .isEqualTo(Map.of("GET", 12L + 11 + 3, "PUT", 12L));
+    assertThat(store.bytesRead()).isBetween(5_760_000L, 6_400_000L);
+    // Else the commit would look for the files of other attempts.
+    assertThat(new TableFolder(db.folder().resolve("t")).baseFiles())
+        .noneMatch(file -> WriteTokens.mayHaveTwin(file.getFileName().toString()));
+
+    // More than the first files' ends alone.
+    store.expectTogether("GET", 7);
+    store.during(
+        () -> db.sql(clone.formatted("u", "t", store.locationOf(db.folder().resolve("u")), "")));
+    String digest = "SELECT count(*), bit_xor(xxhash64(*)) FROM ";
+    assertThat(db.rows(digest + "u")).isEqualTo(db.rows(digest + "source"));
   }
 
   @Test

@@ -119,6 +119,10 @@ class OtherExtensionsTest {
           TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.enableDeletionVectors = true, team = 'blue')""");
       sql.sql(
           "INSERT INTO mapped SELECT /*+ COALESCE(1) */ * FROM VALUES (1, 'a1', 'b1', 1), (2, 'a2', 'b2', 1), (3, 'a3', 'b3', 2)");
+      sql.sql("CREATE TABLE whole CLONE mapped USING hudi TBLPROPERTIES (primaryKey='a')");
+      assertCopied(sql, "whole");
+      assertThat(sql.rows("SELECT _hoodie_record_key, * FROM whole"))
+          .containsExactly("a1|1|a1|b1|1", "a2|2|a2|b2|1", "a3|3|a3|b3|2");
       sql.sql("DELETE FROM mapped WHERE id = 1");
       sql.sql("ALTER TABLE mapped RENAME COLUMN a TO c");
       sql.sql("ALTER TABLE mapped RENAME COLUMN b TO a");
