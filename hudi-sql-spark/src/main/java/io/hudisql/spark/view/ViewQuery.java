@@ -90,8 +90,7 @@ final class ViewQuery {
       query = analysed(own, view.name(), ViewDefinition.of(schema.definition()).query());
     } catch (Exception failure) {
       throw failure instanceof AnalysisException
-          ? ErrorClass.HUDI_VIEW_BROKEN.with(
-              view.name(), ((AnalysisException) failure).getSimpleMessage())
+          ? ErrorClass.HUDI_VIEW_BROKEN.with(view.name(), causeOf((AnalysisException) failure))
           : SparkErrors.unchecked(failure);
     }
     List<Attribute> output = TextLengths.kept(query, query);
@@ -119,6 +118,11 @@ final class ViewQuery {
         query,
         columns,
         schema.partitionFields().stream().map(FieldPath::name).collect(Collectors.toList()));
+  }
+
+  /** Without Spark's advice, which is for whoever has just typed the query. */
+  private static String causeOf(AnalysisException failure) {
+    return failure.getSimpleMessage().split("(?<=\\.) (?=[A-Z])|\n|; line ", 2)[0];
   }
 
   static LogicalPlan analysed(SparkSession own, String view, String sql) {

@@ -1,7 +1,14 @@
 package io.hudisql.spark.view;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Seeded queries and changes. Every query gives the columns k, g and v, so any can read any. */
 final class RandomViews {
@@ -32,7 +39,12 @@ final class RandomViews {
           "SELECT k, g, e AS v FROM %1$s x LATERAL VIEW explode(array(v, k)) AS e",
           "WITH w AS (SELECT * FROM %1$s x) SELECT * FROM w WHERE k IN (SELECT v FROM w)",
           "SELECT nullif(k, 1) AS k, g, CAST(nullif(sum(v), 3) AS INT) AS v FROM %1$s x WHERE v BETWEEN 1 AND 4 GROUP BY 1, 2",
-          "SELECT * FROM %1$s x EXCEPT SELECT * FROM %2$s y");
+          "SELECT * FROM %1$s x EXCEPT SELECT * FROM %2$s y",
+          "SELECT max(k * v) AS k, g, min(k - v) AS v FROM %1$s x GROUP BY g",
+          "SELECT k, max(g || v) AS g, CAST(sum(ascii(g) * v) AS INT) AS v FROM %1$s x GROUP BY k");
+
+  /** In the order of each table's. */
+  private static final List<String> COLUMNS = List.of("id", "k", "g", "v");
 
   private final Random random;
   private int nextForm;
@@ -70,13 +82,84 @@ final class RandomViews {
     return "INSERT INTO " + table + " VALUES " + values;
   }
 
-  String change(String table) {
-    String some = " WHERE id % 4 = " + random.nextInt(4);
-    return switch (random.nextInt(5)) {
+  /**
+   * What happens to a table between two refreshes.
+   *
+   * @param rows gives its rows now
+   */
+  List<String> changes(String table, Supplier<List<Row>> rows) {
+    String update = "UPDATE " + table + " SET ";
+    String column = pick(COLUMNS.subList(1, 4));
+    String some = some();
+    return switch (random.nextInt(10)) {
+      case 0, 1 -> List.of(change(table));
+      case 2 -> List.of(change(table), change(table));
+      case 3 ->
+          List.of(change(table), "OPTIMIZE " + table, change(table))
+              .subList(0, 2 + random.nextInt(2));
+      case 4, 5 -> List.of(swap(table, COLUMNS.indexOf(column), rows.get()));
+      case 6 -> List.of(swap(table, 0, rows.get()));
+      case 7 ->
+          List.of(
+              update
+                  + "%1$s = if(%1$s IS NULL, %2$s, NULL)".formatted(column, valueOf(column))
+                  + some);
+      // A new g moves the rows of one table to another partition.
+      case 8 -> List.of(update + column + " = " + valueOf(column) + some);
+      default ->
+          oneIn(2)
+              ? List.of(update + "v = v + 1" + some, update + "v = v - 1" + some)
+              : List.of(insert(table, 1), "DELETE FROM " + table + " WHERE id = " + (nextId - 1));
+    };
+  }
+
+  /** Two rows trade one value. Where they can, they are alike in another column, but not in all. */
+  private String swap(String table, int column, List<Row> rows) {
+    List<List<Row>> pairs = new ArrayList<>();
+    rows.forEach(one -> rows.forEach(other -> pairs.add(List.of(one, other))));
+    pairs.removeIf(pair -> agree(pair, column));
+    if (pairs.isEmpty()) {
+      return insert(table, 3);
+    }
+    Collections.shuffle(pairs, random);
+    List<Row> pair =
+        pairs.stream()
+            .filter(each -> IntStream.range(1, 4).filter(other -> agree(each, other)).count() == 1)
+            .findFirst()
+            .orElse(pairs.get(0));
+    Row one = pair.get(0);
+    Row other = pair.get(1);
+    return "UPDATE %1$s SET %2$s = if(id = %3$s, %6$s, %5$s) WHERE id IN (%3$s, %4$s)"
+        .formatted(
+            table,
+            COLUMNS.get(column),
+            one.get(0),
+            other.get(0),
+            literal(one.get(column)),
+            literal(other.get(column)));
+  }
+
+  private static boolean agree(List<Row> pair, int column) {
+    return Objects.equals(pair.get(0).get(column), pair.get(1).get(column));
+  }
+
+  private static String literal(@Nullable Object value) {
+    return value instanceof String ? "'" + value + "'" : String.valueOf(value);
+  }
+
+  private String some() {
+    return " WHERE id % 4 = " + random.nextInt(4);
+  }
+
+  private String valueOf(String column) {
+    return column.equals("g") ? text() : number(4);
+  }
+
+  private String change(String table) {
+    return switch (random.nextInt(4)) {
       case 0 -> insert(table, 3);
-      case 1 -> "DELETE FROM " + table + some;
-      case 2 -> "UPDATE " + table + " SET k = " + number(4) + some;
-      case 3 -> "UPDATE " + table + " SET v = " + number(6) + ", g = " + text() + some;
+      case 1 -> "DELETE FROM " + table + some();
+      case 2 -> "UPDATE " + table + " SET v = " + number(6) + ", g = " + text() + some();
       default ->
           """
           MERGE INTO %s t USING (SELECT * FROM VALUES (%d), (5) AS s(id)) s ON t.id %% 5 = s.id
@@ -99,7 +182,7 @@ final class RandomViews {
     return pick(List.of("'a'", "'A'", "'b'", "NULL"));
   }
 
-  private String pick(List<String> choices) {
+  String pick(List<String> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 }

@@ -31,17 +31,19 @@ class RandomViewsTest {
     run(1, 4, 2, List.of());
   }
 
-  /** {@code -Dhudisql.seeds=10-20} tries more, each with more views. */
+  /** {@code -Dhudisql.seeds=10-20} tries more. */
   @Tag("long")
   @TestFactory
   Stream<DynamicTest> soDoOthers() {
     String[] seeds = System.getProperty("hudisql.seeds", "2-2").split("-", -1);
-    int views = Integer.getInteger("hudisql.views", 5);
+    int views = Integer.getInteger("hudisql.views", 4);
+    int rounds = Integer.getInteger("hudisql.rounds", 2);
     return IntStream.rangeClosed(Integer.parseInt(seeds[0]), Integer.parseInt(seeds[1]))
         .mapToObj(
             seed ->
                 DynamicTest.dynamicTest(
-                    "seed " + seed, () -> new RandomViewsTest().run(seed, views, 2, List.of())));
+                    "seed " + seed,
+                    () -> new RandomViewsTest().run(seed, views, rounds, List.of())));
   }
 
   @Tag("long")
@@ -65,7 +67,11 @@ class RandomViewsTest {
                         : node);
           }
         };
-    assertThatThrownBy(() -> run(15, 1, 3, List.of(bug))).hasStackTraceContaining("The view");
+    assertThatThrownBy(
+            () ->
+                IntStream.range(19, 40)
+                    .forEach(seed -> new RandomViewsTest().run(seed, 1, 3, List.of(bug))))
+        .hasStackTraceContaining("The view");
   }
 
   /**
@@ -99,26 +105,34 @@ class RandomViewsTest {
       Failures.withContext(() -> create, () -> db.sql(create));
     }
     for (int round = 0; round < rounds; round++) {
+      List<String> changes = new ArrayList<>();
       // All change in the first round, and later some may not.
       for (String table : RandomViews.TABLES) {
-        for (int change = round == 0 ? 1 : random.oneIn(2) ? 2 : 0; change > 0; change--) {
-          db.sql(random.change(table));
+        if (round == 0 || random.oneIn(2)) {
+          String rows = "SELECT id, k, g, v FROM " + table + " ORDER BY id";
+          for (String change : random.changes(table, () -> db.spark().sql(rows).collectAsList())) {
+            changes.add(change);
+            db.sql(change);
+          }
         }
       }
       for (int view = 0; view < views; view++) {
         String name = "v" + view;
         String query = queries.get(view);
         // Without broadcasts every table counts as large, and joins narrow their other sides.
-        boolean narrows = random.oneIn(2);
-        String context = "seed %d, round %d, narrows %b: %s".formatted(seed, round, narrows, query);
-        Failures.withContext(() -> context, () -> check(name, query, narrows, planted));
+        // With small ones, some rows count as few and others do not.
+        String broadcasts = random.pick(List.of("-1", "10MB", "10MB", "300b"));
+        String context =
+            "seed %d, broadcasts %s: %s after %s".formatted(seed, broadcasts, query, changes);
+        Failures.withContext(() -> context, () -> check(name, query, broadcasts, planted));
       }
     }
   }
 
-  private void check(String view, String query, boolean narrows, List<Rule<LogicalPlan>> planted) {
+  private void check(
+      String view, String query, String broadcasts, List<Rule<LogicalPlan>> planted) {
     String threshold = "spark.sql.autoBroadcastJoinThreshold";
-    db.spark().conf().set(threshold, narrows ? "-1" : "10MB");
+    db.spark().conf().set(threshold, broadcasts);
     db.spark().experimental().extraOptimizations_$eq(Scala.seq(planted));
     String result = db.rows("REFRESH MATERIALIZED VIEW " + view).get(0);
     db.spark().experimental().extraOptimizations_$eq(Scala.emptySeq());

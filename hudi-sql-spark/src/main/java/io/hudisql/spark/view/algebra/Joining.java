@@ -190,7 +190,11 @@ final class Joining extends Operator {
   @Override
   LogicalPlan touched(Moment now, List<Attribute> needed) {
     List<LogicalPlan> parts = new ArrayList<>();
-    Optional<LogicalPlan> ofRight = touchedOf(right, now, needed);
+    boolean isReadTwice =
+        left.input.hasChanged(now) && !Shapes.among(needed, right.input.output).isEmpty();
+    Optional<LogicalPlan> ofRight =
+        touchedOf(right, now, needed)
+            .map(rows -> isReadTwice ? now.hold(rows, Collections.emptyList()).rows() : rows);
     touchedOf(left, now, needed)
         .ifPresent(rows -> parts.add(spread(left, rows, ofRight, now, needed)));
     ofRight.ifPresent(rows -> parts.add(spread(right, rows, Optional.empty(), now, needed)));

@@ -22,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.storage.StorageLevel;
 
 /** The sources of one refresh, at their latest versions or at those that the view stands on. */
 public final class Moment implements AutoCloseable {
@@ -80,10 +79,7 @@ public final class Moment implements AutoCloseable {
     List<Attribute> columns = Shapes.both(given, watched);
     SourceChanges changes = changesOf(table);
     StructType read = Plans.empty(columns).schema();
-    // A refresh may read them twice, and they are far fewer than the rows that are compared.
-    JavaRDD<InternalRow> rows =
-        changes.signedRows(session, read).persist(StorageLevel.MEMORY_AND_DISK());
-    releases.add(() -> rows.context().unpersistRDD(rows.id(), false));
+    JavaRDD<InternalRow> rows = changes.signedRows(session, read);
     // Text and lists may be of any length. Spark then broadcasts them only once it has measured
     // them.
     long bytes =
