@@ -443,5 +443,54 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>mysql</id>
+      <activation>
+        <property>
+          <name>hudisql.mysqld</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- What Debezium's engine needs besides for MySQL, and to write Avro. -->
+                <id>debezium-mysql</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/debezium-mysql</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-connector-binlog</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-connector-mysql</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-ddl-parser</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-storage-file</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>debezium-storage-kafka</artifactId><version>3.6.1.Final</version></item>
+                    <item><groupId>io.debezium</groupId><artifactId>mysql-binlog-connector-java</artifactId><version>0.41.0</version></item>
+                    <item><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>9.1.0</version></item>
+                    <item><groupId>org.antlr</groupId><artifactId>antlr4-runtime</artifactId><version>4.10.1</version></item>
+                    <item><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.5.0-2</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-utils-converter</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-serdes-avro-serde</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-serde-common</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-schema-resolver</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-client</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-registry-common</artifactId><version>2.6.13.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-common-rest-client-jdk</artifactId><version>0.1.18.Final</version></item>
+                    <item><groupId>io.apicurio</groupId><artifactId>apicurio-common-rest-client-common</artifactId><version>0.1.18.Final</version></item>
+                    <item><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.0</version></item>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,55 +1,79 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
-import io.debezium.engine.format.Json;
-import io.debezium.engine.format.KeyValueHeaderChangeEventFormat;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.Converter;
 
 /**
- * Sends the events of Debezium's embedded engine to Kafka. Its arguments are the connector's
- * properties, Kafka's servers, the topic, and how many events it acknowledges: after a restart,
- * Debezium sends the later ones again. It prints each mark that has reached Kafka.
+ * Sends the events of Debezium's embedded engine to Kafka, and prints each mark that has arrived.
+ * Its argument is a file of the connector's properties, and of these:
+ *
+ * <ul>
+ *   <li>{@code test.servers}, Kafka's, and {@code test.topic}, whose events are sent;
+ *   <li>{@code test.acknowledged}: after a restart, Debezium sends all but so many events again;
+ *   <li>{@code test.formats}, each with a converter under {@code FORMAT.class} and its settings
+ *       under {@code FORMAT.}, whose output goes to the topic {@code TOPIC.FORMAT}.
+ * </ul>
  */
 public class DebeziumProcess {
-  private static final Pattern MARK = Pattern.compile("mark-\\d+|(?<=\"snapshot\":\")incremental");
+  private static final Pattern MARK = Pattern.compile("mark-\\d+|(?<=snapshot=)incremental");
 
-  private final KafkaProducer<String, String> producer;
+  private final KafkaProducer<byte[], byte[]> producer;
   private final String topic;
+  private final Map<String, Converter> keys = new HashMap<>();
+  private final Map<String, Converter> values = new HashMap<>();
   private int toAcknowledge;
 
-  private DebeziumProcess(String[] arguments) {
+  private DebeziumProcess(Properties settings) throws ReflectiveOperationException {
     producer =
         new KafkaProducer<>(
-            Map.<String, Object>of("bootstrap.servers", arguments[1]),
-            new StringSerializer(),
-            new StringSerializer());
-    topic = arguments[2];
-    toAcknowledge = Integer.parseInt(arguments[3]);
+            Map.of("bootstrap.servers", settings.get("test.servers")),
+            new ByteArraySerializer(),
+            new ByteArraySerializer());
+    topic = settings.getProperty("test.topic");
+    toAcknowledge = Integer.parseInt(settings.getProperty("test.acknowledged"));
+    for (String format : settings.getProperty("test.formats").split(",")) {
+      keys.put(format, converter(settings, format + ".", true));
+      values.put(format, converter(settings, format + ".", false));
+    }
   }
 
-  public static void main(String[] arguments) throws IOException {
+  private static Converter converter(Properties settings, String prefix, boolean isForKeys)
+      throws ReflectiveOperationException {
+    Map<String, String> own = new HashMap<>();
+    settings.stringPropertyNames().stream()
+        .filter(name -> name.startsWith(prefix))
+        .forEach(name -> own.put(name.substring(prefix.length()), settings.getProperty(name)));
+    Converter converter =
+        (Converter) Class.forName(own.remove("class")).getConstructor().newInstance();
+    converter.configure(own, isForKeys);
+    return converter;
+  }
+
+  public static void main(String[] arguments) throws Exception {
     Properties settings = new Properties();
     settings.load(Files.newBufferedReader(Path.of(arguments[0])));
     DebeziumEngine<?> engine =
-        DebeziumEngine.create(
-                KeyValueHeaderChangeEventFormat.of(Json.class, Json.class, Json.class))
+        DebeziumEngine.create(Connect.class)
             .using(settings)
             .using(
                 (succeeded, message, failure) -> {
                   new IllegalStateException(message, failure).printStackTrace();
                   Runtime.getRuntime().halt(1);
                 })
-            .notifying(new DebeziumProcess(arguments)::send)
+            .notifying(new DebeziumProcess(settings)::send)
             .build();
     new Thread(engine).start();
     // It ends with the test's JVM.
@@ -58,34 +82,37 @@ public class DebeziumProcess {
   }
 
   private void send(
-      List<ChangeEvent<String, String>> events,
-      DebeziumEngine.RecordCommitter<ChangeEvent<String, String>> committer)
+      List<ChangeEvent<SourceRecord, SourceRecord>> events,
+      DebeziumEngine.RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer)
       throws InterruptedException {
-    for (ChangeEvent<String, String> event : events) {
-      if (event.destination().equals(topic)) {
-        ProducerRecord<String, String> record =
-            new ProducerRecord<>(topic, event.key(), event.value());
-        event
-            .headers()
-            .forEach(
-                header ->
-                    record
-                        .headers()
-                        .add(header.getKey(), String.valueOf(header.getValue()).getBytes(UTF_8)));
-        producer.send(record);
-      }
-    }
+    List<SourceRecord> records =
+        events.stream().map(ChangeEvent::value).filter(one -> one.topic().equals(topic)).toList();
+    records.forEach(record -> keys.keySet().forEach(format -> send(record, format)));
     producer.flush();
-    for (ChangeEvent<String, String> event : events) {
+    for (ChangeEvent<SourceRecord, SourceRecord> event : events) {
       if (toAcknowledge-- > 0) {
         committer.markProcessed(event);
       }
     }
     committer.markBatchFinished();
-    events.stream()
-        .flatMap(event -> MARK.matcher(String.valueOf(event.value())).results())
+    records.stream()
+        .flatMap(record -> MARK.matcher(String.valueOf(record.value())).results())
         .map(mark -> mark.group())
         .distinct()
         .forEach(System.out::println);
+  }
+
+  private void send(SourceRecord event, String format) {
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(
+            topic + "." + format,
+            keys.get(format).fromConnectData(topic, event.keySchema(), event.key()),
+            values.get(format).fromConnectData(topic, event.valueSchema(), event.value()));
+    event
+        .headers()
+        .forEach(
+            header ->
+                record.headers().add(header.key(), String.valueOf(header.value()).getBytes(UTF_8)));
+    producer.send(record);
   }
 }

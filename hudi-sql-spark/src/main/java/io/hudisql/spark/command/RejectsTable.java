@@ -34,11 +34,15 @@ import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /** The table that takes the records which a load sets aside. */
 final class RejectsTable {
   private final SparkSession session;
   private final TableIdentifier name;
+
+  /** Null until the catalog or the storage has been asked. */
+  private @Nullable Boolean exists;
 
   RejectsTable(SparkSession session, TableIdentifier name) {
     this.session = session;
@@ -108,6 +112,7 @@ final class RejectsTable {
               Collections.emptyList(),
               Collections.emptyMap());
       Plans.collect(session, DdlPlans.create(description, true));
+      exists = true;
     }
   }
 
@@ -142,9 +147,13 @@ final class RejectsTable {
   }
 
   private boolean exists() throws IOException {
-    return HudiEntries.isPath(name)
-        ? lookUp().handle().exists()
-        : session.sessionState().catalog().tableExists(name);
+    if (exists == null) {
+      exists =
+          HudiEntries.isPath(name)
+              ? lookUp().handle().exists()
+              : session.sessionState().catalog().tableExists(name);
+    }
+    return exists;
   }
 
   private TableLookup lookUp() throws IOException {

@@ -6,6 +6,7 @@ import io.hudisql.core.history.FollowerRecords.Entry;
 import io.hudisql.core.history.FollowerRecords.Follower;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
+import io.hudisql.table.storage.Requests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,16 +83,28 @@ public final class Following {
         .with(SOURCE, InputFile.withoutPassword(source));
   }
 
-  void finish(boolean committed) {
+  static void finishAll(List<Following> all, boolean committed) {
+    try {
+      Requests.forEach(all, following -> following.finish(committed));
+    } catch (IOException cancelled) {
+      LOG.warn("Could not tell every source where its follower stands", cancelled);
+    }
+  }
+
+  private void finish(boolean committed) {
     String version = reached;
     tell(
         records -> {
-          if (committed && version != null) {
+          if (committed && version != null && !isRecorded(version)) {
             records.add(follower, version, false);
             records.remove(earlier);
           }
           records.remove(beginning);
         });
+  }
+
+  private boolean isRecorded(String version) {
+    return !earlier.isEmpty() && earlier.stream().allMatch(entry -> entry.standsOn(version));
   }
 
   private void leave() {

@@ -11,8 +11,10 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
@@ -169,6 +171,33 @@ final class HeldRecords implements AutoCloseable {
         .get()
         .reduceByKey(HeldRecords::completed, (int) (count() / REJECTS_PER_TASK + 1))
         .values();
+  }
+
+  /** By file, the lines of those that have one. */
+  Map<String, Roaring64NavigableMap> rejectedLines() {
+    Map<String, Roaring64NavigableMap> all = new HashMap<>();
+    Jobs.collect(
+            Jobs.map(
+                rejects(), (task, records) -> Collections.singleton(linesOf(records)).iterator()))
+        .forEach(
+            part ->
+                part.forEach(
+                    (file, lines) ->
+                        all.computeIfAbsent(file, none -> new Roaring64NavigableMap()).or(lines)));
+    return all;
+  }
+
+  private static Map<String, Roaring64NavigableMap> linesOf(Iterator<String[]> records) {
+    Map<String, Roaring64NavigableMap> lines = new HashMap<>();
+    records.forEachRemaining(
+        record -> {
+          if (record[Rejects.LINE] != null) {
+            lines
+                .computeIfAbsent(record[Rejects.FILE], none -> new Roaring64NavigableMap())
+                .addLong(Long.parseLong(record[Rejects.LINE]));
+          }
+        });
+    return lines;
   }
 
   private static String[] completed(String[] one, String[] other) {

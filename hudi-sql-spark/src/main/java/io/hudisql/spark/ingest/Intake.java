@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,6 +45,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** What one attempt of a statement takes from its sources. */
 public final class Intake implements AutoCloseable {
@@ -60,6 +62,8 @@ public final class Intake implements AutoCloseable {
   private final Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
   private final Set<Source> withMetadata = new HashSet<>();
   private final Map<Source, Supplier<LogicalPlan>> described = new LinkedHashMap<>();
+  private final List<Runnable> lastSteps = new ArrayList<>();
+  private Supplier<Map<String, Roaring64NavigableMap>> rejectedLines = Collections::emptyMap;
   private boolean leavesNoTrace;
   private boolean fillsView;
 
@@ -126,6 +130,20 @@ public final class Intake implements AutoCloseable {
     return described;
   }
 
+  /** Has a step run once it is known which records are rejected. It may still change a list. */
+  public void beforeFinishing(Runnable step) {
+    lastSteps.add(step);
+  }
+
+  void noteRejects(HeldRecords records) {
+    rejectedLines = records::rejectedLines;
+  }
+
+  /** By file, as a {@link Rejects#RECORD} has them. */
+  Map<String, Roaring64NavigableMap> rejectedLines() {
+    return rejectedLines.get();
+  }
+
   /** Makes {@link #feed} give these rows in place of the source's batch. */
   void replace(Source source, LogicalPlan rows) {
     taken.put(source, Optional.of(rows));
@@ -174,6 +192,7 @@ public final class Intake implements AutoCloseable {
 
   /** Hands the new positions to the transaction. Until now nothing has been written. */
   public void finish() throws IOException {
+    lastSteps.forEach(Runnable::run);
     for (Map.Entry<String, FileLedger> ledger : ledgers.entrySet()) {
       if (ledger.getValue().hasAddedAnyLeft()) {
         throw differentEnds(ledger.getKey());
@@ -194,7 +213,7 @@ public final class Intake implements AutoCloseable {
   public void close() {
     Interrupts.despite(
         () -> {
-          followed.forEach(following -> following.finish(transaction.version().isPresent()));
+          Following.finishAll(followed, transaction.version().isPresent());
           releases.forEach(Runnable::run);
         });
   }
@@ -292,6 +311,12 @@ public final class Intake implements AutoCloseable {
     if (earlier != null && !earlier.equals(list)) {
       throw differentEnds(name);
     }
+  }
+
+  /** For a position that has been moved. */
+  void replaceList(String name, @Nullable Object list) {
+    Objects.requireNonNull(moved.get(name)).remove(LedgerFolder.LIST);
+    lists.compute(name, (same, earlier) -> list);
   }
 
   <T> T listOf(Position position, TypeReference<T> type) throws IOException {

@@ -1,11 +1,15 @@
 package io.hudisql.spark.ingest;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** The offsets of one topic that a statement is to read. */
 public final class KafkaBatch {
@@ -71,7 +75,34 @@ public final class KafkaBatch {
   /** Moves the table's position to other ends, with notes for the next batch. */
   public void finish(Intake intake, Map<Integer, Long> reached, String name, JsonNode notes)
       throws IOException {
-    intake.move(positionName(), at(reached).with(name, notes));
+    Position next = at(reached).with(name, notes);
+    if (!notes(LedgerFolder.LIST).isMissingNode()) {
+      next.with(LedgerFolder.LIST, notes(LedgerFolder.LIST));
+    }
+    intake.move(positionName(), next);
+  }
+
+  /** What earlier batches have left that is too large to repeat in each commit. */
+  public Optional<JsonNode> list(Intake intake) throws IOException {
+    return notes(LedgerFolder.LIST).isMissingNode()
+        ? Optional.empty()
+        : Optional.of(intake.listOf(position.get(), new TypeReference<JsonNode>() {}));
+  }
+
+  /** Gives the position that it has finished at another {@link #list}, or none. */
+  public void replaceList(Intake intake, @Nullable Object list) {
+    intake.replaceList(positionName(), list);
+  }
+
+  /** By partition, the offsets of the records that the statement has rejected. */
+  public Map<Integer, Roaring64NavigableMap> rejected(Intake intake) {
+    Map<String, Roaring64NavigableMap> lines = intake.rejectedLines();
+    Map<Integer, Roaring64NavigableMap> offsets = new HashMap<>();
+    for (int partition : ends.keySet()) {
+      Optional.ofNullable(lines.get(KafkaRecords.fileOf(topic.name, partition)))
+          .ifPresent(found -> offsets.put(partition, found));
+    }
+    return offsets;
   }
 
   void finish(Intake intake) throws IOException {

@@ -23,7 +23,11 @@ public final class KafkaRecords {
   public static InternalRow of(
       String topic, int partition, long offset, byte @Nullable [] value, @Nullable String error) {
     return Rejects.record(
-        topic + "-" + partition, offset, value == null ? null : text(value), error);
+        fileOf(topic, partition), offset, value == null ? null : text(value), error);
+  }
+
+  static String fileOf(String topic, int partition) {
+    return topic + "-" + partition;
   }
 
   /** The rows of Spark's Kafka source, and then each as a record. */

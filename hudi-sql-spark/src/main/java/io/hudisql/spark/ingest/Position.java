@@ -99,6 +99,10 @@ public final class Position {
     return this;
   }
 
+  void remove(String detail) {
+    json.remove(detail);
+  }
+
   String toJson() {
     return json.toString();
   }

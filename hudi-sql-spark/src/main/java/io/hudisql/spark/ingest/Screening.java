@@ -59,6 +59,7 @@ public final class Screening implements AutoCloseable {
           (source, batch) ->
               intake.replace(source, records.add(batch.get(), source.metadata().isPresent())));
       screen(intake.feed(statement));
+      intake.noteRejects(records);
     }
     return Objects.requireNonNull(planner);
   }

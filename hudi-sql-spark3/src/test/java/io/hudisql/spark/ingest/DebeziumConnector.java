@@ -11,10 +11,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 
-/**
- * Debezium's embedded engine, which sends a PostgreSQL table's events to Kafka from a JVM of its
- * own.
- */
+/** Debezium's embedded engine, which sends a table's events to Kafka from a JVM of its own. */
 final class DebeziumConnector implements AutoCloseable {
   private final Process process;
   private final Iterator<String> marks;
@@ -22,50 +19,48 @@ final class DebeziumConnector implements AutoCloseable {
 
   /**
    * @param folder where it keeps its offsets
-   * @param acknowledged how many events it will not send again after a restart
+   * @param more lines of settings, as {@code DebeziumProcess} takes them, which override these
    */
-  DebeziumConnector(Path folder, LocalPostgres postgres, String prefix, int acknowledged)
-      throws IOException {
+  DebeziumConnector(Path folder, String prefix, String table, String more) throws IOException {
     Path settings =
         Files.writeString(
             folder.resolve("connector.properties"),
             """
             name=test
-            connector.class=io.debezium.connector.postgresql.PostgresConnector
-            plugin.name=pgoutput
             database.hostname=127.0.0.1
-            database.port=%d
-            database.user=test
-            database.password=%s
-            database.dbname=postgres
             topic.prefix=%s
             skipped.operations=none
-            signal.data.collection=public.signals
             poll.interval.ms=20
             offset.storage=org.apache.kafka.connect.storage.FileOffsetBackingStore
             offset.storage.file.filename=offsets
             offset.flush.interval.ms=0
             record.processing.order=ORDERED
+            test.topic=%1$s.%s
+            test.servers=%s
+            test.acknowledged=%d
+            test.formats=json
+            json.class=org.apache.kafka.connect.json.JsonConverter
+            json.replace.null.with.default=false
             """
-                .formatted(postgres.port(), LocalPostgres.PASSWORD, prefix));
+                    .formatted(prefix, table, LocalKafka.SERVERS, Integer.MAX_VALUE)
+                + more);
     log = folder.resolve("stderr.log");
     List<String> command = ChildJvm.command();
     command.addAll(
         List.of(
             "-cp",
-            Path.of("target", "debezium").toAbsolutePath() + File.separator + "*",
+            Path.of("target", "debezium").toAbsolutePath()
+                + File.separator
+                + "*"
+                + File.pathSeparator
+                + LocalMySql.JARS
+                + File.separator
+                + "*",
             Path.of("src", "test", "debezium", "DebeziumProcess.java").toAbsolutePath().toString(),
-            settings.toString(),
-            LocalKafka.SERVERS,
-            topic(prefix),
-            Integer.toString(acknowledged)));
+            settings.toString()));
     process =
         new ProcessBuilder(command).directory(folder.toFile()).redirectError(log.toFile()).start();
     marks = process.inputReader(StandardCharsets.UTF_8).lines().iterator();
-  }
-
-  static String topic(String prefix) {
-    return prefix + ".public.items";
   }
 
   /** Returns once Kafka has an event with this mark. */

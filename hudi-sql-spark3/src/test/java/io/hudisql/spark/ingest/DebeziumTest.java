@@ -61,19 +61,21 @@ class DebeziumTest {
 
   @Test
   void placeholderKeepsTheValueOfTheTableOrOfAnEarlierEvent() throws Exception {
-    database.sql("INSERT INTO t VALUES (1, 0, 'stored'), (2, 0, 'old'), (3, 0, 'moved twice')");
+    database.sql("INSERT INTO t VALUES (1, 0, 'stored'), (2, 0, 'old'), (3, 0, 'moved often')");
     topic.send(
         topic.event("u", 10, 1, row(1, PLACEHOLDER)),
         topic.event("u", 11, 2, row(1, "new")),
         topic.event("u", 12, 2, row(2, PLACEHOLDER)));
     move(13, 3, 4);
-    move(14, 4, 5);
-    topic.send(topic.event("c", 15, 3, row(1, "another")));
-    move(16, 2, 7);
+    move(14, 4, 6);
+    move(15, 6, 4);
+    move(16, 4, 5);
+    topic.send(topic.event("c", 17, 3, row(1, "another")));
+    move(18, 2, 7);
     assertThat(merge(""))
-        .containsExactly("1|1|stored", "3|1|another", "5|14|moved twice", "7|16|new");
+        .containsExactly("1|1|stored", "3|1|another", "5|16|moved often", "7|18|new");
 
-    topic.send(topic.event("u", 17, 9, row(1, PLACEHOLDER)));
+    topic.send(topic.event("u", 19, 9, row(1, PLACEHOLDER)));
     assertThat(database.error(topic.merge(SCHEMA)))
         .contains(
             "HUDI_INVALID_INPUT", "partition 1, offset 6", "column note", "snapshot the row again");
@@ -216,9 +218,54 @@ class DebeziumTest {
             row -> assertThat(row).startsWith("5|").contains("placeholder"),
             row -> assertThat(row).startsWith("6|").contains("'n/a' does not fit INT"));
 
+    // A placeholder does no harm in a column that the table lacks.
+    database.sql("CREATE TABLE u (id INT PRIMARY KEY, n INT) USING hudi");
+    assertThat(
+            database.rows(
+                "DRY RUN "
+                    + topic
+                        .merge(SCHEMA + ", 'rejectsTable', 'rejects'")
+                        .replace("INTO t", "INTO u t")))
+        .containsExactly("2|0|0|2|5");
     // The position of the rejects is no other source.
     topic.send(topic.truncate(1, postgres(20)));
     assertThat(merge("")).isEmpty();
+  }
+
+  @Tag("long")
+  @Test
+  void placeholderNeverTakesAValueThatARejectedEventHasOutdated() throws Exception {
+    database.sql("ALTER TABLE t ADD CONSTRAINT positive CHECK (n >= 0)");
+    database.sql("INSERT INTO t SELECT id, 0, 'old' FROM range(1, 9)");
+    String rejecting = ", 'rejectsTable', 'rejects'";
+    topic.send(
+        topic.event("u", 10, 1, ", 'n': 1.5, 'note': 'new'"),
+        topic.event("u", 11, 1, row(1, PLACEHOLDER)),
+        topic.keyed(2, "{'op': "),
+        topic.event("u", 12, 3, row(1, "new")),
+        topic.event("u", 13, 3, row(-1, PLACEHOLDER)),
+        topic.event("u", 14, 4, row(-1, "new")),
+        // These two leave the large value as it is.
+        topic.event("u", 15, 5, row(-1, PLACEHOLDER)),
+        topic.event("u", 16, 6, ", 'n': 1.5, 'note': '" + PLACEHOLDER + "'"),
+        topic.event("u", 17, 7, row(-1, "new")),
+        // The other half of a change of key does not wait for a rejected one.
+        topic.event("d", 18, 8, "").with(NEW_KEY),
+        topic.event("c", 18, 18, ", 'n': 1.5").with(OLD_KEY));
+    assertThat(merge(rejecting)).hasSize(7).allMatch(row -> row.endsWith("|0|old"));
+    topic.send(topic.event("u", 19, 7, row(1, "mended")));
+    merge(rejecting);
+    for (int id : new int[] {1, 2, 3, 5, 6, 7}) {
+      topic.send(topic.event("u", 20 + id, id, row(2, PLACEHOLDER)));
+    }
+    move(30, 4, 14);
+    assertThat(database.error(topic.merge(SCHEMA))).contains("column note", "was rejected");
+    assertThat(merge(rejecting))
+        .containsExactly("1|0|old", "2|0|old", "3|0|old", "5|2|old", "6|2|old", "7|2|mended");
+    assertThat(
+            database.rows(
+                "SELECT get_json_object(record, '$.after.id') FROM rejects WHERE error LIKE '%was rejected%'"))
+        .containsExactly("1", "1", "14", "2", "3");
   }
 
   @Test

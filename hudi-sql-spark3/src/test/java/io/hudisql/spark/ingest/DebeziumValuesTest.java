@@ -166,7 +166,7 @@ class DebeziumValuesTest {
     database.sql(evolving(topic.merge(options)));
     topic.send(
         topic.event("c", 11, 2, ", 'price': '1234'"), topic.event("c", 12, 3, ", 'price': 0.1"));
-    database.sql(topic.merge(options.replace("precise", "string")));
+    database.sql(topic.merge(options.replace("precise", "precise, PRICE=string")));
 
     assertThat(database.rows("SELECT id, price FROM t"))
         .containsExactly("1|-26588.24", "2|1234.00", "3|0.10");

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A server of its own from Debian's PostgreSQL, on loopback. */
-final class LocalPostgres implements AutoCloseable {
+final class LocalPostgres implements DatabaseServer {
   static final String PASSWORD = "not-for-logs";
 
   private static final File RELEASES = new File("/usr/lib/postgresql");
@@ -78,20 +78,14 @@ final class LocalPostgres implements AutoCloseable {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test";
   }
 
-  Connection connect() throws SQLException {
+  @Override
+  public Connection connect() throws SQLException {
     return DriverManager.getConnection(url() + "&password=" + PASSWORD);
   }
 
   /** Every statement that it has been sent. */
   List<String> log() throws IOException {
     return Files.readAllLines(folder.resolve("log"));
-  }
-
-  void execute(String sql) throws SQLException {
-    try (Connection connection = connect();
-        java.sql.Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
   }
 
   private void run(String program, String... arguments) throws IOException {

@@ -38,7 +38,10 @@ import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
 
 /** What a statement does with a source's columns, which are known by their indexes. */
@@ -65,6 +68,10 @@ final class ColumnUse {
   private final Map<Long, LogicalPlan> namedQueries = new HashMap<>();
   private final Map<Integer, Integer> storedIn = new HashMap<>();
   private final BitSet tested = new BitSet();
+  private final BitSet assigned = new BitSet();
+
+  /** Whether the source is more than a choice of rows and columns, whose inputs can be told. */
+  private boolean isOpaque;
 
   ColumnUse(RowStatement statement, Source source) {
     this.statement = statement;
@@ -73,6 +80,9 @@ final class ColumnUse {
         .ifPresent(plan -> plan.foreachUp(Scala.procedure(node -> follow(node, source))));
     tested.or(inputsOf(statement.on()));
     statement.clauses().forEach(clause -> tested.or(inputsOf(clause.condition())));
+    statement
+        .clauses()
+        .forEach(clause -> clause.values().forEach(value -> assigned.or(inputsOf(value))));
     statement.eventTime().forEach(time -> tested.or(inputsOf(time)));
     List<AttributeReference> columns = statement.target().columns();
     for (int column = 0; column < columns.size(); column++) {
@@ -91,6 +101,12 @@ final class ColumnUse {
 
   private void follow(LogicalPlan node, Source source) {
     List<Attribute> output = Plans.output(node);
+    isOpaque |=
+        !node.children().isEmpty()
+            && !(node instanceof Project
+                || node instanceof Filter
+                || node instanceof SubqueryAlias
+                || node instanceof View);
     if (ReadNew.sourceOf(node).filter(source::equals).isPresent()) {
       for (int i = 0; i < output.size(); i++) {
         copies.put(output.get(i).exprId(), i);
@@ -154,6 +170,11 @@ final class ColumnUse {
   /** Whether its value decides what happens to a row. */
   boolean isTested(int column) {
     return tested.get(column);
+  }
+
+  /** False only if nothing depends on its value. */
+  boolean mayRead(int column) {
+    return isOpaque || copies.isEmpty() || tested.get(column) || assigned.get(column);
   }
 
   /** Whether ON finds stored rows by it. */

@@ -10,7 +10,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -39,42 +38,56 @@ final class ConnectorModes implements Serializable {
   private static final Pattern DECIMAL_TEXT =
       Pattern.compile("[+-]?\\d*\\.?\\d+([eE][+-]?\\d+)?|(?=(?:....)++$)[A-Za-z0-9+/]+={0,2}");
 
-  private static final String UNSTATED = "";
   private static final String ANY_COLUMN = "";
 
-  private final String decimals;
-  private final String binaries;
-  private final Map<String, TimeUnit> units = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> decimals;
+  private final Map<String, String> binaries;
+  private final Map<String, String> units;
 
   /**
    * @param declared the option 'schema', without which the events' own schemas say all this
    */
   ConnectorModes(SourceOptions options, Optional<StructType> declared) {
-    decimals = options.choiceIfGiven(DECIMALS, "precise", "string", "double").orElse(UNSTATED);
-    binaries =
-        options
-            .choiceIfGiven(BINARIES, "bytes", "base64", "base64-url-safe", "hex")
-            .orElse(UNSTATED);
-    Optional<String> listed = options.take(UNITS);
-    if (!declared.isPresent() && (listed.isPresent() || !(decimals + binaries).isEmpty())) {
-      throw options.invalid(
-          "'" + DECIMALS + "', '" + BINARIES + "' and '" + UNITS + "' count only with 'schema'");
+    decimals = byColumn(options, declared, DECIMALS, "precise", "string", "double");
+    binaries = byColumn(options, declared, BINARIES, "bytes", "base64", "base64-url-safe", "hex");
+    units = byColumn(options, declared, UNITS, "milliseconds", "microseconds", "nanoseconds");
+  }
+
+  /** Columns may differ: MySQL's BIT and BIGINT UNSIGNED ignore the connector's modes. */
+  private static Map<String, String> byColumn(
+      SourceOptions options, Optional<StructType> declared, String option, String... choices) {
+    Optional<String> listed = options.take(option);
+    if (listed.isPresent() && !declared.isPresent()) {
+      throw options.invalid("'" + option + "' counts only with 'schema'");
     }
+    Map<String, String> modes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String entry : listed.map(text -> text.split(",", -1)).orElse(new String[0])) {
       int split = entry.lastIndexOf('=');
       String column = split < 0 ? ANY_COLUMN : entry.substring(0, split).trim();
-      String unit = entry.substring(split + 1).trim().toUpperCase(Locale.ROOT);
-      if (!unit.matches("(MILLI|MICRO|NANO)SECONDS")
+      String mode = entry.substring(split + 1).trim().toLowerCase(Locale.ROOT);
+      if (!Arrays.asList(choices).contains(mode)
           || (split >= 0 && FieldPath.indexOf(declared.get(), column) < 0)
-          || units.put(column, TimeUnit.valueOf(unit)) != null) {
+          || modes.put(column, mode) != null) {
         throw options.invalid(
             "'"
-                + UNITS
+                + option
                 + "' cannot have '"
                 + entry.trim()
-                + "'. It lists milliseconds, microseconds or nanoseconds, once for all columns and as column=unit for those that differ");
+                + "'. It lists one of "
+                + String.join(", ", choices)
+                + ", once for all columns and as column=value for those that differ");
       }
     }
+    return modes;
+  }
+
+  /** Empty if the option does not say. */
+  private static String modeOf(Map<String, String> modes, String column) {
+    return modes.getOrDefault(column, modes.getOrDefault(ANY_COLUMN, ""));
+  }
+
+  private static TimeUnit unit(String name) {
+    return TimeUnit.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   /** The type of a value that came without a schema. */
@@ -83,19 +96,20 @@ final class ConnectorModes implements Serializable {
       return WireType.SCALED_DECIMAL;
     }
     if (wanted instanceof NumericType && value instanceof String && !NOT_FINITE.contains(value)) {
-      if (decimals.equals("precise") && wanted instanceof DecimalType) {
+      String mode = modeOf(decimals, column);
+      if (mode.equals("precise") && wanted instanceof DecimalType) {
         return WireType.decimal(((DecimalType) wanted).scale(), wanted);
       }
       // Any other text is the event's fault, as no option would make a number of it.
-      if (!decimals.equals("string") && DECIMAL_TEXT.matcher((String) value).matches()) {
+      if (!mode.equals("string") && DECIMAL_TEXT.matcher((String) value).matches()) {
         require(
-            !decimals.isEmpty(),
+            !mode.isEmpty(),
             column,
             "a number as text",
             DECIMALS,
             "the connector's, which is 'precise' by default");
         require(
-            !decimals.equals("precise"),
+            !mode.equals("precise"),
             column,
             "a decimal without its scale",
             "schema",
@@ -104,31 +118,31 @@ final class ConnectorModes implements Serializable {
     }
     if (value instanceof Number
         && (wanted instanceof TimestampType || wanted instanceof TimestampNTZType)) {
-      TimeUnit unit = units.getOrDefault(column, units.get(ANY_COLUMN));
+      String unit = modeOf(units, column);
       require(
-          unit != null,
+          !unit.isEmpty(),
           column,
           "a time without its unit",
           UNITS,
           "milliseconds, microseconds or nanoseconds");
-      return WireType.timestamp(Objects.requireNonNull(unit));
+      return WireType.timestamp(unit(unit));
     }
-    TimeUnit named = wanted instanceof LongType ? units.get(column) : null;
-    return named == null ? WireType.UNKNOWN : WireType.time(named);
+    String named = wanted instanceof LongType ? units.get(column) : null;
+    return named == null ? WireType.UNKNOWN : WireType.time(unit(named));
   }
 
   /** The bytes that the connector has written as text. */
   byte[] bytes(String text, String column) {
+    String mode = modeOf(binaries, column);
     require(
-        !binaries.isEmpty(),
+        !mode.isEmpty(),
         column,
         "bytes as text",
         BINARIES,
         "the connector's, which is 'bytes' by default");
-    return binaries.equals("hex")
+    return mode.equals("hex")
         ? fromHex(text)
-        : (binaries.endsWith("url-safe") ? Base64.getUrlDecoder() : Base64.getDecoder())
-            .decode(text);
+        : (mode.endsWith("url-safe") ? Base64.getUrlDecoder() : Base64.getDecoder()).decode(text);
   }
 
   static byte[] fromHex(String text) {

@@ -1,5 +1,6 @@
 package io.hudisql.spark.ingest.debezium;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.hudisql.planner.compat.Constructors;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Jobs;
@@ -16,9 +17,11 @@ import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +29,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** The net change to each row that a topic's new events make. */
 public final class DebeziumSource implements Source {
@@ -106,23 +111,57 @@ public final class DebeziumSource implements Source {
             session, intake, this, topic, columns.schema(), keyOf(events, intake, batch));
     if (truncates) {
       checkTruncate(events.progress, stored, intake, batch);
+      intake.beforeFinishing(() -> batch.replaceList(intake, null));
     }
-    intake.mayReject(
-        this, () -> SparkErrors.whileRunning(() -> changes(events.described(), stored, truncates)));
+    StaleKeys stale = truncates ? StaleKeys.none(columns.schema()) : staleKeys(intake, batch);
+
+    // The statement stores the last of these.
+    Deque<NetChanges> folds = new ArrayDeque<>();
+    Function<DecodedEvents, LogicalPlan> changes =
+        read -> {
+          folds.add(new NetChanges(session, read, columns.schema(), stored.key, stale));
+          return changes(read, folds.getLast(), stored, truncates);
+        };
+    intake.mayReject(this, () -> SparkErrors.whileRunning(() -> changes.apply(events.described())));
+    if (!stale.hasOverflowed() && events.summaries.stream().noneMatch(task -> task.hasBinlog)) {
+      intake.beforeFinishing(() -> noteStaleKeys(events, folds.peekLast(), intake, batch));
+    }
     Optional<HudiSqlException> bad =
         events.summaries.stream().map(task -> task.firstBad).filter(Objects::nonNull).findFirst();
-    return Optional.of(bad.isPresent() ? failing(bad.get()) : changes(events, stored, truncates));
+    return Optional.of(bad.isPresent() ? failing(bad.get()) : changes.apply(events));
+  }
+
+  private StaleKeys staleKeys(Intake intake, KafkaBatch batch) throws IOException {
+    Optional<JsonNode> list = batch.list(intake);
+    return list.isPresent()
+        ? StaleKeys.parse(list.get(), columns.schema(), intake.tableName())
+        : StaleKeys.none(columns.schema());
+  }
+
+  /**
+   * @param net null if the statement had no need of the batch's rows, and so has rejected none
+   */
+  private static void noteStaleKeys(
+      DecodedEvents events, @Nullable NetChanges net, Intake intake, KafkaBatch batch) {
+    Map<Integer, Roaring64NavigableMap> rejected = batch.rejected(intake);
+    boolean hasBad = events.summaries.stream().anyMatch(task -> task.hasBad);
+    if (net != null && (hasBad || !rejected.isEmpty() || !net.stale.isEmpty())) {
+      StaleKeys after = net.staleAfter(rejected);
+      if (after != net.stale) {
+        batch.replaceList(intake, after.isEmpty() ? null : after.toStored());
+      }
+    }
   }
 
   /** Moves the end of the batch on, or else back, until it parts no delete from its create. */
   private static DecodedEvents withWholeKeyChanges(DecodedEvents events, KafkaBatch batch)
       throws IOException {
     for (long step = 1;
-        step <= LONGEST_STEP_MILLIS && events.keyChanges.firstUnpaired().isPresent();
+        step <= LONGEST_STEP_MILLIS && events.firstUnpaired().isPresent();
         step *= 2) {
       events.readTo(batch.offsetsAt(events.lastSent() + step));
     }
-    long unpaired = events.keyChanges.firstUnpaired().orElse(0);
+    long unpaired = events.firstUnpaired().orElse(0);
     boolean connectorStopped =
         unpaired > events.lastSent() - Duration.ofSeconds(1).toMillis()
             && unpaired > System.currentTimeMillis() - LONGEST_WAIT.toMillis();
@@ -192,8 +231,8 @@ public final class DebeziumSource implements Source {
   }
 
   /** The columns of the schema, and then each row's record. */
-  private LogicalPlan changes(DecodedEvents events, StoredRows stored, boolean truncates) {
-    Supplier<NetRows> net = NetChanges.of(session, events, columns.schema(), stored.key);
+  private LogicalPlan changes(
+      DecodedEvents events, NetChanges net, StoredRows stored, boolean truncates) {
     BitSet leftOut = new BitSet();
     events.summaries.forEach(task -> leftOut.or(task.leftOut));
     LogicalPlan changes =
@@ -206,7 +245,8 @@ public final class DebeziumSource implements Source {
         ? QueryPlans.union(
             Arrays.asList(
                 changes,
-                stored.endedBy(Objects.requireNonNull(events.progress.truncation), net.get())))
+                stored.endedBy(
+                    Objects.requireNonNull(events.progress.truncation), net.rows(session))))
         : changes;
   }
 

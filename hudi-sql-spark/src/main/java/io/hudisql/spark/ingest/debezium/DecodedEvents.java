@@ -15,24 +15,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.jspecify.annotations.Nullable;
 
 /** The events of some ranges of offsets, decoded once and kept on executors. */
 final class DecodedEvents {
   private static final long ONE_TASK_BYTES = 32 << 20;
 
   final TopicProgress progress;
-  final KeyChanges keyChanges = new KeyChanges();
+
   final List<EventDecoder.Summary> summaries = new ArrayList<>();
 
   /** The progress before them. */
@@ -47,6 +47,7 @@ final class DecodedEvents {
   private final KafkaBatch batch;
   private final EventDecoder.Job job;
   private final List<JavaRDD<byte[]>> blocks = new ArrayList<>();
+  private @Nullable OptionalLong firstUnpaired;
 
   DecodedEvents(
       SparkSession session,
@@ -85,8 +86,8 @@ final class DecodedEvents {
       for (EventDecoder.Summary task : staged.summaries()) {
         summaries.add(task);
         progress.add(task.progress);
-        task.keyChanges.forEach(keyChanges::add);
       }
+      firstUnpaired = null;
     }
     return this;
   }
@@ -114,35 +115,61 @@ final class DecodedEvents {
     return summaries.stream().mapToLong(task -> task.lastSent).max().orElse(0);
   }
 
-  /** Rows of {@link EventColumns}. Those of one key, or of one group of keys, are in one task. */
-  JavaRDD<InternalRow> rows(int width, Broadcast<Map<Integer, Integer>> groups) {
-    int fields = width + EventColumns.values().length;
-    int keyHash = EventColumns.KEY_HASH.after(width);
-    JavaRDD<byte[]> all =
-        blocks.stream()
-            .reduce(JavaRDD::union)
-            .orElseGet(() -> Sessions.context(session).emptyRDD());
-    if (bytes() <= ONE_TASK_BYTES) {
-      all = all.coalesce(1);
-    } else if (all.getNumPartitions() > 1) {
-      int tasks =
-          (int)
-              Math.max(session.sparkContext().defaultParallelism(), bytes() / (4 * ONE_TASK_BYTES));
-      all =
-          BlockShuffle.send(
-              all,
-              tasks,
-              () -> {
-                UnsafeRow row = new UnsafeRow(fields);
-                Map<Integer, Integer> grouped = groups.value();
-                return record -> {
-                  row.pointTo(record.base(), record.offset(), record.length());
-                  int hash = row.getInt(keyHash);
-                  return Math.floorMod(
-                      Murmur3_x86_32.hashInt(grouped.getOrDefault(hash, hash), 0), tasks);
-                };
-              });
+  /** When the first half of a change of key that lacks its partner was sent. */
+  OptionalLong firstUnpaired() {
+    if (firstUnpaired == null) {
+      firstUnpaired =
+          summaries.stream().mapToLong(task -> task.unpairedWeight).sum() == 0
+              ? OptionalLong.empty()
+              : KeyChanges.firstUnpaired(rows(allBlocks()), job.columns.type.length(), tasks());
     }
+    return firstUnpaired;
+  }
+
+  /** Rows of {@link EventColumns}. Those of one key are in one task. */
+  JavaRDD<InternalRow> rowsByKey() {
+    int fields = fields();
+    int keyHash = EventColumns.KEY_HASH.after(job.columns.type.length());
+    int offset = EventColumns.OFFSET.after(job.columns.type.length());
+    int tasks = tasks();
+    JavaRDD<byte[]> all = allBlocks();
+    if (tasks == 1 || all.getNumPartitions() == 1) {
+      return rows(all.coalesce(1));
+    }
+    return rows(
+        BlockShuffle.send(
+            all,
+            tasks,
+            () -> {
+              UnsafeRow row = new UnsafeRow(fields);
+              return record -> {
+                row.pointTo(record.base(), record.offset(), record.length());
+                return Math.floorMod(
+                    Long.hashCode(row.getLong(row.isNullAt(keyHash) ? offset : keyHash)), tasks);
+              };
+            }));
+  }
+
+  /** How many tasks it takes to shuffle them. */
+  int tasks() {
+    return bytes() <= ONE_TASK_BYTES
+        ? 1
+        : (int)
+            Math.max(session.sparkContext().defaultParallelism(), bytes() / (4 * ONE_TASK_BYTES));
+  }
+
+  private int fields() {
+    return job.columns.type.length() + EventColumns.values().length;
+  }
+
+  private JavaRDD<byte[]> allBlocks() {
+    return blocks.stream()
+        .reduce(JavaRDD::union)
+        .orElseGet(() -> Sessions.context(session).emptyRDD());
+  }
+
+  private JavaRDD<InternalRow> rows(JavaRDD<byte[]> all) {
+    int fields = fields();
     return Jobs.map(
         all,
         (task, packed) -> {

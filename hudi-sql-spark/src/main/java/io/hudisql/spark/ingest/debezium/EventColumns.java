@@ -9,7 +9,10 @@ import org.apache.spark.sql.types.StructType;
 enum EventColumns {
   /** Debezium's letter. A snapshot's row counts as created, and a tombstone as a delete. */
   OPERATION(DataTypes.ByteType),
-  KEY_HASH(DataTypes.IntegerType),
+  /** Which half of a change of key it is, as {@link KeyChanges} says; NULL if it is none. */
+  MOVE(DataTypes.ByteType),
+  /** Tables store it, in {@link StaleKeys}. NULL if a bad event has no key that can be read. */
+  KEY_HASH(DataTypes.LongType),
   PARTITION(DataTypes.IntegerType),
   OFFSET(DataTypes.LongType),
   SENT(DataTypes.LongType),
@@ -28,10 +31,7 @@ enum EventColumns {
   static final byte UPDATE = 'u';
   static final byte DELETE = 'd';
 
-  /** The delete that is the first half of a change of key. */
-  static final byte MOVE = 'm';
-
-  /** It has only its record. */
+  /** Of the table's columns it has at most the key. */
   static final byte BAD = 'x';
 
   @SuppressWarnings("ImmutableEnumChecker") // Spark's types are immutable.

@@ -9,6 +9,7 @@ import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.table.error.ErrorClass;
 import io.hudisql.table.error.HudiSqlException;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,13 +17,18 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +48,10 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
   private final Messages values;
   private final List<EventValues> converters = new ArrayList<>();
   private final Map<Object, Integer> indexes = new HashMap<>();
+
+  /** For the hashes of the columns' values. They go by name, as columns may change places. */
+  private final long[] seeds;
+
   private final UnsafeProjection packing;
   private final Summary summary = new Summary();
 
@@ -96,12 +106,21 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
 
     final TopicProgress progress = new TopicProgress();
     final Set<List<Integer>> keyColumns = new HashSet<>();
-    final List<KeyChanges.Half> keyChanges = new ArrayList<>();
+
+    /** How many halves of changes of key there are, and the sum of their weights. */
+    long keyChanges;
+
+    long unpairedWeight;
+
+    /** Whether any has a placeholder. */
+    boolean handsOver;
 
     /** The columns that have had a placeholder. */
     final BitSet leftOut = new BitSet();
 
     @Nullable HudiSqlException firstBad;
+    boolean hasBad;
+    boolean hasBinlog;
     boolean hasDeletes;
     long lastSent;
     long bytes;
@@ -116,6 +135,10 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     for (StructField column : job.columns.type.fields()) {
       converters.add(new EventValues(job.options.modes, column));
     }
+    seeds =
+        Arrays.stream(job.columns.type.fieldNames())
+            .mapToLong(name -> hashOf(name.toLowerCase(Locale.ROOT), 0))
+            .toArray();
     packing = UnsafeProjection.create(EventColumns.after(job.columns.schema()));
   }
 
@@ -125,6 +148,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     long offset = record.getLong(3);
     @Nullable Object[] row = new Object[width + EventColumns.values().length];
     String error = null;
+    boolean wasSetAside = false;
     try {
       if (!decode(record, row)) {
         return;
@@ -133,23 +157,26 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       throw ofTheStatement.advising(
           "The event is at " + BadEvent.place(job.topic, partition, offset) + ".");
     } catch (BadEvent bad) {
-      if (offset < job.unread.getOrDefault(partition, 0L)) {
-        return;
+      wasSetAside = offset < job.unread.getOrDefault(partition, 0L);
+      if (!wasSetAside) {
+        HudiSqlException failure =
+            BadEvent.at(job.topic, partition, offset, String.valueOf(bad.getMessage()));
+        if (job.badEvents == BadEvents.FAIL) {
+          throw Rejects.advised(failure);
+        }
+        summary.firstBad = summary.firstBad == null ? failure : summary.firstBad;
+        error = RowFaults.reason(failure);
       }
-      HudiSqlException failure =
-          BadEvent.at(job.topic, partition, offset, String.valueOf(bad.getMessage()));
-      if (job.badEvents == BadEvents.FAIL) {
-        throw Rejects.advised(failure);
-      }
-      summary.firstBad = summary.firstBad == null ? failure : summary.firstBad;
-      error = RowFaults.reason(failure);
-      Arrays.fill(row, null);
-      row[EventColumns.OPERATION.after(width)] = EventColumns.BAD;
-      row[EventColumns.KEY_HASH.after(width)] = Long.hashCode(offset);
+      markBad(record, row);
     }
+    PartitionProgress progress = Objects.requireNonNull(summary.progress.partitions.get(partition));
     row[EventColumns.PARTITION.after(width)] = partition;
     row[EventColumns.OFFSET.after(width)] = offset;
-    if (job.badEvents == BadEvents.DESCRIBE) {
+    row[EventColumns.SENT.after(width)] = sentOf(record);
+    row[EventColumns.REACHED_COMMIT.after(width)] = progress.reachedCommit;
+    row[EventColumns.REACHED_ADDRESS.after(width)] = progress.reachedAddress;
+
+    if (job.badEvents == BadEvents.DESCRIBE && !wasSetAside) {
       row[EventColumns.RECORD.after(width)] =
           KafkaRecords.of(job.topic, partition, offset, record.getBinary(1), error);
     }
@@ -159,10 +186,40 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     summary.bytes += packed.getSizeInBytes();
   }
 
+  /** Keeps what tells which stored values the event has outdated: its key and its placeholders. */
+  private void markBad(UnsafeRow record, @Nullable Object[] row) {
+    summary.hasBad = true;
+    Arrays.fill(row, 0, width, null);
+    row[EventColumns.OPERATION.after(width)] = EventColumns.BAD;
+    try {
+      row[EventColumns.KEY_HASH.after(width)] = readKey(keys.read(record.getBinary(0)), row);
+      Message event = values.read(record.getBinary(1));
+      BitSet leftOut = new BitSet();
+      event
+          .part("after")
+          .fields
+          .forEach(
+              (name, value) -> {
+                if (event.text("op").equals("u")
+                    && indexOf(name) >= 0
+                    && job.options.placeholder.standsIn(value)) {
+                  leftOut.set(indexOf(name));
+                }
+              });
+      row[EventColumns.LEFT_OUT.after(width)] = leftOut.toByteArray();
+    } catch (BadEvent again) {
+      // Without a key it is of no row, and without a value it may have changed any column.
+    }
+  }
+
+  private static long sentOf(UnsafeRow record) {
+    return Math.floorDiv(record.getLong(4), 1000L);
+  }
+
   /** Fills in the row, unless the record changes none. */
   private boolean decode(UnsafeRow record, @Nullable Object[] row) {
     int partition = record.getInt(2);
-    long sent = Math.floorDiv(record.getLong(4), 1000L);
+    long sent = sentOf(record);
     summary.lastSent = Math.max(summary.lastSent, sent);
     byte[] key = record.getBinary(0);
     PartitionProgress progress =
@@ -180,7 +237,9 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     }
     Message source = event.part("source");
     // MySQL's updates have every value.
-    boolean leavesOut = !operation.equals("r") && !LogPlace.hasBinlog(source);
+    boolean hasBinlog = LogPlace.hasBinlog(source);
+    summary.hasBinlog |= hasBinlog;
+    boolean leavesOut = !operation.equals("r") && !hasBinlog;
     boolean movesIn = leavesOut && operation.equals("c") && hasHeader(record, OLD_KEY);
     boolean movesOut = leavesOut && operation.equals("d") && hasHeader(record, NEW_KEY);
     // A snapshot's row is as new as when it was read, whatever place it names.
@@ -217,35 +276,33 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       return false;
     }
 
+    row[EventColumns.ADDRESS.after(width)] = address;
+    row[EventColumns.TIME.after(width)] = time;
+    // Before its values are read, as the other half must not wait for one that is rejected.
+    if (place != null && (movesIn || movesOut)) {
+      byte move = movesIn ? KeyChanges.ARRIVES : KeyChanges.LEAVES;
+      row[EventColumns.MOVE.after(width)] = move;
+      summary.keyChanges++;
+      summary.unpairedWeight += KeyChanges.weight(move, place);
+    }
     Message image = event.part(deletes ? "before" : "after");
     if (!deletes && image.isEmpty()) {
       throw new BadEvent("it has no row in 'after'");
     }
     BitSet leftOut = readRow(image, row, leavesOut, job.columns.predates(time, sent));
-    int keyHash = readKey(keys.read(key), row);
+    row[EventColumns.KEY_HASH.after(width)] = readKey(keys.read(key), row);
     if (deletes) {
       progress.noteDelete(key);
       summary.hasDeletes = true;
     } else if (!leftOut.isEmpty()) {
       row[EventColumns.LEFT_OUT.after(width)] = leftOut.toByteArray();
       summary.leftOut.or(leftOut);
-    }
-    if (place != null && (movesIn || movesOut)) {
-      summary.keyChanges.add(
-          new KeyChanges.Half(address, keyHash, sent, movesIn && !leftOut.isEmpty()));
+      summary.handsOver |= movesIn;
     }
     row[EventColumns.OPERATION.after(width)] =
-        movesOut
-            ? EventColumns.MOVE
-            : deletes
-                ? EventColumns.DELETE
-                : operation.equals("u") ? EventColumns.UPDATE : EventColumns.CREATE;
-    row[EventColumns.KEY_HASH.after(width)] = keyHash;
-    row[EventColumns.SENT.after(width)] = sent;
-    row[EventColumns.ADDRESS.after(width)] = address;
-    row[EventColumns.TIME.after(width)] = time;
-    row[EventColumns.REACHED_COMMIT.after(width)] = progress.reachedCommit;
-    row[EventColumns.REACHED_ADDRESS.after(width)] = progress.reachedAddress;
+        deletes
+            ? EventColumns.DELETE
+            : operation.equals("u") ? EventColumns.UPDATE : EventColumns.CREATE;
     return true;
   }
 
@@ -293,7 +350,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
   }
 
   /** Returns its hash. */
-  private int readKey(Message key, @Nullable Object[] row) {
+  private long readKey(Message key, @Nullable Object[] row) {
     if (key.isEmpty()) {
       throw new BadEvent(
           "it has no key. Give the database's table a primary key, or set the connector's message.key.columns");
@@ -310,9 +367,23 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
         });
     Collections.sort(columns);
     summary.keyColumns.add(columns);
-    @Nullable Object[] parts = new Object[columns.size()];
-    Arrays.setAll(parts, i -> row[columns.get(i)]);
-    return Arrays.deepHashCode(parts);
+    long hash = 0;
+    for (int column : columns) {
+      hash += hashOf(row[column], seeds[column]);
+    }
+    return hash;
+  }
+
+  /** Of the value's text, so that it outlasts a wider type. */
+  private static long hashOf(@Nullable Object value, long seed) {
+    byte[] bytes =
+        value instanceof byte[]
+            ? (byte[]) value
+            : (value instanceof Decimal
+                    ? ((Decimal) value).toJavaBigDecimal().stripTrailingZeros().toPlainString()
+                    : String.valueOf(value))
+                .getBytes(StandardCharsets.UTF_8);
+    return XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, seed);
   }
 
   private int indexOf(Object name) {

@@ -15,8 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A plan with one row for each key, as {@link NetChanges} gives it. */
@@ -25,23 +23,17 @@ final class NetRows {
   private final List<AttributeReference> output;
   private final int width;
 
+  /**
+   * @param states rows of {@link KeyState}, of this type
+   */
   NetRows(
-      SparkSession session,
-      StructType columns,
-      List<Integer> key,
-      JavaRDD<InternalRow> rows,
-      long bytes) {
-    width = columns.length();
-    output =
-        Exprs.attributes(
-            EventColumns.after(columns)
-                .add("change", DataTypes.StringType)
-                .add("lacking", DataTypes.BinaryType)
-                .add(
-                    "stored_key",
-                    new StructType(
-                        key.stream().map(i -> columns.fields()[i]).toArray(StructField[]::new))));
-    plan = Constructors.LINE.ofRows(session, output, rows, bytes);
+      SparkSession session, int width, StructType type, JavaRDD<InternalRow> states, long bytes) {
+    this.width = width;
+    output = Exprs.attributes(type);
+    plan =
+        Plans.filter(
+            Exprs.isNotNull(changeType()),
+            Constructors.LINE.ofRows(session, output, states, bytes));
   }
 
   List<AttributeReference> columns() {
@@ -61,9 +53,14 @@ final class NetRows {
     return added(1);
   }
 
-  /** The key of the stored row that has those values, if any may. A delete has its own. */
-  Attribute storedKey() {
+  /** The bits of those whose value came in an event that was rejected; NULL if none did. */
+  Attribute lost() {
     return added(2);
+  }
+
+  /** The key of the stored row that has the other values, if any may. A delete has its own. */
+  Attribute storedKey() {
+    return added(3);
   }
 
   /** The values, and then {@code _change_type}, {@code _change_order} and the record. */

@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
@@ -62,9 +61,8 @@ final class StoredRows {
    *
    * @param describes whether a row that stays incomplete says so in its record, and does not fail
    */
-  LogicalPlan completing(
-      Supplier<NetRows> batch, BitSet leftOut, boolean hasDeletes, boolean describes) {
-    NetRows net = batch.get();
+  LogicalPlan completing(NetChanges batch, BitSet leftOut, boolean hasDeletes, boolean describes) {
+    NetRows net = batch.rows(session);
     Expression record = net.get(EventColumns.RECORD);
     // PostgreSQL's delete has NULL or zero outside its key, which would fail the statement's tests.
     BitSet ofDeletes = new BitSet();
@@ -74,12 +72,12 @@ final class StoredRows {
     if (leftOut.isEmpty() && ofDeletes.isEmpty()) {
       return net.result(net.columns(), record, net.plan);
     }
-    NetRows open = batch.get();
+
     return QueryPlans.union(
         Arrays.asList(
             net.result(
                 net.columns(), record, Plans.filter(Exprs.not(isOpen(net, ofDeletes)), net.plan)),
-            completed(open, leftOut, ofDeletes, describes)));
+            completed(batch, leftOut, ofDeletes, describes)));
   }
 
   private static Expression isOpen(NetRows net, BitSet ofDeletes) {
@@ -92,7 +90,9 @@ final class StoredRows {
     return Exprs.equal(net.changeType(), Exprs.text("delete"));
   }
 
-  private LogicalPlan completed(NetRows net, BitSet leftOut, BitSet ofDeletes, boolean describes) {
+  private LogicalPlan completed(
+      NetChanges batch, BitSet leftOut, BitSet ofDeletes, boolean describes) {
+    NetRows net = batch.rows(session);
     Target table = intake.statement().target().newInstance();
     LogicalPlan rows = Plans.filter(isOpen(net, ofDeletes), net.plan);
     Expression isFound = Exprs.FALSE;
@@ -106,19 +106,21 @@ final class StoredRows {
       Expression value = values.get(i);
       boolean isStored = use.identifyRows(key) && use.storedIn(i).isPresent();
       Expression lacks = leftOut.get(i) ? hasBit(net.lacking(), i) : Exprs.FALSE;
-      if (leftOut.get(i)) {
-        Expression isLost = Exprs.and(lacks, isStored ? Exprs.not(isFound) : Exprs.TRUE);
-        if (describes) {
-          record = Exprs.ifElse(isLost, loss(net, i, isStored, true), record);
-        } else {
-          // Only where the value is used, so a filter or a choice of columns may pass it by.
-          value = Exprs.ifElse(isLost, loss(net, i, isStored, false), value);
-        }
-      }
+      Expression isMissing = Exprs.and(lacks, isStored ? Exprs.not(isFound) : Exprs.TRUE);
       if (isStored && (leftOut.get(i) || ofDeletes.get(i))) {
         Expression takes =
             Exprs.or(Arrays.asList(lacks, ofDeletes.get(i) ? isDelete(net) : Exprs.FALSE));
         value = Exprs.ifElse(Exprs.and(takes, isFound), asGiven(table, i), value);
+      }
+      if (leftOut.get(i)) {
+        Expression fails = Exprs.or(Arrays.asList(isMissing, hasBit(net.lost(), i)));
+        Expression loss = loss(net, i, isStored, batch.stale.hasOverflowed(), describes);
+        if (!describes) {
+          // Only where the value is used, so a filter or a choice of columns may pass it by.
+          value = Exprs.ifElse(fails, loss, value);
+        } else if (use.mayRead(i)) {
+          record = Exprs.ifElse(fails, loss, record);
+        }
       }
       values.set(i, value);
     }
@@ -164,23 +166,38 @@ final class StoredRows {
   }
 
   /** It fails, or gives the row's record with that failure. */
-  private Expression loss(NetRows net, int column, boolean isStored, boolean describes) {
+  private Expression loss(
+      NetRows net, int column, boolean isStored, boolean allAreStale, boolean describes) {
     String source = topic;
-    String problem =
-        "it has a placeholder for the large value in column "
-            + columns.fields()[column].name()
-            + (isStored
-                ? ", and the table has no row to take that from. Have Debezium snapshot the row again, and run this without 'maxRecords'"
-                : ". To take that from the table, the statement must store this column and the events' key unchanged, and that key must be the table's. Or else set REPLICA IDENTITY FULL, and have Debezium snapshot the row again");
+    String what =
+        "it has a placeholder for the large value in column " + columns.fields()[column].name();
+    String again = "Have Debezium snapshot the row again, and run this without 'maxRecords'";
+    String missing =
+        isStored
+            ? ", and the table has no row to take that from. " + again
+            : ". To take that from the table, the statement must store this column and the events' key unchanged, and that key must be the table's. Or else set REPLICA IDENTITY FULL, and have Debezium snapshot the row again";
+    String stale =
+        allAreStale
+            ? ", and the table's may be outdated, as the events of over "
+                + StaleKeys.MOST
+                + " rows were rejected. Use RESET POSITION, and read the topic again or from a new snapshot"
+            : ", which an earlier event of its row may have changed, and that event was rejected. "
+                + again;
     return new Computed(
         Scala.seq(
             Arrays.asList(
                 net.get(EventColumns.PARTITION),
                 net.get(EventColumns.OFFSET),
-                net.get(EventColumns.RECORD))),
+                net.get(EventColumns.RECORD),
+                hasBit(net.lost(), column))),
         describes ? Rejects.RECORD : columns.fields()[column].dataType(),
         row -> {
-          HudiSqlException failure = BadEvent.at(source, row.getInt(0), row.getLong(1), problem);
+          HudiSqlException failure =
+              BadEvent.at(
+                  source,
+                  row.getInt(0),
+                  row.getLong(1),
+                  what + (isStored && row.getBoolean(3) ? stale : missing));
           if (!describes) {
             throw failure;
           }

@@ -26,16 +26,20 @@ final class TopicProgress implements Serializable {
   @JsonProperty private final TreeSet<String> tables = new TreeSet<>();
 
   static TopicProgress parse(JsonNode stored, String table) throws IOException {
-    if (stored.isMissingNode()) {
-      return new TopicProgress();
-    }
-    if (stored.path("format").asInt() != FORMAT) {
+    return stored.isMissingNode()
+        ? new TopicProgress()
+        : read(stored, FORMAT, TopicProgress.class, table);
+  }
+
+  /** Something that a position holds, unless it has a format that a later release wrote. */
+  static <T> T read(JsonNode stored, int format, Class<T> type, String table) throws IOException {
+    if (stored.path("format").asInt() != format) {
       throw ErrorClass.HUDI_UNSUPPORTED_FEATURE.with(
           table,
           "Debezium's positions in format " + stored.path("format"),
           "read before an upgrade");
     }
-    return JSON.treeToValue(stored, TopicProgress.class);
+    return JSON.treeToValue(stored, type);
   }
 
   JsonNode toJson() {
