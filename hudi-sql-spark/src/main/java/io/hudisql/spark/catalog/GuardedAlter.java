@@ -34,7 +34,7 @@ final class GuardedAlter {
           try {
             return send(entry);
           } catch (InvocationTargetException failure) {
-            throw SparkErrors.unchecked(failure.getCause());
+            throw SparkErrors.unchecked(failure.getTargetException());
           } catch (ReflectiveOperationException failure) {
             throw new LinkageError("Hive's client lacks a call", failure);
           }

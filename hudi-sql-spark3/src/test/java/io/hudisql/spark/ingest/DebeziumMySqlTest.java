@@ -274,7 +274,7 @@ class DebeziumMySqlTest extends DebeziumServerTest<LocalMySql> {
   /** The options for events without schemas, which the docs say these types need. */
   private String withoutSchemas(List<Column> columns, String decimals, String times, String bytes) {
     String schema = database.spark().table("json").schema().toDDL();
-    for (String column : listed(columns, ".*(blob|binary).*", "").split(", ")) {
+    for (String column : listed(columns, ".*(blob|binary).*", "").split(", ", -1)) {
       schema = schema.replace("," + column + " STRING", "," + column + " BINARY");
     }
     String unit =
