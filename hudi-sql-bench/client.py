@@ -2,7 +2,7 @@
 
 from pyspark.sql import SparkSession
 
-spark = SparkSession.builder.getOrCreate()
+spark = SparkSession.builder.appName("benchmark").getOrCreate()
 bench = spark._jvm.io.hudisql.bench.PythonClient
 while True:
     rows = spark.sql(bench.nextStatement()).collect()
