@@ -1,8 +1,8 @@
 package io.hudisql.core.storage;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.HadoopFiles;
-import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.hudisql.core.storage;
 
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.HadoopFiles;
-import io.hudisql.table.storage.Swap;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;

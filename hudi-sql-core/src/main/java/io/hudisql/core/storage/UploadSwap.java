@@ -1,8 +1,8 @@
 package io.hudisql.core.storage;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.HadoopFiles;
-import io.hudisql.table.storage.Swap;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collections;
@@ -39,7 +39,7 @@ final class UploadSwap implements Swap {
   static Swap ready(FileSystem files, Path path, byte[] content) throws IOException {
     return DirectUploads.suit(files) || files.hasPathCapability(path, IF_TAGGED)
         ? new UploadSwap(files, path, content)
-        : Swap.unfenced(files, path, content);
+        : HadoopFiles.unfencedSwap(files, path, content);
   }
 
   private Optional<String> tagNow() throws IOException {

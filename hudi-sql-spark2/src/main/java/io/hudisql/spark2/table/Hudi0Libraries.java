@@ -1,7 +1,8 @@
 package io.hudisql.spark2.table;
 
 import io.hudisql.table.library.Libraries;
-import io.hudisql.table.storage.Swap;
+import io.hudisql.table.library.Swap;
+import io.hudisql.table.storage.HadoopFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,7 @@ public final class Hudi0Libraries implements Libraries {
 
   @Override
   public Swap readySwap(FileSystem files, Path path, byte[] content, Path drafts, long turn) {
-    return Swap.unfenced(files, path, content);
+    return HadoopFiles.unfencedSwap(files, path, content);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.hudisql.table.library;
 
-import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.hudisql.table.protocol;
 
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.Requests;
-import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package io.hudisql.table.protocol;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.BegunUploads;
 import io.hudisql.table.storage.HadoopFiles;
 import io.hudisql.table.storage.Interrupts;
 import io.hudisql.table.storage.Requests;
-import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package io.hudisql.table.storage;
 
 import io.hudisql.table.library.Libraries;
+import io.hudisql.table.library.Swap;
 import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -173,5 +174,13 @@ public final class HadoopFiles {
         throw failure;
       }
     }
+  }
+
+  /** For a store that takes any upload. */
+  public static Swap unfencedSwap(FileSystem files, Path path, byte[] content) {
+    return () -> {
+      put(files, path, content);
+      return true;
+    };
   }
 }

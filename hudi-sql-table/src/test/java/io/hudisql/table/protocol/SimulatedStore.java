@@ -1,8 +1,8 @@
 package io.hudisql.table.protocol;
 
+import io.hudisql.table.library.Swap;
 import io.hudisql.table.storage.NotStored;
 import io.hudisql.table.storage.Requests;
-import io.hudisql.table.storage.Swap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

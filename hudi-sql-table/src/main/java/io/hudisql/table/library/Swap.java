@@ -1,8 +1,6 @@
-package io.hudisql.table.storage;
+package io.hudisql.table.library;
 
 import java.io.IOException;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
 /**
  * New content for a file that changes in place, readied in one turn of a table's writers. Where the
@@ -15,12 +13,4 @@ public interface Swap extends AutoCloseable {
 
   @Override
   default void close() throws IOException {}
-
-  /** For a store that takes any upload. */
-  static Swap unfenced(FileSystem files, Path path, byte[] content) {
-    return () -> {
-      HadoopFiles.put(files, path, content);
-      return true;
-    };
-  }
 }
