@@ -1,6 +1,5 @@
 package io.hudisql.core.commit;
 
-import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.iceberg.IcebergLayout;
 import io.hudisql.core.iceberg.IcebergSweep;
@@ -43,7 +42,6 @@ final class IcebergCommit {
   IcebergCommit(Snapshot snapshot, TableLock lock, IcebergEngine engine) throws IOException {
     handle = snapshot.handle();
     table = snapshot.definition();
-    Encryption.checkIsOff(handle);
     layout = engine.layoutOf(table);
     view = new IcebergView(handle, lock, engine);
   }

@@ -1,6 +1,7 @@
 package io.hudisql.core.commit;
 
 import io.hudisql.core.iceberg.IcebergEngine;
+import io.hudisql.core.parquet.Encryption;
 import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiEngine;
 import io.hudisql.core.service.RecordIndexChanges;
@@ -265,6 +266,7 @@ public final class Transaction implements TableTransaction {
     write = started;
     decision = new Decision(this, started, lock, engine);
     TableDefinition table = snapshot.definition();
+    Encryption.checkIsOff(table.name(), snapshot.handle().conf());
     if (storedDefinition.showsIceberg()
         && table.showsIceberg()
         && !Succession.successorOf(table).isPresent()) {

@@ -32,6 +32,7 @@ public final class IcebergView {
   private final TableLock lock;
   private final IcebergEngine engine;
   private final IcebergFolder folder;
+  private boolean hasPublished;
 
   /** A version that has been published. It is the newest while the lock has the same streak. */
   private static final class Known {
@@ -134,11 +135,15 @@ public final class IcebergView {
     return mend(false);
   }
 
-  /** The same, taking nothing on trust. */
-  public IcebergVersion repair() throws IOException {
-    IcebergVersion version = mend(true);
-    // A table that only others write has no upkeep of ours.
-    if (IcebergSweep.isDueAfter(version)) {
+  /**
+   * The same for the end of a statement. A version that no commit has brought has no upkeep after
+   * it, so this sweeps if that is due.
+   *
+   * @param whole whether it takes nothing on trust
+   */
+  public IcebergVersion settle(Snapshot recent, boolean whole) throws IOException {
+    IcebergVersion version = whole ? mend(true) : catchUp(recent);
+    if (hasPublished && IcebergSweep.isDueAfter(version)) {
       new IcebergSweep(handle, lock).keep(IcebergSweep.GRACE);
     }
     return version;
@@ -151,6 +156,10 @@ public final class IcebergView {
 
   public boolean isNewest(IcebergVersion version) throws IOException {
     return folder.has(version.number) && !folder.has(version.number + 1);
+  }
+
+  public boolean isSwitchedOff() {
+    return !handle.latest().definition().showsIceberg();
   }
 
   private boolean shows(IcebergVersion version, Snapshot snapshot) {
@@ -202,6 +211,7 @@ public final class IcebergView {
     Entry entry = publication.after(new Entry()).whileExists(list);
     lock.append(undisturbed -> entry);
     publication.confirm();
+    hasPublished = true;
     return version;
   }
 

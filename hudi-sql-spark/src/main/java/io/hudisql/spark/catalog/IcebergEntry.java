@@ -114,6 +114,11 @@ public final class IcebergEntry {
     }
     try {
       hive.put(describe(version, table, stored), stored, SHOWS);
+      // The property may have been switched off since the version was made.
+      if (!stored.isPresent() && view.isSwitchedOff()) {
+        drop();
+        return false;
+      }
       return true;
     } catch (Exception failure) {
       if (shownBy(hive.find(name)).equals(shownBy(stored))) {

@@ -58,7 +58,7 @@ public final class IcebergSync {
 
   /** The same, where its files are about to be replaced. */
   public void checkPossible(TableDefinition table) throws IOException {
-    new SparkIceberg(session).checkDefinition(handle, table);
+    new SparkIceberg(session).checkDefinition(table);
     new IcebergFolder(handle).newest();
     entryOf(table).ifPresent(entry -> IcebergEntry.checkNameIsFree(session, entry));
   }
@@ -112,7 +112,7 @@ public final class IcebergSync {
     try {
       if (table.showsIceberg()) {
         IcebergView view = new IcebergView(handle, lock, new SparkIceberg(session));
-        IcebergVersion version = whole ? view.repair() : view.catchUp(now);
+        IcebergVersion version = view.settle(now, whole);
         Optional<CatalogTable> entry = entryOf(table);
         if (entry.isPresent()) {
           point(new IcebergEntry(session, entry.get()), view, version, now, lock, whole);

@@ -78,7 +78,7 @@ public final class TableBuild {
   static Target empty(SparkSession session, TableHandle handle) {
     Transactions transactions = StatementRun.transactions(session, handle);
     if (handle.recent().definition().showsIceberg()) {
-      new SparkIceberg(session).checkDefinition(handle, handle.recent().definition());
+      new SparkIceberg(session).checkDefinition(handle.recent().definition());
     }
     new MetadataTable(handle.recent(), transactions.engine()).initialize();
     return new Target(HudiTables.relation(new HudiTable(session, handle.recent(), null)));

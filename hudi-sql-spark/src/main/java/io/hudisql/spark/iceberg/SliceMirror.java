@@ -1,10 +1,10 @@
 package io.hudisql.spark.iceberg;
 
 import io.hudisql.core.fetch.SliceFiles;
-import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.IcebergLayout;
 import io.hudisql.core.iceberg.ShownFile;
 import io.hudisql.core.iceberg.ShownGroup;
+import io.hudisql.core.parquet.Encryption;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.write.Footers;
@@ -65,7 +65,7 @@ final class SliceMirror implements SliceJobs.Job<ShownGroup> {
 
   private Optional<ShownFile> share(Slice slice, ParquetMetadata footer) {
     if (SourceFile.isEncrypted(footer)) {
-      throw Encryption.refusalOfFiles(schema.definition().name());
+      throw Encryption.refusalToShow(schema.definition().name());
     }
     DataFile base = slice.base().get();
     // A manifest's entry is traced to its group by the file's name.

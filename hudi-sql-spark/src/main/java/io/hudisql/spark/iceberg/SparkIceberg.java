@@ -3,14 +3,13 @@ package io.hudisql.spark.iceberg;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hudisql.core.fetch.ReadAhead;
-import io.hudisql.core.iceberg.Encryption;
 import io.hudisql.core.iceberg.FieldIds;
 import io.hudisql.core.iceberg.IcebergEngine;
 import io.hudisql.core.iceberg.IcebergLayout;
 import io.hudisql.core.iceberg.ShownGroup;
+import io.hudisql.core.parquet.Encryption;
 import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.Snapshot;
-import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.schema.TableSchema;
 import io.hudisql.spark.read.SliceJobs;
@@ -48,9 +47,8 @@ public final class SparkIceberg implements IcebergEngine {
   }
 
   /** Fails for columns or settings that Iceberg's readers cannot be shown. */
-  public void checkDefinition(TableHandle handle, TableDefinition table) {
+  public void checkDefinition(TableDefinition table) {
     layoutOf(table);
-    Encryption.checkIsOff(handle);
   }
 
   /** The same for files. It reads the footer of each base file. */
@@ -67,12 +65,12 @@ public final class SparkIceberg implements IcebergEngine {
               (reader, files, conf) ->
                   files.base().filter(base -> SourceFile.isEncrypted(base.footer())).isPresent())
           .contains(true)) {
-        throw Encryption.refusalOfFiles(name);
+        throw Encryption.refusalToShow(name);
       }
     } catch (Exception failure) {
       // The footer itself may be encrypted, and no key be at hand.
       if (ExceptionUtils.indexOfType(failure, ParquetCryptoRuntimeException.class) >= 0) {
-        throw Encryption.refusalOfFiles(name).causedBy(failure);
+        throw Encryption.refusalToShow(name).causedBy(failure);
       }
       throw failure;
     }

@@ -159,7 +159,7 @@ class IcebergFolderTest {
   }
 
   @Test
-  void askingForEncryptionIsRefused() {
+  void askingForEncryptionIsRefusedOnAnyTable() {
     create(", " + ON);
     db.sql("CREATE TABLE plain (id INT) USING hudi");
     assertThat(db.error("ALTER TABLE t SET TBLPROPERTIES ('parquet.encryption.footer.key'='k')"))
@@ -169,14 +169,14 @@ class IcebergFolderTest {
     for (String statement :
         List.of(
             "INSERT INTO t VALUES (7, 7)",
-            "ALTER TABLE plain SET TBLPROPERTIES (" + ON + ")",
-            "CREATE TABLE u (id INT) USING hudi TBLPROPERTIES (" + ON + ")")) {
+            "INSERT INTO plain VALUES (7)",
+            "CREATE TABLE u USING hudi AS SELECT 1 AS id")) {
       assertThat(db.error(statement))
-          .contains("HUDI_UNSUPPORTED_FEATURE", "parquet.encryption.footer.key");
+          .contains("HUDI_UNSUPPORTED_OPERATION", "parquet.encryption.footer.key");
     }
     db.sql("RESET parquet.crypto.factory.class");
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("3");
-    assertThat(db.rows("SHOW TBLPROPERTIES plain")).noneMatch(row -> row.contains("iceberg"));
+    assertThat(db.rows("SELECT * FROM plain")).isEmpty();
     assertThat(db.rows("SHOW TABLES LIKE 'u'")).isEmpty();
   }
 
