@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hudisql.spark.testing.StockHudi;
 import io.hudisql.spark.testing.TestDatabase;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,9 @@ class DebeziumTest {
   @Test
   void storedValuesComeFromTheColumnsThatTheStatementFills() throws Exception {
     database.sql(
-        "CREATE TABLE u (k BIGINT, text VARCHAR(30), n INT, place BIGINT, day STRING) USING hudi PARTITIONED BY (day) TBLPROPERTIES (primaryKey = 'k', orderingFields = 'n', type = 'mor')");
+        "CREATE TABLE u (k BIGINT, text VARCHAR(30), n INT, place BIGINT, day STRING) USING hudi"
+            + " PARTITIONED BY (day) TBLPROPERTIES (primaryKey = 'k', orderingFields = 'n', type ="
+            + " 'mor')");
     database.sql("INSERT INTO u VALUES (1, 'large', 5, 0, 'mon'), (2, 'gone', 5, 0, 'mon')");
     // A delete has zeros where its table has NOT NULL.
     topic.send(
@@ -127,7 +130,8 @@ class DebeziumTest {
             .replace("(SELECT * FROM", "(WITH e AS (SELECT * FROM")
             .replace(
                 ") s ON t.id = s.id",
-                ") SELECT id AS k, note AS text, n, _change_order AS place, 'mon' AS day, _change_type FROM e WHERE n > 0) s ON t.k = s.k");
+                ") SELECT id AS k, note AS text, n, _change_order AS place, 'mon' AS day,"
+                    + " _change_type FROM e WHERE n > 0) s ON t.k = s.k");
 
     assertThat(database.error(merge.replace("note AS", "upper(note) AS")))
         .contains("must store this column");
@@ -173,7 +177,8 @@ class DebeziumTest {
   @Test
   void mySqlsEventsGoByTheirBinlog() throws Exception {
     String source =
-        "{'connector': 'mysql', 'name': 'shop', 'table': 't', 'server_id': %d, 'file': 'mysql-bin.%06d', 'pos': %d, 'row': %d, 'ts_ms': %d}";
+        "{'connector': 'mysql', 'name': 'shop', 'table': 't', 'server_id': %d, 'file':"
+            + " 'mysql-bin.%06d', 'pos': %d, 'row': %d, 'ts_ms': %d}";
     DebeziumTopic.Event repeated =
         topic.event("u", source.formatted(1, 9, 900, 0, 1000), 1, row(2, "b"));
     topic.send(
@@ -232,6 +237,22 @@ class DebeziumTest {
     assertThat(merge("")).isEmpty();
   }
 
+  @Test
+  void strayRecordWithAnotherKindOfKeyIsSetAside() throws Exception {
+    byte[] junk = "junk".getBytes(StandardCharsets.UTF_8);
+    topic.send(
+        topic.event("c", 10, 1, row(1, "a")),
+        new DebeziumTopic.Event(1, "{'note': 'x'}", "junk", null));
+    topic.send(1, new byte[] {0, 0, 0, 0, 0, 0, 0, 7}, junk, null);
+    assertThat(merge(", 'rejectsTable', 'rejects'")).containsExactly("1|1|a");
+
+    topic.send(topic.keyed(1, "junk"), new DebeziumTopic.Event(1, "{'note': 'x'}", "junk", null));
+    merge(", 'rejectsTable', 'rejects'");
+    topic.send(topic.event("u", 11, 1, row(2, PLACEHOLDER)));
+    assertThat(merge(", 'rejectsTable', 'rejects'")).containsExactly("1|1|a");
+    assertThat(database.rows("SELECT line FROM rejects")).containsExactly("1", "2", "3", "4", "5");
+  }
+
   @Tag("long")
   @Test
   void placeholderNeverTakesAValueThatARejectedEventHasOutdated() throws Exception {
@@ -264,7 +285,8 @@ class DebeziumTest {
         .containsExactly("1|0|old", "2|0|old", "3|0|old", "5|2|old", "6|2|old", "7|2|mended");
     assertThat(
             database.rows(
-                "SELECT get_json_object(record, '$.after.id') FROM rejects WHERE error LIKE '%was rejected%'"))
+                "SELECT get_json_object(record, '$.after.id') FROM rejects WHERE error LIKE '%was"
+                    + " rejected%'"))
         .containsExactly("1", "1", "14", "2", "3");
   }
 

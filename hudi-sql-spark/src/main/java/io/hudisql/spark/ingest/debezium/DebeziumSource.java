@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -200,9 +201,20 @@ public final class DebeziumSource implements Source {
     if (keys.size() > 1) {
       throw intake.changed(
           batch.positionName(),
-          "the columns of its key have changed. Take the events before that with 'maxRecords', and the others by the new key");
+          "the columns of its key have changed. Take the events before that with 'maxRecords', and"
+              + " the others by the new key");
     }
-    return keys.stream().findAny().orElse(Collections.emptyList());
+    // With no good event, the key only has to keep the bad ones apart.
+    return keys.stream()
+        .findAny()
+        .orElseGet(
+            () ->
+                events.summaries.stream()
+                    .flatMap(task -> task.badKeyColumns.stream())
+                    .flatMap(List::stream)
+                    .distinct()
+                    .sorted()
+                    .collect(Collectors.toList()));
   }
 
   private void checkTruncate(
@@ -213,7 +225,8 @@ public final class DebeziumSource implements Source {
     String problem;
     if (!stored.canBeDeleted()) {
       problem =
-          "the statement does not find rows by the events' key, stored unchanged. To keep all rows, "
+          "the statement does not find rows by the events' key, stored unchanged. To keep all rows,"
+              + " "
               + skip;
     } else if (!options.insistsOnTruncates
         && (progress.hasSeveralTables() || intake.hasSourceBesides(batch.positionName()))) {

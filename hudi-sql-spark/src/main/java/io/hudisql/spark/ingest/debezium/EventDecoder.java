@@ -106,6 +106,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
 
     final TopicProgress progress = new TopicProgress();
     final Set<List<Integer>> keyColumns = new HashSet<>();
+    final Set<List<Integer>> badKeyColumns = new HashSet<>();
 
     /** How many halves of changes of key there are, and the sum of their weights. */
     long keyChanges;
@@ -192,7 +193,8 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     Arrays.fill(row, 0, width, null);
     row[EventColumns.OPERATION.after(width)] = EventColumns.BAD;
     try {
-      row[EventColumns.KEY_HASH.after(width)] = readKey(keys.read(record.getBinary(0)), row);
+      row[EventColumns.KEY_HASH.after(width)] =
+          readKey(keys.read(record.getBinary(0)), row, summary.badKeyColumns);
       Message event = values.read(record.getBinary(1));
       BitSet leftOut = new BitSet();
       event
@@ -209,6 +211,11 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       row[EventColumns.LEFT_OUT.after(width)] = leftOut.toByteArray();
     } catch (BadEvent again) {
       // Without a key it is of no row, and without a value it may have changed any column.
+    } catch (HudiSqlException failure) {
+      // A stray record asks for no option, but an outage hides what the key is.
+      if (failure.errorClass() != ErrorClass.HUDI_INVALID_ARGUMENT) {
+        throw failure;
+      }
     }
   }
 
@@ -290,7 +297,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       throw new BadEvent("it has no row in 'after'");
     }
     BitSet leftOut = readRow(image, row, leavesOut, job.columns.predates(time, sent));
-    row[EventColumns.KEY_HASH.after(width)] = readKey(keys.read(key), row);
+    row[EventColumns.KEY_HASH.after(width)] = readKey(keys.read(key), row, summary.keyColumns);
     if (deletes) {
       progress.noteDelete(key);
       summary.hasDeletes = true;
@@ -339,7 +346,8 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       throw new BadEvent(
           "its column "
               + column
-              + " is not in the option 'schema'. Add it there, or set 'ignoreUnknownColumns' to true");
+              + " is not in the option 'schema'. Add it there, or set 'ignoreUnknownColumns' to"
+              + " true");
     }
     if (!job.columns.areDeclared && isNewerThanColumns) {
       throw ErrorClass.HUDI_SOURCE_CHANGED.with(
@@ -349,11 +357,12 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
     }
   }
 
-  /** Returns its hash. */
-  private long readKey(Message key, @Nullable Object[] row) {
+  /** Returns its hash, and adds its columns to {@code seen}. */
+  private long readKey(Message key, @Nullable Object[] row, Set<List<Integer>> seen) {
     if (key.isEmpty()) {
       throw new BadEvent(
-          "it has no key. Give the database's table a primary key, or set the connector's message.key.columns");
+          "it has no key. Give the database's table a primary key, or set the connector's"
+              + " message.key.columns");
     }
     List<Integer> columns = new ArrayList<>(key.fields.size());
     key.fields.forEach(
@@ -366,7 +375,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
           columns.add(index);
         });
     Collections.sort(columns);
-    summary.keyColumns.add(columns);
+    seen.add(columns);
     long hash = 0;
     for (int column : columns) {
       hash += hashOf(row[column], seeds[column]);

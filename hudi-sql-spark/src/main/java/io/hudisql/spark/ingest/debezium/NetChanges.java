@@ -46,6 +46,7 @@ final class NetChanges implements Serializable {
   private final List<Integer> key;
   private final @Nullable Truncation truncation;
   private final long bytes;
+  private final int foldingTasks;
 
   /** Rows of {@link KeyState}, one for each key and each bad event. */
   private final transient JavaRDD<InternalRow> states;
@@ -70,6 +71,7 @@ final class NetChanges implements Serializable {
             Constructors.LINE.ofRows(session, event, events.rowsByKey(), bytes), order(event));
     JavaRDD<InternalRow> folded =
         Jobs.map(Execution.LINE.rows(session, sorted), (task, input) -> new KeyFold(this, input));
+    foldingTasks = folded.getNumPartitions();
     long moves = events.summaries.stream().mapToLong(task -> task.keyChanges).sum();
     states = handsOver ? KeyChanges.followed(folded, this, moves, events.tasks()) : folded;
   }
@@ -97,8 +99,8 @@ final class NetChanges implements Serializable {
    * @param rejected by partition, the offsets of the events whose rows it has not stored
    */
   StaleKeys staleAfter(Map<Integer, Roaring64NavigableMap> rejected) {
-    // Keys are spread evenly over tasks, but for those that changes of key have brought.
-    int share = StaleKeys.MOST * 4 / Math.max(4, states.getNumPartitions());
+    // Keys are spread evenly over these tasks. Changes of key add others, with few.
+    int share = StaleKeys.MOST * 4 / Math.max(4, foldingTasks);
     List<Tuple2<Long, long[]>> changed =
         Jobs.collect(Jobs.map(states, (task, rows) -> changesOfStale(rows, rejected, share)));
     return changed.contains(null) ? stale.overflowed() : stale.with(changed);
