@@ -10,17 +10,22 @@ import io.hudisql.spark.read.SliceReader;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.util.collection.FlatteningIterator;
 import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import scala.reflect.ClassTag;
 
 /** Compares the versions of file groups, each group within one task, so that no row is shuffled. */
 final class Comparisons {
@@ -54,15 +59,30 @@ final class Comparisons {
         Math.max(
             2 * ScanTasks.taskBytes(session, bytes() / 2),
             all.stream().mapToLong(Comparison::bytes).max().orElse(0) * 5 / 4);
-    // In the closure, since a session's Kryo would serialize the elements of a collection.
-    List<List<Comparison>> tasks = ScanTasks.pack(all, Comparison::bytes, taskBytes);
+    // As bytes, since a session's Kryo would serialize the elements of a collection.
+    List<byte[]> tasks =
+        ScanTasks.pack(all, Comparison::bytes, taskBytes).stream()
+            .map(Comparisons::packed)
+            .collect(Collectors.toList());
     Broadcast<SharedConf> conf = SharedConf.broadcast(session, table.handle().conf());
     return Jobs.map(
-        Sessions.context(session).parallelize(Collections.emptyList(), Math.max(1, tasks.size())),
-        (task, nothing) ->
-            tasks.isEmpty()
-                ? Collections.emptyIterator()
-                : run(tasks.get(task), conf.value().get()));
+        Sessions.context(session).parallelize(tasks, Math.max(1, tasks.size())),
+        (task, own) ->
+            own.hasNext()
+                ? run(unpacked(own.next()), conf.value().get())
+                : Collections.emptyIterator());
+  }
+
+  private static byte[] packed(List<Comparison> task) {
+    return SerializationUtils.serialize(new ArrayList<>(task));
+  }
+
+  /** Unlike a plain stream, Spark's serializer finds the classes of a job's own jars. */
+  private static List<Comparison> unpacked(byte[] task) {
+    return SparkEnv.get()
+        .closureSerializer()
+        .newInstance()
+        .deserialize(ByteBuffer.wrap(task), ClassTag.apply(List.class));
   }
 
   private static Iterator<InternalRow> run(List<Comparison> task, Configuration conf)
