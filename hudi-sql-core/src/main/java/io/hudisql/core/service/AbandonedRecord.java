@@ -6,6 +6,7 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -49,6 +50,28 @@ public final class AbandonedRecord {
       eraseLogs(snapshot, index, time);
     }
     Instants.withdraw(metadata, HoodieTimeline.DELTA_COMMIT_ACTION, time);
+  }
+
+  /** Hudi's own rollbacks know nothing of the logs that our tasks write for the record index. */
+  static void eraseRolledBack(Snapshot snapshot) throws IOException {
+    HoodieTimeline timeline = snapshot.metaClient().getActiveTimeline();
+    List<HoodieInstant> rollbacks =
+        timeline.getRollbackTimeline().filterCompletedInstants().getInstants();
+    TableDefinition table = snapshot.definition();
+    if (rollbacks.isEmpty()
+        || table.version() < 8
+        || !table.indexes().contains(IndexNames.RECORD)) {
+      return;
+    }
+    HoodieTimeline recorded = MetadataTable.open(snapshot.metaClient()).getActiveTimeline();
+    for (HoodieInstant rollback : rollbacks) {
+      for (String time : timeline.readRollbackMetadata(rollback).getCommitsRollback()) {
+        // A clustering runs again under the same instant.
+        if (!timeline.containsInstant(time) && !recorded.containsInstant(time)) {
+          eraseLogs(snapshot, IndexNames.RECORD, time);
+        }
+      }
+    }
   }
 
   public static void eraseLogs(Snapshot snapshot, String index, String time) throws IOException {

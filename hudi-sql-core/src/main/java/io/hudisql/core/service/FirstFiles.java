@@ -36,8 +36,6 @@ import org.apache.hudi.common.model.HoodieIndexMetadata;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.index.record.HoodieRecordIndex;
-import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.metadata.HoodieMetadataPayload;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataKeyGenerator;
@@ -105,7 +103,7 @@ public final class FirstFiles {
     List<HoodieIndexDefinition> defined = new ArrayList<>();
     if (HudiConfigs.wantedIndexes(definition).contains(IndexNames.RECORD)) {
       boolean byPartition = HudiConfigs.partitionedRecordIndexAsked(definition.settings());
-      defined.add(recordIndex(table, byPartition));
+      defined.add(RecordIndexBuild.definition(table, byPartition));
       groups.put(
           MetadataPartitionType.RECORD_INDEX,
           byPartition ? 0 : IndexGroups.fewest(definition, false));
@@ -147,20 +145,6 @@ public final class FirstFiles {
   /** Each file group of an index costs every commit an upload. */
   private static int groups(TableDefinition table, ConfigProperty<Integer> count) {
     return Math.toIntExact(table.settings().number(count.key(), 1, 1));
-  }
-
-  private static HoodieIndexDefinition recordIndex(
-      HoodieTableMetaClient table, boolean byPartition) {
-    return HoodieIndexDefinition.newBuilder()
-        .withIndexName(IndexNames.RECORD)
-        .withIndexType(IndexNames.RECORD)
-        .withIndexOptions(
-            Collections.singletonMap(
-                HoodieRecordIndex.IS_PARTITIONED_OPTION, Boolean.toString(byPartition)))
-        .withVersion(
-            HoodieIndexVersion.getCurrentVersion(
-                table.getTableConfig().getTableVersion(), IndexNames.RECORD))
-        .build();
   }
 
   private void addIndexDefinitions(List<HoodieIndexDefinition> indexes) throws IOException {

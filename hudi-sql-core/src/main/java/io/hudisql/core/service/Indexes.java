@@ -34,6 +34,7 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.index.record.HoodieRecordIndex;
 import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds, drops and purges the indexes of the metadata table. The caller holds the table's lock.
@@ -42,8 +43,15 @@ public final class Indexes {
 
   private final TableHandle handle;
   private final HudiEngine engine;
+  private final RecordIndexBuild.@Nullable Job keys;
 
+  /** Hudi's indexer builds every index. */
   public Indexes(TableHandle handle, HudiEngine engine) {
+    this(handle, engine, null);
+  }
+
+  public Indexes(TableHandle handle, HudiEngine engine, RecordIndexBuild.@Nullable Job keys) {
+    this.keys = keys;
     this.handle = handle;
     this.engine = engine;
   }
@@ -89,6 +97,13 @@ public final class Indexes {
       createMetadataTable();
     }
     if (name.equals(IndexNames.FILES)) {
+      return;
+    }
+    Snapshot snapshot = handle.latest();
+    if (keys != null && name.equals(IndexNames.RECORD) && RecordIndexBuild.suits(snapshot)) {
+      keys.run(
+          new RecordIndexBuild(
+              snapshot, definition.filter(HoodieRecordIndex::isPartitioned).isPresent()));
       return;
     }
     definition.ifPresent(handle.open()::buildIndexDefinition);
@@ -217,6 +232,7 @@ public final class Indexes {
     if (snapshot.definition().indexes().isEmpty()) {
       return unfinished;
     }
+    AbandonedRecord.eraseRolledBack(snapshot);
     compact();
     HoodieTableMetaClient metadata = MetadataTable.open(snapshot.metaClient());
     HoodieTableFileSystemView view =

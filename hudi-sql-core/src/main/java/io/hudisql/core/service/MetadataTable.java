@@ -231,7 +231,8 @@ public final class MetadataTable {
   }
 
   /** Compacts, cleans and archives the metadata table itself. */
-  void tidy() {
+  void tidy() throws IOException {
+    AbandonedRecord.eraseRolledBack(snapshot);
     withWriter(Option.empty(), writer -> writer.performTableServices(Option.empty(), true));
   }
 

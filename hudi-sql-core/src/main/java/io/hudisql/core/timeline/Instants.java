@@ -7,10 +7,15 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.avro.model.HoodieCompactionPlan;
+import org.apache.hudi.avro.model.HoodieIndexCommitMetadata;
+import org.apache.hudi.avro.model.HoodieIndexPartitionInfo;
+import org.apache.hudi.avro.model.HoodieIndexPlan;
 import org.apache.hudi.avro.model.HoodieRequestedReplaceMetadata;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
@@ -104,6 +109,34 @@ public final class Instants {
         table,
         table.createNewInstant(HoodieInstant.State.COMPLETED, action, time, completionTime),
         commit);
+  }
+
+  /** The three files of an instant that has built an index, as of the commit {@code upTo}. */
+  public static Map<String, byte[]> indexed(
+      HoodieTableMetaClient table, String time, String completionTime, String index, String upTo)
+      throws IOException {
+    String action = HoodieTimeline.INDEXING_ACTION;
+    List<HoodieIndexPartitionInfo> built =
+        Collections.singletonList(
+            new HoodieIndexPartitionInfo(1, index, upTo, Collections.emptyMap()));
+    Map<String, byte[]> files = new HashMap<>();
+    files.putAll(
+        file(
+            table,
+            table.createNewInstant(HoodieInstant.State.REQUESTED, action, time),
+            new HoodieIndexPlan(1, built)));
+    files.put(
+        path(table, table.createNewInstant(HoodieInstant.State.INFLIGHT, action, time)),
+        new byte[0]);
+    files.putAll(
+        file(
+            table,
+            table.createNewInstant(HoodieInstant.State.COMPLETED, action, time, completionTime),
+            HoodieIndexCommitMetadata.newBuilder()
+                .setVersion(1)
+                .setIndexPartitionInfos(built)
+                .build()));
+    return files;
   }
 
   private static Map<String, byte[]> file(

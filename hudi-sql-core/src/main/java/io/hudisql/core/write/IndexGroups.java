@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
@@ -28,6 +29,9 @@ import org.apache.hudi.storage.StoragePath;
 /** The file groups of the record index that hold some partitions' keys, numbered from 0. */
 public final class IndexGroups implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  /** As Hudi reckons. */
+  private static final int BYTES_PER_KEY = 48;
 
   private final boolean byPartition;
   private final List<String> ids = new ArrayList<>();
@@ -50,28 +54,64 @@ public final class IndexGroups implements Serializable {
     for (String scope : byPartition ? partitions : known) {
       List<String> own = stored.getOrDefault(scope, Collections.emptyList());
       if (byPartition && (own.isEmpty() || !known.contains(scope))) {
-        own = firstGroups(table, scope, own.size());
+        // A failed write may have left the files of some.
+        own = named(scope, Math.max(own.size(), fewest(table.definition(), true)));
         newIds.addAll(own);
       }
       if (own.isEmpty()) {
         throw new IOException("The record index of " + table.definition().name() + " has no files");
       }
-      spans.put(scope, new int[] {ids.size(), own.size()});
-      ids.addAll(own);
+      add(scope, own);
     }
   }
 
-  /** A failed write may have left the files of some. */
-  private static List<String> firstGroups(Snapshot table, String partition, int left) {
-    return IntStream.range(0, Math.max(left, fewest(table.definition(), true)))
+  /**
+   * Those of an index that is being built.
+   *
+   * @param rows how many each partition has
+   */
+  public IndexGroups(TableDefinition table, boolean byPartition, Map<String, Long> rows) {
+    this.byPartition = byPartition;
+    Map<String, Long> keys =
+        byPartition
+            ? rows
+            : Collections.singletonMap("", rows.values().stream().mapToLong(Long::longValue).sum());
+    keys.forEach((scope, count) -> add(scope, named(scope, enough(table, count))));
+    newIds.addAll(ids);
+  }
+
+  private void add(String scope, List<String> own) {
+    spans.put(scope, new int[] {ids.size(), own.size()});
+    ids.addAll(own);
+  }
+
+  private List<String> named(String partition, int count) {
+    return IntStream.range(0, count)
         .mapToObj(
             group ->
                 HoodieTableMetadataUtil.getFileIDForFileGroup(
                     MetadataPartitionType.RECORD_INDEX,
                     group,
                     IndexNames.RECORD,
-                    Option.of(partition)))
+                    byPartition ? Option.of(partition) : Option.empty()))
         .collect(Collectors.toList());
+  }
+
+  private int enough(TableDefinition table, long keys) {
+    HoodieMetadataConfig config =
+        HoodieMetadataConfig.newBuilder()
+            .fromProperties(TypedProperties.fromMap(table.settings().asMap()))
+            .build();
+    return HoodieTableMetadataUtil.estimateFileGroupCount(
+        MetadataPartitionType.RECORD_INDEX,
+        () -> keys,
+        BYTES_PER_KEY,
+        fewest(table, byPartition),
+        byPartition
+            ? config.getRecordLevelIndexMaxFileGroupCount()
+            : config.getGlobalRecordLevelIndexMaxFileGroupCount(),
+        config.getRecordIndexGrowthFactor(),
+        config.getRecordIndexMaxFileGroupSizeBytes());
   }
 
   /** How many an index, or a partition of one, starts with. */
@@ -87,11 +127,16 @@ public final class IndexGroups implements Serializable {
   public static List<String> among(Set<String> fileNames) {
     return fileNames.stream()
         .map(StoragePath::new)
-        .filter(FSUtils::isDataFile)
+        // Hudi's test for base files fails those of partitions whose names it has escaped.
+        .filter(file -> FSUtils.isLogFile(file) || isBaseFile(file.getName()))
         .map(FSUtils::getFileIdFromFilePath)
         .distinct()
         .sorted()
         .collect(Collectors.toList());
+  }
+
+  private static boolean isBaseFile(String name) {
+    return name.endsWith(HoodieFileFormat.HFILE.getFileExtension());
   }
 
   public int count() {

@@ -2,13 +2,14 @@ package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
+import io.hudisql.table.snapshot.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
@@ -32,10 +33,10 @@ import org.jspecify.annotations.Nullable;
  * until the metadata table has that commit.
  */
 public final class IndexLog implements Closeable {
-  private static final HoodieSchema BLOCK_TYPE =
+  static final HoodieSchema RECORD_TYPE =
       HoodieSchemaUtils.addMetadataFields(
           HoodieSchema.parse(HoodieMetadataRecord.getClassSchema().toString()));
-  private static final String BLOCK_SCHEMA = BLOCK_TYPE.toString();
+  private static final String BLOCK_SCHEMA = RECORD_TYPE.toString();
 
   /** After the commit's deletes, since a key that moves is both. */
   private static final int VERSION = 2;
@@ -52,26 +53,29 @@ public final class IndexLog implements Closeable {
 
   public IndexLog(TaskFiles files, String group) {
     instant = files.context().instant();
-    StoragePath folder =
-        new StoragePath(
-            files.context().table().location(), Snapshot.METADATA + "/" + IndexNames.RECORD);
+    StoragePath folder = folderIn(files.context().table().location());
     String name =
         FSUtils.makeLogFileName(
             group, HoodieLogFile.DELTA_EXTENSION, instant, VERSION, files.writeToken());
     log = new LogFile(files.storage(), files.unannounced(new StoragePath(folder, name)));
   }
 
-  /** The record for every key of a file: as in Hudi, it leaves the key itself blank. */
-  public static byte[] placeOf(HoodieWriteStat file, String instant) throws IOException {
+  /** The folder of a table's record index. */
+  public static StoragePath folderIn(String table) {
+    return new StoragePath(table, Snapshot.METADATA + "/" + IndexNames.RECORD);
+  }
+
+  /** The record for every key of a slice: as in Hudi, it leaves the key itself blank. */
+  public static IndexedRecord placeOf(Slice slice) throws IOException {
     HoodieMetadataPayload place =
         HoodieMetadataPayload.createRecordIndexUpdate(
                 "",
-                file.getPartitionPath(),
-                file.getFileId(),
-                instant,
+                slice.partition(),
+                slice.fileId(),
+                slice.baseInstant(),
                 HoodieMetadataPayload.RECORD_INDEX_FIELD_FILEID_ENCODING_UUID)
             .getData();
-    return HoodieAvroUtils.avroToBytes(place.getInsertValue(BLOCK_TYPE.toAvroSchema()).get());
+    return place.getInsertValue(RECORD_TYPE.toAvroSchema()).get();
   }
 
   /** Keys must come in the order of their bytes. */

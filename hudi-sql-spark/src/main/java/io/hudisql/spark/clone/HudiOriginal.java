@@ -29,6 +29,7 @@ import io.hudisql.spark.ddl.ShownProperties;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.spark.scan.SliceView;
 import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.upkeep.IndexBuildJob;
 import io.hudisql.table.definition.Definition;
 import io.hudisql.table.definition.FixedProperties;
 import io.hudisql.table.definition.MaterializedViews;
@@ -299,6 +300,6 @@ final class HudiOriginal implements CloneSource {
                     && MetadataPartitionType.isExpressionOrSecondaryIndex(
                         index.get().getIndexName())
                     && !index.get().getSourceFields().stream().allMatch(this::hasColumn));
-    new Indexes(handle, engine).ensure(wanted);
+    IndexBuildJob.indexesOf(session, handle).ensure(wanted);
   }
 }

@@ -2,6 +2,7 @@ package io.hudisql.spark.procedure;
 
 import io.hudisql.core.commit.CarriedMarks;
 import io.hudisql.core.history.Versions;
+import io.hudisql.core.service.AbandonedRecord;
 import io.hudisql.core.service.HudiConfigs;
 import io.hudisql.core.service.LiveWriters;
 import io.hudisql.core.snapshot.Snapshot;
@@ -38,6 +39,7 @@ final class RollbackCalls {
     LiveWriters writers = new LiveWriters(snapshot);
     if (writers.all().contains(instant)) {
       refuseBeating(call, snapshot, instant);
+      AbandonedRecord.erase(snapshot, instant);
     } else {
       writers.refuse(writers.all(), call.arguments.procedure());
       Versions versions = new Versions(snapshot);

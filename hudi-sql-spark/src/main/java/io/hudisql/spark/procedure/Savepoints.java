@@ -8,6 +8,7 @@ import io.hudisql.core.service.Upkeep;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.planner.command.Results;
 import io.hudisql.spark.session.ExecutorEngine;
+import io.hudisql.spark.upkeep.IndexBuildJob;
 import io.hudisql.spark.upkeep.IndexCommands;
 import io.hudisql.table.definition.AppendOnly;
 import io.hudisql.table.definition.MaterializedViews;
@@ -72,7 +73,7 @@ final class Savepoints {
     }
     CarriedMarks.outliveCommits(table);
     ExecutorEngine engine = new ExecutorEngine(call.session);
-    Indexes indexes = new Indexes(call.handle, engine);
+    Indexes indexes = IndexBuildJob.indexesOf(call.session, call.handle);
     Map<String, Optional<HoodieIndexDefinition>> before = indexes.present();
     boolean keepsMetadata = !before.isEmpty() && metadataReaches(table, times.get(0));
     if (!keepsMetadata) {

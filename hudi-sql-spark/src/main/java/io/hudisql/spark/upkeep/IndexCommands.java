@@ -17,7 +17,6 @@ import io.hudisql.spark.catalog.HudiTables;
 import io.hudisql.spark.command.StatementMetrics;
 import io.hudisql.spark.command.StatementRun;
 import io.hudisql.spark.scan.HudiTable;
-import io.hudisql.spark.session.ExecutorEngine;
 import io.hudisql.table.definition.Settings;
 import io.hudisql.table.error.ErrorClass;
 import java.io.IOException;
@@ -51,7 +50,7 @@ public final class IndexCommands {
     this.session = session;
     this.target = target;
     this.handle = HudiTable.from(target.table()).handle(session);
-    this.indexes = new Indexes(handle, new ExecutorEngine(session));
+    this.indexes = IndexBuildJob.indexesOf(session, handle);
   }
 
   public List<Row> create(IndexRequest request, boolean ifNotExists) throws IOException {
@@ -140,7 +139,8 @@ public final class IndexCommands {
           "create a record index",
           handle.name(),
           repeated.get()
-              + ". If keys are unique only within a partition, add OPTIONS (isPartitioned = 'true')");
+              + ". If keys are unique only within a partition, add OPTIONS (isPartitioned ="
+              + " 'true')");
     }
   }
 

@@ -10,18 +10,11 @@ import io.hudisql.core.write.IndexLog;
 import io.hudisql.core.write.TaskFiles;
 import io.hudisql.core.write.WriteContext;
 import io.hudisql.core.write.WrittenFile;
-import io.hudisql.planner.compat.Computed;
-import io.hudisql.planner.compat.Execution;
-import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Jobs;
-import io.hudisql.planner.compat.Plans;
-import io.hudisql.planner.compat.Scala;
-import io.hudisql.planner.scan.ScanScope;
 import io.hudisql.planner.session.SharedConf;
 import io.hudisql.planner.stage.ChangeSummary.Tally;
 import io.hudisql.planner.stage.StagedChanges;
 import io.hudisql.planner.statement.Target;
-import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.table.snapshot.DataFile;
 import io.hudisql.table.snapshot.Slice;
@@ -29,23 +22,16 @@ import io.hudisql.table.storage.MetaFiles;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.DataTypes;
 
 /**
  * The Spark job that puts a commit's new keys into the record index. Hudi's writer would read every
@@ -57,18 +43,13 @@ final class IndexJob implements Serializable {
   /** These pass through the driver. For more, Hudi's writer keeps the index. */
   private static final long MOST_DELETED_KEYS = 200_000;
 
-  private static final long FEWEST_KEYS_PER_TASK = 100_000;
-
   private final WriteContext context;
   private final IndexGroups groups;
-  private final List<HoodieWriteStat> files;
+  private final List<Slice> files;
   private final Broadcast<SharedConf> conf;
 
   private IndexJob(
-      WriteContext context,
-      IndexGroups groups,
-      List<HoodieWriteStat> files,
-      Broadcast<SharedConf> conf) {
+      WriteContext context, IndexGroups groups, List<Slice> files, Broadcast<SharedConf> conf) {
     this.context = context;
     this.groups = groups;
     this.files = files;
@@ -118,13 +99,20 @@ final class IndexJob implements Serializable {
     List<HoodieWriteStat> logs = Collections.emptyList();
     if (!all.isEmpty()) {
       JobPhases.enter(session.sparkContext(), "keeping indexes");
+      List<Slice> files =
+          all.stream().map(file -> sliceOf(file, context.instant())).collect(Collectors.toList());
       IndexJob job =
           new IndexJob(
-              context, groups, all, SharedConf.broadcast(session, snapshot.handle().conf()));
+              context, groups, files, SharedConf.broadcast(session, snapshot.handle().conf()));
+      // A file's new rows are its last.
+      long[] kept =
+          all.stream().mapToLong(file -> file.getNumWrites() - file.getNumInserts()).toArray();
+      long count = all.stream().mapToLong(HoodieWriteStat::getNumInserts).sum();
       logs =
           Jobs.collect(
               Jobs.map(
-                  job.newKeys(session, target.newInstance(), snapshot),
+                  SortedKeys.of(
+                      session, target.newInstance(), snapshot, files, kept, count, groups),
                   (task, keys) -> job.write(keys)));
       // What this process remembers of the index's folder would lack them.
       MetaFiles.distrust(new Path(snapshot.definition().location()));
@@ -132,54 +120,10 @@ final class IndexJob implements Serializable {
     return new RecordIndexChanges(groups, written, logs);
   }
 
-  /** Each with the numbers of its group and its file, in order. A file's new rows are its last. */
-  private JavaRDD<InternalRow> newKeys(SparkSession session, Target target, Snapshot snapshot) {
-    Map<Slice, Integer> numbers = new LinkedHashMap<>();
-    for (HoodieWriteStat file : files) {
-      DataFile base = new DataFile(new Path(file.getPath()).getName(), file.getFileSizeInBytes());
-      numbers.put(
-          new Slice(
-              file.getPartitionPath(),
-              file.getFileId(),
-              context.instant(),
-              base,
-              Collections.emptyList()),
-          numbers.size());
-    }
-    Expression group =
-        new Computed(
-            Scala.seq(Arrays.<Expression>asList(target.slice(), target.recordKey())),
-            DataTypes.IntegerType,
-            row -> groups.numberFor(files.get(row.getInt(0)).getPartitionPath(), row.getString(1)));
-    Expression isNew =
-        new Computed(
-            Scala.seq(Arrays.<Expression>asList(target.slice(), target.position())),
-            DataTypes.BooleanType,
-            row -> row.getLong(1) >= keptRows(files.get(row.getInt(0))));
-    Dataset<Row> keys =
-        QueryPlans.dataset(
-            session,
-            Plans.project(
-                Arrays.asList(
-                    Exprs.alias(group, "group"),
-                    Exprs.alias(target.recordKey(), "key"),
-                    Exprs.alias(target.slice(), "file")),
-                Plans.filter(
-                    files.stream().anyMatch(file -> keptRows(file) > 0) ? isNew : Exprs.TRUE,
-                    target.scan(
-                        snapshot, ScanScope.of(new ArrayList<>(numbers.keySet()), numbers::get)))));
-    long count = files.stream().mapToLong(HoodieWriteStat::getNumInserts).sum();
-    int tasks = (int) Math.min(groups.count(), count / FEWEST_KEYS_PER_TASK);
-    Dataset<Row> gathered =
-        tasks <= 1 && files.size() <= session.sparkContext().defaultParallelism()
-            ? keys.coalesce(1)
-            : keys.repartition(Math.max(1, tasks), keys.col("group"));
-    return Execution.LINE.rows(
-        session, QueryPlans.of(gathered.sortWithinPartitions("group", "key")));
-  }
-
-  private static long keptRows(HoodieWriteStat file) {
-    return file.getNumWrites() - file.getNumInserts();
+  private static Slice sliceOf(HoodieWriteStat file, String instant) {
+    DataFile base = new DataFile(new Path(file.getPath()).getName(), file.getFileSizeInBytes());
+    return new Slice(
+        file.getPartitionPath(), file.getFileId(), instant, base, Collections.emptyList());
   }
 
   private Iterator<HoodieWriteStat> write(Iterator<InternalRow> keys) throws IOException {
@@ -188,14 +132,16 @@ final class IndexJob implements Serializable {
     try (TaskFiles task = WriteJob.taskFiles(context, conf.value().get())) {
       InternalRow row = keys.hasNext() ? keys.next() : null;
       while (row != null) {
-        int group = row.getInt(0);
+        int group = row.getInt(SortedKeys.GROUP);
         try (IndexLog log = new IndexLog(task, groups.id(group))) {
-          for (; row != null && row.getInt(0) == group; row = keys.hasNext() ? keys.next() : null) {
-            int file = row.getInt(2);
+          for (;
+              row != null && row.getInt(SortedKeys.GROUP) == group;
+              row = keys.hasNext() ? keys.next() : null) {
+            int file = row.getInt(SortedKeys.SLICE);
             if (places[file] == null) {
-              places[file] = IndexLog.placeOf(files.get(file), context.instant());
+              places[file] = HoodieAvroUtils.avroToBytes(IndexLog.placeOf(files.get(file)));
             }
-            log.add(row.getString(1), places[file]);
+            log.add(row.getString(SortedKeys.KEY), places[file]);
           }
           logs.add(log.finish());
         }
