@@ -38,6 +38,8 @@ public final class SortedKeys {
   private SortedKeys() {}
 
   /**
+   * Rows of {@link #GROUP}, {@link #KEY} and {@link #SLICE}.
+   *
    * @param skipped for each slice, how many of its first rows are left out
    * @param count how many keys that leaves
    */
