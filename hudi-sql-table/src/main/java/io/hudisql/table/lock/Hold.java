@@ -63,7 +63,7 @@ final class Hold extends Fence {
       log.append(undisturbed -> new Entry().then(relativePath, content), Long.MAX_VALUE);
       log.expectEntry();
     } finally {
-      MetaFiles.distrust(table);
+      MetaFiles.distrust(table, relativePath);
     }
   }
 

@@ -156,6 +156,15 @@ public final class MetaFiles {
     update(table, (known, trusted) -> null);
   }
 
+  /** The same for a file that no look would show to have changed, as the indexes' definitions. */
+  public static void distrust(Path table, String relative) {
+    MetaFiles known = newestOf(table).getReference();
+    if (known != null && !relative.equals(PROPERTIES)) {
+      known.contents.remove(relative);
+    }
+    distrust(table);
+  }
+
   /** A table that has just these files. */
   public static MetaFiles of(Path table, Map<String, byte[]> files) {
     byte[] properties = Objects.requireNonNull(files.get(PROPERTIES));
