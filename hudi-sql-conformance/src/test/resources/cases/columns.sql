@@ -245,7 +245,7 @@ CREATE TABLE t (d DECIMAL(5, 0)) USING hudi TBLPROPERTIES ($TYPE);
 ALTER TABLE t ALTER COLUMN d TYPE BIGINT;
 --! stored values could change or be unreadable
 
-=== constraints-and-defaults-of-char-and-varchar hudi
+=== defaults-of-char-and-varchar hudi
 CREATE TABLE t (id INT, v VARCHAR(5) NOT NULL DEFAULT 'new', c CHAR(3) DEFAULT 'a') USING hudi TBLPROPERTIES (primaryKey='id', $TYPE);
 INSERT INTO t BY NAME SELECT 1 AS id;
 INSERT INTO t BY NAME SELECT 'toolong' AS V, 2 AS id;
