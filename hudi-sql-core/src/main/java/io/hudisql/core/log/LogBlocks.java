@@ -38,10 +38,7 @@ public final class LogBlocks implements Serializable {
     table = snapshot.definition();
     HoodieTimeline all = snapshot.metaClient().getActiveTimeline().getWriteTimeline();
     // From version 8 the snapshot has already chosen whole log files.
-    committed =
-        table.version() < 8 && table.mergeOnRead()
-            ? times(snapshot.commits())
-            : Collections.emptySet();
+    committed = table.version() < 8 ? times(snapshot.commits()) : Collections.emptySet();
     pending = times(all.filterInflightsAndRequested());
     // The commits of an archived version reach back further than the active timeline.
     firstActive =
