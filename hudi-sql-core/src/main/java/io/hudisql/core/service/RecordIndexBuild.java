@@ -41,7 +41,7 @@ public final class RecordIndexBuild {
     void run(RecordIndexBuild build) throws IOException;
   }
 
-  /** Writes an {@link IndexFile} for each group that has keys. */
+  /** Writes a base file for each group that has keys. */
   public interface Writer {
     List<HoodieWriteStat> write(IndexGroups groups, String instant) throws IOException;
   }
