@@ -99,12 +99,14 @@ public final class Indexes {
     if (name.equals(IndexNames.FILES)) {
       return;
     }
-    Snapshot snapshot = handle.latest();
-    if (keys != null && name.equals(IndexNames.RECORD) && RecordIndexBuild.suits(snapshot)) {
-      keys.run(
-          new RecordIndexBuild(
-              snapshot, definition.filter(HoodieRecordIndex::isPartitioned).isPresent()));
-      return;
+    if (keys != null && name.equals(IndexNames.RECORD)) {
+      Snapshot snapshot = handle.latest();
+      if (RecordIndexBuild.suits(snapshot)) {
+        keys.run(
+            new RecordIndexBuild(
+                snapshot, definition.filter(HoodieRecordIndex::isPartitioned).isPresent()));
+        return;
+      }
     }
     definition.ifPresent(handle.open()::buildIndexDefinition);
     // An indexing instant gives the new files a time of today. Without one they would get the

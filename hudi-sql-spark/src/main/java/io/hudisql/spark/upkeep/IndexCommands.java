@@ -139,8 +139,7 @@ public final class IndexCommands {
           "create a record index",
           handle.name(),
           repeated.get()
-              + ". If keys are unique only within a partition, add OPTIONS (isPartitioned ="
-              + " 'true')");
+              + ". If keys are unique only within a partition, add OPTIONS (isPartitioned = 'true')");
     }
   }
 

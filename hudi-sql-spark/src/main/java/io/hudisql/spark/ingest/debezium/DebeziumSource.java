@@ -225,8 +225,7 @@ public final class DebeziumSource implements Source {
     String problem;
     if (!stored.canBeDeleted()) {
       problem =
-          "the statement does not find rows by the events' key, stored unchanged. To keep all rows,"
-              + " "
+          "the statement does not find rows by the events' key, stored unchanged. To keep all rows, "
               + skip;
     } else if (!options.insistsOnTruncates
         && (progress.hasSeveralTables() || intake.hasSourceBesides(batch.positionName()))) {

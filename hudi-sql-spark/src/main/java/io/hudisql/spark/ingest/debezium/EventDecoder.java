@@ -346,8 +346,7 @@ final class EventDecoder implements Staged.Packer<EventDecoder.Summary> {
       throw new BadEvent(
           "its column "
               + column
-              + " is not in the option 'schema'. Add it there, or set 'ignoreUnknownColumns' to"
-              + " true");
+              + " is not in the option 'schema'. Add it there, or set 'ignoreUnknownColumns' to true");
     }
     if (!job.columns.areDeclared && isNewerThanColumns) {
       throw ErrorClass.HUDI_SOURCE_CHANGED.with(
