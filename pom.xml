@@ -176,7 +176,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>"@${conf.dir}/spark-jvm.args" -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -Duser.timezone=UTC -Dfile.encoding=UTF-8</argLine>
+            <argLine>"@${conf.dir}/spark-jvm.args" -Xmx3g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Duser.timezone=UTC -Dfile.encoding=UTF-8</argLine>
             <excludedGroups>${skipped.tags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>

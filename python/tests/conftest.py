@@ -15,7 +15,11 @@ spark.ui.showConsoleProgress false
 spark.sql.shuffle.partitions 2
 spark.driver.memory 2g
 """
-JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dderby.system.durability=test"
+# Without the optimising compiler the code cache would have 48 MB, which Spark fills.
+JVM_OPTIONS = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+    " -Dderby.system.durability=test"
+)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -55,6 +55,7 @@ class TrinoTest {
                   java,
                   "-Xmx2g",
                   "-XX:TieredStopAtLevel=1",
+                  "-XX:ReservedCodeCacheSize=256m",
                   "-Duser.timezone=UTC",
                   "--add-modules=jdk.incubator.vector",
                   "-cp",

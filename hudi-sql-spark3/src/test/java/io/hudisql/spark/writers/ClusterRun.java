@@ -62,7 +62,9 @@ final class ClusterRun {
         .master(startCluster())
         .config("spark.sql.extensions", HudiSqlExtension.class.getName())
         .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
-        .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
+        .config(
+            "spark.executor.extraJavaOptions",
+            "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
         .config("spark.hadoop.fs.file.impl", files.getName())
         .config("spark.hadoop.fs.file.impl.disable.cache", true);
   }
