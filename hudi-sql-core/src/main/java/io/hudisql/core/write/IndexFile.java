@@ -2,9 +2,7 @@ package io.hudisql.core.write;
 
 import io.hudisql.core.storage.Storage;
 import io.hudisql.core.table.IndexNames;
-import java.io.Closeable;
 import java.io.IOException;
-import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.config.HoodieStorageConfig;
@@ -20,7 +18,7 @@ import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 
 /** The first base file of one of the record index's file groups. */
-public final class IndexFile implements Closeable {
+public final class IndexFile implements IndexWriter {
   private final HoodieStorage storage;
   private final StoragePath path;
   private final HoodieAvroFileWriter file;
@@ -47,25 +45,20 @@ public final class IndexFile implements Closeable {
                 HoodieRecord.HoodieRecordType.AVRO);
   }
 
-  /** Keys must come in the order of their bytes. A repeated one fails. */
-  public void add(String key, IndexedRecord place) throws IOException {
-    file.writeAvro(key, place);
+  @Override
+  public void add(String key, KeyPlace place) throws IOException {
+    file.writeAvro(key, place.record);
     keys++;
   }
 
-  /** For the metadata table's commit. */
+  @Override
   public HoodieWriteStat finish() throws IOException {
     close();
-    long bytes = storage.getPathInfo(path).getLength();
     HoodieWriteStat stat = new HoodieWriteStat();
-    stat.setPartitionPath(IndexNames.RECORD);
-    stat.setFileId(FSUtils.getFileIdFromFilePath(path));
-    stat.setPath(IndexNames.RECORD + "/" + path.getName());
+    IndexLog.locate(stat, IndexNames.RECORD, path.getName(), storage.getPathInfo(path).getLength());
     stat.setPrevCommit(HoodieWriteStat.NULL_COMMIT);
     stat.setNumWrites(keys);
     stat.setNumInserts(keys);
-    stat.setFileSizeInBytes(bytes);
-    stat.setTotalWriteBytes(bytes);
     return stat;
   }
 

@@ -2,14 +2,11 @@ package io.hudisql.core.write;
 
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.IndexNames;
-import io.hudisql.table.snapshot.Slice;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
@@ -24,7 +21,6 @@ import org.apache.hudi.io.hfile.HFileContext;
 import org.apache.hudi.io.hfile.HFileWriter;
 import org.apache.hudi.io.hfile.HFileWriterImpl;
 import org.apache.hudi.io.storage.HoodieAvroHFileReaderImplBase;
-import org.apache.hudi.metadata.HoodieMetadataPayload;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A log of the record index, for a commit's new keys in one of its file groups. Nobody reads it
  * until the metadata table has that commit.
  */
-public final class IndexLog implements Closeable {
+public final class IndexLog implements IndexWriter {
   static final HoodieSchema RECORD_TYPE =
       HoodieSchemaUtils.addMetadataFields(
           HoodieSchema.parse(HoodieMetadataRecord.getClassSchema().toString()));
@@ -65,21 +61,8 @@ public final class IndexLog implements Closeable {
     return new StoragePath(table, Snapshot.METADATA + "/" + IndexNames.RECORD);
   }
 
-  /** The record for every key of a slice: as in Hudi, it leaves the key itself blank. */
-  public static IndexedRecord placeOf(Slice slice) throws IOException {
-    HoodieMetadataPayload place =
-        HoodieMetadataPayload.createRecordIndexUpdate(
-                "",
-                slice.partition(),
-                slice.fileId(),
-                slice.baseInstant(),
-                HoodieMetadataPayload.RECORD_INDEX_FIELD_FILEID_ENCODING_UUID)
-            .getData();
-    return place.getInsertValue(RECORD_TYPE.toAvroSchema()).get();
-  }
-
-  /** Keys must come in the order of their bytes. */
-  public void add(String key, byte[] place) throws IOException {
+  @Override
+  public void add(String key, KeyPlace place) throws IOException {
     if (keys > 0 && key.equals(lastKey)) {
       throw new IOException(
           "The record index has one place for the key " + key + ", which came twice");
@@ -94,7 +77,7 @@ public final class IndexLog implements Closeable {
                   .build(),
               content);
     }
-    block.append(key, place);
+    block.append(key, place.bytes);
     lastKey = key;
     if (++keys % KEYS_PER_BLOCK == 0) {
       endBlock();
@@ -118,6 +101,7 @@ public final class IndexLog implements Closeable {
     return header;
   }
 
+  @Override
   public HoodieWriteStat finish() throws IOException {
     endBlock();
     log.close();
@@ -129,9 +113,7 @@ public final class IndexLog implements Closeable {
       String index, String name, long bytes, long upserts, long deletes) {
     HoodieLogFile file = new HoodieLogFile(name);
     HoodieDeltaWriteStat stat = new HoodieDeltaWriteStat();
-    stat.setPartitionPath(index);
-    stat.setFileId(file.getFileId());
-    stat.setPath(index + "/" + name);
+    locate(stat, index, name, bytes);
     stat.setPrevCommit(file.getDeltaCommitTime());
     stat.setLogVersion(file.getLogVersion());
     stat.setBaseFile("");
@@ -139,9 +121,15 @@ public final class IndexLog implements Closeable {
     stat.setNumWrites(upserts);
     stat.setNumUpdateWrites(upserts);
     stat.setNumDeletes(deletes);
+    return stat;
+  }
+
+  static void locate(HoodieWriteStat stat, String index, String name, long bytes) {
+    stat.setPartitionPath(index);
+    stat.setFileId(FSUtils.getFileIdFromFileName(name));
+    stat.setPath(index + "/" + name);
     stat.setFileSizeInBytes(bytes);
     stat.setTotalWriteBytes(bytes);
-    return stat;
   }
 
   @Override

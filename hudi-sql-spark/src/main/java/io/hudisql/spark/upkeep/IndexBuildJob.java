@@ -7,7 +7,6 @@ import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.snapshot.TableHandle;
 import io.hudisql.core.write.IndexFile;
 import io.hudisql.core.write.IndexGroups;
-import io.hudisql.core.write.IndexLog;
 import io.hudisql.core.write.WriteTokens;
 import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Jobs;
@@ -29,7 +28,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -93,25 +91,16 @@ public final class IndexBuildJob implements Serializable {
 
   private Iterator<HoodieWriteStat> write(
       int task, Iterator<InternalRow> keys, IndexGroups groups, String instant) throws IOException {
-    List<HoodieWriteStat> files = new ArrayList<>();
-    IndexedRecord[] places = new IndexedRecord[slices.size()];
-    InternalRow row = keys.hasNext() ? keys.next() : null;
-    while (row != null) {
-      int group = row.getInt(SortedKeys.GROUP);
-      String token = WriteTokens.next(task, true);
-      try (IndexFile file =
-          new IndexFile(location, conf.value().get(), groups.id(group), instant, token)) {
-        while (row != null && row.getInt(SortedKeys.GROUP) == group) {
-          int number = row.getInt(SortedKeys.SLICE);
-          if (places[number] == null) {
-            places[number] = IndexLog.placeOf(slices.get(number));
-          }
-          file.add(row.getString(SortedKeys.KEY), places[number]);
-          row = keys.hasNext() ? keys.next() : null;
-        }
-        files.add(file.finish());
-      }
-    }
-    return files.iterator();
+    return SortedKeys.write(
+            keys,
+            slices,
+            group ->
+                new IndexFile(
+                    location,
+                    conf.value().get(),
+                    groups.id(group),
+                    instant,
+                    WriteTokens.next(task, true)))
+        .iterator();
   }
 }

@@ -21,13 +21,11 @@ import io.hudisql.table.snapshot.Slice;
 import io.hudisql.table.storage.MetaFiles;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -127,27 +125,11 @@ final class IndexJob implements Serializable {
   }
 
   private Iterator<HoodieWriteStat> write(Iterator<InternalRow> keys) throws IOException {
-    List<HoodieWriteStat> logs = new ArrayList<>();
-    byte[][] places = new byte[files.size()][];
     try (TaskFiles task = WriteJob.taskFiles(context, conf.value().get())) {
-      InternalRow row = keys.hasNext() ? keys.next() : null;
-      while (row != null) {
-        int group = row.getInt(SortedKeys.GROUP);
-        try (IndexLog log = new IndexLog(task, groups.id(group))) {
-          for (;
-              row != null && row.getInt(SortedKeys.GROUP) == group;
-              row = keys.hasNext() ? keys.next() : null) {
-            int file = row.getInt(SortedKeys.SLICE);
-            if (places[file] == null) {
-              places[file] = HoodieAvroUtils.avroToBytes(IndexLog.placeOf(files.get(file)));
-            }
-            log.add(row.getString(SortedKeys.KEY), places[file]);
-          }
-          logs.add(log.finish());
-        }
-      }
+      List<HoodieWriteStat> logs =
+          SortedKeys.write(keys, files, group -> new IndexLog(task, groups.id(group)));
       task.finish();
+      return logs.iterator();
     }
-    return logs.iterator();
   }
 }
