@@ -6,7 +6,10 @@ import io.hudisql.core.table.IndexNames;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.core.timeline.Instants;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -64,22 +67,24 @@ public final class AbandonedRecord {
       return;
     }
     HoodieTimeline recorded = MetadataTable.open(snapshot.metaClient()).getActiveTimeline();
+    Set<String> undone = new HashSet<>();
     for (HoodieInstant rollback : rollbacks) {
-      for (String time : timeline.readRollbackMetadata(rollback).getCommitsRollback()) {
-        // A clustering runs again under the same instant.
-        if (!timeline.containsInstant(time) && !recorded.containsInstant(time)) {
-          eraseLogs(snapshot, IndexNames.RECORD, time);
-        }
-      }
+      undone.addAll(timeline.readRollbackMetadata(rollback).getCommitsRollback());
     }
+    // A clustering runs again under the same instant.
+    undone.removeIf(time -> timeline.containsInstant(time) || recorded.containsInstant(time));
+    eraseLogs(snapshot, IndexNames.RECORD, undone.toArray(new String[0]));
   }
 
-  public static void eraseLogs(Snapshot snapshot, String index, String time) throws IOException {
+  public static void eraseLogs(Snapshot snapshot, String index, String... times)
+      throws IOException {
     HoodieStorage storage = snapshot.metaClient().getStorage();
     StoragePath folder =
         new StoragePath(snapshot.definition().location(), Snapshot.METADATA + "/" + index);
     for (StoragePathInfo file : Storage.list(storage, folder)) {
-      if (file.getPath().getName().contains("_" + time + HoodieLogFile.DELTA_EXTENSION)) {
+      String name = file.getPath().getName();
+      if (Stream.of(times)
+          .anyMatch(time -> name.contains("_" + time + HoodieLogFile.DELTA_EXTENSION))) {
         storage.deleteFile(file.getPath());
       }
     }
