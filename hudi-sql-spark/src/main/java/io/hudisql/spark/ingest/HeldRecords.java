@@ -48,6 +48,10 @@ final class HeldRecords implements AutoCloseable {
 
   private final SparkSession session;
   private final Roaring64NavigableMap rejected = new Roaring64NavigableMap();
+
+  /** Those that an earlier load has read, and has set aside if they were bad. */
+  private final Roaring64NavigableMap repeated = new Roaring64NavigableMap();
+
   private final List<StagedSource> staged = new ArrayList<>();
 
   /** By id, the fields of a {@link Rejects#RECORD} as text: a record's own, or just its error. */
@@ -62,19 +66,18 @@ final class HeldRecords implements AutoCloseable {
    * runs, it gives those that are not rejected by then.
    *
    * @param inFiles whether {@code input_file_name()} is to give each row's file
+   * @param firstNewLines for the files whose earlier records are read again
    */
-  LogicalPlan add(LogicalPlan records, boolean inFiles) {
+  LogicalPlan add(LogicalPlan records, boolean inFiles, Map<String, Long> firstNewLines) {
     List<Attribute> columns = Plans.output(records);
     int record = columns.size() - 1;
     long source = (long) staged.size() << SOURCE_SHIFT;
     StagedSource held = stage(records);
     Roaring64NavigableMap ids = rejected;
-    reject(
-        held,
-        row ->
-            recordOf(row, record).isNullAt(Rejects.ERROR)
-                ? new long[0]
-                : new long[] {idOf(row, source)});
+    collect(held, source, row -> !recordOf(row, record).isNullAt(Rejects.ERROR), rejected);
+    if (!firstNewLines.isEmpty()) {
+      collect(held, source, row -> isBefore(recordOf(row, record), firstNewLines), repeated);
+    }
     parts.add(
         held.rows()
             .filter(row -> ids.contains(idOf(row, source)))
@@ -135,14 +138,23 @@ final class HeldRecords implements AutoCloseable {
                       .mapToObj(id -> new Tuple2<>(id, reason))
                       .iterator();
                 }));
-    reject(held, HeldRecords::idsIn);
+    collect(held, HeldRecords::idsIn, rejected);
   }
 
   private interface Blame extends Serializable {
     long[] of(InternalRow row);
   }
 
-  private void reject(StagedSource held, Blame blame) {
+  private interface Choice extends Serializable {
+    boolean takes(InternalRow row);
+  }
+
+  private static void collect(
+      StagedSource held, long source, Choice choice, Roaring64NavigableMap into) {
+    collect(held, row -> choice.takes(row) ? new long[] {idOf(row, source)} : new long[0], into);
+  }
+
+  private static void collect(StagedSource held, Blame blame, Roaring64NavigableMap into) {
     Jobs.collect(
             Jobs.map(
                 held.rows(),
@@ -151,7 +163,11 @@ final class HeldRecords implements AutoCloseable {
                   rows.forEachRemaining(row -> ids.add(blame.of(row)));
                   return Collections.singleton(ids).iterator();
                 }))
-        .forEach(rejected::or);
+        .forEach(into::or);
+  }
+
+  private static boolean isBefore(InternalRow record, Map<String, Long> lines) {
+    return record.getLong(Rejects.LINE) < lines.getOrDefault(record.getString(Rejects.FILE), 0L);
   }
 
   private StagedSource stage(LogicalPlan rows) {
@@ -164,13 +180,25 @@ final class HeldRecords implements AutoCloseable {
     return rejected.getLongCardinality();
   }
 
-  /** For each, the text of the fields of its {@link Rejects#RECORD}. */
-  JavaRDD<String[]> rejects() {
+  /** Without those that an earlier load has read. */
+  long newCount() {
+    Roaring64NavigableMap ids = new Roaring64NavigableMap();
+    ids.or(rejected);
+    ids.andNot(repeated);
+    return ids.getLongCardinality();
+  }
+
+  /** For each of {@link #newCount}, the text of the fields of its {@link Rejects#RECORD}. */
+  JavaRDD<String[]> newRejects() {
+    Roaring64NavigableMap known = repeated;
+    return rejects().filter(record -> !known.contains(record._1())).values();
+  }
+
+  private JavaPairRDD<Long, String[]> rejects() {
     return parts.stream()
         .reduce(JavaPairRDD::union)
         .get()
-        .reduceByKey(HeldRecords::completed, (int) (count() / REJECTS_PER_TASK + 1))
-        .values();
+        .reduceByKey(HeldRecords::completed, (int) (count() / REJECTS_PER_TASK + 1));
   }
 
   /** By file, the lines of those that have one. */
@@ -178,7 +206,8 @@ final class HeldRecords implements AutoCloseable {
     Map<String, Roaring64NavigableMap> all = new HashMap<>();
     Jobs.collect(
             Jobs.map(
-                rejects(), (task, records) -> Collections.singleton(linesOf(records)).iterator()))
+                rejects().values(),
+                (task, records) -> Collections.singleton(linesOf(records)).iterator()))
         .forEach(
             part ->
                 part.forEach(

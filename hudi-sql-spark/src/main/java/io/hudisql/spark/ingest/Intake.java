@@ -62,6 +62,7 @@ public final class Intake implements AutoCloseable {
   private final Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
   private final Set<Source> withMetadata = new HashSet<>();
   private final Map<Source, Supplier<LogicalPlan>> described = new LinkedHashMap<>();
+  private final Map<Source, Map<String, Long>> firstNewLines = new HashMap<>();
   private final List<Runnable> lastSteps = new ArrayList<>();
   private Supplier<Map<String, Roaring64NavigableMap>> rejectedLines = Collections::emptyMap;
   private boolean leavesNoTrace;
@@ -128,6 +129,15 @@ public final class Intake implements AutoCloseable {
   /** What the sources have said by {@link #mayReject}. */
   Map<Source, Supplier<LogicalPlan>> described() {
     return described;
+  }
+
+  /** Says that a batch repeats, in each of these files, the records before a line. */
+  void repeatsBefore(Source source, Map<String, Long> lines) {
+    firstNewLines.put(source, lines);
+  }
+
+  Map<String, Long> firstNewLines(Source source) {
+    return firstNewLines.getOrDefault(source, Collections.emptyMap());
   }
 
   /** Has a step run once it is known which records are rejected. It may still change a list. */

@@ -94,6 +94,14 @@ public final class KafkaBatch {
     intake.replaceList(positionName(), list);
   }
 
+  /** Keeps the records before its starts, which are read again, from the rejects table. */
+  public void noteRepeats(Intake intake, Source reader) {
+    Map<String, Long> lines = new HashMap<>();
+    starts.forEach(
+        (partition, offset) -> lines.put(KafkaRecords.fileOf(topic.name, partition), offset));
+    intake.repeatsBefore(reader, lines);
+  }
+
   /** By partition, the offsets of the records that the statement has rejected. */
   public Map<Integer, Roaring64NavigableMap> rejected(Intake intake) {
     Map<String, Roaring64NavigableMap> lines = intake.rejectedLines();

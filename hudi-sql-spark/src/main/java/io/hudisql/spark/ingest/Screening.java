@@ -57,7 +57,10 @@ public final class Screening implements AutoCloseable {
       closePlanner();
       sources.forEach(
           (source, batch) ->
-              intake.replace(source, records.add(batch.get(), source.metadata().isPresent())));
+              intake.replace(
+                  source,
+                  records.add(
+                      batch.get(), source.metadata().isPresent(), intake.firstNewLines(source))));
       screen(intake.feed(statement));
       intake.noteRejects(records);
     }
@@ -183,16 +186,18 @@ public final class Screening implements AutoCloseable {
 
   /** With the rejected records among the skipped rows. */
   public RowCounts counts() {
-    return Objects.requireNonNull(planner).counts().plus(new RowCounts(0, 0, 0, records.count()));
+    return Objects.requireNonNull(planner)
+        .counts()
+        .plus(new RowCounts(0, 0, 0, records.newCount()));
   }
 
   public boolean hasRejects() {
-    return records.count() > 0;
+    return records.newCount() > 0;
   }
 
   /** As {@link Outbox#write} takes them. */
   public JavaRDD<String[]> rejects() {
-    return records.rejects();
+    return records.newRejects();
   }
 
   @Override

@@ -173,6 +173,27 @@ class DebeziumTest {
     assertThat(merge(", 'onTruncate', 'delete'")).isEmpty();
   }
 
+  @Test
+  void eventThatIsReadAgainAfterATruncateIsRejectedOnce() throws Exception {
+    database.sql("ALTER TABLE t ADD CONSTRAINT positive CHECK (n >= 0)");
+    String rejecting = ", 'rejectsTable', 'rejects'";
+    topic.send(
+        topic.event("c", 10, 2, row(1, "a")),
+        topic.event("c", 11, 4, row(1, "a")),
+        topic.truncate(0, postgres(20)),
+        topic.event("c", 21, 1, row(-1, "b")),
+        topic.event("c", 22, 3, row(2, "b")),
+        topic.event("c", 23, 5, row(-1, "b")));
+    assertThat(merge(rejecting + ", 'maxRecords', '4'")).containsExactly("2|1|a", "3|2|b", "4|1|a");
+
+    assertThat(database.rows(topic.merge(SCHEMA + rejecting)))
+        .singleElement()
+        .asString()
+        .endsWith("|1");
+    assertThat(database.rows("SELECT id FROM t")).containsExactly("3");
+    assertThat(database.rows("SELECT line FROM rejects")).containsExactly("0", "2");
+  }
+
   @Tag("long")
   @Test
   void mySqlsEventsGoByTheirBinlog() throws Exception {

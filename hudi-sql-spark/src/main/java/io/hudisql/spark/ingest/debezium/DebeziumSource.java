@@ -113,6 +113,7 @@ public final class DebeziumSource implements Source {
     if (truncates) {
       checkTruncate(events.progress, stored, intake, batch);
       intake.beforeFinishing(() -> batch.replaceList(intake, null));
+      batch.noteRepeats(intake, this);
     }
     StaleKeys stale = truncates ? StaleKeys.none(columns.schema()) : staleKeys(intake, batch);
 
