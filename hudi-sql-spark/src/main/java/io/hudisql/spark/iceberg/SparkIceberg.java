@@ -12,6 +12,7 @@ import io.hudisql.core.parquet.SourceFile;
 import io.hudisql.core.snapshot.Snapshot;
 import io.hudisql.core.table.TableDefinition;
 import io.hudisql.planner.schema.TableSchema;
+import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.read.SliceJobs;
 import io.hudisql.spark.session.JobPhases;
 import io.hudisql.table.snapshot.Slice;
@@ -49,6 +50,7 @@ public final class SparkIceberg implements IcebergEngine {
   /** Fails for columns or settings that Iceberg's readers cannot be shown. */
   public void checkDefinition(TableDefinition table) {
     layoutOf(table);
+    Encryption.checkIsOff(table.name(), Sessions.hadoopConf(session));
   }
 
   /** The same for files. It reads the footer of each base file. */

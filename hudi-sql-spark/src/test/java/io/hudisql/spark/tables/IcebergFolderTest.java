@@ -170,6 +170,8 @@ class IcebergFolderTest {
         List.of(
             "INSERT INTO t VALUES (7, 7)",
             "INSERT INTO plain VALUES (7)",
+            "ALTER TABLE plain SET TBLPROPERTIES (" + ON + ")",
+            "CREATE TABLE u (id INT) USING hudi TBLPROPERTIES (" + ON + ")",
             "CREATE TABLE u USING hudi AS SELECT 1 AS id")) {
       assertThat(db.error(statement))
           .contains("HUDI_UNSUPPORTED_OPERATION", "parquet.encryption.footer.key");
@@ -177,6 +179,7 @@ class IcebergFolderTest {
     db.sql("RESET parquet.crypto.factory.class");
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("3");
     assertThat(db.rows("SELECT * FROM plain")).isEmpty();
+    assertThat(db.rows("SHOW TBLPROPERTIES plain")).noneMatch(row -> row.contains("iceberg"));
     assertThat(db.rows("SHOW TABLES LIKE 'u'")).isEmpty();
   }
 
