@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hudisql.planner.compat.Scala;
 import io.hudisql.spark.testing.LocalSpark;
 import io.hudisql.spark.testing.SqlEngine;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,11 +139,36 @@ class HiveMetastoreTest {
           .asString()
           .contains("taken");
 
+      aLateWriterBringsNoEntryBack(on);
+
       sql.sql("ALTER TABLE berg SET" + on);
       assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'")).hasSize(2);
       sql.sql("DROP TABLE berg");
       sql.sql("DROP TABLE taken_iceberg");
       assertThat(sql.rows("SHOW TABLES LIKE '*_iceberg'")).isEmpty();
+    }
+
+    /** Another process switches the property off while the entry is on its way. */
+    private void aLateWriterBringsNoEntryBack(String on) {
+      Path folder = sql.location("berg").resolve(".hoodie/hudi-sql");
+      Path off = folder.resolve(settingsFile(lastSettingsIn(folder)));
+      metastore.beforeNext(
+          "create_table",
+          () -> Files.copy(off, folder.resolve(settingsFile(lastSettingsIn(folder) + 1))));
+      sql.sql("ALTER TABLE berg SET" + on);
+      assertThat(sql.rows("SHOW TABLES LIKE 'berg_iceberg'")).isEmpty();
+    }
+
+    private static String settingsFile(int number) {
+      return "settings-%010d.properties".formatted(number);
+    }
+
+    private static int lastSettingsIn(Path folder) {
+      int last = 1;
+      while (Files.exists(folder.resolve(settingsFile(last + 1)))) {
+        last++;
+      }
+      return last;
     }
 
     private void theEntryNeverGoesBack() {
@@ -152,7 +178,7 @@ class HiveMetastoreTest {
               assertThat(sql.error("DELETE FROM " + byPath + " WHERE id = 1"))
                   .contains("HUDI_ICEBERG_BEHIND");
       // One writer's change arrives after the next writer has read the entry.
-      metastore.beforeNextAlter(metastore.alterKeptBackDuring(behind));
+      metastore.beforeNext("alter_table", metastore.alterKeptBackDuring(behind));
       sql.sql("INSERT INTO " + byPath + " (id) VALUES (1)");
       assertEntryShowsVersion("05");
 

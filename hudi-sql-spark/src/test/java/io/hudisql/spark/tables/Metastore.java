@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -37,7 +37,7 @@ final class Metastore {
   private final AtomicInteger spared = new AtomicInteger();
   private volatile String failing = "";
   private volatile Callable<?> refused;
-  private final AtomicReference<Callable<?>> beforeNextAlter = new AtomicReference<>();
+  private final Map<String, Callable<?>> beforeNext = new ConcurrentHashMap<>();
 
   Metastore() {
     this(Map.of());
@@ -81,8 +81,10 @@ final class Metastore {
       refused = () -> method.invoke(handler, arguments);
       throw new MetaException("Refused for the test");
     }
-    if (method.getName().startsWith("alter_table") && beforeNextAlter.get() != null) {
-      beforeNextAlter.getAndSet(null).call();
+    for (String prefix : beforeNext.keySet()) {
+      if (method.getName().startsWith(prefix)) {
+        beforeNext.remove(prefix).call();
+      }
     }
     try {
       return method.invoke(handler, arguments);
@@ -127,8 +129,9 @@ final class Metastore {
     return refused;
   }
 
-  void beforeNextAlter(Callable<?> other) {
-    beforeNextAlter.set(other);
+  /** Has something happen before the next call whose name has this prefix. */
+  void beforeNext(String prefix, Callable<?> other) {
+    beforeNext.put(prefix, other);
   }
 
   /** Refuses the calls whose names match, meanwhile. */

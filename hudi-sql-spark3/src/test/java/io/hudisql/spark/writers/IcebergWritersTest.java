@@ -109,13 +109,8 @@ class IcebergWritersTest {
     db.sql(
         "CREATE TABLE six USING hudi LOCATION '%s' TBLPROPERTIES (primaryKey='id', type='mor', 'hoodie.write.table.version'='6', %s) AS SELECT * FROM t"
             .formatted(folder, IcebergReader.PROPERTY));
-    // The first version's number ends in 01. This leads to the hundredth, days later.
-    Path first = six.resolve("metadata/v" + hintIn(six) + ".metadata.json");
-    int last = hintIn(six) + 98;
-    Files.setLastModifiedTime(
-        Files.copy(first, six.resolve("metadata/v" + last + ".metadata.json")),
-        FileTime.from(Instant.now().minus(Duration.ofDays(2))));
-    Files.writeString(six.resolve("metadata/version-hint.text"), Integer.toString(last));
+    Path first = ageAndSkipToNinetyNinth(six);
+    int last = hintIn(six);
 
     mayList.set(new CompletableFuture<>());
     db.sql("UPDATE six SET n = 1");
@@ -123,6 +118,27 @@ class IcebergWritersTest {
     assertThat(mayList.get().complete(true)).isTrue();
     Background.finish(new org.apache.hadoop.fs.Path(folder));
     assertThat(first).doesNotExist();
+  }
+
+  @Test
+  void aVersionThatNoCommitBringsIsSweptAfterToo() throws IOException {
+    db.sql(INCREMENT);
+    Path earlier = ageAndSkipToNinetyNinth(location);
+    db.sql("CALL rollback_to_instant('t', '" + db.version("t") + "')");
+    assertThat(hintIn(location) % 100).isZero();
+    assertThat(earlier).doesNotExist();
+    assertIsCurrent();
+  }
+
+  /** The next version will be a hundredth, days later. Returns the one that was the newest. */
+  private static Path ageAndSkipToNinetyNinth(Path table) throws IOException {
+    Path newest = table.resolve("metadata/v" + hintIn(table) + ".metadata.json");
+    int last = hintIn(table) / 100 * 100 + 99;
+    Files.setLastModifiedTime(
+        Files.copy(newest, table.resolve("metadata/v" + last + ".metadata.json")),
+        FileTime.from(Instant.now().minus(Duration.ofDays(2))));
+    Files.writeString(table.resolve("metadata/version-hint.text"), Integer.toString(last));
+    return newest;
   }
 
   @Test
