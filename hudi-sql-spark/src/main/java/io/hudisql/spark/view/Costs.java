@@ -3,6 +3,7 @@ package io.hudisql.spark.view;
 import io.hudisql.planner.session.Sessions;
 import io.hudisql.spark.difference.SourceChanges;
 import io.hudisql.spark.view.algebra.Layout;
+import io.hudisql.spark.view.algebra.Moment;
 import io.hudisql.spark.view.algebra.NotFollowed;
 import java.util.Collection;
 import java.util.Locale;
@@ -21,9 +22,17 @@ final class Costs {
   private static final int WRITING = 4;
 
   /** A changed row passes through every step twice, and is then looked for in the view. */
-  private static final double MOST_CHANGED_ROWS = 0.15;
+  private static final double MOST_CHANGED_ROWS = 0.04;
+
+  /** Aggregates that cannot be added up are dear in a full refresh too. */
+  private static final double MOST_REGROUPED_ROWS = 0.15;
+
+  private static final double SMALL_VIEW = 0.15;
 
   private static final double MOST_TOUCHED_GROUPS = 0.5;
+
+  /** An update touches a row's key twice. */
+  private static final double MOST_TOUCHED_KEYS = 0.1;
 
   /** Changes within this share of the files need no weighing, and so no count of rows. */
   private static final double FEW_FILES = 0.2;
@@ -53,7 +62,7 @@ final class Costs {
     }
     double read = (double) sum(SourceChanges::tableBytes);
     double changed = (double) sum(SourceChanges::changedRows);
-    if (changed > MOST_CHANGED_ROWS * sum(SourceChanges::tableRows)) {
+    if (changed > mostChanged(adds) * sum(SourceChanges::tableRows)) {
       return dearer(
           String.format(Locale.ROOT, "about %,.0f rows of its sources have changed", changed));
     }
@@ -76,15 +85,28 @@ final class Costs {
     return Optional.empty();
   }
 
+  /** The same for a few changed rows that many others are joined to. It may read those few. */
+  Optional<String> againstJoinedChanges(Moment now, boolean adds) {
+    double most = mostChanged(adds);
+    return sum(SourceChanges::tableBytes) > small
+            && layout.shareReached(now, false) > most
+            && layout.shareReached(now, true) > most
+        ? dearer("many rows are joined to the changed ones")
+        : Optional.empty();
+  }
+
+  private double mostChanged(boolean adds) {
+    return adds || !layout.groupsRows() ? MOST_CHANGED_ROWS : MOST_REGROUPED_ROWS;
+  }
+
   /** Whether changing every row of the view costs little beside computing it. */
   boolean viewIsSmall() {
-    return view.tableRows() < MOST_CHANGED_ROWS * sum(SourceChanges::tableRows);
+    return view.tableRows() < SMALL_VIEW * sum(SourceChanges::tableRows);
   }
 
   /** Judges by how many of the view's keys have turned out to be touched. */
   void checkKeys(long keys) {
-    // An update touches a row's key twice.
-    double most = layout.groupsRows() ? MOST_TOUCHED_GROUPS : 2 * MOST_CHANGED_ROWS;
+    double most = layout.groupsRows() ? MOST_TOUCHED_GROUPS : MOST_TOUCHED_KEYS;
     if (keys > 0 && keys > most * view.tableRows() && sum(SourceChanges::tableBytes) > small) {
       throw new NotFollowed(dearer("the changes touch much of the view").get());
     }

@@ -129,6 +129,9 @@ final class RefreshPlan implements AutoCloseable {
     SourceChanges stored = new SourceChanges(nothing.target().schema(), view);
     Costs costs = new Costs(session, layout, changes.values(), stored);
     Optional<String> dearer = costs.againstChanges(adds);
+    if (!dearer.isPresent() && !isRehearsed) {
+      dearer = costs.againstJoinedChanges(now, adds);
+    }
     Optional<List<Integer>> columns =
         layout
             .updatedColumns(now)

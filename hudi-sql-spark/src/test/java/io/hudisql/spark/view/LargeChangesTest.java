@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hudisql.spark.testing.RowAssertions;
 import io.hudisql.spark.testing.TestDatabase;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkContext;
@@ -43,6 +44,28 @@ class LargeChangesTest {
             List.of("UPDATE sales SET shop = 'west' WHERE shop = 'north'"))) {
       changes.forEach(db::sql);
       assertThat(db.rows("REFRESH MATERIALIZED VIEW t").get(0)).startsWith("incremental");
+      RowAssertions.assertSameRows("The view", db.rows("SELECT * FROM t"), db.rows(query));
+    }
+  }
+
+  @Test
+  void smallTableWeighsAsMuchAsTheRowsThatAreJoinedToItsChanges() {
+    db.sql(
+        "CREATE TABLE sales USING hudi AS SELECT id, id % 100 AS item, md5(id || '') AS receipt FROM range(0, 300000, 1, 1)");
+    db.sql(
+        "CREATE TABLE items USING hudi TBLPROPERTIES (primaryKey='item') AS SELECT id AS item, 'a' AS brand FROM range(100)");
+    String query = "SELECT brand, count(*) AS n FROM sales JOIN items USING (item) GROUP BY brand";
+    db.sql("CREATE MATERIALIZED VIEW t USING hudi AS " + query);
+    for (Map.Entry<String, String> change :
+        List.of(
+            Map.entry("UPDATE items SET brand = 'b' WHERE item < 2", "incremental"),
+            Map.entry("UPDATE items SET brand = 'c' WHERE item < 30", "full|that costs less"),
+            Map.entry("UPDATE items SET brand = lower(brand)", "incremental"),
+            Map.entry("INSERT INTO items SELECT id, 'd' FROM range(100, 150)", "incremental"))) {
+      db.sql(change.getKey());
+      assertThat(db.rows("REFRESH MATERIALIZED VIEW t").get(0))
+          .as(change.getKey())
+          .startsWith(change.getValue());
       RowAssertions.assertSameRows("The view", db.rows("SELECT * FROM t"), db.rows(query));
     }
   }

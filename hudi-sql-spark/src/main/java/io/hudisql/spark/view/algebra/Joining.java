@@ -279,6 +279,11 @@ final class Joining extends Operator {
   }
 
   @Override
+  double bytesReached(Moment now, long joined, boolean counts) {
+    return super.bytesReached(now, Math.max(joined, now.bytesOf(this)), counts);
+  }
+
+  @Override
   boolean canSign(Moment now) {
     return kind != Kind.FULL_OUTER && super.canSign(now);
   }

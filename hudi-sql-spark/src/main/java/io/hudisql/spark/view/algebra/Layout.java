@@ -123,6 +123,16 @@ public final class Layout {
                     .collect(Collectors.toList()));
   }
 
+  /**
+   * About what share of the sources was joined to a row that a far smaller table has lost or
+   * changed.
+   *
+   * @param counts whether it reads the small tables' changes. Their commits may overstate those
+   */
+  public double shareReached(Moment now, boolean counts) {
+    return root.bytesReached(now, 0, counts) / Math.max(1, now.bytesOf(root));
+  }
+
   /** How many columns it stores beside its key. */
   public int valueCount() {
     return columns.size() - key.size();

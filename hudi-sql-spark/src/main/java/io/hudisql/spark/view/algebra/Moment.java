@@ -92,8 +92,12 @@ public final class Moment implements AutoCloseable {
 
   /** Whether a join would shuffle its rows, so that it pays to read fewer. */
   boolean isLarge(Operator operator) {
-    long most = Sessions.conf(session).autoBroadcastJoinThreshold();
-    return Scan.tablesOf(operator).mapToLong(table -> changesOf(table).tableBytes()).sum() > most;
+    return bytesOf(operator) > Sessions.conf(session).autoBroadcastJoinThreshold();
+  }
+
+  /** The size of the tables that it reads. */
+  long bytesOf(Operator operator) {
+    return Scan.tablesOf(operator).mapToLong(table -> changesOf(table).tableBytes()).sum();
   }
 
   /** Whether one task may hold them in memory. */

@@ -59,6 +59,17 @@ abstract class Operator {
     return Optional.of(all);
   }
 
+  /**
+   * About how many bytes of its tables were joined to a row that a far smaller table has lost or
+   * changed.
+   *
+   * @param joined the size of the tables of the widest join that it is part of
+   * @param counts whether it reads the small tables' changes, or goes by their commits
+   */
+  double bytesReached(Moment now, long joined, boolean counts) {
+    return inputs.stream().mapToDouble(input -> input.bytesReached(now, joined, counts)).sum();
+  }
+
   boolean canSign(Moment now) {
     return isRepeatable()
         && inputs.stream().allMatch(input -> !input.hasChanged(now) || input.canSign(now));

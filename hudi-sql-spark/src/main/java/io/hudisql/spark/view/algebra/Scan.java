@@ -4,6 +4,7 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Plans;
 import io.hudisql.planner.schema.FieldPath;
 import io.hudisql.planner.statement.Target;
+import io.hudisql.spark.difference.SourceChanges;
 import io.hudisql.spark.scan.HudiTable;
 import io.hudisql.table.definition.Definition;
 import java.util.ArrayList;
@@ -20,6 +21,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Some columns of a Hudi table. A row's key is its primary key, or else its record key. */
 final class Scan extends Operator {
+  /** A table that is so many times smaller than its join has rows that many others meet. */
+  private static final int FAR_SMALLER = 5;
+
   private final HudiTable table;
   private final List<AttributeReference> all;
 
@@ -95,6 +99,23 @@ final class Scan extends Operator {
   @Override
   LogicalPlan signed(Moment now) {
     return now.signedRows(table, output, Collections.emptyList());
+  }
+
+  @Override
+  double bytesReached(Moment now, long joined, boolean counts) {
+    SourceChanges changes = now.changesOf(table);
+    if (!hasChanged(now) || changes.tableBytes() * FAR_SMALLER >= joined) {
+      return 0;
+    }
+    double lost = (double) (counts ? lostRows(now) : changes.changedRows());
+    return joined * Math.min(1, lost / Math.max(1, changes.tableRows()));
+  }
+
+  private long lostRows(Moment now) {
+    LogicalPlan lost = Plans.filter(Exprs.less(Shapes.SIGN, Exprs.integer(0)), signed(now));
+    return now.hold(
+            Plans.project(Collections.singletonList(Shapes.SIGN), lost), Collections.emptyList())
+        .rowCount();
   }
 
   @Override
