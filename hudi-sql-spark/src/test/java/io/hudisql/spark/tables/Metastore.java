@@ -81,7 +81,7 @@ final class Metastore {
       refused = () -> method.invoke(handler, arguments);
       throw new MetaException("Refused for the test");
     }
-    for (String prefix : beforeNext.keySet()) {
+    for (String prefix : List.copyOf(beforeNext.keySet())) {
       if (method.getName().startsWith(prefix)) {
         beforeNext.remove(prefix).call();
       }
