@@ -61,8 +61,7 @@ public final class Intake implements AutoCloseable {
   private final List<Following> followed = new ArrayList<>();
   private final Map<Source, Optional<LogicalPlan>> taken = new HashMap<>();
   private final Set<Source> withMetadata = new HashSet<>();
-  private final Map<Source, Supplier<LogicalPlan>> described = new LinkedHashMap<>();
-  private final Map<Source, Map<String, Long>> firstNewLines = new HashMap<>();
+  private final Map<Source, Rereading> described = new LinkedHashMap<>();
   private final List<Runnable> lastSteps = new ArrayList<>();
   private Supplier<Map<String, Roaring64NavigableMap>> rejectedLines = Collections::emptyMap;
   private boolean leavesNoTrace;
@@ -116,28 +115,13 @@ public final class Intake implements AutoCloseable {
     return withMetadata.contains(source);
   }
 
-  /**
-   * Says how to read the batch again, should the statement fail for one of its records.
-   *
-   * @param records has the batch's columns and then a {@link Rejects#RECORD}, and fails for no
-   *     record
-   */
-  public void mayReject(Source source, Supplier<LogicalPlan> records) {
+  public void mayReject(Source source, Rereading records) {
     described.put(source, records);
   }
 
   /** What the sources have said by {@link #mayReject}. */
-  Map<Source, Supplier<LogicalPlan>> described() {
+  Map<Source, Rereading> described() {
     return described;
-  }
-
-  /** Says that a batch repeats, in each of these files, the records before a line. */
-  void repeatsBefore(Source source, Map<String, Long> lines) {
-    firstNewLines.put(source, lines);
-  }
-
-  Map<String, Long> firstNewLines(Source source) {
-    return firstNewLines.getOrDefault(source, Collections.emptyMap());
   }
 
   /** Has a step run once it is known which records are rejected. It may still change a list. */

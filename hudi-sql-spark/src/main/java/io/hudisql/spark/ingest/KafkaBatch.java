@@ -94,12 +94,12 @@ public final class KafkaBatch {
     intake.replaceList(positionName(), list);
   }
 
-  /** Keeps the records before its starts, which are read again, from the rejects table. */
-  public void noteRepeats(Intake intake, Source reader) {
+  /** Its starts, as lines in the files of {@link Rejects#RECORD}. */
+  public Map<String, Long> firstLines() {
     Map<String, Long> lines = new HashMap<>();
     starts.forEach(
         (partition, offset) -> lines.put(KafkaRecords.fileOf(topic.name, partition), offset));
-    intake.repeatsBefore(reader, lines);
+    return lines;
   }
 
   /** By partition, the offsets of the records that the statement has rejected. */

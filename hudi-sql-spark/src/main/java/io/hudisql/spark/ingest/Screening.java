@@ -48,7 +48,7 @@ public final class Screening implements AutoCloseable {
   /** Returns the planner, which has planned. It is closed with this. */
   public ChangePlanner plan() {
     RowStatement fed = intake.feed(statement);
-    Map<Source, Supplier<LogicalPlan>> sources = new LinkedHashMap<>(intake.described());
+    Map<Source, Rereading> sources = new LinkedHashMap<>(intake.described());
     sources.keySet().removeIf(source -> !source.rejectsTable().isPresent());
     if (sources.isEmpty()) {
       return plannedOrAdvised(fed);
@@ -56,11 +56,11 @@ public final class Screening implements AutoCloseable {
     if (faultIn(() -> planned(fed)).isPresent()) {
       closePlanner();
       sources.forEach(
-          (source, batch) ->
-              intake.replace(
-                  source,
-                  records.add(
-                      batch.get(), source.metadata().isPresent(), intake.firstNewLines(source))));
+          (source, batch) -> {
+            LogicalPlan accepted =
+                records.add(batch.records(), source.metadata().isPresent(), batch.firstNewLines());
+            intake.replace(source, batch.completed(accepted));
+          });
       screen(intake.feed(statement));
       intake.noteRejects(records);
     }

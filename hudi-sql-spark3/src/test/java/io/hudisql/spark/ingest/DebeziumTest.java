@@ -194,6 +194,21 @@ class DebeziumTest {
     assertThat(database.rows("SELECT line FROM rejects")).containsExactly("0", "2");
   }
 
+  @Test
+  void truncateEndsARowWhoseReturnIsRejected() throws Exception {
+    database.sql("ALTER TABLE t ADD CONSTRAINT positive CHECK (n >= 0)");
+    database.sql("INSERT INTO t SELECT id, 0, 'old' FROM range(1, 6)");
+    topic.send(
+        topic.truncate(0, postgres(20)),
+        topic.event("c", 21, 1, row(-1, "new")),
+        topic.event("c", 22, 2, ", 'n': 1.5"),
+        topic.event("c", 23, 3, row(1, "new")),
+        topic.event("c", 24, 4, ", 'n': 1.5, 'note': 'new'"),
+        topic.event("u", 25, 4, row(1, PLACEHOLDER)));
+    assertThat(merge(", 'rejectsTable', 'rejects'")).containsExactly("3|1|new");
+    assertThat(database.rows("SELECT count(*) FROM rejects")).containsExactly("4");
+  }
+
   @Tag("long")
   @Test
   void mySqlsEventsGoByTheirBinlog() throws Exception {

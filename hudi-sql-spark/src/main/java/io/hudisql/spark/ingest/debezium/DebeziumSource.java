@@ -6,11 +6,11 @@ import io.hudisql.planner.compat.Exprs;
 import io.hudisql.planner.compat.Jobs;
 import io.hudisql.planner.compat.SparkErrors;
 import io.hudisql.planner.session.Sessions;
-import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.difference.RowDifference;
 import io.hudisql.spark.ingest.Intake;
 import io.hudisql.spark.ingest.KafkaBatch;
 import io.hudisql.spark.ingest.KafkaSource;
+import io.hudisql.spark.ingest.Rereading;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.spark.ingest.SourceOptions;
 import io.hudisql.table.error.ErrorClass;
@@ -18,7 +18,6 @@ import io.hudisql.table.error.HudiSqlException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
@@ -30,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
@@ -113,7 +113,6 @@ public final class DebeziumSource implements Source {
     if (truncates) {
       checkTruncate(events.progress, stored, intake, batch);
       intake.beforeFinishing(() -> batch.replaceList(intake, null));
-      batch.noteRepeats(intake, this);
     }
     StaleKeys stale = truncates ? StaleKeys.none(columns.schema()) : staleKeys(intake, batch);
 
@@ -122,15 +121,38 @@ public final class DebeziumSource implements Source {
     Function<DecodedEvents, LogicalPlan> changes =
         read -> {
           folds.add(new NetChanges(session, read, columns.schema(), stored.key, stale));
-          return changes(read, folds.getLast(), stored, truncates);
+          return changes(read, folds.getLast(), stored);
         };
-    intake.mayReject(this, () -> SparkErrors.whileRunning(() -> changes.apply(events.described())));
+    UnaryOperator<LogicalPlan> completed =
+        rows ->
+            truncates
+                ? stored.withEnded(Objects.requireNonNull(events.progress.truncation), rows)
+                : rows;
+    intake.mayReject(
+        this,
+        new Rereading() {
+          @Override
+          public LogicalPlan records() {
+            return SparkErrors.whileRunning(() -> changes.apply(events.described()));
+          }
+
+          @Override
+          public Map<String, Long> firstNewLines() {
+            return truncates ? batch.firstLines() : Collections.emptyMap();
+          }
+
+          @Override
+          public LogicalPlan completed(LogicalPlan accepted) {
+            return completed.apply(accepted);
+          }
+        });
     if (!stale.hasOverflowed() && events.summaries.stream().noneMatch(task -> task.hasBinlog)) {
       intake.beforeFinishing(() -> noteStaleKeys(events, folds.peekLast(), intake, batch));
     }
     Optional<HudiSqlException> bad =
         events.summaries.stream().map(task -> task.firstBad).filter(Objects::nonNull).findFirst();
-    return Optional.of(bad.isPresent() ? failing(bad.get()) : changes.apply(events));
+    return Optional.of(
+        bad.isPresent() ? failing(bad.get()) : completed.apply(changes.apply(events)));
   }
 
   private StaleKeys staleKeys(Intake intake, KafkaBatch batch) throws IOException {
@@ -244,23 +266,14 @@ public final class DebeziumSource implements Source {
   }
 
   /** The columns of the schema, and then each row's record. */
-  private LogicalPlan changes(
-      DecodedEvents events, NetChanges net, StoredRows stored, boolean truncates) {
+  private static LogicalPlan changes(DecodedEvents events, NetChanges net, StoredRows stored) {
     BitSet leftOut = new BitSet();
     events.summaries.forEach(task -> leftOut.or(task.leftOut));
-    LogicalPlan changes =
-        stored.completing(
-            net,
-            leftOut,
-            events.summaries.stream().anyMatch(task -> task.hasDeletes),
-            events.areDescribed());
-    return truncates
-        ? QueryPlans.union(
-            Arrays.asList(
-                changes,
-                stored.endedBy(
-                    Objects.requireNonNull(events.progress.truncation), net.rows(session))))
-        : changes;
+    return stored.completing(
+        net,
+        leftOut,
+        events.summaries.stream().anyMatch(task -> task.hasDeletes),
+        events.areDescribed());
   }
 
   /** The failure is what makes the statement read its records again, and set the bad ones aside. */

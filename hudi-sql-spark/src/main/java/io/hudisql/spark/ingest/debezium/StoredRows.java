@@ -11,7 +11,6 @@ import io.hudisql.planner.stage.StagedSource;
 import io.hudisql.planner.statement.Target;
 import io.hudisql.spark.compat.QueryPlans;
 import io.hudisql.spark.ingest.Intake;
-import io.hudisql.spark.ingest.KafkaRecords;
 import io.hudisql.spark.ingest.Rejects;
 import io.hudisql.spark.ingest.Source;
 import io.hudisql.table.error.HudiSqlException;
@@ -24,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -219,10 +219,12 @@ final class StoredRows {
   }
 
   /**
-   * A delete for each stored row but those whose keys have come back, as a {@linkplain
-   * NetRows#result result}.
+   * The changes, and a delete for each stored row whose key is in none of them.
+   *
+   * @param changes begin as a {@linkplain NetRows#result result} does, and need not have its record
    */
-  LogicalPlan endedBy(Truncation truncation, NetRows net) {
+  LogicalPlan withEnded(Truncation truncation, LogicalPlan changes) {
+    List<Attribute> given = Plans.output(changes).subList(0, columns.length() + 2);
     Target table = intake.statement().target().newInstance();
     LogicalPlan rows = intake.scan(table);
     if (!key.isEmpty()) {
@@ -230,9 +232,8 @@ final class StoredRows {
       key.forEach(
           i ->
               on.add(
-                  Exprs.same(
-                      stored(table, i), cast(net.columns().get(i), stored(table, i).dataType()))));
-      rows = Plans.join(rows, net.plan, "left_anti", Exprs.and(on));
+                  Exprs.same(stored(table, i), cast(given.get(i), stored(table, i).dataType()))));
+      rows = Plans.join(rows, changes, "left_anti", Exprs.and(on));
     }
     List<Expression> values = new ArrayList<>();
     for (int i = 0; i < columns.length(); i++) {
@@ -246,11 +247,8 @@ final class StoredRows {
         use.storedIn(order).isPresent()
             ? cast(stored(table, order), DataTypes.LongType)
             : Exprs.literal(truncation.offset));
-    values.add(
-        Exprs.literal(
-            KafkaRecords.of(topic, truncation.partition, truncation.offset, null, null),
-            Rejects.RECORD));
-    return NetRows.named(values, rows);
+    return QueryPlans.union(
+        Arrays.asList(NetRows.named(new ArrayList<>(given), changes), NetRows.named(values, rows)));
   }
 
   private Expression stored(Target table, int column) {
