@@ -68,6 +68,14 @@ class LargeChangesTest {
           .startsWith(change.getValue());
       RowAssertions.assertSameRows("The view", db.rows("SELECT * FROM t"), db.rows(query));
     }
+
+    // A small branch of a union is joined to no more rows than it has.
+    db.sql("CREATE TABLE today USING hudi AS SELECT * FROM sales WHERE id < 10");
+    db.sql(
+        "CREATE OR REPLACE MATERIALIZED VIEW t USING hudi AS "
+            + query.replace("sales", "(TABLE sales UNION ALL TABLE today)"));
+    db.sql("DELETE FROM today WHERE id < 5");
+    assertThat(db.rows("REFRESH MATERIALIZED VIEW t").get(0)).startsWith("incremental");
   }
 
   @Test

@@ -85,6 +85,16 @@ final class Branches extends Operator {
     return united(Shapes.withSign(output), changed(now), branch -> branch.signed(now));
   }
 
+  /** Each branch has its share of a join's rows. */
+  @Override
+  double bytesReached(Moment now, long joined, boolean counts) {
+    double perByte = (double) joined / Math.max(1, now.bytesOf(this));
+    return inputs.stream()
+        .mapToDouble(
+            branch -> branch.bytesReached(now, (long) (perByte * now.bytesOf(branch)), counts))
+        .sum();
+  }
+
   @Override
   Optional<List<Attribute>> updated(Moment now) {
     return updatedBeside(now, Collections.emptyList())
