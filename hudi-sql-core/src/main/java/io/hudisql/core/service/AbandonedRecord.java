@@ -73,7 +73,9 @@ public final class AbandonedRecord {
     }
     // A clustering runs again under the same instant.
     undone.removeIf(time -> timeline.containsInstant(time) || recorded.containsInstant(time));
-    eraseLogs(snapshot, IndexNames.RECORD, undone.toArray(new String[0]));
+    if (!undone.isEmpty()) {
+      eraseLogs(snapshot, IndexNames.RECORD, undone.toArray(new String[0]));
+    }
   }
 
   public static void eraseLogs(Snapshot snapshot, String index, String... times)
