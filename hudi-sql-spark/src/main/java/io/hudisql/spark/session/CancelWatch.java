@@ -64,21 +64,31 @@ final class CancelWatch implements AutoCloseable {
     throw new NoSuchFieldException("The scheduler's queue");
   }
 
+  /**
+   * The scheduler gets a request only once the threads have been interrupted. Else a job could fail
+   * first, and the interrupt would hit the statement's rollback.
+   */
   private static Object tapped(Object queue) {
+    Object posting = new Object();
     return Proxy.newProxyInstance(
         CancelWatch.class.getClassLoader(),
         new Class<?>[] {BlockingQueue.class},
         (proxy, method, arguments) -> {
-          Object result;
           try {
-            result = method.invoke(queue, arguments);
+            if (method.getName().equals("put")) {
+              synchronized (posting) {
+                method.invoke(queue, arguments);
+                OPEN.forEach(watch -> watch.hear(arguments[0]));
+                return null;
+              }
+            }
+            Object taken = method.invoke(queue, arguments);
+            synchronized (posting) {
+              return taken;
+            }
           } catch (InvocationTargetException failure) {
             throw failure.getCause();
           }
-          if (method.getName().equals("put")) {
-            OPEN.forEach(watch -> watch.hear(arguments[0]));
-          }
-          return result;
         });
   }
 
