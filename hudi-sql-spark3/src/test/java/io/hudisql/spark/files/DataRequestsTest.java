@@ -10,9 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.scheduler.TaskSchedulerImpl;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The requests that reading and writing data files take on an object store. */
+// Files travel together only while the statement has both of Spark's cores.
+@Execution(ExecutionMode.SAME_THREAD)
 class DataRequestsTest {
   private final TestDatabase db = new TestDatabase();
   private final CountingStore.Log store = new CountingStore.Log(db.spark());
@@ -122,12 +127,17 @@ class DataRequestsTest {
   }
 
   @Test
-  void aFailedUploadFailsTheStatementAndLeavesNoFile() {
+  void aFailedUploadFailsTheStatementAndLeavesNoFile() throws InterruptedException {
     create("PARTITIONED BY (p)", "type='cow'", "SELECT id, 0 AS n, id AS p FROM range(6)");
     AtomicInteger uploads = new AtomicInteger();
     store.fail(method -> method.equals("PUT") && uploads.incrementAndGet() == 4);
     assertThat(db.error("UPDATE t SET n = 1")).contains("HUDI_WRITE_FAILED", "Injected failure");
     assertThat(db.rows("SELECT sum(n) FROM t")).containsExactly("0");
+    // A job fails with its first task. The other deletes its own files as it ends.
+    TaskSchedulerImpl scheduler = (TaskSchedulerImpl) db.spark().sparkContext().taskScheduler();
+    while (scheduler.runningTasksByExecutors().valuesIterator().exists(tasks -> !tasks.equals(0))) {
+      Thread.sleep(10);
+    }
     assertThat(new TableFolder(db.folder().resolve("t")).baseFiles()).hasSize(6);
 
     store.forgetContents();

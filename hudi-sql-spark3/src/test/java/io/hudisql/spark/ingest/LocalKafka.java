@@ -13,14 +13,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
@@ -41,8 +47,34 @@ final class LocalKafka {
 
   private LocalKafka() {}
 
+  /** The controller answers before the broker has heard of the topic, or leads its partitions. */
   static void createTopic(String name, int partitions) throws Exception {
-    ADMIN.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).all().get();
+    Uuid id =
+        ADMIN.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).topicId(name).get();
+    while (!id.equals(idOf(name))) {
+      Thread.sleep(10);
+    }
+    ADMIN
+        .listOffsets(
+            IntStream.range(0, partitions)
+                .boxed()
+                .collect(
+                    Collectors.toMap(
+                        partition -> new TopicPartition(name, partition),
+                        partition -> OffsetSpec.latest())))
+        .all()
+        .get();
+  }
+
+  private static Uuid idOf(String topic) throws Exception {
+    try {
+      return ADMIN.describeTopics(List.of(topic)).allTopicNames().get().get(topic).topicId();
+    } catch (ExecutionException failure) {
+      if (failure.getCause() instanceof UnknownTopicOrPartitionException) {
+        return Uuid.ZERO_UUID;
+      }
+      throw failure;
+    }
   }
 
   static KafkaProducer<String, String> producer(Map<String, Object> settings) {

@@ -131,9 +131,19 @@ class BackgroundUpkeepTest {
 
   @Test
   void upkeepLeavesNothingInTheFolderOfADroppedTable() throws IOException {
+    CompletableFuture<Boolean> mayGoOn = new CompletableFuture<>();
     db.sql(creation(location, COMPACTING));
-    update(2);
+    update(1);
+    finishUpkeep();
+    watcher =
+        (method, path) -> {
+          if (isUpkeep()) {
+            mayGoOn.orTimeout(1, TimeUnit.MINUTES).join();
+          }
+        };
+    update(1);
     assertThat(Background.isRunning(new org.apache.hadoop.fs.Path(location), "upkeep")).isTrue();
+    mayGoOn.complete(true);
     db.sql("DROP TABLE t PURGE");
     assertThat(Background.isRunning(new org.apache.hadoop.fs.Path(location), "upkeep")).isFalse();
     assertThat(folder).doesNotExist();
