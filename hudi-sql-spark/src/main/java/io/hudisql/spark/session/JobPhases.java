@@ -13,6 +13,9 @@ public final class JobPhases implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
   private static final String STATEMENT = "hudi-sql.statement";
 
+  /** Not a local property, which a thread that starts during a statement would keep for good. */
+  private static final ThreadLocal<CancelWatch> WATCH = new ThreadLocal<>();
+
   private final SparkContext spark;
   private final @Nullable String outerDescription;
   private final @Nullable String outerStatement;
@@ -23,7 +26,10 @@ public final class JobPhases implements AutoCloseable {
     this.spark = session.sparkContext();
     this.outerDescription = spark.getLocalProperty(DESCRIPTION);
     this.outerStatement = spark.getLocalProperty(STATEMENT);
-    this.cancelWatch = outerStatement == null ? CancelWatch.open(spark) : null;
+    this.cancelWatch = WATCH.get() == null ? CancelWatch.open(spark) : null;
+    if (cancelWatch != null) {
+      WATCH.set(cancelWatch);
+    }
     spark.setLocalProperty(STATEMENT, statement);
     spark.setLocalProperty(DESCRIPTION, statement);
   }
@@ -47,6 +53,7 @@ public final class JobPhases implements AutoCloseable {
   @Override
   public void close() {
     if (cancelWatch != null) {
+      WATCH.remove();
       cancelWatch.close();
     }
     spark.setLocalProperty(STATEMENT, outerStatement);

@@ -6,6 +6,9 @@ import io.hudisql.spark.testing.TableFolder;
 import io.hudisql.spark.testing.TestDatabase;
 import io.hudisql.spark.writers.WatchedFiles.Call;
 import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
@@ -84,6 +87,23 @@ class CancelRequestTest {
 
     assertThat(error).containsPattern(CANCELLED);
     assertThat(db.rows("SHOW TABLES")).isEmpty();
+  }
+
+  @Test
+  void aThreadThatBeganDuringAStatementHearsToo() throws Exception {
+    db.sql(CREATE);
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    try {
+      requesting(() -> pool.execute(() -> {}), written(), () -> db.sql(INCREMENT));
+
+      Callable<String> cancelled =
+          () -> requesting(() -> cancel("group", db.name()), written(), () -> db.error(INCREMENT));
+
+      assertThat(pool.submit(cancelled).get()).containsPattern(CANCELLED);
+      assertThat(db.rows("SELECT n FROM t")).containsExactly("1");
+    } finally {
+      pool.shutdown();
+    }
   }
 
   @Test
