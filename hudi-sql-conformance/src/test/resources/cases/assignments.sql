@@ -50,7 +50,7 @@ DELETE FROM t;
 === text-beside-typed-values hudi
 CREATE TABLE t (id INT, p STRING, d DATE) USING hudi PARTITIONED BY (p) TBLPROPERTIES ($TYPE);
 INSERT INTO t PARTITION (p = 'a') VALUES (1, '2024-02-03'), ('2', DATE '2024-02-04');
-INSERT INTO t (d, id, p) VALUES ('2024-02-05', 3, 'a'), (DEFAULT, 4, 'a'), (date_add(current_date(), 1), 5, 'a');
+INSERT INTO t (d, id, p) VALUES ('2024-02-05', 3, 'a'), (DEFAULT, 4, 'a'), (date_add(current_date(), 2), 5, 'a');
 INSERT INTO t (p, d) VALUES ('a', 'soon'), ('a', DATE '2024-02-04');
 --! 'soon'
 SELECT id, string(d) FROM t WHERE d IS NULL OR d <= current_date();
