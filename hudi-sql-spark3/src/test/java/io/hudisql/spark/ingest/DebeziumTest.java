@@ -195,6 +195,16 @@ class DebeziumTest {
   }
 
   @Test
+  void placeholderAfterATruncateTakesTheNewRowsValue() throws Exception {
+    database.sql("INSERT INTO t SELECT id, 0, 'old' FROM range(1, 4)");
+    topic.send(
+        topic.truncate(0, postgres(20)),
+        topic.event("c", 21, 1, row(1, "new")),
+        topic.event("u", 22, 1, row(2, PLACEHOLDER)));
+    assertThat(merge("")).containsExactly("1|2|new");
+  }
+
+  @Test
   void truncateEndsARowWhoseReturnIsRejected() throws Exception {
     database.sql("ALTER TABLE t ADD CONSTRAINT positive CHECK (n >= 0)");
     database.sql("INSERT INTO t SELECT id, 0, 'old' FROM range(1, 6)");

@@ -123,7 +123,7 @@ final class KeyFold extends Producer<InternalRow> {
     return giver;
   }
 
-  /** It has no key, or it would count as a row that has come back after a TRUNCATE. */
+  /** A row that only carries the event to the rejects table. */
   private InternalRow recordOf(InternalRow bad) {
     @Nullable Object[] values = new Object[net.eventType.length()];
     for (EventColumns column :
