@@ -80,7 +80,7 @@ public final class SparkIceberg implements IcebergEngine {
 
   @Override
   public List<ShownGroup> show(Snapshot snapshot, IcebergLayout layout, List<Slice> slices) {
-    checkDefinition(snapshot.definition());
+    Encryption.checkIsOff(snapshot.definition().name(), snapshot.handle().conf());
     TableSchema schema = new TableSchema(snapshot.definition(), Collections.emptyList());
     try (JobPhases phases = new JobPhases(session, snapshot.definition().name())) {
       phases.start("describing files for Iceberg's readers");
