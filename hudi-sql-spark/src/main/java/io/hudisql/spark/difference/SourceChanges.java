@@ -37,6 +37,7 @@ public final class SourceChanges {
   private long writtenRows;
   private Optional<Set<String>> updated = Optional.of(new HashSet<>());
   private @Nullable List<Slice> slices;
+  private @Nullable Long tableRows;
 
   /** No changes. */
   public SourceChanges(TableSchema schema, Snapshot latest) {
@@ -117,6 +118,13 @@ public final class SourceChanges {
 
   /** An estimate. */
   public long tableRows() {
+    if (tableRows == null) {
+      tableRows = estimateRows();
+    }
+    return tableRows;
+  }
+
+  private long estimateRows() {
     List<Slice> sample = slices().subList(0, Math.min(COUNTED_SLICES, slices().size()));
     SliceFacts facts = new SliceFacts(latest, schema, sample, Collections.emptyList(), true);
     double rows = 0;
